@@ -1,0 +1,132 @@
+//! The 9x9 grid and its rules.
+
+mod geometry;
+mod text;
+
+pub(crate) use geometry::{ALL_DIGITS, Mask, ones};
+pub use geometry::{Cell, Digit, Unit};
+pub use text::GridError;
+
+/// A 9x9 grid in which each cell holds a digit or is hidden. Its digits may clash.
+///
+/// ```
+/// use bitdoku::{Cell, Digit, Grid};
+///
+/// let mut rows = [[0; 9]; 9];
+/// rows[0][0] = 5;
+/// let grid = Grid::try_from(rows)?;
+/// assert_eq!(grid.to_string(), format!("5{}", ".".repeat(80)));
+/// assert_eq!(<[[u8; 9]; 9]>::from(grid), rows);
+///
+/// let five = Digit::new(5).unwrap();
+/// assert!(!grid.can_place(Cell::new(0, 8).unwrap(), five));
+/// assert!(grid.can_place(Cell::new(1, 8).unwrap(), five));
+/// # Ok::<(), bitdoku::GridError>(())
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Grid(pub(crate) [u8; 81]);
+
+/// One digit twice in one unit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("digit {digit} appears twice in {unit}, at {} and {}", cells[0], cells[1])]
+pub struct Clash {
+    /// The repeated digit.
+    pub digit: Digit,
+    /// The row, column or box that holds it twice.
+    pub unit: Unit,
+    /// The two cells, in row order.
+    pub cells: [Cell; 2],
+}
+
+impl Grid {
+    /// The grid with every cell hidden.
+    pub const EMPTY: Grid = Grid([0; 81]);
+
+    /// The digit in `cell`, or `None` if it is hidden.
+    pub const fn get(&self, cell: Cell) -> Option<Digit> {
+        Digit::new(self.0[cell.index()])
+    }
+
+    /// Writes a digit in `cell`, or hides it.
+    pub fn set(&mut self, cell: Cell, digit: Option<Digit>) {
+        self.0[cell.index()] = digit.map_or(0, Digit::get);
+    }
+
+    /// The cells in row order, with 0 for a hidden one.
+    pub const fn digits(&self) -> &[u8; 81] {
+        &self.0
+    }
+
+    /// How many cells hold a digit.
+    pub fn clue_count(&self) -> usize {
+        self.0.iter().map(|&value| u8::from(value != 0)).sum::<u8>().into()
+    }
+
+    /// The cells that hold a digit, in row order.
+    pub(crate) fn clues(&self) -> impl Iterator<Item = (Cell, Digit)> {
+        Cell::all().filter_map(|cell| Some((cell, self.get(cell)?)))
+    }
+
+    /// Whether `digit` may go in `cell`: the cell is hidden, and the digit is not in its row, column or box.
+    pub fn can_place(&self, cell: Cell, digit: Digit) -> bool {
+        self.get(cell).is_none() && cell.units().iter().all(|&unit| self.find(digit, unit).is_none())
+    }
+
+    fn find(&self, digit: Digit, unit: Unit) -> Option<Cell> {
+        unit.cells().into_iter().find(|&cell| self.get(cell) == Some(digit))
+    }
+
+    /// The first digit, in row order, that repeats an earlier one in its row, column or box.
+    ///
+    /// ```
+    /// let grid: bitdoku::Grid = format!("11{}", ".".repeat(79)).parse()?;
+    /// assert_eq!(grid.first_clash().unwrap().to_string(), "digit 1 appears twice in row 1, at r1c1 and r1c2");
+    /// # Ok::<(), bitdoku::GridError>(())
+    /// ```
+    pub fn first_clash(&self) -> Option<Clash> {
+        let mut seen: [Mask; 27] = [0; 27];
+        for (cell, digit) in self.clues() {
+            for unit in cell.units() {
+                if seen[unit.index()] & digit.mask() != 0 {
+                    return Some(Clash { digit, unit, cells: [self.find(digit, unit)?, cell] });
+                }
+                seen[unit.index()] |= digit.mask();
+            }
+        }
+        None
+    }
+
+    /// Whether this grid is complete, breaks no rule, and keeps every clue of `puzzle`.
+    pub fn solves(&self, puzzle: &Grid) -> bool {
+        let keeps_clues = self.0.iter().zip(&puzzle.0).all(|(&digit, &clue)| clue == 0 || clue == digit);
+        keeps_clues && self.clue_count() == 81 && self.first_clash().is_none()
+    }
+}
+
+impl TryFrom<[u8; 81]> for Grid {
+    type Error = GridError;
+
+    /// Takes the cells in row order, with 0 for a hidden one.
+    #[inline]
+    fn try_from(cells: [u8; 81]) -> Result<Grid, GridError> {
+        match cells.iter().fold(0, |largest, &value| value.max(largest)) {
+            0..=9 => Ok(Grid(cells)),
+            value => Err(GridError::Value(value)),
+        }
+    }
+}
+
+impl TryFrom<[[u8; 9]; 9]> for Grid {
+    type Error = GridError;
+
+    /// Takes nine rows, with 0 for a hidden cell.
+    fn try_from(rows: [[u8; 9]; 9]) -> Result<Grid, GridError> {
+        Grid::try_from(std::array::from_fn::<u8, 81, _>(|index| rows[index / 9][index % 9]))
+    }
+}
+
+impl From<Grid> for [[u8; 9]; 9] {
+    fn from(grid: Grid) -> [[u8; 9]; 9] {
+        std::array::from_fn(|row| std::array::from_fn(|column| grid.0[row * 9 + column]))
+    }
+}

@@ -1,0 +1,100 @@
+//! A grid as text, both ways.
+
+use std::fmt::{self, Write};
+use std::str::FromStr;
+
+use super::Grid;
+
+/// Why some text or numbers are not a grid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum GridError {
+    /// There were not 81 cells.
+    #[error("{0} cells found, 81 expected")]
+    Length(usize),
+    /// A character was neither a digit, a blank nor white space.
+    #[error("{0:?} is neither a digit nor a blank")]
+    Character(char),
+    /// A number was above 9.
+    #[error("{0} is not a digit: a cell holds 1 to 9, or 0 when it is hidden")]
+    Value(u8),
+}
+
+/// Whether `byte` stands for a hidden cell. Written without branches, so that loops over it vectorise.
+#[inline(always)]
+pub(crate) fn is_blank(byte: u8) -> bool {
+    b"0._-xX?*".iter().fold(false, |found, &blank| found | (byte == blank))
+}
+
+/// The digit that `byte` stands for, 0 for a blank.
+#[inline(always)]
+pub(crate) fn cell_value(byte: u8) -> Option<u8> {
+    match byte {
+        b'1'..=b'9' => Some(byte - b'0'),
+        _ => is_blank(byte).then_some(0),
+    }
+}
+
+impl Grid {
+    /// Reads exactly 81 cell characters. This is the hot path of every dataset, so it knows only `.` and `0`.
+    #[inline]
+    pub(crate) fn from_plain(text: &[u8; 81]) -> Option<Grid> {
+        let mut grid = Grid::EMPTY;
+        let mut largest = 0;
+        for (cell, &byte) in grid.0.iter_mut().zip(text) {
+            *cell = if byte == b'.' { 0 } else { byte.wrapping_sub(b'0') };
+            largest = largest.max(*cell);
+        }
+        (largest <= 9).then_some(grid)
+    }
+
+    /// The 81 cells as ASCII, with dots for hidden cells: what [`Display`](fmt::Display) prints, without allocating.
+    #[inline]
+    pub fn to_ascii(&self) -> [u8; 81] {
+        let mut text = self.0;
+        for byte in &mut text {
+            *byte = if *byte == 0 { b'.' } else { b'0' + *byte };
+        }
+        text
+    }
+}
+
+impl FromStr for Grid {
+    type Err = GridError;
+
+    /// Reads 81 cells in row order. A hidden cell is one of `0 . _ - x ? *`. White space is ignored.
+    fn from_str(text: &str) -> Result<Grid, GridError> {
+        if let Some(grid) = text.as_bytes().try_into().ok().and_then(Grid::from_plain) {
+            return Ok(grid);
+        }
+        let mut grid = Grid::EMPTY;
+        let mut found = 0;
+        for character in text.chars().filter(|character| !character.is_whitespace()) {
+            let value = u8::try_from(character).ok().and_then(cell_value).ok_or(GridError::Character(character))?;
+            if let Some(cell) = grid.0.get_mut(found) {
+                *cell = value;
+            }
+            found += 1;
+        }
+        if found == 81 { Ok(grid) } else { Err(GridError::Length(found)) }
+    }
+}
+
+/// One line of 81 characters, with dots for hidden cells. `{:#}` prints nine rows of spaced cells.
+impl fmt::Display for Grid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (index, byte) in self.to_ascii().into_iter().enumerate() {
+            if f.alternate() && index > 0 {
+                f.write_char(if index % 9 == 0 { '\n' } else { ' ' })?;
+            }
+            f.write_char(byte.into())?;
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Debug for Grid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Grid({self})")
+    }
+}

@@ -1,0 +1,199 @@
+//! One search node of the `fast` engine, and the two kinds of single that fill it.
+
+use crate::grid::{ALL_DIGITS, Cell, Digit, Grid, Mask, Unit};
+use crate::solver::step::{Reason, Step};
+
+/// 81 cells, rounded up so that the compiler can treat eight masks at a time.
+const PADDED: usize = 88;
+
+/// One of the 324 things that a solution must do exactly once.
+#[derive(Clone, Copy)]
+pub(super) enum Constraint {
+    /// Give this cell a digit.
+    Cell(Cell),
+    /// Give this digit a cell of this unit.
+    Unit(Unit, Digit),
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Board {
+    /// The digits that each row, column and box still lacks.
+    pub missing: [Mask; 27],
+    /// The AND of each open cell's three `missing` masks, kept current because every scan reads it. 0 once filled.
+    pub candidates: [Mask; PADDED],
+    pub open: CellSet,
+    pub grid: Grid,
+}
+
+impl Board {
+    /// The board of a puzzle whose clues do not clash.
+    pub fn new(puzzle: &Grid) -> Board {
+        let mut board = Board { missing: [ALL_DIGITS; 27], candidates: [0; PADDED], open: CellSet(0), grid: *puzzle };
+        board.open = CellSet::matching(&puzzle.0, |value| value == 0);
+        for cell in CellSet(CellSet::ALL.0 & !board.open.0) {
+            for unit in cell.units() {
+                board.missing[unit.index()] &= !(1 << (puzzle.0[cell.index()] - 1));
+            }
+        }
+        for cell in board.open {
+            let [row, column, block] = cell.units().map(|unit| board.missing[unit.index()]);
+            board.candidates[cell.index()] = row & column & block;
+        }
+        board
+    }
+
+    #[inline]
+    pub fn place(&mut self, cell: Cell, digit: Digit, reason: Reason, observe: &mut impl FnMut(Step)) {
+        observe(Step::Place(cell, digit, reason));
+        for unit in cell.units() {
+            self.missing[unit.index()] &= !digit.mask();
+        }
+        let peers = &PEERS[cell.index()];
+        for (candidates, &is_peer) in self.candidates.iter_mut().zip(&peers.masks) {
+            *candidates &= !(digit.mask() & is_peer);
+        }
+        self.candidates[cell.index()] = 0;
+        self.open.0 &= !(1 << cell.index());
+        self.grid.set(cell, Some(digit));
+    }
+
+    /// Places singles until none is left, or names a constraint that can no longer be met.
+    pub fn propagate(&mut self, observe: &mut impl FnMut(Step)) -> Result<(), Constraint> {
+        while self.open.0 != 0 && (self.place_naked_singles(observe)? || self.place_hidden_singles(observe)?) {}
+        Ok(())
+    }
+
+    fn place_naked_singles(&mut self, observe: &mut impl FnMut(Step)) -> Result<bool, Constraint> {
+        let singles = self.open_cells(|candidates| without_lowest(candidates) == 0);
+        for cell in singles {
+            match self.candidates[cell.index()] {
+                0 => return Err(Constraint::Cell(cell)),
+                single => self.place(cell, Digit::lowest(single), Reason::NakedSingle, observe),
+            }
+        }
+        Ok(singles.0 != 0)
+    }
+
+    fn place_hidden_singles(&mut self, observe: &mut impl FnMut(Step)) -> Result<bool, Constraint> {
+        let repeated = self.digits_with_several_places();
+        let mut placed = false;
+        for unit in Unit::all() {
+            for digit in Digit::each(self.missing[unit.index()] & !repeated[unit.index()]) {
+                let cell = self.places(unit, digit).next().ok_or(Constraint::Unit(unit, digit))?;
+                self.place(cell, digit, Reason::HiddenSingle(unit), observe);
+                placed = true;
+            }
+        }
+        Ok(placed)
+    }
+
+    /// For each unit, the digits that fit two or more of its cells. Rows and boxes share their runs of three cells.
+    fn digits_with_several_places(&self) -> [Mask; 27] {
+        let seen = |cell: usize| Seen { once: self.candidates[cell], twice: 0 };
+        let mut repeated = [0; 27];
+        for band in 0..3 {
+            let mut boxes = [Seen::default(); 3];
+            for row in band * 3..band * 3 + 3 {
+                let mut whole_row = Seen::default();
+                for (stack, whole_box) in boxes.iter_mut().enumerate() {
+                    let first = row * 9 + stack * 3;
+                    let run = seen(first).and(seen(first + 1)).and(seen(first + 2));
+                    (whole_row, *whole_box) = (whole_row.and(run), whole_box.and(run));
+                }
+                repeated[row] = whole_row.twice;
+            }
+            repeated[18 + band * 3..][..3].copy_from_slice(&boxes.map(|seen| seen.twice));
+        }
+        for column in 0..9 {
+            repeated[9 + column] = (0..9).fold(Seen::default(), |all, row| all.and(seen(row * 9 + column))).twice;
+        }
+        repeated
+    }
+
+    /// The cells of `unit` that `digit` fits.
+    pub fn places(&self, unit: Unit, digit: Digit) -> CellSet {
+        let cells = unit.cells().into_iter();
+        let fits = |cell: Cell| self.candidates[cell.index()] & digit.mask() != 0;
+        CellSet(cells.fold(0, |set, cell| set | u128::from(fits(cell)) << cell.index()))
+    }
+
+    /// The open cells whose candidates pass `test`.
+    #[inline]
+    pub fn open_cells(&self, test: impl Fn(Mask) -> bool) -> CellSet {
+        CellSet(CellSet::matching(&self.candidates, test).0 & self.open.0)
+    }
+
+    /// How many open cells share a unit with `cell`.
+    pub fn open_peers(&self, cell: Cell) -> u32 {
+        (PEERS[cell.index()].cells.0 & self.open.0).count_ones()
+    }
+}
+
+pub(super) fn without_lowest(mask: Mask) -> Mask {
+    mask & mask.wrapping_sub(1)
+}
+
+/// The digits that fit at least one, and at least two, of some cells.
+#[derive(Clone, Copy, Default)]
+struct Seen {
+    once: Mask,
+    twice: Mask,
+}
+
+impl Seen {
+    fn and(self, other: Seen) -> Seen {
+        Seen { once: self.once | other.once, twice: self.twice | other.twice | (self.once & other.once) }
+    }
+}
+
+/// Bit `i` is cell `i`.
+#[derive(Clone, Copy)]
+pub(super) struct CellSet(pub u128);
+
+impl CellSet {
+    const ALL: CellSet = CellSet((1 << 81) - 1);
+
+    /// Tests every cell into a byte, which vectorises, then packs eight bytes into bits with one multiplication.
+    #[inline]
+    fn matching<T: Copy>(cells: &[T], test: impl Fn(T) -> bool) -> CellSet {
+        let mut flags = [0; PADDED];
+        for (flag, &cell) in flags.iter_mut().zip(cells) {
+            *flag = u8::from(test(cell));
+        }
+        let mut bytes = [0; 16];
+        for (byte, &eight) in bytes.iter_mut().zip(flags.as_chunks().0) {
+            *byte = (u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
+        }
+        CellSet(u128::from_le_bytes(bytes))
+    }
+}
+
+impl Iterator for CellSet {
+    type Item = Cell;
+
+    fn next(&mut self) -> Option<Cell> {
+        let cell = (self.0 != 0).then_some(Cell::at(self.0.trailing_zeros() as usize));
+        self.0 &= self.0.wrapping_sub(1);
+        cell
+    }
+}
+
+/// The cells that share a unit with some cell, as a set and as a full mask per cell.
+#[derive(Clone, Copy)]
+struct Peers {
+    cells: CellSet,
+    masks: [Mask; PADDED],
+}
+
+static PEERS: [Peers; 81] = {
+    let mut table = [Peers { cells: CellSet(0), masks: [0; PADDED] }; 81];
+    let mut entry = 0;
+    while entry < 81 * 27 {
+        let cell = entry / 27;
+        let peer = Cell::at(cell).units()[entry / 9 % 3].cells()[entry % 9].index();
+        table[cell].cells.0 |= 1 << peer;
+        table[cell].masks[peer] = ALL_DIGITS;
+        entry += 1;
+    }
+    table
+};

@@ -1,0 +1,197 @@
+//! Three engines behind one [`Solver`].
+
+mod engine;
+mod fast;
+mod feed;
+mod outcome;
+mod simd;
+mod slow;
+mod step;
+
+use std::sync::{Mutex, PoisonError};
+
+pub use engine::{Effort, Engine, UnknownName};
+use fearless_simd::Level;
+use feed::{Feed, Pool, Tap};
+pub use outcome::{Count, Outcome, Status};
+use outcome::{Goal, Report};
+pub use simd::{Isa, UnsupportedIsa};
+pub use step::{Reason, Step};
+
+use crate::grid::Grid;
+
+/// An engine and its options. It is cheap to make and to copy.
+///
+/// A puzzle's result depends on the puzzle and the options alone: not on its neighbours, the thread count or the CPU.
+///
+/// ```
+/// use bitdoku::{Count, Engine, Grid, Outcome, Solver};
+///
+/// let puzzle: Grid = ".....7..4.....6..386.2.....5.9.82...64.....8.......7.........42.1..3....7.3.....9".parse()?;
+/// let Outcome::Unique(solution) = Solver::new().solve(&puzzle) else { panic!() };
+/// assert!(solution.solves(&puzzle));
+///
+/// assert_eq!(Solver::new().engine(Engine::Slow).max_guesses(10).solve(&puzzle), Outcome::GaveUp);
+/// assert_eq!(Solver::new().count_all(&[puzzle, Grid::EMPTY], 50), [Count::Exactly(1), Count::AtLeast(50)]);
+/// # Ok::<(), bitdoku::GridError>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Solver {
+    engine: Engine,
+    level: Level,
+    first: bool,
+    max_guesses: u64,
+}
+
+impl Default for Solver {
+    fn default() -> Solver {
+        Solver::new()
+    }
+}
+
+impl Solver {
+    /// The `simd` engine on the best instruction set, proving uniqueness, with no guess limit.
+    pub fn new() -> Solver {
+        Solver { engine: Engine::default(), level: Level::new(), first: false, max_guesses: u64::MAX }
+    }
+
+    /// Uses another engine.
+    #[must_use]
+    pub const fn engine(self, engine: Engine) -> Solver {
+        Solver { engine, ..self }
+    }
+
+    /// Whether to stop at the first solution, rather than prove that it is the only one.
+    #[must_use]
+    pub const fn first(self, first: bool) -> Solver {
+        Solver { first, ..self }
+    }
+
+    /// Gives up on a puzzle that needs more than `limit` [guesses](Effort::guesses).
+    #[must_use]
+    pub const fn max_guesses(self, limit: u64) -> Solver {
+        Solver { max_guesses: limit, ..self }
+    }
+
+    /// Runs `simd` on a chosen instruction set.
+    ///
+    /// # Errors
+    /// If this CPU lacks it.
+    pub fn isa(self, isa: Isa) -> Result<Solver, UnsupportedIsa> {
+        Ok(Solver { level: isa.level().ok_or(UnsupportedIsa(isa))?, ..self })
+    }
+
+    /// Solves one puzzle.
+    pub fn solve(&self, puzzle: &Grid) -> Outcome {
+        self.solve_all(std::slice::from_ref(puzzle))[0]
+    }
+
+    /// Solves a slice of puzzles on the current rayon pool. The outcomes are in the same order.
+    pub fn solve_all(&self, puzzles: &[Grid]) -> Vec<Outcome> {
+        self.solve_all_with_effort(puzzles).0
+    }
+
+    /// Like [`solve_all`](Solver::solve_all), and also says what it took.
+    pub fn solve_all_with_effort(&self, puzzles: &[Grid]) -> (Vec<Outcome>, Effort) {
+        let goal = self.solving();
+        self.search_all(puzzles, goal, |report| report.outcome(goal))
+    }
+
+    /// Counts one puzzle's solutions, up to `limit`.
+    pub fn count(&self, puzzle: &Grid, limit: u64) -> Count {
+        self.count_all(std::slice::from_ref(puzzle), limit)[0]
+    }
+
+    /// Counts the solutions of each puzzle, up to `limit`, on the current rayon pool.
+    pub fn count_all(&self, puzzles: &[Grid], limit: u64) -> Vec<Count> {
+        let goal = Goal { limit: limit.max(1), max_guesses: self.max_guesses, wants_solution: false };
+        self.search_all(puzzles, goal, |report| report.count(limit)).0
+    }
+
+    /// Solves one puzzle and shows each step to `observe`. `simd` has no single path to show, so `fast` stands in.
+    ///
+    /// ```
+    /// use bitdoku::{Grid, Solver, Step};
+    ///
+    /// let mut grid: Grid = ".....7..4.....6..386.2.....5.9.82...64.....8.......7.........42.1..3....7.3.....9".parse()?;
+    /// let mut placements = 0;
+    /// Solver::new().trace(&grid, |step| placements += u32::from(matches!(step, Step::Place(..))));
+    /// assert!(placements >= 59);
+    /// # Ok::<(), bitdoku::GridError>(())
+    /// ```
+    pub fn trace(&self, puzzle: &Grid, observe: impl FnMut(Step)) -> Outcome {
+        self.search_one(puzzle, self.solving(), observe).outcome(self.solving())
+    }
+
+    fn solving(&self) -> Goal {
+        Goal { limit: if self.first { 1 } else { 2 }, max_guesses: self.max_guesses, wants_solution: true }
+    }
+
+    /// Runs a one-puzzle engine. With an observer that does nothing, the steps compile away.
+    fn search_one(&self, puzzle: &Grid, goal: Goal, observe: impl FnMut(Step)) -> Report {
+        match (puzzle.first_clash(), self.engine) {
+            (clash @ Some(_), _) => Report { clash, ..Report::default() },
+            (None, Engine::Slow) => slow::search(puzzle, goal, observe),
+            (None, Engine::Fast | Engine::Simd) => fast::search(puzzle, goal, observe),
+        }
+    }
+
+    /// Searches on this thread, joined by whichever threads of the pool are idle before the puzzles run out.
+    fn search_all<T: Copy + Send>(
+        &self,
+        puzzles: &[Grid],
+        goal: Goal,
+        answer: impl Fn(&Report) -> T + Sync,
+    ) -> (Vec<T>, Effort) {
+        let threads = if puzzles.len() > 1 { rayon::current_num_threads() } else { 1 };
+        let fair_share = self.fair_share(puzzles.len(), threads);
+        let mut answers = vec![answer(&Report::default()); puzzles.len()];
+        let pool = Pool::new(puzzles, &mut answers, fair_share);
+        let total = Mutex::new(Effort::default());
+        let work = || {
+            if !pool.is_empty() {
+                let mut tap = Tap::new(&pool, &answer);
+                let lanes = self.drain(&mut tap, goal);
+                let effort = Effort { guesses: tap.guesses, without_guess: tap.without_guess, ..lanes };
+                *total.lock().unwrap_or_else(PoisonError::into_inner) += effort;
+            }
+        };
+        match threads.min(puzzles.len().div_ceil(fair_share)) {
+            0 | 1 => work(),
+            threads => rayon::in_place_scope(|scope| {
+                (1..threads).for_each(|_| scope.spawn(|_| work()));
+                work();
+            }),
+        }
+        (answers, total.into_inner().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    /// How many of `puzzles` one thread should hold at a time.
+    fn fair_share(&self, puzzles: usize, threads: usize) -> usize {
+        match self.engine {
+            Engine::Slow => 1,
+            Engine::Fast => (puzzles / (threads * 16)).clamp(1, 32),
+            // Half-empty lanes are worth it only to spread a short slice.
+            Engine::Simd if puzzles < 2048 => puzzles.div_ceil(threads).max(16),
+            Engine::Simd => usize::MAX,
+        }
+    }
+
+    /// Searches until the feed runs dry.
+    fn drain(&self, feed: &mut dyn Feed, goal: Goal) -> Effort {
+        if self.engine == Engine::Simd {
+            return simd::search(self.level, goal, feed);
+        }
+        let mut reports = Vec::new();
+        loop {
+            let (first_ticket, puzzles) = feed.take(usize::MAX);
+            if puzzles.is_empty() {
+                return Effort::default();
+            }
+            reports.extend(puzzles.iter().map(|puzzle| self.search_one(puzzle, goal, |_| {})));
+            for (position, report) in reports.drain(..).enumerate() {
+                feed.deliver(first_ticket + position, &report);
+            }
+        }
+    }
+}

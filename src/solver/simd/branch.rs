@@ -1,0 +1,102 @@
+//! Where to guess. A guess splits a node in two: a digit takes one route through a band, or it does not.
+
+use super::node::Node;
+
+/// The lowest bit of each digit's six routes.
+const LOWEST: u64 = 0o01_01_01_01_01_01_01_01_01;
+/// The highest bit of each digit's six routes.
+const HIGHEST: u64 = LOWEST << 5;
+const ROUTES: u64 = (1 << 54) - 1;
+/// The spare bits of a node's first word remember the latest choice above it. Sweeps leave them alone.
+const CHOICE_SHIFT: u32 = 54;
+
+/// A digit in a band.
+#[derive(Clone, Copy)]
+pub(super) struct Choice {
+    pub band: usize,
+    /// Where the digit's routes start in the band's word.
+    shift: u32,
+}
+
+impl Choice {
+    /// The word of `self.band` with the digit on its first route, and the word without that route.
+    #[inline(always)]
+    pub fn split(self, word: u64) -> [u64; 2] {
+        let routes = word & 0o77 << self.shift;
+        let first = routes & routes.wrapping_neg();
+        [word ^ routes ^ first, word ^ first]
+    }
+
+    /// A node's first word, marked with this choice.
+    #[inline(always)]
+    pub fn mark(self, first_word: u64) -> u64 {
+        first_word & ROUTES | (self.band as u64 * 9 + u64::from(self.shift / 6)) << CHOICE_SHIFT
+    }
+}
+
+/// The digit with the fewest routes in the band with the fewest routes: guesses that stay in one tight band feed each
+/// other. Every digit must have a route. `None` if none has two.
+#[inline(always)]
+pub(super) fn tightest(node: &Node) -> Option<Choice> {
+    let mut best = u32::MAX;
+    for (band, word) in node.iter().enumerate() {
+        // A settled band has nine routes, and wraps round to the largest key.
+        best = best.min((word & ROUTES).count_ones().wrapping_sub(10) << 3 | band as u32);
+    }
+    let band = best as usize % 8;
+    // Strip a route from every digit at a time, until some digit that had a choice runs out.
+    let mut spare = without_first_routes(node[band] & ROUTES);
+    while spare != 0 {
+        let next = without_first_routes(spare);
+        let exhausted = digits_with_routes(spare) & !digits_with_routes(next);
+        if exhausted != 0 {
+            return Some(Choice { band, shift: exhausted.trailing_zeros() - 5 });
+        }
+        spare = next;
+    }
+    None
+}
+
+/// The highest bit of every field that is not empty.
+#[inline(always)]
+fn digits_with_routes(word: u64) -> u64 {
+    (((word & !HIGHEST) + (HIGHEST - LOWEST)) | word) & HIGHEST
+}
+
+/// Clears the lowest set bit of every field.
+#[inline(always)]
+fn without_first_routes(word: u64) -> u64 {
+    word & (word - (digits_with_routes(word) >> 5))
+}
+
+/// How often a guess on each digit of each band has led straight to a dead end.
+///
+/// A sparse grid can hide a small contradiction that [`tightest`] rediscovers under millions of unrelated guesses.
+/// Guessing where branches die finds it at once.
+pub(super) struct Conflicts([u32; 54]);
+
+impl Conflicts {
+    pub fn new() -> Conflicts {
+        Conflicts([0; 54])
+    }
+
+    /// Blames the latest choice above a dead node.
+    pub fn blame(&mut self, dead: &Node) {
+        let count = &mut self.0[(dead[0] >> CHOICE_SHIFT) as usize];
+        *count = count.saturating_add(1);
+    }
+
+    /// The unsettled digit with the most conflicts for each of its routes.
+    #[inline(always)]
+    pub fn most_troubled(&self, node: &Node) -> Option<Choice> {
+        // 60 over the number of routes, or nothing for a settled digit.
+        const SHARE: [u64; 7] = [0, 0, 30, 20, 15, 12, 10];
+        let mut best = 0;
+        for (index, &conflicts) in self.0.iter().enumerate() {
+            let routes = (node[index / 9] >> (index % 9 * 6) & 0o77).count_ones();
+            best = best.max(((u64::from(conflicts) + 1) * SHARE[routes as usize]) << 6 | index as u64);
+        }
+        let index = best as usize % 64;
+        (best >= 64).then_some(Choice { band: index / 9, shift: index as u32 % 9 * 6 })
+    }
+}

@@ -1,0 +1,40 @@
+//! The bit-sliced engine: each bit of a vector register is another search node. `docs/design.md` tells the story.
+//!
+//! ```text
+//! until every lane is idle:
+//!     idle lanes take new puzzles, or else branches of busy lanes      lanes, dock, convert
+//!     turn the nodes into planes                                       transpose
+//!     narrow all of them with three sweeps of AND and OR               sweep
+//!     turn the planes into nodes                                       transpose
+//!     stalled lanes guess; dead and solved lanes backtrack             lanes, branch, job
+//! ```
+
+// The kernels index several small arrays by the same row, column or digit. Iterators would hide that.
+#![allow(clippy::needless_range_loop)]
+
+mod branch;
+mod convert;
+mod dock;
+mod isa;
+mod job;
+mod lanes;
+mod node;
+mod plane;
+mod sweep;
+mod transpose;
+
+use fearless_simd::{Level, Simd, dispatch};
+pub use isa::{Isa, UnsupportedIsa};
+
+use super::Effort;
+use super::feed::Feed;
+use super::outcome::Goal;
+
+/// Searches every puzzle of `feed` at the native width of `level`.
+pub(super) fn search(level: Level, goal: Goal, feed: &mut dyn Feed) -> Effort {
+    #[inline(always)]
+    fn native<S: Simd>(simd: S, goal: Goal, feed: &mut dyn Feed) -> Effort {
+        lanes::search::<S::u64s>(simd, goal, feed)
+    }
+    dispatch!(level, simd => native(simd, goal, feed))
+}

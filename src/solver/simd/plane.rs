@@ -1,0 +1,141 @@
+//! The vector operations that the engine needs, at any width.
+
+use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, Not, Shl, Shr};
+
+use fearless_simd::{ExtractToken, Simd, SimdInt};
+
+/// One Boolean variable of every lane. Lane `64 * part + bit` is that bit of that 64-bit part.
+pub(super) trait Plane:
+    Copy
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + BitXor<Output = Self>
+    + Not<Output = Self>
+    + BitAndAssign
+    + BitOrAssign
+    + Shl<u32, Output = Self>
+    + Shr<u32, Output = Self>
+{
+    /// Proof that the CPU has the instruction set.
+    type Simd: Simd;
+    const PARTS: usize;
+    const LANES: usize = Self::PARTS * 64;
+
+    fn repeat(simd: Self::Simd, part: u64) -> Self;
+    fn simd(&self) -> Self::Simd;
+    fn parts(&self) -> &[u64];
+    fn parts_mut(&mut self) -> &mut [u64];
+
+    /// A plane with no lane set.
+    #[inline(always)]
+    fn cleared(&self) -> Self {
+        Self::repeat(self.simd(), 0)
+    }
+}
+
+impl<S: Simd, V: ExtractToken<S = S> + SimdInt<S, Element = u64>> Plane for V {
+    type Simd = S;
+    const PARTS: usize = V::LEN;
+
+    #[inline(always)]
+    fn repeat(simd: S, part: u64) -> V {
+        V::splat(simd, part)
+    }
+
+    #[inline(always)]
+    fn simd(&self) -> S {
+        self.token()
+    }
+
+    #[inline(always)]
+    fn parts(&self) -> &[u64] {
+        self.as_slice()
+    }
+
+    #[inline(always)]
+    fn parts_mut(&mut self) -> &mut [u64] {
+        self.as_mut_slice()
+    }
+}
+
+/// Compiles `$body` as a function of its own, with the instruction set of `$simd` switched on.
+///
+/// Whatever the body calls must be `#[inline(always)]`, or it is compiled for the baseline CPU and runs far slower.
+macro_rules! kernel {
+    ($simd:expr, $body:expr) => {
+        fearless_simd::Simd::vectorize(
+            $simd,
+            #[inline(always)]
+            || $body,
+        )
+    };
+}
+
+/// `[body; 3]`, with `$i` running over 0, 1 and 2. Unlike `array::from_fn`, it leaves no closure to inline.
+macro_rules! three {
+    (|$i:ident| $body:expr) => {
+        [
+            {
+                let $i: usize = 0;
+                $body
+            },
+            {
+                let $i: usize = 1;
+                $body
+            },
+            {
+                let $i: usize = 2;
+                $body
+            },
+        ]
+    };
+}
+
+pub(super) use {kernel, three};
+
+/// Lanes with at least one of the three set.
+#[inline(always)]
+pub(super) fn any<V: Plane>([a, b, c]: [V; 3]) -> V {
+    a | b | c
+}
+
+/// Lanes with at least two of the three set.
+#[inline(always)]
+pub(super) fn several<V: Plane>([a, b, c]: [V; 3]) -> V {
+    (a & b) | (c & (a | b))
+}
+
+/// For each of the three, lanes in which one of the other two is set.
+#[inline(always)]
+pub(super) fn others<V: Plane>([a, b, c]: [V; 3]) -> [V; 3] {
+    [b | c, a | c, a | b]
+}
+
+/// How many of nine planes are set in each lane.
+pub(super) struct Tally<V> {
+    sums: [V; 3],
+    carries: [V; 3],
+}
+
+impl<V: Plane> Tally<V> {
+    /// Three full adders. The count is the number of sums set, plus twice the number of carries.
+    #[inline(always)]
+    pub fn of(planes: [[V; 3]; 3]) -> Tally<V> {
+        let halves = three!(|i| planes[i][0] ^ planes[i][1]);
+        Tally {
+            sums: three!(|i| halves[i] ^ planes[i][2]),
+            carries: three!(|i| (planes[i][0] & planes[i][1]) | (halves[i] & planes[i][2])),
+        }
+    }
+
+    #[inline(always)]
+    pub fn at_least_three(&self) -> V {
+        let [a, b, c] = self.sums;
+        several(self.carries) | (any(self.carries) & any(self.sums)) | (a & b & c)
+    }
+
+    #[inline(always)]
+    pub fn at_least_four(&self) -> V {
+        several(self.carries) | (any(self.carries) & several(self.sums))
+    }
+}

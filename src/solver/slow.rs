@@ -1,0 +1,54 @@
+//! The textbook backtracker. It shares no logic with the other engines, so tests can use it as their oracle.
+
+use super::outcome::{Goal, Report};
+use super::step::{Reason, Step};
+use crate::grid::{Cell, Digit, Grid};
+
+/// Searches a puzzle whose clues do not clash.
+pub(super) fn search(puzzle: &Grid, goal: Goal, observe: impl FnMut(Step)) -> Report {
+    let mut search = Search { rows: (*puzzle).into(), goal, report: Report::default(), observe };
+    search.fill();
+    search.report
+}
+
+struct Search<O> {
+    /// 0 is a hidden cell.
+    rows: [[u8; 9]; 9],
+    goal: Goal,
+    report: Report,
+    observe: O,
+}
+
+impl<O: FnMut(Step)> Search<O> {
+    /// Tries each digit in the first hidden cell. Returns whether the search is over.
+    fn fill(&mut self) -> bool {
+        let Some(cell) = Cell::all().find(|cell| self.rows[cell.row()][cell.column()] == 0) else {
+            (self.observe)(Step::Solution);
+            return self.report.found(Grid(std::array::from_fn(|index| self.rows[index / 9][index % 9])), self.goal);
+        };
+        let (row, column) = (cell.row(), cell.column());
+        for digit in Digit::all() {
+            if !self.fits(row, column, digit.get()) {
+                continue;
+            }
+            if !self.report.may_guess(self.goal) {
+                return true;
+            }
+            self.rows[row][column] = digit.get();
+            (self.observe)(Step::Place(cell, digit, Reason::Guess));
+            if self.fill() {
+                return true;
+            }
+            self.rows[row][column] = 0;
+            (self.observe)(Step::Backtrack);
+        }
+        false
+    }
+
+    fn fits(&self, row: usize, column: usize, digit: u8) -> bool {
+        let (top, left) = (row / 3 * 3, column / 3 * 3);
+        (0..9).all(|i| {
+            self.rows[row][i] != digit && self.rows[i][column] != digit && self.rows[top + i / 3][left + i % 3] != digit
+        })
+    }
+}
