@@ -1,7 +1,31 @@
 //! A Sudoku engine for whole datasets.
+//!
+//! A [`Solver`] takes one [`Grid`] or a slice of them, and gives an [`Outcome`] for each. Its default engine searches
+//! hundreds of nodes at once in each vector register, on every core, so it is at its best with many puzzles a call.
+//!
+//! ```
+//! use bitdoku::{Generator, Outcome, Solver};
+//!
+//! let puzzles = Generator::new(1).generate(0..100);
+//! for (puzzle, outcome) in puzzles.iter().zip(Solver::new().solve_all(&puzzles)) {
+//!     assert!(matches!(outcome, Outcome::Unique(solution) if solution.solves(puzzle)));
+//! }
+//! ```
+//!
+//! Parallel calls run on the current rayon pool. The library never prints, exits or sets an allocator.
+//! The feature `dataset` adds file reading, and `cli` the program; both are on by default.
 
+mod bulk;
+#[cfg(feature = "dataset")]
+pub mod dataset;
+mod generate;
 mod grid;
+mod names;
+mod random;
 mod solver;
 
+pub use bulk::pipeline;
+pub use generate::{Difficulty, Generator, Symmetry};
 pub use grid::{Cell, Clash, Digit, Grid, GridError, Unit};
-pub use solver::{Count, Effort, Engine, Isa, Outcome, Reason, Solver, Status, Step, UnknownName, UnsupportedIsa};
+pub use names::UnknownName;
+pub use solver::{Count, Effort, Engine, Isa, Outcome, Reason, Solver, Status, Step, UnsupportedIsa};

@@ -79,7 +79,7 @@ impl Digit {
     }
 
     /// The digits of a set, smallest first.
-    pub(crate) fn each(mask: Mask) -> impl Iterator<Item = Digit> {
+    pub(crate) fn each(mask: Mask) -> impl Iterator<Item = Digit> + Clone {
         ones(mask.into()).map(|bit| Digit(bit as u8 + 1))
     }
 }
@@ -101,7 +101,7 @@ pub(crate) const ALL_DIGITS: Mask = 0x1ff;
 
 /// The positions of the set bits of `word`, lowest first.
 #[inline(always)]
-pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
+pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> + Clone {
     std::iter::from_fn(move || {
         let position = (word != 0).then_some(word.trailing_zeros() as usize);
         word &= word.wrapping_sub(1);

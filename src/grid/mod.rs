@@ -6,6 +6,8 @@ mod text;
 pub(crate) use geometry::{ALL_DIGITS, Mask, ones};
 pub use geometry::{Cell, Digit, Unit};
 pub use text::GridError;
+#[cfg(feature = "dataset")]
+pub(crate) use text::cell_value;
 
 /// A 9x9 grid in which each cell holds a digit or is hidden. Its digits may clash.
 ///
@@ -69,7 +71,14 @@ impl Grid {
 
     /// Whether `digit` may go in `cell`: the cell is hidden, and the digit is not in its row, column or box.
     pub fn can_place(&self, cell: Cell, digit: Digit) -> bool {
-        self.get(cell).is_none() && cell.units().iter().all(|&unit| self.find(digit, unit).is_none())
+        self.get(cell).is_none() && self.candidates(cell) & digit.mask() != 0
+    }
+
+    /// The digits that are not in the row, column or box of `cell`.
+    pub(crate) fn candidates(&self, cell: Cell) -> Mask {
+        let peers = cell.units().into_iter().flat_map(Unit::cells);
+        // A hidden cell sets bit 0, which the shift drops.
+        ALL_DIGITS & !(peers.fold(0, |seen, peer| seen | 1 << self.0[peer.index()]) >> 1)
     }
 
     fn find(&self, digit: Digit, unit: Unit) -> Option<Cell> {

@@ -37,15 +37,21 @@ pub(crate) fn cell_value(byte: u8) -> Option<u8> {
 
 impl Grid {
     /// Reads exactly 81 cell characters. This is the hot path of every dataset, so it knows only `.` and `0`.
-    #[inline]
     pub(crate) fn from_plain(text: &[u8; 81]) -> Option<Grid> {
         let mut grid = Grid::EMPTY;
-        let mut largest = 0;
-        for (cell, &byte) in grid.0.iter_mut().zip(text) {
+        grid.read_plain(text).map(|_| grid)
+    }
+
+    /// [`from_plain`](Grid::from_plain) in place, which spares a copy. Says whether any cell is hidden.
+    /// After `None`, the grid holds rubbish.
+    #[inline(always)]
+    pub(crate) fn read_plain(&mut self, text: &[u8; 81]) -> Option<bool> {
+        let (mut smallest, mut largest) = (9, 0);
+        for (cell, &byte) in self.0.iter_mut().zip(text) {
             *cell = if byte == b'.' { 0 } else { byte.wrapping_sub(b'0') };
-            largest = largest.max(*cell);
+            (smallest, largest) = (smallest.min(*cell), largest.max(*cell));
         }
-        (largest <= 9).then_some(grid)
+        (largest <= 9).then_some(smallest == 0)
     }
 
     /// The 81 cells as ASCII, with dots for hidden cells: what [`Display`](fmt::Display) prints, without allocating.

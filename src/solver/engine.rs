@@ -1,10 +1,8 @@
 //! The engines' names, and the tally of their work.
 
-use std::fmt;
 use std::ops::AddAssign;
-use std::str::FromStr;
 
-use super::Isa;
+use crate::names::named;
 
 /// An algorithm. All give the same status for every grid, and the same solution when it is unique.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -19,53 +17,7 @@ pub enum Engine {
     Simd,
 }
 
-impl Engine {
-    /// Every engine, the slowest first.
-    pub const ALL: &[Engine] = &[Engine::Slow, Engine::Fast, Engine::Simd];
-
-    /// The name that `--engine` takes.
-    pub const fn name(self) -> &'static str {
-        ["slow", "fast", "simd"][self as usize]
-    }
-}
-
-impl fmt::Display for Engine {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
-
-/// A word that names none of the choices.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{word:?} is not one of {choices}")]
-pub struct UnknownName {
-    word: String,
-    choices: String,
-}
-
-/// The one of `choices` that prints as `word`.
-pub(crate) fn by_name<T: Copy + fmt::Display>(choices: &[T], word: &str) -> Result<T, UnknownName> {
-    choices.iter().copied().find(|choice| choice.to_string().eq_ignore_ascii_case(word)).ok_or_else(|| UnknownName {
-        word: word.to_owned(),
-        choices: choices.iter().map(T::to_string).collect::<Vec<_>>().join(", "),
-    })
-}
-
-impl FromStr for Engine {
-    type Err = UnknownName;
-
-    fn from_str(word: &str) -> Result<Engine, UnknownName> {
-        by_name(Engine::ALL, word)
-    }
-}
-
-impl FromStr for Isa {
-    type Err = UnknownName;
-
-    fn from_str(word: &str) -> Result<Isa, UnknownName> {
-        by_name(Isa::ALL, word)
-    }
-}
+named!(Engine, "--engine", [Slow => "slow", Fast => "fast", Simd => "simd"]);
 
 /// The work that went into a slice of puzzles.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

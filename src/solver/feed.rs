@@ -1,8 +1,9 @@
 //! How threads draw puzzles from one slice, and put each answer in its place.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use super::outcome::Report;
+use crate::bulk::lock;
 use crate::grid::Grid;
 
 /// An engine's source of puzzles. Each has a ticket, and its report may come back in any order.
@@ -28,11 +29,11 @@ impl<'a, T> Pool<'a, T> {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.rest.lock().unwrap_or_else(PoisonError::into_inner).0.is_empty()
+        lock(&self.rest).0.is_empty()
     }
 
     fn take(&self, most: usize) -> (&'a [Grid], &'a mut [T]) {
-        let mut rest = self.rest.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut rest = lock(&self.rest);
         let (puzzles, answers) = std::mem::take(&mut *rest);
         let count = most.min(self.fair_share).min(puzzles.len());
         let ((puzzles, later_puzzles), (answers, later_answers)) =

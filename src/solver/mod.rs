@@ -8,9 +8,10 @@ mod simd;
 mod slow;
 mod step;
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
-pub use engine::{Effort, Engine, UnknownName};
+pub use engine::{Effort, Engine};
+pub(crate) use fast::Board;
 use fearless_simd::Level;
 use feed::{Feed, Pool, Tap};
 pub use outcome::{Count, Outcome, Status};
@@ -18,6 +19,7 @@ use outcome::{Goal, Report};
 pub use simd::{Isa, UnsupportedIsa};
 pub use step::{Reason, Step};
 
+use crate::bulk::lock;
 use crate::grid::Grid;
 
 /// An engine and its options. It is cheap to make and to copy.
@@ -153,7 +155,7 @@ impl Solver {
                 let mut tap = Tap::new(&pool, &answer);
                 let lanes = self.drain(&mut tap, goal);
                 let effort = Effort { guesses: tap.guesses, without_guess: tap.without_guess, ..lanes };
-                *total.lock().unwrap_or_else(PoisonError::into_inner) += effort;
+                *lock(&total) += effort;
             }
         };
         match threads.min(puzzles.len().div_ceil(fair_share)) {
@@ -163,7 +165,7 @@ impl Solver {
                 work();
             }),
         }
-        (answers, total.into_inner().unwrap_or_else(PoisonError::into_inner))
+        (answers, *lock(&total))
     }
 
     /// How many of `puzzles` one thread should hold at a time.

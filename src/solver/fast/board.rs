@@ -8,7 +8,7 @@ const PADDED: usize = 88;
 
 /// One of the 324 things that a solution must do exactly once.
 #[derive(Clone, Copy)]
-pub(super) enum Constraint {
+pub(crate) enum Constraint {
     /// Give this cell a digit.
     Cell(Cell),
     /// Give this digit a cell of this unit.
@@ -16,7 +16,7 @@ pub(super) enum Constraint {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Board {
+pub(crate) struct Board {
     /// The digits that each row, column and box still lacks.
     pub missing: [Mask; 27],
     /// The AND of each open cell's three `missing` masks, kept current because every scan reads it. 0 once filled.
@@ -59,11 +59,11 @@ impl Board {
 
     /// Places singles until none is left, or names a constraint that can no longer be met.
     pub fn propagate(&mut self, observe: &mut impl FnMut(Step)) -> Result<(), Constraint> {
-        while self.open.0 != 0 && (self.place_naked_singles(observe)? || self.place_hidden_singles(observe)?) {}
+        while !self.is_full() && (self.place_naked_singles(observe)? || self.place_hidden_singles(observe)?) {}
         Ok(())
     }
 
-    fn place_naked_singles(&mut self, observe: &mut impl FnMut(Step)) -> Result<bool, Constraint> {
+    pub fn place_naked_singles(&mut self, observe: &mut impl FnMut(Step)) -> Result<bool, Constraint> {
         let singles = self.open_cells(|candidates| without_lowest(candidates) == 0);
         for cell in singles {
             match self.candidates[cell.index()] {
@@ -93,14 +93,14 @@ impl Board {
         let mut repeated = [0; 27];
         for band in 0..3 {
             let mut boxes = [Seen::default(); 3];
-            for row in band * 3..band * 3 + 3 {
+            for (row, in_row) in (band * 3..).zip(&mut repeated[band * 3..][..3]) {
                 let mut whole_row = Seen::default();
                 for (stack, whole_box) in boxes.iter_mut().enumerate() {
                     let first = row * 9 + stack * 3;
                     let run = seen(first).and(seen(first + 1)).and(seen(first + 2));
                     (whole_row, *whole_box) = (whole_row.and(run), whole_box.and(run));
                 }
-                repeated[row] = whole_row.twice;
+                *in_row = whole_row.twice;
             }
             repeated[18 + band * 3..][..3].copy_from_slice(&boxes.map(|seen| seen.twice));
         }
@@ -117,9 +117,18 @@ impl Board {
         CellSet(cells.fold(0, |set, cell| set | u128::from(fits(cell)) << cell.index()))
     }
 
+    pub fn is_full(&self) -> bool {
+        self.open.0 == 0
+    }
+
+    /// The open cells with two candidates, once no single is left.
+    pub fn pairs(&self) -> CellSet {
+        self.open_cells(|candidates| without_lowest(without_lowest(candidates)) == 0)
+    }
+
     /// The open cells whose candidates pass `test`.
     #[inline]
-    pub fn open_cells(&self, test: impl Fn(Mask) -> bool) -> CellSet {
+    fn open_cells(&self, test: impl Fn(Mask) -> bool) -> CellSet {
         CellSet(CellSet::matching(&self.candidates, test).0 & self.open.0)
     }
 
@@ -129,7 +138,7 @@ impl Board {
     }
 }
 
-pub(super) fn without_lowest(mask: Mask) -> Mask {
+fn without_lowest(mask: Mask) -> Mask {
     mask & mask.wrapping_sub(1)
 }
 
@@ -148,7 +157,7 @@ impl Seen {
 
 /// Bit `i` is cell `i`.
 #[derive(Clone, Copy)]
-pub(super) struct CellSet(pub u128);
+pub(crate) struct CellSet(pub u128);
 
 impl CellSet {
     const ALL: CellSet = CellSet((1 << 81) - 1);

@@ -2,7 +2,8 @@
 
 mod board;
 
-use board::{Board, Constraint, without_lowest};
+pub(crate) use board::Board;
+use board::Constraint;
 
 use super::outcome::{Goal, Report};
 use super::step::{Reason, Step};
@@ -80,8 +81,7 @@ impl<O: FnMut(Step)> Search<O> {
 
 /// The open cell with the fewest candidates. Among pairs, the one with the most open peers settles the most.
 fn fewest_candidates(board: &Board) -> Option<Constraint> {
-    let pairs = board.open_cells(|candidates| without_lowest(without_lowest(candidates)) == 0);
-    let best_pair = pairs.max_by_key(|&cell| board.open_peers(cell));
+    let best_pair = board.pairs().max_by_key(|&cell| board.open_peers(cell));
     best_pair
         .or_else(|| board.open.min_by_key(|cell| board.candidates[cell.index()].count_ones()))
         .map(Constraint::Cell)

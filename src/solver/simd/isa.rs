@@ -1,8 +1,8 @@
 //! Choosing an instruction set at run time.
 
-use std::fmt;
-
 use fearless_simd::Level;
+
+use crate::names::named;
 
 /// An instruction set for the `simd` engine. The results are the same on all of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -27,10 +27,13 @@ pub enum Isa {
 #[error("this CPU lacks {0}; it can run {names}", names = Isa::available().map(Isa::name).collect::<Vec<_>>().join(", "))]
 pub struct UnsupportedIsa(pub(crate) Isa);
 
-impl Isa {
-    /// Every instruction set, the fastest first.
-    pub const ALL: &[Isa] = &[Isa::Avx512, Isa::Avx2, Isa::Sse42, Isa::Sse2, Isa::Neon, Isa::Portable];
+named!(
+    Isa,
+    "--isa",
+    [Avx512 => "avx512", Avx2 => "avx2", Sse42 => "sse4.2", Sse2 => "sse2", Neon => "neon", Portable => "portable"]
+);
 
+impl Isa {
     /// The instruction sets that this CPU has, the fastest first.
     pub fn available() -> impl Iterator<Item = Isa> {
         Isa::ALL.iter().copied().filter(|isa| isa.level().is_some())
@@ -39,11 +42,6 @@ impl Isa {
     /// The fastest instruction set that this CPU has.
     pub fn best() -> Isa {
         Isa::available().next().unwrap_or(Isa::Portable)
-    }
-
-    /// The name that `--isa` takes.
-    pub const fn name(self) -> &'static str {
-        ["sse2", "sse4.2", "avx2", "avx512", "neon", "portable"][self as usize]
     }
 
     /// Proof that the CPU has this instruction set.
@@ -62,11 +60,5 @@ impl Isa {
             Isa::Portable => Some(Level::baseline()),
             _ => None,
         }
-    }
-}
-
-impl fmt::Display for Isa {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
     }
 }

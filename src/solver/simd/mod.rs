@@ -21,6 +21,8 @@ mod lanes;
 mod node;
 mod plane;
 mod sweep;
+#[cfg(all(test, any(target_arch = "x86_64", target_arch = "aarch64")))]
+mod tests;
 mod transpose;
 
 use fearless_simd::{Level, Simd, dispatch};

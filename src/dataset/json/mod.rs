@@ -1,0 +1,217 @@
+//! JSON documents and JSON Lines. Values that the same keys lead to form a column, so the rules of tables apply.
+
+mod walk;
+
+use std::collections::{HashMap, HashSet};
+
+use serde_json::Deserializer;
+use serde_json::value::RawValue;
+use walk::{Leaf, walk};
+
+use super::batch::{Batch, Reading};
+use super::columns::{self, Column, names_puzzle};
+use super::error::{Damage, Refusal, excerpt};
+use super::text::{is_comment, lines, without_ending};
+
+pub(super) const MAX_DOCUMENT_BYTES: usize = 256 << 20;
+pub(super) const MAX_DEPTH: usize = 32;
+const SAMPLE_LINES: usize = 32;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Kind {
+    Document,
+    Lines,
+}
+
+/// Which kind of JSON the head of an input is. An array literal of some other language is neither.
+pub(super) fn detect(head: &[u8], newline: u8) -> Option<Kind> {
+    let start: Vec<u8> = head.iter().copied().filter(|byte| !byte.is_ascii_whitespace()).take(3).collect();
+    if !matches!(start.first(), Some(b'[' | b'{')) {
+        return None;
+    }
+    let text = String::from_utf8_lossy(head);
+    let mut values = Deserializer::from_str(&text).into_iter::<&RawValue>();
+    let first = values.next()?;
+    let is_alone = text[values.byte_offset()..].trim().is_empty();
+    let holds_grid = |line: &[u8]| {
+        let mut found = false;
+        matches!(line.first(), Some(b'[' | b'{'))
+            && walk_line(line, &mut |leaf| found |= leaf.reading.is_some()).is_ok()
+            && found
+    };
+    let has_record_line = lines(head, newline, 1).take(SAMPLE_LINES).any(|(_, line)| holds_grid(line));
+    match first {
+        Ok(_) if is_alone => Some(Kind::Document),
+        Ok(_) if has_record_line => Some(Kind::Lines),
+        Err(error) if has_record_line && start[0] == b'{' && !error.is_eof() => Some(Kind::Lines),
+        Err(error) if error.is_eof() => Some(Kind::Document),
+        _ => (start.starts_with(b"{\"") || start == b"[{\"").then_some(Kind::Document),
+    }
+}
+
+fn walk_line(line: &[u8], visit: &mut impl FnMut(Leaf)) -> Result<(), Refusal> {
+    walk(serde_json::from_str(&String::from_utf8_lossy(line))?, true, visit)
+}
+
+/// What the columns of some JSON hold.
+#[derive(Default)]
+struct Survey {
+    columns: Vec<Column>,
+    positions: HashMap<String, usize>,
+    /// Whether any grid is a field of a row, and whether a row has two with blanks.
+    has_rows: bool,
+    side_by_side: bool,
+    last_open_row: Option<u64>,
+}
+
+impl Survey {
+    fn add(&mut self, leaf: &Leaf) {
+        if leaf.reading.is_none() && !names_puzzle(leaf.column) {
+            return;
+        }
+        let position = *self.positions.entry(leaf.column.to_owned()).or_insert(self.columns.len());
+        if position == self.columns.len() {
+            self.columns.push(Column { name: Some(leaf.column.to_owned()), number: position + 1, ..Column::default() });
+        }
+        self.has_rows |= leaf.is_field && leaf.reading.is_some();
+        match &leaf.reading {
+            Some(Ok(grid)) => {
+                self.columns[position].count_grid(grid);
+                if leaf.is_field && grid.clue_count() < 81 {
+                    self.side_by_side |= self.last_open_row.replace(leaf.row) == Some(leaf.row);
+                }
+            }
+            Some(Err(_)) => self.columns[position].damaged += 1,
+            None => {}
+        }
+    }
+
+    fn conclude(self, wanted: Option<&str>) -> Result<Schema, Refusal> {
+        let roles = columns::assign(&self.columns, wanted, self.side_by_side)?;
+        let name = |column: &Column| column.name.clone().unwrap_or_default();
+        // Keys such as "easy" and "hard" name sets of puzzles, not the fields of one record.
+        let is_set = |(position, column): &(usize, &Column)| match self.has_rows {
+            true => column.holds_puzzles(),
+            false => {
+                Some(*position) != roles.label && !column.is_named_as_label() && column.grids() + column.damaged > 0
+            }
+        };
+        let sets = self.columns.iter().enumerate().filter(|_| wanted.is_none()).filter(is_set);
+        Ok(Schema {
+            puzzles: sets.map(|(_, column)| name(column)).chain([name(&self.columns[roles.puzzle])]).collect(),
+            label: roles.label.map(|label| name(&self.columns[label])),
+        })
+    }
+}
+
+/// The columns of some JSON that are puzzles, and the one that labels them.
+#[derive(Debug)]
+pub(super) struct Schema {
+    puzzles: HashSet<String>,
+    label: Option<String>,
+}
+
+impl Schema {
+    /// Decides the columns from the head of JSON Lines.
+    pub fn survey(head: &[u8], newline: u8, wanted: Option<&str>) -> Result<Schema, Refusal> {
+        let mut survey = Survey::default();
+        for (_, line) in lines(head, newline, 1).take(SAMPLE_LINES) {
+            survey.last_open_row = None;
+            // A damaged line gets its message when it is read.
+            walk_line(line, &mut |leaf| survey.add(&leaf)).ok();
+        }
+        survey.conclude(wanted)
+    }
+
+    pub fn parse_lines(&self, text: Vec<u8>, newline: u8, first_line: u64, wants_labels: bool) -> Batch {
+        let mut batch = Batch::default();
+        let mut end = 0;
+        for (number, raw) in (first_line..).zip(text.split_inclusive(|&byte| byte == newline)) {
+            end += raw.len();
+            let line = without_ending(raw);
+            if line.trim_ascii().is_empty() || is_comment(line) {
+                continue;
+            }
+            let mut found = Found::default();
+            match walk_line(line, &mut |leaf| found.add(self, leaf, number, wants_labels)) {
+                Err(Refusal::Json(error)) => {
+                    let cause = error.to_string().replace(" line 1 ", " ");
+                    batch.push(number, Err(Damage::Json(cause).into()));
+                }
+                Err(refusal) => batch.push(number, Err(Damage::Json(refusal.to_string()).into())),
+                Ok(()) if found.puzzles.is_empty() => batch.push(number, Err(Damage::Missing.into())),
+                Ok(()) => found.append_to(&mut batch),
+            }
+            batch.locate(end - raw.len()..end);
+        }
+        batch.text = text;
+        batch
+    }
+}
+
+/// Reads a whole document, or several in a row.
+pub(super) fn parse_document(text: &[u8], wanted: Option<&str>, wants_labels: bool) -> Result<Batch, Refusal> {
+    let text = String::from_utf8_lossy(text);
+    let documents = || Deserializer::from_str(&text).into_iter::<&RawValue>();
+    let mut survey = Survey::default();
+    for document in documents() {
+        walk(document?, false, &mut |leaf| survey.add(&leaf))?;
+    }
+    let schema = survey.conclude(wanted)?;
+
+    let mut batch = Batch::default();
+    let (mut line, mut counted) = (1, 0);
+    for document in documents() {
+        let mut found = Found::default();
+        walk(document?, false, &mut |leaf| {
+            let offset = leaf.text.as_ptr().addr() - text.as_ptr().addr();
+            line += memchr::memchr_iter(b'\n', &text.as_bytes()[counted..offset]).count() as u64;
+            counted = offset;
+            found.add(&schema, leaf, line, wants_labels);
+        })?;
+        found.append_to(&mut batch);
+    }
+    Ok(batch)
+}
+
+/// The puzzles of one JSON value, each with its line and row, and the labels by row.
+#[derive(Default)]
+struct Found {
+    puzzles: Vec<(u64, u64, Reading)>,
+    labels: HashMap<u64, Reading>,
+    /// Whether the last of `puzzles` only holds the place of a row whose puzzle has not been seen.
+    awaiting: bool,
+}
+
+impl Found {
+    fn add(&mut self, schema: &Schema, leaf: Leaf, line: u64, wants_labels: bool) {
+        let is_new_row = self.puzzles.last().is_none_or(|&(_, row, _)| row != leaf.row);
+        let is_absent = matches!(leaf.text, "null" | "\"\"");
+        let damage = || {
+            if is_absent { Damage::Missing } else { super::cells::diagnose(excerpt(leaf.text.as_bytes()).as_bytes()) }
+        };
+        if schema.puzzles.contains(leaf.column) {
+            if std::mem::take(&mut self.awaiting) && !is_new_row {
+                self.puzzles.pop();
+            }
+            self.puzzles.push((line, leaf.row, leaf.reading.unwrap_or_else(|| Err(damage().into()))));
+            return;
+        }
+        let parent = |column: &'_ str| column.rfind('.').unwrap_or(0);
+        let is_sibling = |puzzle: &String| puzzle[..parent(puzzle)] == leaf.column[..parent(leaf.column)];
+        if leaf.is_field && is_new_row && schema.puzzles.len() == 1 && schema.puzzles.iter().all(is_sibling) {
+            self.puzzles.push((line, leaf.row, Err(Damage::Missing.into())));
+            self.awaiting = true;
+        }
+        if wants_labels && !is_absent && schema.puzzles.len() == 1 && schema.label.as_deref() == Some(leaf.column) {
+            self.labels.insert(leaf.row, leaf.reading.unwrap_or_else(|| Err(damage().into())));
+        }
+    }
+
+    fn append_to(mut self, batch: &mut Batch) {
+        for (line, row, puzzle) in self.puzzles {
+            batch.push(line, puzzle);
+            batch.label(self.labels.remove(&row));
+        }
+    }
+}

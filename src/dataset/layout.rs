@@ -1,0 +1,102 @@
+//! Deciding how an input is laid out, once, from its head.
+
+use std::sync::Arc;
+
+use super::batch::Batch;
+use super::classroom;
+use super::error::Refusal;
+use super::grids::Grids;
+use super::json::{self, Kind, MAX_DOCUMENT_BYTES, Schema};
+use super::parquet::Parquet;
+use super::reader::ReadOptions;
+use super::table::Table;
+use super::text::{MAX_LINE_BYTES, Text};
+use crate::names::named;
+
+/// A way to read text, for an input that fits more than one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Layout {
+    /// `records`: a puzzle on each line or table row.
+    Records,
+    /// `grids`: nine rows of nine cells.
+    Grids,
+    /// `classroom`: nine lines, in which a space is a hidden cell.
+    Classroom,
+    /// `json`: JSON or JSON Lines.
+    Json,
+}
+
+named!(Layout, "--layout", [Records => "records", Grids => "grids", Classroom => "classroom", Json => "json"]);
+
+/// An input, and the means to read the rest of it.
+pub(super) enum Source {
+    Table(Text, Arc<Table>),
+    JsonLines(Text, Arc<Schema>),
+    Grids(Text, Grids),
+    Parquet(Parquet),
+    /// An input that had to be read whole.
+    Whole(Batch),
+    Ended,
+}
+
+pub(super) fn decide(mut text: Text, options: &ReadOptions) -> Result<Source, Refusal> {
+    let wanted = options.column.as_deref();
+    if text.buffer.starts_with(b"PAR1") {
+        return Ok(Source::Parquet(Parquet::open(text.into_file()?, wanted, options.labels)?));
+    }
+    refuse_other_files(&text.buffer)?;
+    if text.ended && text.buffer.trim_ascii().is_empty() && options.layout != Some(Layout::Classroom) {
+        return Ok(Source::Ended);
+    }
+    let newline = text.newline;
+    let allows = |layout: Layout| options.layout.is_none_or(|declared| declared == layout);
+
+    let json = json::detect(text.head(), newline).or(options.layout.map(|_| Kind::Document));
+    match json.filter(|_| allows(Layout::Json)) {
+        Some(Kind::Lines) => {
+            let schema = Schema::survey(text.head(), newline, wanted)?;
+            return Ok(Source::JsonLines(text, Arc::new(schema)));
+        }
+        Some(Kind::Document) => {
+            text.fill(MAX_DOCUMENT_BYTES + 1)?;
+            let document = text.ended.then_some(&text.buffer).ok_or(Refusal::JsonSize)?;
+            return Ok(Source::Whole(json::parse_document(document, wanted, options.labels)?));
+        }
+        None => {}
+    }
+
+    let declared = options.layout.is_some();
+    if allows(Layout::Classroom) && (declared || (text.buffer.len() < 4096 && classroom::detect(text.head(), newline)?))
+    {
+        return Ok(Source::Whole(classroom::parse(text.head(), newline, declared)?));
+    }
+
+    if !text.ended && !text.buffer.contains(&newline) {
+        text.fill(MAX_LINE_BYTES + 1)?;
+        if !text.ended && !text.buffer.contains(&newline) {
+            return Err(Refusal::LongLine { line: 1 });
+        }
+    }
+    let (grids, rows, records) = Grids::survey(text.head(), newline);
+    if allows(Layout::Grids) && (rows >= 9 || (rows > 0 && records == 0) || (declared && rows + records > 0)) {
+        return Ok(Source::Grids(text, grids));
+    }
+    let table = Table::survey(text.head(), newline, wanted)?;
+    Ok(Source::Table(text, Arc::new(table)))
+}
+
+/// Names the files that people often have in place of their puzzles.
+fn refuse_other_files(head: &[u8]) -> Result<(), Refusal> {
+    let start = &head[..head.len().min(1024)];
+    let controls = start.iter().filter(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace()).count();
+    if start.starts_with(b"PK\x03\x04") || start.starts_with(b"PK\x05\x06") {
+        Err(Refusal::Zip)
+    } else if start.starts_with(b"version https://git-lfs") {
+        Err(Refusal::LfsPointer)
+    } else if controls > 1 && controls * 20 > start.len() {
+        Err(Refusal::Binary)
+    } else {
+        Ok(())
+    }
+}

@@ -1,0 +1,96 @@
+//! Seeded puzzles.
+
+mod climb;
+mod dig;
+mod fill;
+mod options;
+mod rate;
+
+use std::ops::Range;
+
+use dig::{Pit, are_unique, dig};
+pub use options::{Difficulty, Symmetry};
+use rayon::prelude::*;
+
+use crate::grid::Grid;
+use crate::random::Random;
+
+/// Enough puzzles dug in step to keep the lanes full.
+const GROUP: usize = 4096;
+
+/// An endless, numbered series of puzzles, each with exactly one solution.
+///
+/// A seed and its options give the same series on every CPU, for every thread count, and in every later release.
+///
+/// ```
+/// use bitdoku::{Difficulty, Generator, Outcome, Solver};
+///
+/// let generator = Generator::new(7).difficulty(Difficulty::Hard);
+/// let puzzles = generator.generate(0..3);
+/// assert_eq!(generator.generate(2..3), [puzzles[2]]);
+/// assert!(matches!(Solver::new().solve(&puzzles[0]), Outcome::Unique(_)));
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Generator {
+    seed: u64,
+    difficulty: Difficulty,
+    symmetry: Symmetry,
+}
+
+impl Generator {
+    /// A series of minimal puzzles: none has a clue to spare.
+    pub const fn new(seed: u64) -> Generator {
+        Generator { seed, difficulty: Difficulty::Any, symmetry: Symmetry::None }
+    }
+
+    /// Makes only puzzles of one difficulty.
+    #[must_use]
+    pub const fn difficulty(self, difficulty: Difficulty) -> Generator {
+        Generator { difficulty, ..self }
+    }
+
+    /// Gives the clues a symmetric pattern. A puzzle may then have a clue to spare, but no symmetric set of them.
+    #[must_use]
+    pub const fn symmetry(self, symmetry: Symmetry) -> Generator {
+        Generator { symmetry, ..self }
+    }
+
+    /// The puzzles with the given numbers, made on the current rayon pool.
+    pub fn generate(&self, numbers: Range<u64>) -> Vec<Grid> {
+        // Series of different kinds share no grids, or an easy training set would give away a hard test set.
+        let seed = Random::new(self.seed, (self.difficulty as u64) << 8 | self.symmetry as u64).next();
+        let mut streams: Vec<Random> = numbers.map(|number| Random::new(seed, number)).collect();
+        let group = streams.len().div_ceil(rayon::current_num_threads()).clamp(1, GROUP);
+        let mut puzzles: Vec<Grid> =
+            streams.par_chunks_mut(group).flat_map_iter(|group| self.dig_group(group)).collect();
+        if self.difficulty == Difficulty::Extreme {
+            let climbs = puzzles.par_iter_mut().zip(&mut streams).with_max_len(1);
+            climbs.for_each(|(puzzle, random)| *puzzle = climb::climb(*puzzle, self.symmetry, random));
+        }
+        puzzles
+    }
+
+    /// Digs a puzzle from each stream, again and again until it has the right grade.
+    fn dig_group(&self, streams: &mut [Random]) -> Vec<Grid> {
+        let mut puzzles = vec![Grid::EMPTY; streams.len()];
+        let mut pending: Vec<(&mut Random, &mut Grid)> = streams.iter_mut().zip(&mut puzzles).collect();
+        while !pending.is_empty() {
+            let start = |random: &mut Random| Pit::new(fill::random_solution(random), self.symmetry, random);
+            let mut pits: Vec<Pit> = pending.iter_mut().map(|(random, _)| start(random)).collect();
+            if self.difficulty == Difficulty::Easy {
+                dig(&mut pits, self.symmetry, false, |trials| {
+                    trials.iter().map(rate::yields_to_naked_singles).collect()
+                });
+            } else {
+                dig(&mut pits, self.symmetry, true, are_unique);
+            }
+            pending.iter_mut().zip(pits).for_each(|((_, puzzle), pit)| **puzzle = pit.puzzle);
+            pending.retain(|(_, puzzle)| match self.difficulty {
+                Difficulty::Any | Difficulty::Easy => false,
+                Difficulty::Medium => rate::grade(puzzle) != Difficulty::Medium,
+                Difficulty::Hard | Difficulty::Extreme => rate::grade(puzzle) != Difficulty::Hard,
+            });
+        }
+        puzzles
+    }
+}

@@ -1,0 +1,58 @@
+//! How hard a puzzle is.
+//!
+//! A seed must give the same puzzles in every release, so nothing here may lean on an engine's heuristics. It borrows
+//! only the propagation of singles, whose end result does not depend on the order of its steps.
+
+use super::options::Difficulty;
+use crate::grid::{Digit, Grid};
+use crate::solver::{Board, Reason};
+
+/// `Easy`, `Medium` or `Hard`, for a puzzle with one solution.
+pub(super) fn grade(puzzle: &Grid) -> Difficulty {
+    let mut board = Board::new(puzzle);
+    if fill_naked_singles(&mut board) {
+        Difficulty::Easy
+    } else if board.propagate(&mut |_| {}).is_ok() && board.is_full() {
+        Difficulty::Medium
+    } else {
+        Difficulty::Hard
+    }
+}
+
+pub(super) fn yields_to_naked_singles(puzzle: &Grid) -> bool {
+    fill_naked_singles(&mut Board::new(puzzle))
+}
+
+fn fill_naked_singles(board: &mut Board) -> bool {
+    while matches!(board.place_naked_singles(&mut |_| {}), Ok(true)) {}
+    board.is_full()
+}
+
+/// The guesses that a full search with singles takes.
+///
+/// It is the smaller of two searches that break ties in opposite ways, so that a climb cannot profit from the order
+/// of the cells. The second is skipped if the first is below `floor`.
+pub(super) fn guesses(puzzle: &Grid, floor: u32) -> u32 {
+    let forwards = tree_size(Board::new(puzzle), 1);
+    if forwards < floor { forwards } else { forwards.min(tree_size(Board::new(puzzle), -1)) }
+}
+
+fn tree_size(mut board: Board, direction: i32) -> u32 {
+    if board.propagate(&mut |_| {}).is_err() {
+        return 0;
+    }
+    let pairs = board.pairs();
+    let choices = if pairs.0 == 0 { board.open } else { pairs };
+    let Some(cell) = choices.min_by_key(|&cell| {
+        let candidates = board.candidates[cell.index()].count_ones();
+        (candidates, std::cmp::Reverse(board.open_peers(cell)), direction * cell.index() as i32)
+    }) else {
+        return 0;
+    };
+    let subtree = |digit| {
+        let mut trial = board;
+        trial.place(cell, digit, Reason::Guess, &mut |_| {});
+        1 + tree_size(trial, direction)
+    };
+    Digit::each(board.candidates[cell.index()]).map(subtree).sum()
+}
