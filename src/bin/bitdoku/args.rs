@@ -1,0 +1,71 @@
+//! Flags that several commands share.
+
+use std::fmt::Debug;
+use std::str::FromStr;
+
+use bitdoku::{Engine, Isa, Solver};
+use clap::Args;
+use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
+
+/// Parses one of the library's named choices, and lists them in help and completions.
+pub fn one_of<T>(all: &[T], name: fn(T) -> &'static str) -> impl TypedValueParser<Value = T> + use<T>
+where
+    T: Copy + Send + Sync + FromStr<Err: std::error::Error + Debug + Send + Sync> + 'static,
+{
+    PossibleValuesParser::new(all.iter().copied().map(name)).try_map(|word| word.parse::<T>())
+}
+
+pub fn thread_count() -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..=1024)
+}
+
+#[derive(Args)]
+pub struct IsaArg {
+    /// Instruction set for simd [default: the best that this CPU has]
+    #[arg(long, value_parser = one_of(Isa::ALL, Isa::name))]
+    isa: Option<Isa>,
+}
+
+impl IsaArg {
+    pub fn isa(&self) -> Isa {
+        self.isa.unwrap_or_else(Isa::best)
+    }
+
+    pub fn solver(&self) -> anyhow::Result<Solver> {
+        Ok(Solver::new().isa(self.isa())?)
+    }
+}
+
+#[derive(Args)]
+pub struct SolverArgs {
+    /// Algorithm
+    #[arg(short, long, default_value_t, value_parser = one_of(Engine::ALL, Engine::name))]
+    engine: Engine,
+    /// Give up on a puzzle that needs more guesses than this
+    #[arg(long, value_name = "N")]
+    max_guesses: Option<u64>,
+    #[command(flatten)]
+    isa: IsaArg,
+}
+
+impl SolverArgs {
+    pub fn solver(&self) -> anyhow::Result<Solver> {
+        Ok(self.isa.solver()?.engine(self.engine).max_guesses(self.max_guesses.unwrap_or(u64::MAX)))
+    }
+
+    /// Slower engines get smaller batches, so that results and progress keep coming.
+    pub fn batch_size(&self) -> Option<usize> {
+        match self.engine {
+            Engine::Slow => Some(16),
+            Engine::Fast => Some(1024),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct SeedArg {
+    /// The same seed gives the same output, on any machine
+    #[arg(short, long, value_name = "S", default_value_t = 0)]
+    pub seed: u64,
+}

@@ -1,0 +1,105 @@
+//! Standard error: messages about records, the progress bar, and the summary.
+
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
+
+/// Messages about single records beyond this many are only counted.
+pub const MOST_MESSAGES: usize = 20;
+
+/// Prints a line on standard error, where there is no one to tell if that fails.
+pub fn say(message: impl Display) {
+    writeln!(io::stderr(), "{message}").ok();
+}
+
+/// `1234567` as `1,234,567`.
+pub fn grouped(number: u64) -> String {
+    indicatif::HumanCount(number).to_string()
+}
+
+/// `1 puzzle` or `2 puzzles`.
+pub fn counted(number: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+}
+
+pub struct Console {
+    quiet: bool,
+    started: Instant,
+    bar: ProgressBar,
+    messages: u64,
+}
+
+impl Console {
+    pub fn new(quiet: bool) -> Console {
+        Console { quiet, started: Instant::now(), bar: ProgressBar::hidden(), messages: 0 }
+    }
+
+    /// Shows progress towards `total` on a terminal, unless results are about to scroll past on it.
+    pub fn track(&mut self, total: Option<u64>, writes_stdout: bool) {
+        self.bar.finish_and_clear();
+        if self.quiet || !io::stderr().is_terminal() || (writes_stdout && io::stdout().is_terminal()) {
+            return;
+        }
+        let template = if total.is_some() { "{bar:40} {percent:>3}% {clock} {msg}" } else { "{spinner} {clock} {msg}" };
+        let clock = |state: &ProgressState, text: &mut dyn std::fmt::Write| {
+            write!(text, "{:.0} s", state.elapsed().as_secs_f64()).ok();
+        };
+        let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
+        self.bar = ProgressBar::with_draw_target(total, ProgressDrawTarget::stderr())
+            .with_style(style.with_key("clock", clock));
+        self.bar.enable_steady_tick(Duration::from_millis(200));
+    }
+
+    pub fn advance(&self, position: u64, puzzles: u64) {
+        self.bar.set_position(position.min(self.bar.length().unwrap_or(u64::MAX)));
+        self.bar.set_message(counted(puzzles, "puzzle"));
+    }
+
+    /// Says something that `--quiet` must not hide.
+    pub fn note(&self, message: impl Display) {
+        self.bar.suspend(|| say(message));
+    }
+
+    /// Reports a record as `FILE:LINE: cause`.
+    pub fn complain(&mut self, file: &str, line: u64, cause: impl Display) {
+        self.messages += 1;
+        if self.messages <= MOST_MESSAGES as u64 {
+            self.note(format_args!("{file}:{line}: {cause}"));
+        }
+    }
+
+    /// Counts records that would be reported if there were room.
+    pub fn omit(&mut self, messages: u64) {
+        self.messages += messages;
+    }
+
+    /// Clears the bar, and says how many messages were left out.
+    pub fn settle(&mut self) {
+        self.bar.finish_and_clear();
+        let total = std::mem::take(&mut self.messages);
+        if total > MOST_MESSAGES as u64 {
+            say(format_args!("and {} more, {} in all", grouped(total - MOST_MESSAGES as u64), grouped(total)));
+        }
+    }
+
+    /// Ends a run with one line: the puzzles, the `counts` that are not zero, and the speed.
+    pub fn summarise<'a>(&mut self, puzzles: u64, counts: impl IntoIterator<Item = (u64, &'a str)>) {
+        self.settle();
+        let seconds = self.started.elapsed().as_secs_f64();
+        let counts = counts.into_iter().filter(|&(count, _)| count > 0);
+        let counts: Vec<String> = counts.map(|(count, what)| format!("{} {what}", grouped(count))).collect();
+        let details = if counts.is_empty() { String::new() } else { format!(": {}", counts.join(", ")) };
+        let speed = grouped((puzzles as f64 / seconds) as u64);
+        if !self.quiet {
+            say(format_args!("{} in {seconds:.3} s ({speed} puzzles/s){details}", counted(puzzles, "puzzle")));
+        }
+    }
+}
+
+impl Drop for Console {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}

@@ -1,0 +1,57 @@
+//! The files that a command reads.
+
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use anyhow::ensure;
+use bitdoku::dataset::{Layout, ReadOptions, Reader};
+use clap::Args;
+
+use crate::args::one_of;
+
+#[derive(Args)]
+pub struct ReadArgs {
+    /// The puzzle column, where two could be
+    #[arg(long, value_name = "NAME|NUMBER", help_heading = "Input")]
+    column: Option<String>,
+    /// How to read a file that fits two readings
+    #[arg(long, value_parser = one_of(Layout::ALL, Layout::name), help_heading = "Input")]
+    layout: Option<Layout>,
+}
+
+impl ReadArgs {
+    pub fn options(&self) -> ReadOptions {
+        let mut options = ReadOptions::default();
+        options.column.clone_from(&self.column);
+        options.layout = self.layout;
+        options
+    }
+}
+
+#[derive(Args)]
+pub struct Inputs {
+    /// Puzzle files; none, or -, is standard input
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    pub read: ReadArgs,
+}
+
+impl Inputs {
+    pub fn paths(&self) -> Vec<&Path> {
+        if self.files.is_empty() { vec![Path::new("-")] } else { self.files.iter().map(PathBuf::as_path).collect() }
+    }
+}
+
+pub fn open(path: &Path, options: &ReadOptions) -> anyhow::Result<Reader> {
+    if path != "-" {
+        return Ok(Reader::open(path, options)?);
+    }
+    ensure!(!io::stdin().is_terminal(), "no input: name a puzzle file, or pipe puzzles in (--help has an example)");
+    Ok(Reader::new("stdin", io::stdin(), options)?)
+}
+
+/// The size of a regular file.
+pub fn size(path: &Path) -> Option<u64> {
+    path.metadata().ok().filter(|file| path != "-" && file.is_file()).map(|file| file.len())
+}

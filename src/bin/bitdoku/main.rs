@@ -1,0 +1,61 @@
+//! The `bitdoku` program.
+
+mod args;
+mod commands;
+mod console;
+mod input;
+mod output;
+mod stream;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::Parser;
+use commands::{Command, Finish};
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// Solve, audit and benchmark whole Sudoku datasets.
+#[derive(Parser)]
+#[command(version, max_term_width = 110, after_help = AFTER_HELP)]
+struct Cli {
+    /// Threads to use [default: all]
+    #[arg(short, long, global = true, value_name = "N", value_parser = args::thread_count(), display_order = 900)]
+    jobs: Option<usize>,
+    /// Show no progress bar and no summary
+    #[arg(short, long, global = true, display_order = 901)]
+    quiet: bool,
+    #[command(subcommand)]
+    command: Command,
+}
+
+const AFTER_HELP: &str = "\
+Example:
+  bitdoku solve puzzles.csv -o solutions.txt
+
+Exit status: 0 all went well; 1 some record had no solution, was invalid or gave up; 2 the command could not run.";
+
+fn main() -> ExitCode {
+    match run(Cli::parse()) {
+        Ok(Finish::Clean) => ExitCode::SUCCESS,
+        Ok(Finish::Findings) => ExitCode::from(1),
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            console::say(format_args!("bitdoku: {error:#}"));
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn run(cli: Cli) -> anyhow::Result<Finish> {
+    rayon::ThreadPoolBuilder::new().num_threads(cli.jobs.unwrap_or(0)).use_current_thread().build_global()?;
+    cli.command.run(&mut console::Console::new(cli.quiet))
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error
+        .chain()
+        .filter_map(|cause| cause.downcast_ref::<io::Error>())
+        .any(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}

@@ -1,0 +1,177 @@
+use bitdoku::{Count, Engine, Generator, Grid, Isa, Outcome, Solver, Status};
+use proptest::prelude::*;
+
+use crate::common::{A, A2, M, SA, SM, padded, unsolvable};
+use crate::{grid, on_threads, seeded};
+
+fn simd_solvers() -> impl Iterator<Item = Solver> {
+    Isa::available().map(|isa| Solver::new().isa(isa).unwrap())
+}
+
+fn quick_solvers() -> impl Iterator<Item = Solver> {
+    simd_solvers().chain([Solver::new().engine(Engine::Fast)])
+}
+
+fn all_solvers() -> impl Iterator<Item = Solver> {
+    quick_solvers().chain([Solver::new().engine(Engine::Slow)])
+}
+
+/// Solves alone and in a crowd, since `simd` may take another path for a few puzzles.
+fn solve(solver: Solver, text: &str) -> Outcome {
+    let alone = solver.solve(&grid(text));
+    let crowd: Vec<Grid> = [grid(text)].into_iter().chain([grid(SA); 40]).collect();
+    assert_eq!(solver.solve_all(&crowd)[0], alone);
+    alone
+}
+
+/// Some clues of a solution, and a few random digits that may contradict them.
+fn any_grid() -> impl Strategy<Value = Grid> {
+    let order = Just((0..81).collect::<Vec<usize>>()).prop_shuffle();
+    (order, 0..=81_usize, prop::collection::vec((0..81_usize, 1..=9_u8), 0..3)).prop_map(|(order, clues, noise)| {
+        let mut cells = [0; 81];
+        order[..clues].iter().for_each(|&cell| cells[cell] = grid(SA).digits()[cell]);
+        noise.into_iter().for_each(|(cell, digit)| cells[cell] = digit);
+        Grid::try_from(cells).unwrap()
+    })
+}
+
+/// Puzzles that finish at very different times, with every status.
+fn mixed(count: usize) -> Vec<Grid> {
+    let spoil = |(index, puzzle): (usize, Grid)| {
+        let mut cells = *puzzle.digits();
+        match index % 5 {
+            0 => cells[..index % 60].fill(0),
+            1 => cells[index % 81] = (index % 9 + 1) as u8,
+            _ => {}
+        }
+        Grid::try_from(cells).unwrap()
+    };
+    Generator::new(3).generate(0..count as u64).into_iter().enumerate().map(spoil).collect()
+}
+
+#[test]
+fn a_unique_puzzle_is_solved_and_proved() {
+    for solver in all_solvers() {
+        assert_eq!(solve(solver, A), Outcome::Unique(grid(SA)));
+        assert_eq!(solve(solver.first(true), A), Outcome::Solved(grid(SA)));
+        assert_eq!(solver.count(&grid(A), 10), Count::Exactly(1));
+        assert_eq!(solver.count(&grid(A), 1), Count::AtLeast(1));
+    }
+}
+
+#[test]
+fn clashing_clues_are_invalid_even_in_a_full_or_nearly_empty_grid() {
+    for solver in all_solvers() {
+        for (text, digit) in [(format!("2{}", &SA[1..]), 2), (padded("11"), 1)] {
+            let Outcome::Invalid(clash) = solve(solver, &text) else { panic!("{solver:?} accepted {text}") };
+            assert_eq!(clash.to_string(), format!("digit {digit} appears twice in row 1, at r1c1 and r1c2"));
+            assert_eq!(solver.count(&grid(&text), 5), Count::Invalid(clash));
+        }
+    }
+}
+
+#[test]
+fn clues_that_do_not_clash_may_have_no_solution() {
+    for solver in all_solvers() {
+        assert_eq!(solve(solver, &unsolvable()), Outcome::Unsolvable);
+        assert_eq!(solver.count(&grid(&unsolvable()), 5), Count::Exactly(0));
+    }
+}
+
+#[test]
+fn several_solutions_are_noticed() {
+    for solver in all_solvers() {
+        assert!([SA, SM].map(|solution| Outcome::Multiple(grid(solution))).contains(&solve(solver, M)));
+        assert_eq!(solver.count(&grid(M), 1000), Count::Exactly(2));
+        assert_eq!(solver.count(&Grid::EMPTY, 3000), Count::AtLeast(3000));
+    }
+}
+
+#[test]
+fn a_guess_limit_is_exact() {
+    for solver in all_solvers() {
+        let puzzle = grid(&padded(&A2[..60]));
+        let needed = solver.max_guesses(u64::MAX - 1).solve_all_with_effort(&[puzzle]).1.guesses;
+        assert_eq!(solve(solver.max_guesses(needed), &puzzle.to_string()).status(), Status::Multiple);
+        assert_eq!(solve(solver.max_guesses(needed - 1), &puzzle.to_string()), Outcome::GaveUp);
+        assert_eq!(solver.max_guesses(0).count(&puzzle, 5), Count::GaveUp);
+    }
+}
+
+#[test]
+fn a_small_contradiction_in_a_sparse_grid_takes_few_guesses() {
+    // Four digits must share three cells of the last box.
+    let mut rows = [[0; 9]; 9];
+    rows[6][..4].copy_from_slice(&[1, 2, 3, 4]);
+    (1..=4).for_each(|digit| rows[usize::from(digit) - 1][6] = digit % 4 + 1);
+    rows[8][8] = 5;
+    let puzzle = Grid::try_from(rows).unwrap();
+    assert_eq!(puzzle.first_clash(), None);
+    for solver in quick_solvers() {
+        assert_eq!(solver.max_guesses(20_000).solve(&puzzle), Outcome::Unsolvable);
+    }
+    assert_eq!(Solver::new().engine(Engine::Slow).max_guesses(20_000).solve(&puzzle), Outcome::GaveUp);
+}
+
+#[test]
+fn every_batch_size_around_a_lane_width_gives_the_same_outcomes() {
+    let puzzles = mixed(1025);
+    let expected = Solver::new().solve_all(&puzzles);
+    for (puzzle, outcome) in puzzles.iter().zip(&expected) {
+        assert_eq!(outcome.status(), Solver::new().engine(Engine::Fast).solve(puzzle).status());
+        assert!(outcome.solution().is_none_or(|solution| solution.solves(puzzle)));
+    }
+    for solver in simd_solvers() {
+        for size in [0, 1, 2, 10, 63, 64, 65, 127, 128, 129, 255, 256, 257, 511, 512, 513, 1025] {
+            assert_eq!(on_threads(1, || solver.solve_all(&puzzles[..size])), expected[..size], "{size} on {solver:?}");
+        }
+    }
+}
+
+#[test]
+fn a_result_depends_on_neither_threads_nor_neighbours() {
+    let puzzles = mixed(600);
+    for solver in [Solver::new(), Solver::new().first(true), Solver::new().max_guesses(3)] {
+        let alone: Vec<Outcome> = puzzles.iter().map(|puzzle| solver.solve(puzzle)).collect();
+        for threads in [1, 2, 7] {
+            assert_eq!(on_threads(threads, || solver.solve_all(&puzzles)), alone);
+        }
+    }
+}
+
+#[test]
+fn a_large_count_is_exact_on_any_number_of_threads() {
+    let puzzle = grid(&padded(&A[..74]));
+    let expected = Solver::new().engine(Engine::Fast).count(&puzzle, u64::MAX);
+    let Count::Exactly(count) = expected else { panic!() };
+    for threads in [1, 3] {
+        assert_eq!(on_threads(threads, || Solver::new().count(&puzzle, count + 1)), expected);
+        assert_eq!(on_threads(threads, || Solver::new().count(&puzzle, count)), Count::AtLeast(count));
+    }
+}
+
+#[test]
+fn an_instruction_set_of_another_cpu_is_refused() {
+    let foreign = if cfg!(target_arch = "aarch64") { Isa::Avx2 } else { Isa::Neon };
+    assert!(Solver::new().isa(foreign).unwrap_err().to_string().contains(&format!("lacks {foreign}")));
+}
+
+proptest! {
+    #![proptest_config(seeded(12))]
+
+    #[test]
+    fn the_engines_agree(puzzles in prop::collection::vec(any_grid(), 100)) {
+        let fast = Solver::new().engine(Engine::Fast);
+        let (outcomes, counts) = (fast.solve_all(&puzzles), fast.count_all(&puzzles, 20));
+        let slow = Solver::new().engine(Engine::Slow).max_guesses(20_000);
+        for (solver, may_give_up) in quick_solvers().map(|solver| (solver, false)).chain([(slow, true)]) {
+            let results = solver.solve_all(&puzzles).into_iter().zip(solver.count_all(&puzzles, 20));
+            for (index, (outcome, count)) in results.enumerate() {
+                prop_assert!(outcome.solution().is_none_or(|solution| solution.solves(&puzzles[index])));
+                if !(may_give_up && count == Count::GaveUp) {
+                    prop_assert_eq!((outcome.status(), count), (outcomes[index].status(), counts[index]));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,25 @@
+//! The library, through its public API.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod engines;
+mod generator;
+mod grid;
+#[cfg(feature = "dataset")]
+mod reader;
+
+use bitdoku::Grid;
+use proptest::test_runner::{Config, RngSeed};
+
+fn grid(text: &str) -> Grid {
+    text.parse().unwrap()
+}
+
+/// Property tests run the same cases every time.
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(81), failure_persistence: None, ..Config::default() }
+}
+
+fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
+}
