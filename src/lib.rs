@@ -23,9 +23,13 @@ mod grid;
 mod names;
 mod random;
 mod solver;
+mod symmetry;
 
 pub use bulk::pipeline;
 pub use generate::{Difficulty, Generator, Symmetry};
 pub use grid::{Cell, Clash, Digit, Grid, GridError, Unit};
 pub use names::UnknownName;
+#[doc(hidden)]
+pub use solver::unstable;
 pub use solver::{Count, Effort, Engine, Isa, Outcome, Reason, Solver, Status, Step, UnsupportedIsa};
+pub use symmetry::Transform;

@@ -16,7 +16,7 @@ use fearless_simd::Level;
 use feed::{Feed, Pool, Tap};
 pub use outcome::{Count, Outcome, Status};
 use outcome::{Goal, Report};
-pub use simd::{Isa, UnsupportedIsa};
+pub use simd::{Isa, UnsupportedIsa, unstable};
 pub use step::{Reason, Step};
 
 use crate::bulk::lock;

@@ -19,6 +19,11 @@ pub fn thread_count() -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(1..=1024)
 }
 
+/// A number that is safe to turn into a time, or to divide by.
+pub fn positive(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|number| (1e-3..=1e9).contains(number)).ok_or("expected a number from 0.001 to 1e9")
+}
+
 #[derive(Args)]
 pub struct IsaArg {
     /// Instruction set for simd [default: the best that this CPU has]

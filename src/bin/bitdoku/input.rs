@@ -43,6 +43,21 @@ impl Inputs {
     }
 }
 
+#[derive(Args)]
+pub struct Input {
+    /// A puzzle file; none, or -, is standard input
+    #[arg(default_value = "-", hide_default_value = true)]
+    pub file: PathBuf,
+    #[command(flatten)]
+    pub read: ReadArgs,
+}
+
+impl Input {
+    pub fn open(&self, options: &ReadOptions) -> anyhow::Result<Reader> {
+        open(&self.file, options)
+    }
+}
+
 pub fn open(path: &Path, options: &ReadOptions) -> anyhow::Result<Reader> {
     if path != "-" {
         return Ok(Reader::open(path, options)?);

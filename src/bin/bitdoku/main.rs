@@ -4,7 +4,9 @@ mod args;
 mod commands;
 mod console;
 mod input;
+mod measure;
 mod output;
+mod render;
 mod stream;
 
 use std::io;

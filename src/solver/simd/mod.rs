@@ -24,6 +24,7 @@ mod sweep;
 #[cfg(all(test, any(target_arch = "x86_64", target_arch = "aarch64")))]
 mod tests;
 mod transpose;
+pub mod unstable;
 
 use fearless_simd::{Level, Simd, dispatch};
 pub use isa::{Isa, UnsupportedIsa};

@@ -1,7 +1,10 @@
 //! The commands, a file each.
 
+mod bench;
 mod count;
 mod generate;
+mod profile;
+mod show;
 mod solve;
 
 use anyhow::Result;
@@ -14,6 +17,9 @@ pub enum Command {
     Solve(solve::Solve),
     Count(count::Count),
     Generate(generate::Generate),
+    Bench(bench::Bench),
+    Profile(profile::Profile),
+    Show(show::Show),
 }
 
 /// How a run that reached its end went.
@@ -34,6 +40,9 @@ impl Command {
             Command::Solve(command) => command.run(console),
             Command::Count(command) => command.run(console),
             Command::Generate(command) => command.run(console),
+            Command::Bench(command) => command.run(console),
+            Command::Profile(command) => command.run(console),
+            Command::Show(command) => command.run(console),
         }
     }
 }

@@ -1,0 +1,147 @@
+//! One timed pass of one solver, in this process or in its own, and the check of its answers.
+
+use std::io::{Seek, Write};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use bitdoku::dataset::{ReadOptions, Reader};
+use bitdoku::{Effort, Grid, Outcome, Solver};
+use rayon::ThreadPool;
+
+pub struct Contender {
+    pub name: String,
+    /// Unknown for an outside command.
+    pub threads: Option<usize>,
+    pub max_guesses: Option<u64>,
+    pub runner: Runner,
+}
+
+pub enum Runner {
+    Library(Solver, ThreadPool),
+    /// A program that reads puzzle lines on standard input, and how long it may take.
+    Process(Command, Duration),
+}
+
+#[derive(Default)]
+pub struct Pass {
+    pub time: Duration,
+    pub effort: Option<Effort>,
+    pub gave_up: usize,
+    /// What is wrong with the answers.
+    pub wrong: Option<String>,
+}
+
+impl Contender {
+    /// Solves `puzzles` once. `truth` has their outcomes from another run, for what a solution cannot prove.
+    pub fn pass(&mut self, puzzles: &[Grid], truth: &[Outcome]) -> Result<Pass> {
+        match &mut self.runner {
+            Runner::Library(solver, pool) => {
+                let (time, (outcomes, effort)) = pool.install(|| {
+                    let start = Instant::now();
+                    let results = solver.solve_all_with_effort(puzzles);
+                    (start.elapsed(), results)
+                });
+                let gave_up = outcomes.iter().filter(|&outcome| *outcome == Outcome::GaveUp).count();
+                Ok(Pass { time, effort: Some(effort), gave_up, wrong: check_outcomes(puzzles, &outcomes, truth) })
+            }
+            Runner::Process(command, patience) => {
+                run_process(command, *patience, puzzles, truth, self.max_guesses.is_some())
+                    .with_context(|| format!("cannot run {}", self.name))
+            }
+        }
+    }
+}
+
+fn check_outcomes(puzzles: &[Grid], outcomes: &[Outcome], truth: &[Outcome]) -> Option<String> {
+    let is_right = |index: usize| match &outcomes[index] {
+        Outcome::GaveUp => true,
+        outcome => {
+            outcome.status() == truth[index].status()
+                && outcome.solution().is_none_or(|grid| grid.solves(&puzzles[index]))
+        }
+    };
+    (0..puzzles.len()).find(|&index| !is_right(index)).map(|index| format!("wrong answer to {}", puzzles[index]))
+}
+
+/// Input and output are files, so that this process does nothing while the other is timed.
+fn run_process(
+    command: &mut Command,
+    patience: Duration,
+    puzzles: &[Grid],
+    truth: &[Outcome],
+    may_give_up: bool,
+) -> Result<Pass> {
+    let (mut input, mut output) = (tempfile::tempfile()?, tempfile::tempfile()?);
+    input.write_all(
+        &puzzles.iter().flat_map(|puzzle| puzzle.to_ascii().into_iter().chain(*b"\n")).collect::<Vec<u8>>(),
+    )?;
+    input.rewind()?;
+    command.stdin(input).stdout(output.try_clone()?).stderr(Stdio::null());
+
+    let start = Instant::now();
+    let mut child = command.spawn()?;
+    let status = loop {
+        if let Some(status) = child.try_wait()? {
+            break status;
+        }
+        if start.elapsed() > patience {
+            child.kill()?;
+            child.wait()?;
+            return Ok(Pass { wrong: Some(format!("no answer within {patience:.0?}")), ..Pass::default() });
+        }
+        std::thread::sleep((start.elapsed() / 200).clamp(Duration::from_micros(20), Duration::from_millis(5)));
+    };
+    let time = start.elapsed();
+
+    output.rewind()?;
+    let (gave_up, wrong) = check_printed(puzzles, &printed_solutions(output), truth, may_give_up);
+    let wrong = wrong.map(|wrong| if status.success() { wrong } else { format!("{wrong} ({status})") });
+    Ok(Pass { time, effort: None, gave_up, wrong })
+}
+
+/// The complete grids in a solver's output, in any layout that can be read.
+fn printed_solutions(output: std::fs::File) -> Vec<Grid> {
+    let mut options = ReadOptions::default();
+    options.labels = true;
+    let mut grids = Vec::new();
+    for batch in Reader::new("output", output, &options).into_iter().flatten().flatten() {
+        grids.extend(batch.records().filter_map(|record| record.label.unwrap_or(record.puzzle).ok().copied()));
+    }
+    grids.retain(|grid| grid.clue_count() == 81);
+    grids
+}
+
+/// Each solvable puzzle must have its solution, in order. Returns how many were given up, and the first fault.
+fn check_printed(puzzles: &[Grid], printed: &[Grid], truth: &[Outcome], may_give_up: bool) -> (usize, Option<String>) {
+    let (mut printed, mut gave_up) = (printed.iter().peekable(), 0);
+    for (puzzle, _) in puzzles.iter().zip(truth).filter(|(_, outcome)| outcome.solution().is_some()) {
+        match printed.next_if(|grid| grid.solves(puzzle)) {
+            Some(_) => {}
+            None if may_give_up => gave_up += 1,
+            None if printed.peek().is_none() => return (0, Some(format!("no solution printed for {puzzle}"))),
+            None => return (0, Some(format!("wrong answer to {puzzle}"))),
+        }
+    }
+    (gave_up, printed.next().map(|grid| format!("wrong answer: {grid} solves no puzzle")))
+}
+
+#[cfg(test)]
+mod tests {
+    use bitdoku::Generator;
+
+    use super::*;
+
+    #[test]
+    fn a_wrong_grid_and_a_wrong_status_are_both_caught() {
+        let puzzles = Generator::new(1).generate(0..2);
+        let truth = Solver::new().solve_all(&puzzles);
+        assert_eq!(check_outcomes(&puzzles, &[truth[0], Outcome::GaveUp], &truth), None);
+        for wrong in [truth[0], Outcome::Unsolvable] {
+            assert_eq!(
+                check_outcomes(&puzzles, &[truth[0], wrong], &truth),
+                Some(format!("wrong answer to {}", puzzles[1]))
+            );
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! A board in a terminal, still or animated.
+
+use std::io::{self, IsTerminal, Write};
+use std::time::{Duration, Instant};
+
+use bitdoku::{Cell, Grid};
+use clap::builder::styling::{AnsiColor, Style};
+
+use super::playback::{Origin, Playback, Trace};
+use crate::measure::profile::Work;
+
+const RULE: &str = "+-------+-------+-------+\n";
+const FRAME_TIME: Duration = Duration::from_millis(16);
+
+/// The board in colour. `anstream` strips that where it is not wanted.
+pub fn draw(board: &Playback) -> String {
+    let mut text = String::new();
+    for cell in Cell::all() {
+        if cell.index() % 27 == 0 {
+            text += RULE;
+        }
+        if cell.column() % 3 == 0 {
+            text += "| ";
+        }
+        text += &board.cell(cell).map_or(". ".to_owned(), |(digit, origin)| {
+            let (style, mark) = look(origin);
+            format!("{style}{digit}{mark}{style:#}{}", if mark.is_empty() { " " } else { "" })
+        });
+        if cell.column() == 8 {
+            text += "|\n";
+        }
+    }
+    text + RULE
+}
+
+/// Guesses and backtracks have a mark as well as a colour.
+fn look(origin: Origin) -> (Style, &'static str) {
+    match origin {
+        Origin::Given => (AnsiColor::Green.on_default(), ""),
+        Origin::Deduced => (AnsiColor::Blue.on_default(), ""),
+        Origin::Guessed => (AnsiColor::Yellow.on_default(), "?"),
+        Origin::Retracted => (AnsiColor::Red.on_default(), "!"),
+    }
+}
+
+/// Animates a trace on a terminal, or else lists its steps.
+///
+/// It changes no terminal mode and writes each frame whole, so Ctrl-C has nothing to restore.
+pub fn replay(puzzle: Grid, trace: &Trace, steps_per_second: f64) -> io::Result<()> {
+    let (mut board, mut work) = (Playback::new(puzzle), Work::default());
+    let mut out = io::stdout().lock();
+    let colours = anstream::AutoStream::choice(&out) != anstream::ColorChoice::Never;
+    let paint =
+        |board: &Playback| if colours { draw(board) } else { anstream::adapter::strip_str(&draw(board)).to_string() };
+    let (start, mut last_frame, mut height) = (Instant::now(), None::<Instant>, 0);
+    for (number, &step) in (1..).zip(&trace.steps) {
+        let words = board.apply(step);
+        work.count(step);
+        if !out.is_terminal() {
+            writeln!(out, "{number}. {words}")?;
+            continue;
+        }
+        std::thread::sleep(
+            Duration::from_secs_f64((number - 1) as f64 / steps_per_second).saturating_sub(start.elapsed()),
+        );
+        if number == trace.steps.len() || last_frame.is_none_or(|last| last.elapsed() >= FRAME_TIME) {
+            let (engine, total, guesses, backtracks) = (trace.engine, trace.steps.len(), work.guesses, work.backtracks);
+            let frame = format!(
+                "{}{engine}, step {number} of {total}\n{guesses} guesses (?), {backtracks} backtracks (!)\n{words}\n",
+                paint(&board)
+            );
+            let rewind = if height == 0 { String::new() } else { format!("\x1b[{height}F") };
+            out.write_all(format!("{rewind}{}", frame.replace('\n', "\x1b[K\n")).as_bytes())?;
+            (last_frame, height) = (Some(Instant::now()), frame.lines().count());
+        }
+    }
+    writeln!(out, "{}{}", if height == 0 { paint(&board) } else { String::new() }, trace.ending())
+}

@@ -1,0 +1,99 @@
+//! A recorded search, and the board as its steps unfold.
+
+use bitdoku::{Cell, Digit, Engine, Grid, Outcome, Reason, Solver, Step};
+
+use crate::console::grouped;
+
+/// A trace keeps this many steps.
+pub const MOST_STEPS: usize = 200_000;
+
+/// The steps of a search for the first solution.
+pub struct Trace {
+    pub engine: Engine,
+    pub steps: Vec<Step>,
+    /// Whether the search had more steps than were kept.
+    pub is_cut: bool,
+    outcome: Outcome,
+}
+
+impl Trace {
+    pub fn record(engine: Engine, puzzle: &Grid) -> Trace {
+        let (mut steps, mut is_cut) = (Vec::new(), false);
+        // Every guess is a step, so this limit ends the search only after the trace is full.
+        let solver = Solver::new().engine(engine).first(true).max_guesses(MOST_STEPS as u64 + 1);
+        let outcome =
+            solver.trace(puzzle, |step| if steps.len() < MOST_STEPS { steps.push(step) } else { is_cut = true });
+        Trace { engine, steps, is_cut, outcome }
+    }
+
+    /// What to say after the last step.
+    pub fn ending(&self) -> String {
+        let steps = grouped(self.steps.len() as u64);
+        match self.outcome.solution() {
+            _ if self.is_cut => format!("The trace is cut at the limit of {steps} steps, before the search ended."),
+            Some(_) => format!("Solved in {steps} steps."),
+            None => format!("No solution exists, as {steps} steps show."),
+        }
+    }
+}
+
+/// How a cell came by its digit.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Origin {
+    Given,
+    Deduced,
+    Guessed,
+    /// The guess that the latest step took back.
+    Retracted,
+}
+
+pub struct Playback {
+    puzzle: Grid,
+    /// The placements that stand, in order.
+    trail: Vec<(Cell, Digit, Origin)>,
+    retracted: Option<(Cell, Digit, Origin)>,
+}
+
+impl Playback {
+    pub fn new(puzzle: Grid) -> Playback {
+        Playback { puzzle, trail: Vec::new(), retracted: None }
+    }
+
+    /// A board with `solution` filled in.
+    pub fn solved(puzzle: Grid, solution: &Grid) -> Playback {
+        let hidden = Cell::all().filter(|&cell| puzzle.get(cell).is_none());
+        Playback {
+            trail: hidden.filter_map(|cell| Some((cell, solution.get(cell)?, Origin::Deduced))).collect(),
+            ..Playback::new(puzzle)
+        }
+    }
+
+    /// Takes a step, and says it in words.
+    pub fn apply(&mut self, step: Step) -> String {
+        self.retracted = None;
+        match step {
+            Step::Place(cell, digit, reason) => {
+                self.trail.push((cell, digit, if reason == Reason::Guess { Origin::Guessed } else { Origin::Deduced }));
+                match reason {
+                    Reason::Guess => format!("{cell} = {digit}: guess"),
+                    Reason::HiddenSingle(unit) => format!("{cell} = {digit}: only place for {digit} in {unit}"),
+                    _ => format!("{cell} = {digit}: only digit that fits this cell"),
+                }
+            }
+            Step::Backtrack => {
+                let latest = self.trail.iter().rposition(|&(.., origin)| origin == Origin::Guessed).unwrap_or(0);
+                self.retracted =
+                    self.trail.drain(latest..).next().map(|(cell, digit, _)| (cell, digit, Origin::Retracted));
+                self.retracted
+                    .map(|(cell, digit, _)| format!("backtrack: {digit} in {cell} leads to a dead end"))
+                    .unwrap_or_default()
+            }
+            _ => "the grid is complete".to_owned(),
+        }
+    }
+
+    pub fn cell(&self, cell: Cell) -> Option<(Digit, Origin)> {
+        let placed = self.trail.iter().chain(&self.retracted).find(|&&(at, ..)| at == cell);
+        placed.map(|&(_, digit, origin)| (digit, origin)).or(self.puzzle.get(cell).map(|digit| (digit, Origin::Given)))
+    }
+}

@@ -1,0 +1,43 @@
+//! The kernels alone, for this crate's benchmarks. This is not part of the API, and may change in any release.
+
+#![allow(missing_docs)]
+
+use std::hint::black_box;
+
+use fearless_simd::{Simd, dispatch};
+
+use super::Isa;
+use super::plane::Plane;
+use super::sweep::propagate;
+use super::transpose::Sheet;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Kernel {
+    Sweeps,
+    Transpose,
+}
+
+/// Runs a kernel on a blank sheet. Kernels do not branch, so what the sheet holds makes no difference.
+pub fn repeat(kernel: Kernel, isa: Isa, times: u64) {
+    #[inline(always)]
+    fn run<S: Simd>(simd: S, kernel: Kernel, times: u64) {
+        let mut sheet = Sheet::<S::u64s>::new(simd);
+        for _ in 0..times {
+            match kernel {
+                Kernel::Sweeps => drop(black_box(propagate(black_box(&mut sheet)))),
+                Kernel::Transpose => black_box(&mut sheet).transpose(),
+            }
+        }
+    }
+    if let Some(level) = isa.level() {
+        dispatch!(level, simd => run(simd, kernel, times));
+    }
+}
+
+/// How many lanes an instruction set has, or 0 if this CPU lacks it.
+pub fn lanes(isa: Isa) -> usize {
+    fn of<S: Simd>(_: S) -> usize {
+        S::u64s::LANES
+    }
+    isa.level().map_or(0, |level| dispatch!(level, simd => of(simd)))
+}

@@ -1,0 +1,5 @@
+//! Equivalent grids.
+
+mod transform;
+
+pub use transform::Transform;

@@ -1,0 +1,128 @@
+use serde_json::Value;
+
+use crate::common::{A, M, SA, padded, unsolvable};
+use crate::{Desk, PROGRAM, finish, lines, pipe};
+
+fn desk() -> Desk {
+    Desk::new().with("in.txt", lines(&[A, M, &unsolvable(), SA]))
+}
+
+fn rows(json: &str) -> Vec<Value> {
+    serde_json::from_str(json).unwrap()
+}
+
+#[test]
+fn bench_has_a_row_for_each_engine_and_thread_count() {
+    let desk = desk();
+    let json = desk.run("bench in.txt --engine fast,simd --threads 1,2 --time 0.05 --shuffle 3 --json").exits(0).out;
+    let rows = rows(&json);
+    let names: Vec<String> =
+        rows.iter().map(|row| format!("{} {}", row["engine"].as_str().unwrap(), row["threads"])).collect();
+    assert_eq!(names, ["fast 1", "fast 2", "simd 1", "simd 2"]);
+    for row in &rows {
+        let samples: Vec<f64> = serde_json::from_value(row["samples"].clone()).unwrap();
+        let median = row["ns_per_puzzle"].as_f64().unwrap();
+        assert!(samples.len() >= 3 && samples.iter().filter(|&&sample| sample > median).count() <= samples.len() / 2);
+        assert_eq!((&row["dataset"], &row["puzzles"]), (&"in.txt".into(), &4.into()));
+    }
+    let table = desk
+        .with("old.json", json)
+        .run("bench in.txt --engine simd --time 0.05 --baseline old.json --markdown")
+        .exits(0)
+        .out;
+    assert!(
+        table.contains("proving uniqueness")
+            && table.contains("| in.txt | simd | 1 | 4 |")
+            && table.contains("% time |"),
+        "{table}"
+    );
+}
+
+#[test]
+fn a_figure_with_give_ups_is_a_bound() {
+    let table = desk().run("bench in.txt --time 0.05 --max-guesses 10").exits(0).out;
+    let row = |engine: &str| table.lines().find(|line| line.contains(engine) && line.starts_with(" in.txt")).unwrap();
+    assert!(row("slow").contains('≤') && row("fast").contains('≥'), "{table}");
+    assert!(table.contains("slow on in.txt: a limit of 10 guesses; gave up on 1"), "{table}");
+}
+
+#[cfg(unix)]
+#[test]
+fn an_outside_solver_is_ranked_only_if_it_is_right() {
+    let desk = desk();
+    let race = |outsider: &str| {
+        let mut command = desk.command("bench in.txt --time 0.05 --json --against");
+        command.arg(outsider);
+        finish(command, "")
+    };
+    // The program cannot start itself under an emulator.
+    if std::env::var_os("BITDOKU_TEST_RUNNER").is_none() {
+        let honest = rows(&race(&format!("'{PROGRAM}' solve --format csv")).exits(0).out);
+        assert!(honest.len() == 2 && honest.iter().all(|row| row["speedup"].is_f64() && row["whole_process"] == true));
+    }
+    for cheat in ["cat", "tr . 1", "true", &format!("for i in 1 2 3 4; do echo {SA}; done")] {
+        let row = &rows(&race(cheat).exits(1).out)[0];
+        assert!(row["wrong"].is_string() && row["speedup"].is_null() && row["ns_per_puzzle"].is_null(), "{row}");
+    }
+}
+
+#[test]
+fn replaying_a_trace_gives_the_solution_and_the_counts_of_the_profile() {
+    let puzzle = padded(&SA[..18]);
+    for (engine, puzzle) in [("fast", A), ("slow", puzzle.as_str())] {
+        let desk = Desk::new().with("in.txt", puzzle);
+        let replay = desk.run(&format!("show in.txt --replay --engine {engine}")).exits(0).out;
+        let steps: Vec<&str> = replay.lines().filter_map(|line| Some(line.split_once(". ")?.1)).collect();
+        let (mut grid, mut saved) = (puzzle.as_bytes().to_vec(), Vec::new());
+        for step in &steps {
+            if step.ends_with("guess") {
+                saved.push(grid.clone());
+            }
+            match step.as_bytes() {
+                [b'r', row, b'c', column, _, _, _, digit, ..] => {
+                    grid[usize::from((row - b'1') * 9 + column - b'1')] = *digit
+                }
+                [b'b', ..] => grid = saved.pop().unwrap(),
+                _ => {}
+            }
+        }
+        assert_eq!(grid, desk.run(&format!("solve in.txt --first --engine {engine}")).out.trim().as_bytes());
+
+        desk.run(&format!("profile in.txt --first --engine {engine} --csv costs.csv")).exits(0);
+        let counts = ["only digit", "only place", "guess", "backtrack"]
+            .map(|words| steps.iter().filter(|step| step.contains(words)).count().to_string());
+        assert_eq!(desk.read("costs.csv").lines().nth(1).unwrap().split(',').collect::<Vec<_>>()[4..8], counts);
+    }
+}
+
+#[test]
+fn a_profile_counts_alike_on_every_run() {
+    let desk = Desk::new().with("in.txt", pipe("generate 30", "").out);
+    let counts = |jobs| {
+        let report =
+            desk.run(&format!("profile in.txt -j {jobs} --sample 20 --max-guesses 9000 --csv costs.csv")).exits(0).out;
+        assert!(
+            ["sample of 20 of 30", "p99", "█", "Costliest", "lane occupancy"].iter().all(|part| report.contains(part)),
+            "{report}"
+        );
+        let without_time = |row: &str| {
+            row.split(',').enumerate().filter(|&(index, _)| index != 3).map(|(_, field)| field.to_owned()).collect()
+        };
+        desk.read("costs.csv").lines().map(without_time).collect::<Vec<Vec<String>>>()
+    };
+    let first = counts(1);
+    assert_eq!((first.len(), &first), (41, &counts(2)));
+}
+
+#[test]
+fn show_is_plain_when_piped_and_coloured_when_forced() {
+    let plain = pipe(&format!("show {A}"), "").exits(0).out;
+    assert!(plain.starts_with("+-------+-------+-------+\n| 3 2 1 | 5 9 7 | 8 6 4 |\n"));
+    assert_eq!(pipe("solve", plain).out, lines(&[SA]));
+    let desk = desk();
+    let mut command = desk.command("show in.txt");
+    command.env("CLICOLOR_FORCE", "1").env_remove("NO_COLOR");
+    assert!(finish(command, "").out.contains("\x1b[34m9\x1b[0m \x1b[32m7\x1b[0m"));
+    assert!(desk.run("show in.txt --line 3").exits(1).out.ends_with("No solution exists.\n"));
+    pipe(&format!("show {}", &A[1..]), "").exits(1).says(&["80 cells found"]);
+}
