@@ -64,8 +64,8 @@ pub(super) fn clues_to_nodes<V: Plane>(puzzles: &mut Sheet<V>, nodes: &mut Sheet
             for digit in 0..9 {
                 let in_other_row = others(three!(|row| any(three!(|column| clues[row][column][digit]))));
                 let in_other_column = others(three!(|column| any(three!(|row| clues[row][column][digit]))));
-                rows.keep(digit, three!(|row| !in_other_row[row]));
-                columns.keep(digit, three!(|column| !in_other_column[column]));
+                rows.turn(digit, in_other_row);
+                columns.turn(digit, in_other_column);
             }
         }
         // Clues in different lines and boxes of a band always leave a route, so only a clash leaves none.
@@ -80,9 +80,11 @@ pub(super) fn nodes_to_solutions<V: Plane>(nodes: &mut Sheet<V>, solutions: &mut
         let none = V::repeat(nodes.simd(), 0);
         let mut triads = [[[none; 3]; 2]; 9];
         for index in 0..9 {
-            let [rows, columns] = Band::crossing_at(nodes, index);
+            let [mut rows, mut columns] = Band::crossing_at(nodes, index);
             for (digit, triads) in triads.iter_mut().enumerate() {
                 *triads = [rows.triads(digit), columns.triads(digit)];
+                rows.turn(digit, [none; 3]);
+                columns.turn(digit, [none; 3]);
             }
             for row in 0..3 {
                 for column in 0..3 {

@@ -5,7 +5,7 @@ use super::dock::Dock;
 use super::job::{Job, Span};
 use super::node::Node;
 use super::plane::Plane;
-use super::sweep::{Verdict, propagate};
+use super::sweep::{Sweeper, Verdict};
 use super::transpose::Sheet;
 use crate::grid::ones;
 use crate::solver::Effort;
@@ -16,6 +16,7 @@ use crate::solver::outcome::Goal;
 #[inline(always)]
 pub(super) fn search<V: Plane>(simd: V::Simd, goal: Goal, feed: &mut dyn Feed) -> Effort {
     let mut lanes = Lanes::<V>::new(simd, goal, feed);
+    let mut sweeper = Sweeper::new(simd);
     let mut effort = Effort::default();
     loop {
         lanes.start_puzzles();
@@ -31,7 +32,7 @@ pub(super) fn search<V: Plane>(simd: V::Simd, goal: Goal, feed: &mut dyn Feed) -
         effort.busy_lane_rounds += lanes.busy_count() as u64;
 
         lanes.nodes.transpose();
-        let verdict = propagate(&mut lanes.nodes);
+        let verdict = sweeper.propagate(&mut lanes.nodes);
         lanes.nodes.transpose();
         lanes.serve(&verdict);
     }

@@ -23,51 +23,33 @@ use super::transpose::Sheet;
 /// ```
 pub(super) type Node = [u64; 6];
 
-/// A digit's six routes through one band, as planes.
-pub(super) type Routes<V> = [V; 6];
-
-/// The two routes that use `line` in the band's box number `position`.
-#[inline(always)]
-fn routes_through(position: usize, line: usize) -> [usize; 2] {
-    [(line + 3 - position) % 3, 3 + (line + position) % 3]
-}
-
-/// The planes of one band, as one of its boxes sees them.
-pub(super) struct Band<'a, V> {
-    digits: &'a mut [Routes<V>],
-    /// The routes through each of the box's three triads, the runs of three cells along the band.
-    through: [[usize; 2]; 3],
-}
+/// The planes of one band, as the box that is being visited sees them.
+///
+/// In the band's first box, routes `line` and `3 + line` are those through the triad on that line. Leaving a box
+/// *turns* the routes so that the same holds in the next, and three turns restore them. So every box runs the same
+/// code with the same offsets, provided that boxes are visited in row order and each digit is turned once.
+pub(super) struct Band<'a, V>(&'a mut [[V; 6]]);
 
 impl<'a, V: Plane> Band<'a, V> {
     /// The horizontal and the vertical band of box number `index`, in a sheet of planes.
     #[inline(always)]
     pub fn crossing_at(sheet: &'a mut Sheet<V>, index: usize) -> [Band<'a, V>; 2] {
-        let (down, across) = (index / 3 % 3, index % 3);
         let (horizontal, vertical) = sheet.0.split_at_mut(3);
-        [Band::new(&mut horizontal[down], across), Band::new(&mut vertical[across], down)]
+        [Band(&mut horizontal[index / 3].as_chunks_mut().0[..9]), Band(&mut vertical[index % 3].as_chunks_mut().0[..9])]
     }
 
-    #[inline(always)]
-    fn new(planes: &'a mut [V; 64], position: usize) -> Band<'a, V> {
-        Band { digits: &mut planes.as_chunks_mut().0[..9], through: three!(|line| routes_through(position, line)) }
-    }
-
-    /// The triads in which `digit` may still sit.
+    /// The triads, runs of three cells along the band, in which `digit` may still sit.
     #[inline(always)]
     pub fn triads(&self, digit: usize) -> [V; 3] {
-        let routes = &self.digits[digit];
-        three!(|line| routes[self.through[line][0]] | routes[self.through[line][1]])
+        three!(|line| self.0[digit][line] | self.0[digit][3 + line])
     }
 
-    /// Drops the routes of `digit` through any triad that is not in `triads`.
+    /// Drops the routes of `digit` through the `lost` triads, and turns the rest towards the next box.
     #[inline(always)]
-    pub fn keep(&mut self, digit: usize, triads: [V; 3]) {
-        let routes = &mut self.digits[digit];
-        for line in 0..3 {
-            routes[self.through[line][0]] &= triads[line];
-            routes[self.through[line][1]] &= triads[line];
-        }
+    pub fn turn(&mut self, digit: usize, lost: [V; 3]) {
+        let [a, b, c] = three!(|line| self.0[digit][line] & !lost[line]);
+        let [d, e, f] = three!(|line| self.0[digit][3 + line] & !lost[line]);
+        self.0[digit] = [c, a, b, e, f, d];
     }
 }
 

@@ -91,7 +91,29 @@ macro_rules! three {
     };
 }
 
-pub(super) use {kernel, three};
+/// `[body; 2]`, likewise.
+macro_rules! both {
+    (|$i:ident| $body:expr) => {
+        [
+            {
+                let $i: usize = 0;
+                $body
+            },
+            {
+                let $i: usize = 1;
+                $body
+            },
+        ]
+    };
+}
+
+pub(super) use {both, kernel, three};
+
+/// Lanes with all three set.
+#[inline(always)]
+pub(super) fn all<V: Plane>([a, b, c]: [V; 3]) -> V {
+    a & b & c
+}
 
 /// Lanes with at least one of the three set.
 #[inline(always)]
@@ -129,9 +151,8 @@ impl<V: Plane> Tally<V> {
     }
 
     #[inline(always)]
-    pub fn at_least_three(&self) -> V {
-        let [a, b, c] = self.sums;
-        several(self.carries) | (any(self.carries) & any(self.sums)) | (a & b & c)
+    pub fn at_least_seven(&self) -> V {
+        (all(self.carries) & any(self.sums)) | (several(self.carries) & all(self.sums))
     }
 
     #[inline(always)]

@@ -12,8 +12,10 @@
 //!
 //! Rule 4 costs as much as the others together and finds less, so only the middle sweep of a round applies it.
 
+use std::hint::black_box;
+
 use super::node::{Band, routeless};
-use super::plane::{Plane, Tally, any, kernel, others, several, three};
+use super::plane::{Plane, Tally, all, any, both, kernel, others, several, three};
 use super::transpose::Sheet;
 
 /// What a round of sweeps found. A lane that is dead is nothing else.
@@ -26,18 +28,6 @@ pub(super) struct Verdict<V> {
     pub moving: V,
 }
 
-/// Runs one round of three sweeps over a sheet of planes.
-#[inline(always)]
-pub(super) fn propagate<V: Plane>(sheet: &mut Sheet<V>) -> Verdict<V> {
-    let none = V::repeat(sheet.simd(), 0);
-    let mut verdict = Verdict { dead: none, open: none, moving: none };
-    sweep::<V, false, false>(sheet, &mut verdict);
-    sweep::<V, true, false>(sheet, &mut verdict);
-    sweep::<V, false, true>(sheet, &mut verdict);
-    verdict.dead |= routeless(sheet);
-    verdict
-}
-
 /// A plane for each triad of a box: `[ROWS][row]` and `[COLUMNS][column]`.
 type Triads<V> = [[V; 3]; 2];
 const ROWS: usize = 0;
@@ -46,111 +36,119 @@ const COLUMNS: usize = 1;
 /// A plane for each cell of a box: `[row][column]`.
 type Cells<V> = [[V; 3]; 3];
 
-/// One box, unpacked from its two bands.
-struct Visit<V> {
+/// Room for the box that is being visited, unpacked from its two bands.
+pub(super) struct Sweeper<V> {
     /// For each digit, where it may sit.
     possible: [Triads<V>; 9],
-    /// For each digit, the triad that it must sit in, if only one is left.
-    confined: [Triads<V>; 9],
+    /// For each digit and triad, whether the digit may sit in a parallel triad instead. If not, it is confined.
+    elsewhere: [Triads<V>; 9],
+    /// For each triad, its cells that are free to a digit that is not confined to it.
+    free: [Cells<V>; 2],
+    /// For each triad, its cells that pin any candidate of theirs to it.
+    pinning: [Cells<V>; 2],
 }
 
-/// `PIN` applies rule 4. `JUDGE` fills in the verdict, which only the last sweep need do.
-#[inline(never)]
-fn sweep<V: Plane, const PIN: bool, const JUDGE: bool>(sheet: &mut Sheet<V>, verdict: &mut Verdict<V>) {
-    kernel!(sheet.simd(), {
-        let blank = [[[verdict.dead; 3]; 2]; 9];
-        let mut visit = Visit { possible: blank, confined: blank };
-        for index in 0..9 {
-            let mut bands = Band::crossing_at(sheet, index);
-            visit.read(&bands);
-            let taken = visit.taken_cells::<JUDGE>(verdict);
-            let free = visit.free_cells(&taken);
-            let pinning = if PIN { Some(visit.pinning_cells(verdict)) } else { None };
-            for digit in 0..9 {
-                let mut kept = visit.supported(digit, &free);
-                if let Some(pinning) = &pinning {
-                    kept = visit.pinned(digit, pinning, kept);
-                }
-                if JUDGE {
-                    verdict.moving |= visit.newly_placed(digit, kept);
-                }
-                bands[ROWS].keep(digit, kept[ROWS]);
-                bands[COLUMNS].keep(digit, kept[COLUMNS]);
-            }
-        }
-    });
+/// The digits, counted in a way that the compiler cannot unroll. Unrolled, the loops spill most of their registers.
+#[inline(always)]
+fn digits() -> std::ops::Range<usize> {
+    0..black_box(9).min(9)
 }
 
-/// `[body; 2]`, with `$axis` being `ROWS` and then `COLUMNS`.
-macro_rules! both {
-    (|$axis:ident| $body:expr) => {
-        [
-            {
-                let $axis = ROWS;
-                $body
-            },
-            {
-                let $axis = COLUMNS;
-                $body
-            },
-        ]
-    };
-}
-
-impl<V: Plane> Visit<V> {
+impl<V: Plane> Sweeper<V> {
     #[inline(always)]
-    fn read(&mut self, bands: &[Band<V>; 2]) {
-        for axis in [ROWS, COLUMNS] {
-            for digit in 0..9 {
-                let possible = bands[axis].triads(digit);
-                let elsewhere = others(possible);
-                self.possible[digit][axis] = possible;
-                self.confined[digit][axis] = three!(|line| !elsewhere[line]);
-            }
-        }
+    pub fn new(simd: V::Simd) -> Sweeper<V> {
+        let none = [V::repeat(simd, 0); 3];
+        Sweeper { possible: [[none; 2]; 9], elsewhere: [[none; 2]; 9], free: [[none; 3]; 2], pinning: [[none; 3]; 2] }
     }
 
-    /// Rule 1. Two digits that take the same cell kill the node.
+    /// Runs one round of three sweeps over a sheet of planes.
     #[inline(always)]
-    fn taken_cells<const JUDGE: bool>(&self, verdict: &mut Verdict<V>) -> Cells<V> {
-        let mut taken = [[verdict.dead.cleared(); 3]; 3];
-        let mut contested = verdict.dead;
-        for [rows, columns] in &self.confined {
+    pub fn propagate(&mut self, sheet: &mut Sheet<V>) -> Verdict<V> {
+        let none = V::repeat(sheet.simd(), 0);
+        let mut verdict = Verdict { dead: none, open: none, moving: none };
+        self.sweep::<false, false>(sheet, &mut verdict);
+        self.sweep::<true, false>(sheet, &mut verdict);
+        self.sweep::<false, true>(sheet, &mut verdict);
+        verdict.dead |= routeless(sheet);
+        verdict
+    }
+
+    /// `PIN` applies rule 4. `JUDGE` fills in the verdict, which only the last sweep need do.
+    #[inline(never)]
+    fn sweep<const PIN: bool, const JUDGE: bool>(&mut self, sheet: &mut Sheet<V>, verdict: &mut Verdict<V>) {
+        kernel!(sheet.simd(), {
+            for index in 0..9 {
+                let mut bands = Band::crossing_at(sheet, index);
+                let open = self.read_and_take_cells::<JUDGE>(&bands, verdict);
+                self.evict_from_full_triads(&open);
+                if PIN {
+                    self.find_pinning_cells(verdict);
+                }
+                let mut moving = verdict.moving;
+                for digit in digits() {
+                    let [rows_loose, columns_loose] = both!(|axis| {
+                        let mut lost = self.unsupported(digit, axis);
+                        if PIN {
+                            lost = self.or_pinned_elsewhere(digit, axis, lost);
+                        }
+                        bands[axis].turn(digit, lost);
+                        several(three!(|line| self.possible[digit][axis][line] & !lost[line]))
+                    });
+                    if JUDGE {
+                        moving |= self.was_loose(digit) & !(rows_loose | columns_loose);
+                    }
+                }
+                verdict.moving = moving;
+            }
+        });
+    }
+
+    /// Rule 1. Returns the cells that stay open. Two digits that take the same cell kill the node.
+    #[inline(always)]
+    fn read_and_take_cells<const JUDGE: bool>(&mut self, bands: &[Band<V>; 2], verdict: &mut Verdict<V>) -> Cells<V> {
+        let mut open = [[!verdict.dead.cleared(); 3]; 3];
+        let mut alive = !verdict.dead;
+        for digit in digits() {
+            let [rows, columns] = both!(|axis| {
+                self.possible[digit][axis] = bands[axis].triads(digit);
+                self.elsewhere[digit][axis] = others(self.possible[digit][axis]);
+                self.elsewhere[digit][axis]
+            });
             for row in 0..3 {
                 for column in 0..3 {
-                    let takes = rows[row] & columns[column];
+                    let leaves_open = rows[row] | columns[column];
                     if JUDGE {
-                        contested |= taken[row][column] & takes;
+                        alive &= open[row][column] | leaves_open;
                     }
-                    taken[row][column] |= takes;
+                    open[row][column] &= leaves_open;
                 }
             }
         }
         if JUDGE {
-            verdict.dead = contested;
-            verdict.open |= any(three!(|row| any(three!(|column| !taken[row][column]))));
+            verdict.dead = !alive;
+            verdict.open |= any(three!(|row| any(open[row])));
         }
-        taken
+        open
     }
 
-    /// Rule 2: for each triad, its cells that are free to a digit that is not confined to it.
+    /// Rule 2: a triad has room while at most two digits are confined to it.
     #[inline(always)]
-    fn free_cells(&self, taken: &Cells<V>) -> [Cells<V>; 2] {
-        both!(|axis| three!(|line| {
-            let full = tally(&self.confined, axis, line).at_least_three();
-            three!(|across| !(full | cell(taken, axis, line, across)))
-        }))
+    fn evict_from_full_triads(&mut self, open: &Cells<V>) {
+        self.free = both!(|axis| three!(|line| {
+            let has_room = tally(&self.elsewhere, axis, line).at_least_seven();
+            three!(|across| has_room & cell(open, axis, line, across))
+        }));
     }
 
-    /// Rule 3: the triads that `digit` keeps.
+    /// Rule 3: the triads that `digit` loses.
     #[inline(always)]
-    fn supported(&self, digit: usize, free: &[Cells<V>; 2]) -> Triads<V> {
-        both!(|axis| three!(|line| self.confined[digit][axis][line] | self.reaches(digit, axis, &free[axis][line])))
+    fn unsupported(&self, digit: usize, axis: usize) -> [V; 3] {
+        three!(|line| self.elsewhere[digit][axis][line] & !self.reaches(digit, axis, &self.free[axis][line]))
     }
 
-    /// Rule 4: for each triad, its cells that pin any candidate of theirs to it. A cell with none kills the node.
+    /// Rule 4. A cell with no candidate kills the node.
     #[inline(always)]
-    fn pinning_cells(&self, verdict: &mut Verdict<V>) -> [Cells<V>; 2] {
+    fn find_pinning_cells(&mut self, verdict: &mut Verdict<V>) {
         let mut crowded = [[verdict.dead.cleared(); 3]; 3];
         for row in 0..3 {
             let mut filled = [verdict.dead.cleared(); 3];
@@ -161,23 +159,20 @@ impl<V: Plane> Visit<V> {
                     filled[column] |= candidate;
                 }
             }
-            verdict.dead |= !(filled[0] & filled[1] & filled[2]);
+            verdict.dead |= !all(filled);
         }
-        both!(|axis| three!(|line| {
+        self.pinning = both!(|axis| three!(|line| {
             let roomy = tally(&self.possible, axis, line).at_least_four();
             three!(|across| !(roomy & cell(&crowded, axis, line, across)))
-        }))
+        }));
     }
 
-    /// Rule 4: what is left of `kept` once `digit` is pinned.
+    /// Rule 4: adds to `lost` the triads beside one that `digit` is pinned to.
     #[inline(always)]
-    fn pinned(&self, digit: usize, pinning: &[Cells<V>; 2], kept: Triads<V>) -> Triads<V> {
-        both!(|axis| {
-            let pinned =
-                three!(|line| self.possible[digit][axis][line] & self.reaches(digit, axis, &pinning[axis][line]));
-            let pinned_elsewhere = others(pinned);
-            three!(|line| kept[axis][line] & !pinned_elsewhere[line])
-        })
+    fn or_pinned_elsewhere(&self, digit: usize, axis: usize, lost: [V; 3]) -> [V; 3] {
+        let possible = self.possible[digit][axis];
+        let pinned = three!(|line| possible[line] & self.reaches(digit, axis, &self.pinning[axis][line]));
+        three!(|line| lost[line] | others(pinned)[line])
     }
 
     /// Whether the crossing triads of `digit` reach any of `cells`, which lie along `axis`.
@@ -186,12 +181,10 @@ impl<V: Plane> Visit<V> {
         any(three!(|across| self.possible[digit][1 - axis][across] & cells[across]))
     }
 
-    /// The lanes in which keeping only `kept` brings `digit` down to one cell.
+    /// Whether `digit` had more than one cell when the visit began.
     #[inline(always)]
-    fn newly_placed(&self, digit: usize, kept: Triads<V>) -> V {
-        let before = both!(|axis| any(self.confined[digit][axis]));
-        let loose = both!(|axis| several(three!(|line| self.possible[digit][axis][line] & kept[axis][line])));
-        !((before[ROWS] & before[COLUMNS]) | loose[ROWS] | loose[COLUMNS])
+    fn was_loose(&self, digit: usize) -> V {
+        all(self.elsewhere[digit][ROWS]) | all(self.elsewhere[digit][COLUMNS])
     }
 }
 

@@ -8,7 +8,7 @@ use fearless_simd::{Simd, dispatch};
 
 use super::Isa;
 use super::plane::Plane;
-use super::sweep::propagate;
+use super::sweep::Sweeper;
 use super::transpose::Sheet;
 
 #[derive(Clone, Copy, Debug)]
@@ -22,9 +22,10 @@ pub fn repeat(kernel: Kernel, isa: Isa, times: u64) {
     #[inline(always)]
     fn run<S: Simd>(simd: S, kernel: Kernel, times: u64) {
         let mut sheet = Sheet::<S::u64s>::new(simd);
+        let mut sweeper = Sweeper::new(simd);
         for _ in 0..times {
             match kernel {
-                Kernel::Sweeps => drop(black_box(propagate(black_box(&mut sheet)))),
+                Kernel::Sweeps => drop(black_box(sweeper.propagate(black_box(&mut sheet)))),
                 Kernel::Transpose => black_box(&mut sheet).transpose(),
             }
         }
