@@ -2,7 +2,8 @@
 
 use std::sync::Mutex;
 
-use super::outcome::Report;
+use super::Effort;
+use super::report::{Answer, Goal, Report};
 use crate::bulk::lock;
 use crate::grid::Grid;
 
@@ -10,7 +11,7 @@ use crate::grid::Grid;
 pub(crate) trait Feed {
     /// Up to `most` more puzzles, and the ticket of the first. None are left when the slice is empty.
     fn take(&mut self, most: usize) -> (usize, &[Grid]);
-    fn deliver(&mut self, ticket: usize, report: &Report);
+    fn deliver(&mut self, ticket: usize, report: Report, solution: Option<&Grid>);
     /// Reports that a puzzle's clues clash.
     fn reject(&mut self, ticket: usize);
     /// How many puzzles to work on at once, so that a short slice leaves some for the other threads.
@@ -47,21 +48,20 @@ impl<'a, T> Pool<'a, T> {
 const GROUP: usize = 512;
 
 /// One thread's feed from a pool.
-pub(super) struct Tap<'a, 'p, T, F> {
+pub(super) struct Tap<'a, 'p, T> {
     pool: &'p Pool<'a, T>,
+    goal: Goal,
     groups: Vec<(&'a [Grid], &'a mut [T])>,
-    answer: F,
-    pub guesses: u64,
-    pub without_guess: u64,
+    pub effort: Effort,
 }
 
-impl<'a, 'p, T, F: Fn(&Report) -> T> Tap<'a, 'p, T, F> {
-    pub fn new(pool: &'p Pool<'a, T>, answer: F) -> Self {
-        Tap { pool, groups: Vec::new(), answer, guesses: 0, without_guess: 0 }
+impl<'a, 'p, T> Tap<'a, 'p, T> {
+    pub fn new(pool: &'p Pool<'a, T>, goal: Goal) -> Self {
+        Tap { pool, goal, groups: Vec::new(), effort: Effort::default() }
     }
 }
 
-impl<T, F: Fn(&Report) -> T> Feed for Tap<'_, '_, T, F> {
+impl<T: Answer> Feed for Tap<'_, '_, T> {
     fn take(&mut self, most: usize) -> (usize, &[Grid]) {
         let (puzzles, answers) = self.pool.take(most.min(GROUP));
         let first_ticket = self.groups.len() * GROUP;
@@ -71,15 +71,18 @@ impl<T, F: Fn(&Report) -> T> Feed for Tap<'_, '_, T, F> {
         (first_ticket, puzzles)
     }
 
-    fn deliver(&mut self, ticket: usize, report: &Report) {
-        self.guesses += report.guesses;
-        self.without_guess += u64::from(report.guesses == 0 && !report.gave_up);
-        self.groups[ticket / GROUP].1[ticket % GROUP] = (self.answer)(report);
+    fn deliver(&mut self, ticket: usize, report: Report, solution: Option<&Grid>) {
+        self.effort.guesses += report.guesses.min(self.goal.max_guesses);
+        self.effort.without_guess += u64::from(report.guesses == 0);
+        if !report.gave_up(self.goal) {
+            self.groups[ticket / GROUP].1[ticket % GROUP].settle(report.solutions, solution, self.goal);
+        }
     }
 
     fn reject(&mut self, ticket: usize) {
-        let clash = self.groups[ticket / GROUP].0[ticket % GROUP].first_clash();
-        self.deliver(ticket, &Report { clash, ..Report::default() });
+        let (puzzles, answers) = &mut self.groups[ticket / GROUP];
+        answers[ticket % GROUP] = puzzles[ticket % GROUP].first_clash().map_or(T::GAVE_UP, T::invalid);
+        self.effort.without_guess += 1;
     }
 
     fn fair_share(&self) -> usize {

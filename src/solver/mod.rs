@@ -4,8 +4,10 @@ mod engine;
 mod fast;
 mod feed;
 mod outcome;
+mod report;
 mod simd;
 mod slow;
+mod split;
 mod step;
 
 use std::sync::Mutex;
@@ -15,12 +17,17 @@ pub(crate) use fast::Board;
 use fearless_simd::Level;
 use feed::{Feed, Pool, Tap};
 pub use outcome::{Count, Outcome, Status};
-use outcome::{Goal, Report};
+use report::{Answer, Goal, Progress};
 pub use simd::{Isa, UnsupportedIsa, unstable};
 pub use step::{Reason, Step};
 
 use crate::bulk::lock;
-use crate::grid::Grid;
+use crate::grid::{Clash, Grid};
+
+/// The lanes take as long for one puzzle as for hundreds, so up to this many are first given to `fast`.
+const FEW_PUZZLES: usize = 12;
+/// The guesses that `fast` may spend on those, in all, before the lanes are the quicker way.
+const FEW_GUESSES: u64 = 40;
 
 /// An engine and its options. It is cheap to make and to copy.
 ///
@@ -83,23 +90,23 @@ impl Solver {
         Ok(Solver { level: isa.level().ok_or(UnsupportedIsa(isa))?, ..self })
     }
 
-    /// Solves one puzzle.
+    /// Solves one puzzle, on the calling thread.
     pub fn solve(&self, puzzle: &Grid) -> Outcome {
         self.solve_all(std::slice::from_ref(puzzle))[0]
     }
 
     /// Solves a slice of puzzles on the current rayon pool. The outcomes are in the same order.
     pub fn solve_all(&self, puzzles: &[Grid]) -> Vec<Outcome> {
-        self.solve_all_with_effort(puzzles).0
+        self.answer_all(puzzles, self.solving())
     }
 
-    /// Like [`solve_all`](Solver::solve_all), and also says what it took.
+    /// Like [`solve_all`](Solver::solve_all), and also says what it took. It uses the chosen engine even for a few
+    /// puzzles.
     pub fn solve_all_with_effort(&self, puzzles: &[Grid]) -> (Vec<Outcome>, Effort) {
-        let goal = self.solving();
-        self.search_all(puzzles, goal, |report| report.outcome(goal))
+        self.search_all(puzzles, self.solving())
     }
 
-    /// Counts one puzzle's solutions, up to `limit`.
+    /// Counts one puzzle's solutions, up to `limit`. A limit of 0 is taken as 1.
     pub fn count(&self, puzzle: &Grid, limit: u64) -> Count {
         self.count_all(std::slice::from_ref(puzzle), limit)[0]
     }
@@ -107,7 +114,18 @@ impl Solver {
     /// Counts the solutions of each puzzle, up to `limit`, on the current rayon pool.
     pub fn count_all(&self, puzzles: &[Grid], limit: u64) -> Vec<Count> {
         let goal = Goal { limit: limit.max(1), max_guesses: self.max_guesses, wants_solution: false };
-        self.search_all(puzzles, goal, |report| report.count(limit)).0
+        // With many puzzles for each thread, none is left waiting for one large count.
+        let threads = if goal.limit > split::LARGE_COUNT { rayon::current_num_threads() } else { 1 };
+        if threads == 1 || puzzles.len() >= 16 * threads || self.max_guesses != u64::MAX || self.engine == Engine::Slow
+        {
+            return self.answer_all(puzzles, goal);
+        }
+        let mut counts = self.answer_all(puzzles, Goal { limit: split::LARGE_COUNT, ..goal });
+        for (puzzle, count) in puzzles.iter().zip(&mut counts).filter(|(_, count)| matches!(count, Count::AtLeast(_))) {
+            *count =
+                split::count(puzzle, goal.limit, |part, limit| self.answer_all(&[*part], Goal { limit, ..goal })[0]);
+        }
+        counts
     }
 
     /// Solves one puzzle and shows each step to `observe`. `simd` has no single path to show, so `fast` stands in.
@@ -122,7 +140,13 @@ impl Solver {
     /// # Ok::<(), bitdoku::GridError>(())
     /// ```
     pub fn trace(&self, puzzle: &Grid, observe: impl FnMut(Step)) -> Outcome {
-        self.search_one(puzzle, self.solving(), observe).outcome(self.solving())
+        let (goal, mut outcome) = (self.solving(), Outcome::GaveUp);
+        match self.search_one(puzzle, goal, observe) {
+            Err(clash) => outcome = Outcome::Invalid(clash),
+            Ok(Progress { report, .. }) if report.gave_up(goal) => {}
+            Ok(Progress { report, first }) => outcome.settle(report.solutions, first.as_ref(), goal),
+        }
+        outcome
     }
 
     fn solving(&self) -> Goal {
@@ -130,32 +154,53 @@ impl Solver {
     }
 
     /// Runs a one-puzzle engine. With an observer that does nothing, the steps compile away.
-    fn search_one(&self, puzzle: &Grid, goal: Goal, observe: impl FnMut(Step)) -> Report {
+    fn search_one(&self, puzzle: &Grid, goal: Goal, observe: impl FnMut(Step)) -> Result<Progress, Clash> {
         match (puzzle.first_clash(), self.engine) {
-            (clash @ Some(_), _) => Report { clash, ..Report::default() },
-            (None, Engine::Slow) => slow::search(puzzle, goal, observe),
-            (None, Engine::Fast | Engine::Simd) => fast::search(puzzle, goal, observe),
+            (Some(clash), _) => Err(clash),
+            (None, Engine::Slow) => Ok(slow::search(puzzle, goal, observe)),
+            (None, Engine::Fast | Engine::Simd) => Ok(fast::search(puzzle, goal, observe)),
         }
     }
 
+    fn answer_all<T: Answer>(&self, puzzles: &[Grid], goal: Goal) -> Vec<T> {
+        let is_few = self.engine == Engine::Simd && puzzles.len() <= FEW_PUZZLES && goal.max_guesses == u64::MAX;
+        let mut answers =
+            if is_few { self.answer_easy(puzzles, goal) } else { return self.search_all(puzzles, goal).0 };
+        if answers.len() < puzzles.len() {
+            answers.extend(self.search_all::<T>(&puzzles[answers.len()..], goal).0);
+        }
+        answers
+    }
+
+    /// Answers leading puzzles with `fast`, while it needs few guesses and is sure to agree with the lanes.
+    fn answer_easy<T: Answer>(&self, puzzles: &[Grid], goal: Goal) -> Vec<T> {
+        // Only a proof of uniqueness shows that the lanes would have found the same solution.
+        let mut trial =
+            Goal { limit: goal.limit.max(2), max_guesses: FEW_GUESSES / puzzles.len().max(1) as u64, ..goal };
+        let answer = |puzzle| {
+            let Progress { report, first } = self.search_one(puzzle, trial, |_| {}).ok()?;
+            let is_sure = !report.gave_up(trial) && (report.solutions < 2 || !goal.wants_solution);
+            trial.max_guesses = (trial.max_guesses + FEW_GUESSES / puzzles.len() as u64).saturating_sub(report.guesses);
+            let mut answer = T::GAVE_UP;
+            answer.settle(report.solutions, first.as_ref(), goal);
+            is_sure.then_some(answer)
+        };
+        puzzles.iter().map_while(answer).collect()
+    }
+
     /// Searches on this thread, joined by whichever threads of the pool are idle before the puzzles run out.
-    fn search_all<T: Copy + Send>(
-        &self,
-        puzzles: &[Grid],
-        goal: Goal,
-        answer: impl Fn(&Report) -> T + Sync,
-    ) -> (Vec<T>, Effort) {
+    fn search_all<T: Answer>(&self, puzzles: &[Grid], goal: Goal) -> (Vec<T>, Effort) {
         let threads = if puzzles.len() > 1 { rayon::current_num_threads() } else { 1 };
         let fair_share = self.fair_share(puzzles.len(), threads);
-        let mut answers = vec![answer(&Report::default()); puzzles.len()];
+        let mut answers = vec![T::GAVE_UP; puzzles.len()];
         let pool = Pool::new(puzzles, &mut answers, fair_share);
         let total = Mutex::new(Effort::default());
         let work = || {
             if !pool.is_empty() {
-                let mut tap = Tap::new(&pool, &answer);
+                let mut tap = Tap::new(&pool, goal);
                 let lanes = self.drain(&mut tap, goal);
-                let effort = Effort { guesses: tap.guesses, without_guess: tap.without_guess, ..lanes };
-                *lock(&total) += effort;
+                tap.effort += lanes;
+                *lock(&total) += tap.effort;
             }
         };
         match threads.min(puzzles.len().div_ceil(fair_share)) {
@@ -191,8 +236,11 @@ impl Solver {
                 return Effort::default();
             }
             reports.extend(puzzles.iter().map(|puzzle| self.search_one(puzzle, goal, |_| {})));
-            for (position, report) in reports.drain(..).enumerate() {
-                feed.deliver(first_ticket + position, &report);
+            for (ticket, searched) in (first_ticket..).zip(reports.drain(..)) {
+                match searched {
+                    Ok(Progress { report, first }) => feed.deliver(ticket, report, first.as_ref()),
+                    Err(_) => feed.reject(ticket),
+                }
             }
         }
     }

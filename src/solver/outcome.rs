@@ -1,4 +1,4 @@
-//! What a search is asked for, and what comes back.
+//! What a caller gets back.
 
 use std::fmt;
 
@@ -97,63 +97,6 @@ impl fmt::Display for Count {
             Count::AtLeast(limit) => write!(f, "{limit}+"),
             Count::Invalid(_) => Status::Invalid.fmt(f),
             Count::GaveUp => Status::GaveUp.fmt(f),
-        }
-    }
-}
-
-/// When a search may stop.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Goal {
-    /// Stop at this many solutions, at least 1.
-    pub limit: u64,
-    pub max_guesses: u64,
-    /// Counting needs no grid, which also frees the order of the search.
-    pub wants_solution: bool,
-}
-
-/// What every engine says about one puzzle.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Report {
-    pub clash: Option<Clash>,
-    pub gave_up: bool,
-    pub solutions: u64,
-    pub guesses: u64,
-    pub first: Option<Grid>,
-}
-
-impl Report {
-    /// Notes a solution of a one-puzzle search, and says whether the search is over.
-    pub fn found(&mut self, solution: Grid, goal: Goal) -> bool {
-        self.first.get_or_insert(solution);
-        self.solutions += 1;
-        self.solutions >= goal.limit
-    }
-
-    /// Counts a guess, unless the limit forbids it.
-    pub fn may_guess(&mut self, goal: Goal) -> bool {
-        self.gave_up = self.guesses == goal.max_guesses;
-        self.guesses += u64::from(!self.gave_up);
-        !self.gave_up
-    }
-
-    #[inline]
-    pub fn outcome(&self, goal: Goal) -> Outcome {
-        match (self.clash, self.first) {
-            (Some(clash), _) => Outcome::Invalid(clash),
-            _ if self.gave_up => Outcome::GaveUp,
-            (_, None) => Outcome::Unsolvable,
-            (_, Some(grid)) if goal.limit == 1 => Outcome::Solved(grid),
-            (_, Some(grid)) if self.solutions == 1 => Outcome::Unique(grid),
-            (_, Some(grid)) => Outcome::Multiple(grid),
-        }
-    }
-
-    pub fn count(&self, limit: u64) -> Count {
-        match self.clash {
-            Some(clash) => Count::Invalid(clash),
-            None if self.gave_up => Count::GaveUp,
-            None if self.solutions >= limit => Count::AtLeast(limit),
-            None => Count::Exactly(self.solutions),
         }
     }
 }

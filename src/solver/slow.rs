@@ -1,21 +1,21 @@
 //! The textbook backtracker. It shares no logic with the other engines, so tests can use it as their oracle.
 
-use super::outcome::{Goal, Report};
+use super::report::{Goal, Progress};
 use super::step::{Reason, Step};
 use crate::grid::{Cell, Digit, Grid};
 
 /// Searches a puzzle whose clues do not clash.
-pub(super) fn search(puzzle: &Grid, goal: Goal, observe: impl FnMut(Step)) -> Report {
-    let mut search = Search { rows: (*puzzle).into(), goal, report: Report::default(), observe };
+pub(super) fn search(puzzle: &Grid, goal: Goal, observe: impl FnMut(Step)) -> Progress {
+    let mut search = Search { rows: (*puzzle).into(), goal, progress: Progress::default(), observe };
     search.fill();
-    search.report
+    search.progress
 }
 
 struct Search<O> {
     /// 0 is a hidden cell.
     rows: [[u8; 9]; 9],
     goal: Goal,
-    report: Report,
+    progress: Progress,
     observe: O,
 }
 
@@ -24,14 +24,14 @@ impl<O: FnMut(Step)> Search<O> {
     fn fill(&mut self) -> bool {
         let Some(cell) = Cell::all().find(|cell| self.rows[cell.row()][cell.column()] == 0) else {
             (self.observe)(Step::Solution);
-            return self.report.found(Grid(std::array::from_fn(|index| self.rows[index / 9][index % 9])), self.goal);
+            return self.progress.found(Grid(std::array::from_fn(|index| self.rows[index / 9][index % 9])), self.goal);
         };
         let (row, column) = (cell.row(), cell.column());
         for digit in Digit::all() {
             if !self.fits(row, column, digit.get()) {
                 continue;
             }
-            if !self.report.may_guess(self.goal) {
+            if !self.progress.report.may_guess(self.goal) {
                 return true;
             }
             self.rows[row][column] = digit.get();

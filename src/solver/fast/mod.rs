@@ -5,7 +5,7 @@ mod board;
 pub(crate) use board::Board;
 use board::Constraint;
 
-use super::outcome::{Goal, Report};
+use super::report::{Goal, Progress};
 use super::step::{Reason, Step};
 use crate::grid::{Cell, Digit, Grid, Unit};
 
@@ -13,15 +13,16 @@ use crate::grid::{Cell, Digit, Grid, Unit};
 const PATIENCE: u64 = 1000;
 
 /// Searches a puzzle whose clues do not clash.
-pub(super) fn search(puzzle: &Grid, goal: Goal, observe: impl FnMut(Step)) -> Report {
-    let mut search = Search { goal, report: Report::default(), observe, conflicts: [0; 324], patient_until: PATIENCE };
+pub(super) fn search(puzzle: &Grid, goal: Goal, observe: impl FnMut(Step)) -> Progress {
+    let mut search =
+        Search { goal, progress: Progress::default(), observe, conflicts: [0; 324], patient_until: PATIENCE };
     search.explore(&mut Board::new(puzzle));
-    search.report
+    search.progress
 }
 
 struct Search<O> {
     goal: Goal,
-    report: Report,
+    progress: Progress,
     observe: O,
     /// How often each constraint has ended a branch.
     conflicts: [u32; 324],
@@ -35,7 +36,7 @@ impl<O: FnMut(Step)> Search<O> {
             self.conflicts[slot(broken)] = self.conflicts[slot(broken)].saturating_add(1);
             return false;
         }
-        let patient = self.report.guesses < self.patient_until;
+        let patient = self.progress.report.guesses < self.patient_until;
         match if patient { fewest_candidates(board) } else { self.most_troubled(board) } {
             Some(Constraint::Cell(cell)) => {
                 Digit::each(board.candidates[cell.index()]).any(|digit| self.guess(board, cell, digit))
@@ -43,14 +44,14 @@ impl<O: FnMut(Step)> Search<O> {
             Some(Constraint::Unit(unit, digit)) => board.places(unit, digit).any(|cell| self.guess(board, cell, digit)),
             None => {
                 (self.observe)(Step::Solution);
-                self.patient_until = self.report.guesses + PATIENCE;
-                self.report.found(board.grid, self.goal)
+                self.patient_until = self.progress.report.guesses + PATIENCE;
+                self.progress.found(board.grid, self.goal)
             }
         }
     }
 
     fn guess(&mut self, board: &Board, cell: Cell, digit: Digit) -> bool {
-        if !self.report.may_guess(self.goal) {
+        if !self.progress.report.may_guess(self.goal) {
             return true;
         }
         let mut trial = *board;

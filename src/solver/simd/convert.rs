@@ -27,14 +27,12 @@ pub(super) fn pack(grid: &Grid) -> [u64; 6] {
 }
 
 #[inline(always)]
-pub(super) fn unpack(words: [u64; 6]) -> Grid {
-    let mut grid = Grid::EMPTY;
+pub(super) fn unpack(words: [u64; 6], grid: &mut Grid) {
     let (eights, last) = grid.0.as_chunks_mut();
     for (word, pair) in words.into_iter().zip(eights.as_chunks_mut().0) {
         *pair = [(word & LOW_NIBBLES).to_le_bytes(), (word >> 4 & LOW_NIBBLES).to_le_bytes()];
     }
     last[0] = words[5] as u8 & 0xf;
-    grid
 }
 
 /// The four planes of a cell of box number `index`.

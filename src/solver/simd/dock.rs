@@ -1,102 +1,175 @@
-//! The way in and out of the lanes: puzzles wait here as nodes, and solutions gather until they fill a sheet.
+//! The way in and out of the lanes.
+//!
+//! Puzzles arrive a sheet at a time, and get their first round right there. An easy one leaves again without ever
+//! having a lane; the rest wait as nodes. Solutions from the lanes gather until they fill a sheet.
 
 use super::convert::{clues_to_nodes, nodes_to_solutions, pack, unpack};
 use super::node::Node;
-use super::plane::Plane;
+use super::plane::{Plane, kernel, members};
+use super::sweep::Sweeper;
 use super::transpose::Sheet;
-use crate::grid::ones;
+use crate::grid::Grid;
+use crate::solver::Effort;
 use crate::solver::feed::Feed;
-use crate::solver::outcome::Report;
+use crate::solver::report::{Goal, Report};
+
+const UNGUESSED: Report = Report { solutions: 1, guesses: 0 };
 
 pub(super) struct Dock<'a, V> {
     feed: &'a mut dyn Feed,
-    /// Root nodes by lane, of which `waiting` have not started. Lane 0 has the ticket `first_ticket`.
+    goal: Goal,
+    pub sweeper: Sweeper<V>,
+    pub effort: Effort,
+    /// Nodes by lane, of which the `waiting` lanes have not started. Lane 0 has the ticket `first_ticket`.
     arrivals: Sheet<V>,
-    waiting: std::ops::Range<usize>,
-    clashing: V,
+    waiting: Vec<usize>,
     first_ticket: usize,
-    /// Solved nodes by lane, and the ticket, solution count and guess count of each.
+    /// Solved nodes by lane, and the lane, ticket and report of each.
     departures: Sheet<V>,
-    departing: Vec<(usize, u64, u64)>,
-    /// Packed grids on their way in or out.
+    departing: Vec<Departure>,
+    /// Grids on their way in or out: packed, and unpacked.
     grids: Sheet<V>,
+    solutions: Vec<Grid>,
+}
+
+struct Departure {
+    lane: usize,
+    ticket: usize,
+    report: Report,
 }
 
 impl<'a, V: Plane> Dock<'a, V> {
     #[inline(always)]
-    pub fn new(simd: V::Simd, feed: &'a mut dyn Feed) -> Dock<'a, V> {
+    pub fn new(simd: V::Simd, goal: Goal, feed: &'a mut dyn Feed) -> Dock<'a, V> {
         Dock {
             feed,
+            goal,
+            sweeper: Sweeper::new(simd),
+            effort: Effort::default(),
             arrivals: Sheet::new(simd),
-            waiting: 0..0,
-            clashing: V::repeat(simd, 0),
+            waiting: Vec::with_capacity(V::LANES),
             first_ticket: 0,
             departures: Sheet::new(simd),
-            departing: Vec::with_capacity(V::LANES),
+            departing: Vec::with_capacity(2 * V::LANES),
             grids: Sheet::new(simd),
+            solutions: Vec::new(),
         }
     }
 
-    /// The ticket and root node of the next puzzle whose clues do not clash.
+    #[inline(always)]
+    pub fn count_round(&mut self, busy_lanes: usize) {
+        self.effort.rounds += 1;
+        self.effort.lane_rounds += V::LANES as u64;
+        self.effort.busy_lane_rounds += busy_lanes as u64;
+    }
+
+    /// The ticket and root node of the next puzzle that needs a lane.
     #[inline(always)]
     pub fn next_puzzle(&mut self) -> Option<(usize, Node)> {
-        loop {
-            match self.waiting.next() {
-                Some(lane) if self.clashing.parts()[lane / 64] >> (lane % 64) & 1 == 1 => {}
-                Some(lane) => return Some((self.first_ticket + lane, self.arrivals.lane(lane))),
-                None if self.load() => {}
-                None => return None,
-            }
-        }
+        while self.waiting.is_empty() && self.load() {}
+        let lane = self.waiting.pop()?;
+        Some((self.first_ticket + lane, self.arrivals.lane(lane)))
     }
 
-    /// Fills the arrivals from the feed, and answers for clashing clues at once. Returns whether any puzzle came.
+    /// Takes a sheet of puzzles from the feed, and settles those that one round can. Returns whether any came.
     #[inline(never)]
     fn load(&mut self) -> bool {
-        let (first_ticket, puzzles) = self.feed.take(V::LANES);
-        if puzzles.is_empty() {
-            return false;
-        }
-        for (lane, puzzle) in puzzles.iter().enumerate() {
-            self.grids.set_lane(lane, &pack(puzzle));
-        }
-        (self.first_ticket, self.waiting) = (first_ticket, 0..puzzles.len());
-        self.grids.transpose();
-        self.clashing = clues_to_nodes(&mut self.grids, &mut self.arrivals);
-        self.arrivals.transpose();
-        for (part, &bits) in self.clashing.parts().iter().enumerate() {
-            for lane in ones(bits).map(|bit| part * 64 + bit).filter(|lane| self.waiting.contains(lane)) {
-                self.feed.reject(first_ticket + lane);
+        kernel!(self.grids.simd(), {
+            let (first_ticket, puzzles) = self.feed.take(V::LANES);
+            if puzzles.is_empty() {
+                return false;
             }
-        }
-        true
+            let mut present = V::repeat(self.grids.simd(), 0);
+            for (part, bits) in present.parts_mut().iter_mut().enumerate() {
+                *bits = u64::MAX.unbounded_shr((64 * part + 64).saturating_sub(puzzles.len()) as u32);
+            }
+            for (lane, puzzle) in puzzles.iter().enumerate() {
+                self.grids.set_lane(lane, &pack(puzzle));
+            }
+            self.first_ticket = first_ticket;
+            self.grids.transpose();
+            let clashing = present & clues_to_nodes(&mut self.grids, &mut self.arrivals);
+            let verdict = self.sweeper.propagate(&mut self.arrivals);
+            self.count_round(present.count());
+            let alive = present & !verdict.dead;
+            for part in 0..V::PARTS {
+                members(clashing, part).for_each(|lane| self.feed.reject(first_ticket + lane));
+                for lane in members(present & verdict.dead & !clashing, part) {
+                    self.feed.deliver(first_ticket + lane, Report::default(), None);
+                }
+                for lane in members(alive & verdict.open, part) {
+                    self.waiting.push(lane);
+                }
+            }
+            self.dispatch_arrivals(alive & !verdict.open);
+            true
+        })
     }
 
-    /// Hands in a report, with the node of its solution if that is wanted.
+    /// Sends off the arrivals that are `solved`, and turns the rest by lane.
     #[inline(always)]
-    pub fn deliver(&mut self, ticket: usize, report: Report, solution: Option<&Node>) {
-        let Some(node) = solution else {
-            return self.feed.deliver(ticket, &report);
-        };
-        self.departures.set_lane(self.departing.len(), node);
-        self.departing.push((ticket, report.solutions, report.guesses));
+    fn dispatch_arrivals(&mut self, solved: V) {
+        // Converting costs the same for one lane as for all, so a few would rather join the departures.
+        if self.goal.wants_solution && solved.count() >= V::LANES / 2 {
+            let gathered = self.departing.len();
+            for part in 0..V::PARTS {
+                for lane in members(solved, part) {
+                    self.departing.push(Departure { lane, ticket: self.first_ticket + lane, report: UNGUESSED });
+                }
+            }
+            nodes_to_solutions(&mut self.arrivals, &mut self.grids);
+            self.hand_in(gathered);
+            if !self.waiting.is_empty() {
+                self.arrivals.transpose();
+            }
+        } else {
+            self.arrivals.transpose();
+            for part in 0..V::PARTS {
+                for lane in members(solved, part) {
+                    self.deliver(self.first_ticket + lane, UNGUESSED, &self.arrivals.lane(lane));
+                }
+            }
+        }
+    }
+
+    /// Takes a finished puzzle. `first` is the node of its first solution, if it has one.
+    #[inline(always)]
+    pub fn deliver(&mut self, ticket: usize, report: Report, first: &Node) {
+        if !self.goal.wants_solution || report.solutions == 0 {
+            return self.feed.deliver(ticket, report, None);
+        }
+        let lane = self.departing.len();
+        self.departures.set_lane(lane, first);
+        self.departing.push(Departure { lane, ticket, report });
         if self.departing.len() == V::LANES {
             self.unload();
         }
     }
 
-    /// Turns the solved nodes into grids, and hands in their reports.
+    /// Sends off the departures.
     #[inline(never)]
     pub fn unload(&mut self) {
-        if self.departing.is_empty() {
-            return;
+        if !self.departing.is_empty() {
+            self.departures.transpose();
+            nodes_to_solutions(&mut self.departures, &mut self.grids);
+            self.hand_in(0);
         }
-        self.departures.transpose();
-        nodes_to_solutions(&mut self.departures, &mut self.grids);
+    }
+
+    /// Delivers `departing[first..]`, whose solutions are the planes in `grids`.
+    #[inline(never)]
+    fn hand_in(&mut self, first: usize) {
         self.grids.transpose();
-        for (lane, (ticket, solutions, guesses)) in self.departing.drain(..).enumerate() {
-            let first = Some(unpack(self.grids.lane(lane)));
-            self.feed.deliver(ticket, &Report { solutions, guesses, first, ..Report::default() });
+        let departing = self.departing.drain(first..);
+        if self.solutions.len() < departing.len() {
+            self.solutions.resize(departing.len(), Grid::EMPTY);
+        }
+        // Unpacking all before delivering any lets the narrow stores land before wide loads want them.
+        for (departure, solution) in departing.as_slice().iter().zip(&mut self.solutions) {
+            unpack(self.grids.lane(departure.lane), solution);
+        }
+        for (Departure { ticket, report, .. }, solution) in departing.zip(&self.solutions) {
+            self.feed.deliver(ticket, report, Some(solution));
         }
     }
 }

@@ -5,7 +5,7 @@
 
 use super::branch::Conflicts;
 use super::node::Node;
-use crate::solver::outcome::{Goal, Report};
+use crate::solver::report::{Goal, Report};
 
 /// Guesses after which conflicts steer a search. Weighing them costs more than it saves before then.
 const PATIENCE: u64 = 512;
@@ -29,13 +29,11 @@ pub(super) struct Job {
     pub root: Node,
     /// How many lanes work on it.
     pub lanes: usize,
-    pub guesses: u64,
-    pub gave_up: bool,
+    pub report: Report,
     pub conflicts: Option<Box<Conflicts>>,
     /// The earliest solution so far, and where its lane's span starts.
     pub first: Node,
     first_at: u64,
-    solutions: u64,
     limit: u64,
     shared: bool,
     /// Helpers would make the guess count, or the order of a weighted search, depend on luck.
@@ -49,36 +47,30 @@ impl Job {
             ticket,
             root,
             lanes: 1,
-            guesses: 0,
-            gave_up: false,
+            report: Report::default(),
             conflicts: None,
             first: root,
             first_at: u64::MAX,
-            solutions: 0,
             limit: goal.limit,
             shared: false,
             alone: goal.max_guesses != u64::MAX,
         }
     }
 
-    /// Counts a guess, unless the limit forbids it.
+    /// Counts a guess, and says whether the limit allows it.
     #[inline(always)]
     pub fn may_guess(&mut self, goal: Goal) -> bool {
-        if self.guesses == goal.max_guesses {
-            self.gave_up = true;
-            return false;
+        if self.report.guesses >= PATIENCE && self.conflicts.is_none() {
+            let earned =
+                if goal.wants_solution { 0 } else { self.report.solutions.saturating_mul(PATIENCE_PER_SOLUTION) };
+            self.conflicts = (self.report.guesses - PATIENCE >= earned).then(|| Box::new(Conflicts::new()));
         }
-        self.guesses += 1;
-        if self.guesses >= PATIENCE && self.conflicts.is_none() {
-            let earned = if goal.wants_solution { 0 } else { self.solutions.saturating_mul(PATIENCE_PER_SOLUTION) };
-            self.conflicts = (self.guesses - PATIENCE >= earned).then(|| Box::new(Conflicts::new()));
-        }
-        true
+        self.report.may_guess(goal)
     }
 
     #[inline(always)]
     pub fn found(&mut self, solution: Node, span: Span) {
-        self.solutions += 1;
+        self.report.solutions += 1;
         if span.start < self.first_at {
             (self.first, self.first_at) = (solution, span.start);
         }
@@ -87,7 +79,7 @@ impl Job {
     /// Whether a lane that searches `span` can still change the answer.
     #[inline(always)]
     pub fn needs(&self, span: Span, goal: Goal) -> bool {
-        self.solutions < self.limit || (self.keeps_order(goal) && span.start < self.first_at)
+        self.report.solutions < self.limit || (self.keeps_order(goal) && span.start < self.first_at)
     }
 
     /// Spans mean nothing to a count, or once lanes steer each other through the conflicts.
@@ -113,18 +105,17 @@ impl Job {
     /// A job that has several solutions looks for the first one again, in one lane.
     #[inline(always)]
     pub fn must_repeat(&mut self, goal: Goal) -> bool {
-        let lucky = goal.wants_solution && self.shared && self.conflicts.is_some() && self.solutions >= self.limit;
+        let lucky =
+            goal.wants_solution && self.shared && self.conflicts.is_some() && self.report.solutions >= self.limit;
         if lucky {
             let several = self.limit > 1;
-            *self =
-                Job { limit: 2, solutions: several.into(), alone: several, ..Job::new(self.ticket, self.root, goal) };
+            *self = Job {
+                limit: 2,
+                report: Report { solutions: several.into(), guesses: 0 },
+                alone: several,
+                ..Job::new(self.ticket, self.root, goal)
+            };
         }
         lucky
-    }
-
-    /// The report, all but its grid.
-    #[inline(always)]
-    pub fn report(&self) -> Report {
-        Report { gave_up: self.gave_up, solutions: self.solutions, guesses: self.guesses, ..Report::default() }
     }
 }

@@ -4,20 +4,18 @@ use super::branch::tightest;
 use super::dock::Dock;
 use super::job::{Job, Span};
 use super::node::Node;
-use super::plane::Plane;
-use super::sweep::{Sweeper, Verdict};
+use super::plane::{Plane, members};
+use super::sweep::Verdict;
 use super::transpose::Sheet;
 use crate::grid::ones;
 use crate::solver::Effort;
 use crate::solver::feed::Feed;
-use crate::solver::outcome::Goal;
+use crate::solver::report::Goal;
 
 /// Searches every puzzle of `feed`, and returns how full the lanes were.
 #[inline(always)]
 pub(super) fn search<V: Plane>(simd: V::Simd, goal: Goal, feed: &mut dyn Feed) -> Effort {
     let mut lanes = Lanes::<V>::new(simd, goal, feed);
-    let mut sweeper = Sweeper::new(simd);
-    let mut effort = Effort::default();
     loop {
         lanes.start_puzzles();
         if lanes.busy_count() < V::LANES {
@@ -25,14 +23,11 @@ pub(super) fn search<V: Plane>(simd: V::Simd, goal: Goal, feed: &mut dyn Feed) -
         }
         if lanes.busy_count() == 0 {
             lanes.dock.unload();
-            return effort;
+            return lanes.dock.effort;
         }
-        effort.rounds += 1;
-        effort.lane_rounds += V::LANES as u64;
-        effort.busy_lane_rounds += lanes.busy_count() as u64;
-
+        lanes.dock.count_round(lanes.busy_count());
         lanes.nodes.transpose();
-        let verdict = sweeper.propagate(&mut lanes.nodes);
+        let verdict = lanes.dock.sweeper.propagate(&mut lanes.nodes);
         lanes.nodes.transpose();
         lanes.serve(&verdict);
     }
@@ -71,7 +66,7 @@ impl<'a, V: Plane> Lanes<'a, V> {
         let capacity = feed.fair_share().min(V::LANES);
         Lanes {
             goal,
-            dock: Dock::new(simd, feed),
+            dock: Dock::new(simd, goal, feed),
             nodes: Sheet::new(simd),
             busy: V::repeat(simd, 0),
             lanes: vec![Lane { job: 0, oldest: 0, depth: 0, span: Span::WHOLE }; V::LANES],
@@ -86,7 +81,7 @@ impl<'a, V: Plane> Lanes<'a, V> {
 
     #[inline(always)]
     fn busy_count(&self) -> usize {
-        self.busy.parts().iter().map(|part| part.count_ones() as usize).sum()
+        self.busy.count()
     }
 
     /// Acts on each busy lane's verdict. One loop for each kind of verdict keeps the branches predictable.
@@ -190,9 +185,7 @@ impl<'a, V: Plane> Lanes<'a, V> {
             let root = job.root;
             return self.occupy(lane, index, Span::WHOLE, &root);
         }
-        let report = job.report();
-        let has_grid = self.goal.wants_solution && report.solutions > 0 && !report.gave_up;
-        self.dock.deliver(job.ticket, report, has_grid.then_some(&job.first));
+        self.dock.deliver(job.ticket, job.report, &job.first);
         self.vacant_jobs.push(index);
     }
 
@@ -251,10 +244,4 @@ impl<'a, V: Plane> Lanes<'a, V> {
             }
         }
     }
-}
-
-/// The lanes that are set in one part of a plane.
-#[inline(always)]
-fn members<V: Plane>(plane: V, part: usize) -> impl Iterator<Item = usize> {
-    ones(plane.parts()[part]).map(move |bit| part * 64 + bit)
 }

@@ -31,7 +31,7 @@ pub use isa::{Isa, UnsupportedIsa};
 
 use super::Effort;
 use super::feed::Feed;
-use super::outcome::Goal;
+use super::report::Goal;
 
 /// Searches every puzzle of `feed` at the native width of `level`.
 pub(super) fn search(level: Level, goal: Goal, feed: &mut dyn Feed) -> Effort {

@@ -4,6 +4,8 @@ use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, Not, Shl, Shr};
 
 use fearless_simd::{ExtractToken, Simd, SimdInt};
 
+use crate::grid::ones;
+
 /// One Boolean variable of every lane. Lane `64 * part + bit` is that bit of that 64-bit part.
 pub(super) trait Plane:
     Copy
@@ -25,6 +27,12 @@ pub(super) trait Plane:
     fn simd(&self) -> Self::Simd;
     fn parts(&self) -> &[u64];
     fn parts_mut(&mut self) -> &mut [u64];
+
+    /// How many lanes are set.
+    #[inline(always)]
+    fn count(&self) -> usize {
+        self.parts().iter().map(|part| part.count_ones() as usize).sum()
+    }
 
     /// A plane with no lane set.
     #[inline(always)]
@@ -56,6 +64,12 @@ impl<S: Simd, V: ExtractToken<S = S> + SimdInt<S, Element = u64>> Plane for V {
     fn parts_mut(&mut self) -> &mut [u64] {
         self.as_mut_slice()
     }
+}
+
+/// The lanes that are set in one part of a plane.
+#[inline(always)]
+pub(super) fn members<V: Plane>(plane: V, part: usize) -> impl Iterator<Item = usize> {
+    ones(plane.parts()[part]).map(move |bit| part * 64 + bit)
 }
 
 /// Compiles `$body` as a function of its own, with the instruction set of `$simd` switched on.

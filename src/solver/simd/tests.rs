@@ -49,7 +49,7 @@ fn five_hundred_and_twelve_lanes_give_the_same_outcomes() {
     for size in [1, 511, 512, 513, 1100] {
         let mut outcomes = vec![Outcome::GaveUp; size];
         let pool = Pool::new(&puzzles[..size], &mut outcomes, usize::MAX);
-        let effort = lanes::search::<u64x8<_>>(simd, goal, &mut Tap::new(&pool, |report| report.outcome(goal)));
+        let effort = lanes::search::<u64x8<_>>(simd, goal, &mut Tap::new(&pool, goal));
         assert_eq!(effort.lane_rounds, 512 * effort.rounds);
         assert_eq!(outcomes, expected[..size]);
     }
