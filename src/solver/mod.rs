@@ -27,7 +27,7 @@ use crate::grid::{Clash, Grid};
 /// The lanes take as long for one puzzle as for hundreds, so up to this many are first given to `fast`.
 const FEW_PUZZLES: usize = 12;
 /// The guesses that `fast` may spend on those, in all, before the lanes are the quicker way.
-const FEW_GUESSES: u64 = 40;
+const FEW_GUESSES: u64 = 144;
 
 /// An engine and its options. It is cheap to make and to copy.
 ///

@@ -27,25 +27,29 @@ impl Choice {
         [word ^ routes ^ first, word ^ first]
     }
 
-    /// A node's first word, marked with this choice.
+    /// Remembers this choice in a node's first word.
     #[inline(always)]
-    pub fn mark(self, first_word: u64) -> u64 {
-        first_word & ROUTES | (self.band as u64 * 9 + u64::from(self.shift / 6)) << CHOICE_SHIFT
+    pub fn mark(self, first_word: &mut u64) {
+        *first_word = *first_word & ROUTES | (self.band as u64 * 9 + u64::from(self.shift / 6)) << CHOICE_SHIFT;
     }
 }
 
-/// The digit with the fewest routes in the band with the fewest routes: guesses that stay in one tight band feed each
-/// other. Every digit must have a route. `None` if none has two.
+/// The unsettled band with the fewest routes: guesses that stay in one tight band feed each other.
 #[inline(always)]
-pub(super) fn tightest(node: &Node) -> Option<Choice> {
+pub(super) fn tightest_band(node: Node) -> usize {
     let mut best = u32::MAX;
-    for (band, word) in node.iter().enumerate() {
+    for (band, word) in node.into_iter().enumerate() {
         // A settled band has nine routes, and wraps round to the largest key.
         best = best.min((word & ROUTES).count_ones().wrapping_sub(10) << 3 | band as u32);
     }
-    let band = best as usize % 8;
+    (best as usize % 8).min(5)
+}
+
+/// The unsettled digit with the fewest routes in a band, if there is one. Every digit must have a route.
+#[inline(always)]
+pub(super) fn tightest_digit(band: usize, word: u64) -> Option<Choice> {
     // Strip a route from every digit at a time, until some digit that had a choice runs out.
-    let mut spare = without_first_routes(node[band] & ROUTES);
+    let mut spare = word & word.wrapping_sub(LOWEST) & ROUTES;
     while spare != 0 {
         let next = without_first_routes(spare);
         let exhausted = digits_with_routes(spare) & !digits_with_routes(next);
@@ -71,7 +75,7 @@ fn without_first_routes(word: u64) -> u64 {
 
 /// How often a guess on each digit of each band has led straight to a dead end.
 ///
-/// A sparse grid can hide a small contradiction that [`tightest`] rediscovers under millions of unrelated guesses.
+/// A sparse grid can hide a small contradiction that [`tightest_band`] rediscovers under millions of unrelated guesses.
 /// Guessing where branches die finds it at once.
 pub(super) struct Conflicts([u32; 54]);
 

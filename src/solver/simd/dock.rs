@@ -5,8 +5,8 @@
 
 use super::convert::{clues_to_nodes, nodes_to_solutions, pack, unpack};
 use super::node::Node;
-use super::plane::{Plane, kernel, members};
-use super::sweep::Sweeper;
+use super::plane::{Plane, each_lane, kernel};
+use super::sweep::{Round, Sweeper};
 use super::transpose::Sheet;
 use crate::grid::Grid;
 use crate::solver::Effort;
@@ -89,18 +89,12 @@ impl<'a, V: Plane> Dock<'a, V> {
             self.first_ticket = first_ticket;
             self.grids.transpose();
             let clashing = present & clues_to_nodes(&mut self.grids, &mut self.arrivals);
-            let verdict = self.sweeper.propagate(&mut self.arrivals);
+            let verdict = self.sweeper.propagate(&mut self.arrivals, Round::Long);
             self.count_round(present.count());
             let alive = present & !verdict.dead;
-            for part in 0..V::PARTS {
-                members(clashing, part).for_each(|lane| self.feed.reject(first_ticket + lane));
-                for lane in members(present & verdict.dead & !clashing, part) {
-                    self.feed.deliver(first_ticket + lane, Report::default(), None);
-                }
-                for lane in members(alive & verdict.open, part) {
-                    self.waiting.push(lane);
-                }
-            }
+            each_lane!(lane in clashing => self.feed.reject(first_ticket + lane));
+            each_lane!(lane in present & !(alive | clashing) => self.feed.deliver(first_ticket + lane, Report::default(), None));
+            each_lane!(lane in alive & verdict.open => self.waiting.push(lane));
             self.dispatch_arrivals(alive & !verdict.open);
             true
         })
@@ -112,11 +106,9 @@ impl<'a, V: Plane> Dock<'a, V> {
         // Converting costs the same for one lane as for all, so a few would rather join the departures.
         if self.goal.wants_solution && solved.count() >= V::LANES / 2 {
             let gathered = self.departing.len();
-            for part in 0..V::PARTS {
-                for lane in members(solved, part) {
-                    self.departing.push(Departure { lane, ticket: self.first_ticket + lane, report: UNGUESSED });
-                }
-            }
+            each_lane!(lane in solved => {
+                self.departing.push(Departure { lane, ticket: self.first_ticket + lane, report: UNGUESSED });
+            });
             nodes_to_solutions(&mut self.arrivals, &mut self.grids);
             self.hand_in(gathered);
             if !self.waiting.is_empty() {
@@ -124,11 +116,7 @@ impl<'a, V: Plane> Dock<'a, V> {
             }
         } else {
             self.arrivals.transpose();
-            for part in 0..V::PARTS {
-                for lane in members(solved, part) {
-                    self.deliver(self.first_ticket + lane, UNGUESSED, &self.arrivals.lane(lane));
-                }
-            }
+            each_lane!(lane in solved => self.deliver(self.first_ticket + lane, UNGUESSED, &self.arrivals.lane(lane)));
         }
     }
 

@@ -9,8 +9,6 @@ use crate::solver::report::{Goal, Report};
 
 /// Guesses after which conflicts steer a search. Weighing them costs more than it saves before then.
 const PATIENCE: u64 = 512;
-/// What each solution adds to the patience of a count, for which many guesses are no sign of trouble.
-const PATIENCE_PER_SOLUTION: u64 = 16;
 
 /// A stretch of a puzzle's depth-first order: the positions `start .. start + 2^level`.
 #[derive(Clone, Copy)]
@@ -34,6 +32,7 @@ pub(super) struct Job {
     /// The earliest solution so far, and where its lane's span starts.
     pub first: Node,
     first_at: u64,
+    patience: u64,
     limit: u64,
     shared: bool,
     /// Helpers would make the guess count, or the order of a weighted search, depend on luck.
@@ -51,6 +50,7 @@ impl Job {
             conflicts: None,
             first: root,
             first_at: u64::MAX,
+            patience: PATIENCE,
             limit: goal.limit,
             shared: false,
             alone: goal.max_guesses != u64::MAX,
@@ -60,26 +60,32 @@ impl Job {
     /// Counts a guess, and says whether the limit allows it.
     #[inline(always)]
     pub fn may_guess(&mut self, goal: Goal) -> bool {
-        if self.report.guesses >= PATIENCE && self.conflicts.is_none() {
-            let earned =
-                if goal.wants_solution { 0 } else { self.report.solutions.saturating_mul(PATIENCE_PER_SOLUTION) };
-            self.conflicts = (self.report.guesses - PATIENCE >= earned).then(|| Box::new(Conflicts::new()));
+        if self.report.guesses >= self.patience && self.conflicts.is_none() {
+            self.conflicts = Some(Box::new(Conflicts::new()));
         }
         self.report.may_guess(goal)
     }
 
     #[inline(always)]
-    pub fn found(&mut self, solution: Node, span: Span) {
+    pub fn found(&mut self, solution: Node, span: Span, goal: Goal) {
         self.report.solutions += 1;
-        if span.start < self.first_at {
+        if !goal.wants_solution {
+            // Many guesses are no sign of trouble in a count that keeps finding solutions.
+            (self.patience, self.conflicts) = (self.report.guesses + PATIENCE, None);
+        } else if span.start < self.first_at {
             (self.first, self.first_at) = (solution, span.start);
         }
+    }
+
+    #[inline(always)]
+    pub fn has_enough(&self) -> bool {
+        self.report.solutions >= self.limit
     }
 
     /// Whether a lane that searches `span` can still change the answer.
     #[inline(always)]
     pub fn needs(&self, span: Span, goal: Goal) -> bool {
-        self.report.solutions < self.limit || (self.keeps_order(goal) && span.start < self.first_at)
+        !self.has_enough() || (self.keeps_order(goal) && span.start < self.first_at)
     }
 
     /// Spans mean nothing to a count, or once lanes steer each other through the conflicts.
@@ -105,8 +111,7 @@ impl Job {
     /// A job that has several solutions looks for the first one again, in one lane.
     #[inline(always)]
     pub fn must_repeat(&mut self, goal: Goal) -> bool {
-        let lucky =
-            goal.wants_solution && self.shared && self.conflicts.is_some() && self.report.solutions >= self.limit;
+        let lucky = goal.wants_solution && self.shared && self.conflicts.is_some() && self.has_enough();
         if lucky {
             let several = self.limit > 1;
             *self = Job {

@@ -1,13 +1,12 @@
 //! The search: each lane walks a tree depth first, and all lanes propagate together.
 
-use super::branch::tightest;
+use super::branch::{tightest_band, tightest_digit};
 use super::dock::Dock;
 use super::job::{Job, Span};
 use super::node::Node;
-use super::plane::{Plane, members};
-use super::sweep::Verdict;
+use super::plane::{Plane, each_lane, members};
+use super::sweep::{Round, Verdict};
 use super::transpose::Sheet;
-use crate::grid::ones;
 use crate::solver::Effort;
 use crate::solver::feed::Feed;
 use crate::solver::report::Goal;
@@ -18,16 +17,16 @@ pub(super) fn search<V: Plane>(simd: V::Simd, goal: Goal, feed: &mut dyn Feed) -
     let mut lanes = Lanes::<V>::new(simd, goal, feed);
     loop {
         lanes.start_puzzles();
-        if lanes.busy_count() < V::LANES {
+        if lanes.busy.count() < V::LANES {
             lanes.share_branches();
         }
-        if lanes.busy_count() == 0 {
+        if lanes.busy.count() == 0 {
             lanes.dock.unload();
             return lanes.dock.effort;
         }
-        lanes.dock.count_round(lanes.busy_count());
+        lanes.dock.count_round(lanes.busy.count());
         lanes.nodes.transpose();
-        let verdict = lanes.dock.sweeper.propagate(&mut lanes.nodes);
+        let verdict = lanes.dock.sweeper.propagate(&mut lanes.nodes, lanes.round);
         lanes.nodes.transpose();
         lanes.serve(&verdict);
     }
@@ -44,10 +43,13 @@ struct Lane {
 
 struct Lanes<'a, V> {
     goal: Goal,
+    round: Round,
     dock: Dock<'a, V>,
     /// Each lane's current node, by lane.
     nodes: Sheet<V>,
     busy: V,
+    /// The lanes that have an untried branch.
+    branched: V,
     lanes: Vec<Lane>,
     /// Untried branches, at `depth * LANES + lane`, so that memory grows only with the deepest stack.
     branches: Vec<Node>,
@@ -55,9 +57,10 @@ struct Lanes<'a, V> {
     vacant_jobs: Vec<usize>,
     /// How many puzzles may be under way at once.
     capacity: usize,
-    /// Whether any job has lanes helping it, or weighs conflicts. Until then the hot loops need not ask.
-    sharing: bool,
+    /// Whether any job has weighed conflicts. Until then, dead lanes need not ask.
     weighing: bool,
+    /// Whether this round has given a job with helpers all the solutions that it wants.
+    settled_shared_job: bool,
 }
 
 impl<'a, V: Plane> Lanes<'a, V> {
@@ -66,22 +69,19 @@ impl<'a, V: Plane> Lanes<'a, V> {
         let capacity = feed.fair_share().min(V::LANES);
         Lanes {
             goal,
+            round: Round::Usual,
             dock: Dock::new(simd, goal, feed),
             nodes: Sheet::new(simd),
             busy: V::repeat(simd, 0),
+            branched: V::repeat(simd, 0),
             lanes: vec![Lane { job: 0, oldest: 0, depth: 0, span: Span::WHOLE }; V::LANES],
             branches: Vec::new(),
             jobs: Vec::with_capacity(capacity),
             vacant_jobs: Vec::with_capacity(capacity),
             capacity,
-            sharing: false,
             weighing: false,
+            settled_shared_job: false,
         }
-    }
-
-    #[inline(always)]
-    fn busy_count(&self) -> usize {
-        self.busy.count()
     }
 
     /// Acts on each busy lane's verdict. One loop for each kind of verdict keeps the branches predictable.
@@ -90,60 +90,67 @@ impl<'a, V: Plane> Lanes<'a, V> {
         let dead = self.busy & verdict.dead;
         let solved = self.busy & !verdict.dead & !verdict.open;
         let stalled = self.busy & !verdict.dead & verdict.open & !verdict.moving;
-        for part in 0..V::PARTS {
-            for lane in members(stalled, part) {
-                self.guess(lane);
-            }
-            for lane in members(solved, part) {
-                self.record_solution(lane);
-            }
-            for lane in members(dead, part) {
-                if self.weighing {
-                    self.blame(lane);
-                }
-                self.backtrack(lane);
-            }
+        // The length of a round shapes the trees, so it may follow the crowd only where no answer depends on them.
+        let is_free = !self.goal.wants_solution && self.goal.max_guesses == u64::MAX;
+        self.round = if is_free && solved.count() > 2 * dead.count() && solved.count() > V::LANES / 8 {
+            Round::Short
+        } else {
+            Round::Usual
+        };
+        if self.weighing {
+            each_lane!(lane in dead => self.blame(lane));
         }
-        if self.sharing {
-            self.dismiss_needless_helpers();
+        let branched = self.branched;
+        each_lane!(lane in stalled => self.guess(lane));
+        each_lane!(lane in dead & branched => self.backtrack(lane));
+        each_lane!(lane in solved => self.record_solution(lane));
+        each_lane!(lane in solved & branched => if self.is_needed(lane) { self.backtrack(lane) } else { self.release(lane) });
+        each_lane!(lane in (dead | solved) & !branched => self.release(lane));
+        if std::mem::take(&mut self.settled_shared_job) {
+            each_lane!(lane in self.busy => if !self.is_needed(lane) { self.release(lane) });
         }
     }
 
     /// Splits a lane's node: one half stays, and the other goes on the lane's stack.
     #[inline(always)]
     fn guess(&mut self, lane: usize) {
-        let mut node = self.nodes.lane(lane);
-        let job = &mut self.jobs[self.lanes[lane].job];
-        let choice = match &job.conflicts {
-            None => tightest(&node),
-            Some(conflicts) => conflicts.most_troubled(&node),
-        };
-        let Some(choice) = choice else { return };
+        let Lane { job, depth, .. } = &mut self.lanes[lane];
+        let job = &mut self.jobs[*job];
         if !job.may_guess(self.goal) {
             return self.release(lane);
         }
-        if job.conflicts.is_some() {
+        let choice = if let Some(conflicts) = &job.conflicts {
             self.weighing = true;
-            node[0] = choice.mark(node[0]);
-            *self.nodes.word_mut(lane, 0) = node[0];
-        }
-        let slot = self.lanes[lane].depth * V::LANES + lane;
+            let choice = conflicts.most_troubled(&self.nodes.lane(lane));
+            choice.inspect(|choice| choice.mark(self.nodes.word_mut(lane, 0)))
+        } else {
+            let band = tightest_band(self.nodes.lane(lane));
+            tightest_digit(band, *self.nodes.word_mut(lane, band))
+        };
+        let Some(choice) = choice else { return };
+        let slot = *depth * V::LANES + lane;
         if slot >= self.branches.len() {
             self.branches.resize(self.branches.len() + V::LANES, [0; 6]);
         }
-        self.lanes[lane].depth += 1;
+        *depth += 1;
+        self.branched.set(lane, true);
+        let branch = &mut self.branches[slot];
+        *branch = self.nodes.lane(lane);
         let word = self.nodes.word_mut(lane, choice.band);
-        let [now, later] = choice.split(*word);
-        *word = now;
-        self.branches[slot] = node;
-        self.branches[slot][choice.band] = later;
+        [*word, branch[choice.band]] = choice.split(*word);
     }
 
     #[inline(always)]
     fn record_solution(&mut self, lane: usize) {
         let Lane { job, span, .. } = self.lanes[lane];
-        self.jobs[job].found(self.nodes.lane(lane), span);
-        if self.jobs[job].needs(span, self.goal) { self.backtrack(lane) } else { self.release(lane) }
+        let job = &mut self.jobs[job];
+        job.found(self.nodes.lane(lane), span, self.goal);
+        self.settled_shared_job |= job.lanes > 1 && job.has_enough();
+    }
+
+    #[inline(always)]
+    fn is_needed(&self, lane: usize) -> bool {
+        self.jobs[self.lanes[lane].job].needs(self.lanes[lane].span, self.goal)
     }
 
     #[inline(always)]
@@ -157,10 +164,8 @@ impl<'a, V: Plane> Lanes<'a, V> {
     #[inline(always)]
     fn backtrack(&mut self, lane: usize) {
         let Lane { oldest, depth, .. } = &mut self.lanes[lane];
-        if depth == oldest {
-            return self.release(lane);
-        }
         *depth -= 1;
+        self.branched.set(lane, depth > oldest);
         self.nodes.set_lane(lane, &self.branches[*depth * V::LANES + lane]);
     }
 
@@ -168,13 +173,14 @@ impl<'a, V: Plane> Lanes<'a, V> {
     fn occupy(&mut self, lane: usize, job: usize, span: Span, node: &Node) {
         self.lanes[lane] = Lane { job, oldest: 0, depth: 0, span };
         self.nodes.set_lane(lane, node);
-        self.busy.parts_mut()[lane / 64] |= 1 << (lane % 64);
+        self.busy.set(lane, true);
+        self.branched.set(lane, false);
     }
 
     /// Frees a lane. The last lane of a job reports it.
     #[inline(always)]
     fn release(&mut self, lane: usize) {
-        self.busy.parts_mut()[lane / 64] &= !(1 << (lane % 64));
+        self.busy.set(lane, false);
         let index = self.lanes[lane].job;
         let job = &mut self.jobs[index];
         job.lanes -= 1;
@@ -192,56 +198,35 @@ impl<'a, V: Plane> Lanes<'a, V> {
     /// Gives each idle lane a new puzzle, while there are any.
     #[inline(always)]
     fn start_puzzles(&mut self) {
-        for part in 0..V::PARTS {
-            for lane in members(!self.busy, part) {
-                if self.vacant_jobs.is_empty() && self.jobs.len() == self.capacity {
-                    return;
-                }
-                let Some((ticket, root)) = self.dock.next_puzzle() else { return };
-                let index = self.vacant_jobs.pop().unwrap_or(self.jobs.len());
-                match self.jobs.get_mut(index) {
-                    Some(job) => *job = Job::new(ticket, root, self.goal),
-                    None => self.jobs.push(Job::new(ticket, root, self.goal)),
-                }
-                self.occupy(lane, index, Span::WHOLE, &root);
+        each_lane!(lane in !self.busy => {
+            if self.vacant_jobs.is_empty() && self.jobs.len() == self.capacity {
+                return;
             }
-        }
+            let Some((ticket, root)) = self.dock.next_puzzle() else { return };
+            let index = self.vacant_jobs.pop().unwrap_or(self.jobs.len());
+            match self.jobs.get_mut(index) {
+                Some(job) => *job = Job::new(ticket, root, self.goal),
+                None => self.jobs.push(Job::new(ticket, root, self.goal)),
+            }
+            self.occupy(lane, index, Span::WHOLE, &root);
+        });
     }
 
     /// Each busy lane gives its oldest untried branch, which is likely its largest, to an idle lane.
     #[inline(always)]
     fn share_branches(&mut self) {
-        let donors = self.busy;
-        let mut idle = (0..V::PARTS).flat_map(|part| ones(!donors.parts()[part]).map(move |bit| part * 64 + bit));
-        let mut helper = idle.next();
-        for part in 0..V::PARTS {
-            for lane in members(donors, part) {
-                let Some(idle_lane) = helper else { return };
-                let donor = &mut self.lanes[lane];
-                if donor.oldest == donor.depth {
-                    continue;
-                }
-                if let Some(span) = self.jobs[donor.job].share(&mut donor.span, self.goal) {
-                    let (job, node) = (donor.job, self.branches[donor.oldest * V::LANES + lane]);
-                    donor.oldest += 1;
-                    self.occupy(idle_lane, job, span, &node);
-                    self.sharing = true;
-                    helper = idle.next();
-                }
+        let idle = !self.busy;
+        let mut helpers = (0..V::PARTS).flat_map(|part| members(idle, part)).peekable();
+        each_lane!(lane in self.busy & self.branched => {
+            let Some(&helper) = helpers.peek() else { return };
+            let donor = &mut self.lanes[lane];
+            if let Some(span) = self.jobs[donor.job].share(&mut donor.span, self.goal) {
+                let (job, node) = (donor.job, self.branches[donor.oldest * V::LANES + lane]);
+                donor.oldest += 1;
+                self.branched.set(lane, donor.depth > donor.oldest);
+                self.occupy(helper, job, span, &node);
+                helpers.next();
             }
-        }
-    }
-
-    /// Stops the lanes whose job was settled by another lane.
-    #[inline(always)]
-    fn dismiss_needless_helpers(&mut self) {
-        for part in 0..V::PARTS {
-            for lane in members(self.busy, part) {
-                let Lane { job, span, .. } = self.lanes[lane];
-                if !self.jobs[job].needs(span, self.goal) {
-                    self.release(lane);
-                }
-            }
-        }
+        });
     }
 }

@@ -28,6 +28,12 @@ pub(super) trait Plane:
     fn parts(&self) -> &[u64];
     fn parts_mut(&mut self) -> &mut [u64];
 
+    #[inline(always)]
+    fn set(&mut self, lane: usize, value: bool) {
+        let part = &mut self.parts_mut()[lane / 64 % Self::PARTS];
+        *part = *part & !(1 << (lane % 64)) | u64::from(value) << (lane % 64);
+    }
+
     /// How many lanes are set.
     #[inline(always)]
     fn count(&self) -> usize {
@@ -121,7 +127,19 @@ macro_rules! both {
     };
 }
 
-pub(super) use {both, kernel, three};
+/// Runs `$body` for each lane that is set in `$plane` when the loop begins.
+macro_rules! each_lane {
+    ($lane:ident in $plane:expr => $body:expr) => {{
+        let plane = $plane;
+        for part in 0..plane.parts().len() {
+            for $lane in $crate::solver::simd::plane::members(plane, part) {
+                $body;
+            }
+        }
+    }};
+}
+
+pub(super) use {both, each_lane, kernel, three};
 
 /// Lanes with all three set.
 #[inline(always)]

@@ -10,13 +10,24 @@
 //! 3. A digit loses a triad in which it has no free cell.
 //! 4. A cell with one candidate, or a triad with only three, pins those digits to it.
 //!
-//! Rule 4 costs as much as the others together and finds less, so only the middle sweep of a round applies it.
+//! Rule 4 costs as much as the others together and finds less, so only the second sweep of a round applies it.
 
 use std::hint::black_box;
 
 use super::node::{Band, routeless};
 use super::plane::{Plane, Tally, all, any, both, kernel, others, several, three};
 use super::transpose::Sheet;
+
+/// How many sweeps a round has.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub(super) enum Round {
+    /// Two, for nodes near the leaves of a tree that is full of solutions. There, a guess always pays.
+    Short,
+    /// Three.
+    Usual,
+    /// Four, for new puzzles, which have the most to deduce.
+    Long,
+}
 
 /// What a round of sweeps found. A lane that is dead is nothing else.
 pub(super) struct Verdict<V> {
@@ -61,15 +72,23 @@ impl<V: Plane> Sweeper<V> {
         Sweeper { possible: [[none; 2]; 9], elsewhere: [[none; 2]; 9], free: [[none; 3]; 2], pinning: [[none; 3]; 2] }
     }
 
-    /// Runs one round of three sweeps over a sheet of planes.
+    /// Runs one round of sweeps over a sheet of planes.
     #[inline(always)]
-    pub fn propagate(&mut self, sheet: &mut Sheet<V>) -> Verdict<V> {
+    pub fn propagate(&mut self, sheet: &mut Sheet<V>, round: Round) -> Verdict<V> {
         let none = V::repeat(sheet.simd(), 0);
         let mut verdict = Verdict { dead: none, open: none, moving: none };
         self.sweep::<false, false>(sheet, &mut verdict);
-        self.sweep::<true, false>(sheet, &mut verdict);
+        if round >= Round::Usual {
+            self.sweep::<true, false>(sheet, &mut verdict);
+        }
+        if round == Round::Long {
+            self.sweep::<false, false>(sheet, &mut verdict);
+        }
         self.sweep::<false, true>(sheet, &mut verdict);
         verdict.dead |= routeless(sheet);
+        if round == Round::Short {
+            verdict.moving = none;
+        }
         verdict
     }
 

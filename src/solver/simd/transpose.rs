@@ -9,11 +9,14 @@ use super::plane::{Plane, kernel};
 /// by plane:  sheet[word][bit]         is the plane of that bit of that word
 /// ```
 #[derive(Clone)]
-pub(super) struct Sheet<V>(pub [[V; 64]; 6]);
+pub(super) struct Sheet<V>(pub [Block<V>; 6]);
+
+/// 64 vectors, and two to spare so that the words of one lane do not compete for one set of the cache.
+type Block<V> = [V; 66];
 
 impl<V: Plane> Sheet<V> {
     pub fn new(simd: V::Simd) -> Sheet<V> {
-        Sheet([[V::repeat(simd, 0); 64]; 6])
+        Sheet([[V::repeat(simd, 0); 66]; 6])
     }
 
     #[inline(always)]
@@ -62,7 +65,7 @@ impl<V: Plane> Sheet<V> {
 ///
 /// Doing so for bits and then for bytes transposes 64x64 bits, and eight rows at a time fit in registers.
 #[inline(always)]
-fn transpose_8x8<V: Plane, const SIZE: usize>(block: &mut [V; 64], first: usize) {
+fn transpose_8x8<V: Plane, const SIZE: usize>(block: &mut Block<V>, first: usize) {
     let mut rows = [block[first]; 8];
     for i in 0..8 {
         rows[i] = block[first + i * SIZE];

@@ -8,7 +8,7 @@ use fearless_simd::{Simd, dispatch};
 
 use super::Isa;
 use super::plane::Plane;
-use super::sweep::Sweeper;
+use super::sweep::{Round, Sweeper};
 use super::transpose::Sheet;
 
 #[derive(Clone, Copy, Debug)]
@@ -25,7 +25,7 @@ pub fn repeat(kernel: Kernel, isa: Isa, times: u64) {
         let mut sweeper = Sweeper::new(simd);
         for _ in 0..times {
             match kernel {
-                Kernel::Sweeps => drop(black_box(sweeper.propagate(black_box(&mut sheet)))),
+                Kernel::Sweeps => drop(black_box(sweeper.propagate(black_box(&mut sheet), Round::Usual))),
                 Kernel::Transpose => black_box(&mut sheet).transpose(),
             }
         }
