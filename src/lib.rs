@@ -15,6 +15,8 @@
 //! Parallel calls run on the current rayon pool. The library never prints, exits or sets an allocator.
 //! The feature `dataset` adds file reading, and `cli` the program; both are on by default.
 
+#[cfg(feature = "dataset")]
+pub mod audit;
 mod bulk;
 #[cfg(feature = "dataset")]
 pub mod dataset;
@@ -32,4 +34,4 @@ pub use names::UnknownName;
 #[doc(hidden)]
 pub use solver::unstable;
 pub use solver::{Count, Effort, Engine, Isa, Outcome, Reason, Solver, Status, Step, UnsupportedIsa};
-pub use symmetry::Transform;
+pub use symmetry::{Transform, augment};

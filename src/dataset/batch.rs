@@ -77,11 +77,13 @@ impl Batch {
     }
 
     /// Gives the latest record a label.
-    pub(super) fn label(&mut self, label: Option<Reading>) {
-        if label.is_some() {
-            self.labels.resize(self.puzzles.len() - 1, None);
-            self.labels.push(label);
+    #[inline]
+    pub(super) fn label(&mut self, label: Reading) {
+        if self.labels.is_empty() {
+            self.labels.reserve(self.puzzles.capacity());
         }
+        self.labels.resize(self.puzzles.len() - 1, None);
+        self.labels.push(Some(label));
     }
 
     /// Says where the records that have no text yet lie in the batch's text.

@@ -2,6 +2,7 @@
 
 use super::cells::{annotated_grid, is_near_miss, whole_grid};
 use super::error::Refusal;
+use crate::dataset::ReadOptions;
 use crate::grid::Grid;
 
 /// What a sample of one column holds.
@@ -33,7 +34,7 @@ impl Column {
     }
 
     pub fn holds_puzzles(&self) -> bool {
-        self.open > self.complete
+        self.open > self.complete && !self.name.as_deref().is_some_and(names_prediction)
     }
 
     pub fn is_named_as_label(&self) -> bool {
@@ -62,7 +63,11 @@ pub(super) fn names_puzzle(name: &str) -> bool {
 }
 
 pub(super) fn names_label(name: &str) -> bool {
-    is_named(name, &["solution", "answer", "prediction"])
+    is_named(name, &["solution", "answer"]) || names_prediction(name)
+}
+
+fn names_prediction(name: &str) -> bool {
+    is_named(name, &["prediction", "pred"])
 }
 
 /// Positions in a list of columns.
@@ -76,17 +81,18 @@ pub(super) struct Roles {
 ///
 /// `side_by_side` says that a row had two grids with blanks. Without that, several columns of puzzles are one column
 /// that wanders, as in a list whose rows start with a varying number of words.
-pub(super) fn assign(columns: &[Column], wanted: Option<&str>, side_by_side: bool) -> Result<Roles, Refusal> {
-    let puzzle = match wanted {
+pub(super) fn assign(columns: &[Column], options: &ReadOptions, side_by_side: bool) -> Result<Roles, Refusal> {
+    let puzzle = match &options.column {
         Some(wanted) => find_wanted(columns, wanted)?,
         None => find_puzzle(columns, side_by_side)?,
     };
     let others = || (0..columns.len()).filter(|&index| index != puzzle);
     let complete = |&index: &usize| columns[index].complete > 0 && !columns[index].holds_puzzles();
     let named = |&index: &usize| columns[index].is_named_as_label();
-    let label = others()
-        .filter(complete)
-        .find(named)
+    let predicted =
+        |&index: &usize| options.predictions && columns[index].name.as_deref().is_some_and(names_prediction);
+    let label = (others().find(predicted))
+        .or_else(|| others().filter(complete).find(named))
         .or_else(|| others().find(complete))
         .or_else(|| others().filter(named).find(|&index| columns[index].grids() + columns[index].damaged > 0));
     Ok(Roles { puzzle, label })
@@ -110,7 +116,13 @@ fn find_puzzle(columns: &[Column], side_by_side: bool) -> Result<usize, Refusal>
     // A column of damaged puzzles outranks any complete grid, so that a label never stands in for its puzzle.
     let rank = |column: &Column| {
         let ruined = column.damaged > column.grids() && !column.is_named_as_label();
-        (column.holds_puzzles(), column.is_named_as_puzzle(), column.open, ruined, !column.is_named_as_label())
+        (
+            column.holds_puzzles(),
+            column.is_named_as_puzzle(),
+            column.open * usize::from(!column.is_named_as_label()),
+            ruined,
+            !column.is_named_as_label(),
+        )
     };
     let in_play = |column: &Column| column.grids() + column.damaged > 0;
     let ranked =

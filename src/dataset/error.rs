@@ -51,6 +51,12 @@ pub(super) enum Damage {
     Json(String),
 }
 
+impl Fault {
+    pub(crate) fn is_missing(&self) -> bool {
+        *self.0 == Damage::Missing
+    }
+}
+
 impl From<Damage> for Fault {
     fn from(damage: Damage) -> Fault {
         Fault(Box::new(damage))

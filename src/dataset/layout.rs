@@ -41,9 +41,8 @@ pub(super) enum Source {
 }
 
 pub(super) fn decide(mut text: Text, options: &ReadOptions) -> Result<Source, Refusal> {
-    let wanted = options.column.as_deref();
     if text.buffer.starts_with(b"PAR1") {
-        return Ok(Source::Parquet(Parquet::open(text.into_file()?, wanted, options.labels)?));
+        return Ok(Source::Parquet(Parquet::open(text.into_file()?, options)?));
     }
     refuse_other_files(&text.buffer)?;
     if text.ended && text.buffer.trim_ascii().is_empty() && options.layout != Some(Layout::Classroom) {
@@ -55,13 +54,13 @@ pub(super) fn decide(mut text: Text, options: &ReadOptions) -> Result<Source, Re
     let json = json::detect(text.head(), newline).or(options.layout.map(|_| Kind::Document));
     match json.filter(|_| allows(Layout::Json)) {
         Some(Kind::Lines) => {
-            let schema = Schema::survey(text.head(), newline, wanted)?;
+            let schema = Schema::survey(text.head(), newline, options)?;
             return Ok(Source::JsonLines(text, Arc::new(schema)));
         }
         Some(Kind::Document) => {
             text.fill(MAX_DOCUMENT_BYTES + 1)?;
             let document = text.ended.then_some(&text.buffer).ok_or(Refusal::JsonSize)?;
-            return Ok(Source::Whole(json::parse_document(document, wanted, options.labels)?));
+            return Ok(Source::Whole(json::parse_document(document, options)?));
         }
         None => {}
     }
@@ -82,7 +81,7 @@ pub(super) fn decide(mut text: Text, options: &ReadOptions) -> Result<Source, Re
     if allows(Layout::Grids) && (rows >= 9 || (rows > 0 && records == 0) || (declared && rows + records > 0)) {
         return Ok(Source::Grids(text, grids));
     }
-    let table = Table::survey(text.head(), newline, wanted)?;
+    let table = Table::survey(text.head(), newline, options)?;
     Ok(Source::Table(text, Arc::new(table)))
 }
 

@@ -9,6 +9,7 @@ use parquet::data_type::{ByteArray, ByteArrayType};
 use parquet::errors::ParquetError;
 use parquet::file::reader::{FileReader, SerializedFileReader};
 
+use super::ReadOptions;
 use super::batch::Batch;
 use super::cells;
 use super::columns::{self, Column};
@@ -37,7 +38,7 @@ pub(super) struct Rows {
 }
 
 impl Parquet {
-    pub fn open(file: File, wanted: Option<&str>, wants_labels: bool) -> Result<Parquet, Refusal> {
+    pub fn open(file: File, options: &ReadOptions) -> Result<Parquet, Refusal> {
         let size = file.metadata()?.len();
         let file = guarded(|| SerializedFileReader::new(file))?;
         let mut parquet = Parquet { file, size, columns: Vec::new(), readers: Vec::new(), next_group: 0, rows_read: 0 };
@@ -52,8 +53,8 @@ impl Parquet {
                 found.push(tally);
             }
         }
-        let roles = columns::assign(&found, wanted, true)?;
-        let chosen = [Some(roles.puzzle), roles.label.filter(|_| wants_labels)];
+        let roles = columns::assign(&found, options, true)?;
+        let chosen = [Some(roles.puzzle), roles.label.filter(|_| options.labels)];
         parquet.select(chosen.into_iter().flatten().map(|position| found[position].number - 1).collect());
         Ok(parquet)
     }
@@ -99,11 +100,10 @@ impl Parquet {
 impl Rows {
     pub fn parse(self) -> Batch {
         let mut batch = Batch::with_capacity(self.puzzles.len());
-        let mut labels = self.labels.iter();
-        for (row, puzzle) in (self.first..).zip(&self.puzzles) {
-            batch.push(row, cells::read(puzzle.as_ref().map_or(&[], ByteArray::data)));
-            let label = labels.next().and_then(Option::as_ref).filter(|label| !label.is_empty());
-            batch.label(label.map(|label| cells::read(label.data())));
+        let read = |value: &Option<ByteArray>| cells::read(value.as_ref().map_or(&[], ByteArray::data));
+        for (index, puzzle) in self.puzzles.iter().enumerate() {
+            batch.push(self.first + index as u64, read(puzzle));
+            self.labels.get(index).into_iter().for_each(|label| batch.label(read(label)));
         }
         batch
     }

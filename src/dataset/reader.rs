@@ -24,6 +24,8 @@ pub struct ReadOptions {
     pub layout: Option<Layout>,
     /// Whether to read the solutions stored beside the puzzles.
     pub labels: bool,
+    /// Whether a column named `prediction` is the label, ahead of any solution.
+    pub predictions: bool,
     /// About how many records a batch should hold. The default suits the `simd` engine.
     pub batch_size: Option<usize>,
 }

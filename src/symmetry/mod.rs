@@ -1,5 +1,6 @@
 //! Equivalent grids.
 
+mod canonical;
 mod transform;
 
-pub use transform::Transform;
+pub use transform::{Transform, augment};

@@ -1,6 +1,7 @@
 //! The symmetries of Sudoku.
 
 use std::array::from_fn;
+use std::ops::Range;
 
 use crate::grid::Grid;
 use crate::random::Random;
@@ -47,6 +48,28 @@ impl Transform {
         }
         image
     }
+}
+
+/// Random symmetries of one record, such as a puzzle and its solution, whose grids are transformed alike.
+///
+/// Each copy depends only on `seed`, the record's `number` in its dataset, and its own number in `copies`.
+///
+/// ```
+/// let puzzle = bitdoku::Generator::new(1).generate(0..1)[0];
+/// for [copy] in bitdoku::augment([puzzle], 7, 0, 0..10) {
+///     assert_eq!(copy.canonical(), puzzle.canonical());
+/// }
+/// ```
+pub fn augment<const N: usize>(
+    grids: [Grid; N],
+    seed: u64,
+    number: u64,
+    copies: Range<u64>,
+) -> impl Iterator<Item = [Grid; N]> {
+    let series = Random::new(seed, number).next();
+    copies
+        .map(move |copy| Transform::random(series, copy))
+        .map(move |transform| grids.map(|grid| transform.apply(&grid)))
 }
 
 /// An order of the nine lines that keeps each band together.

@@ -79,3 +79,20 @@ fn clues_keep_their_symmetry() {
         }
     }
 }
+
+/// The bundled files were made by an earlier build. If this fails, mend the generator, not the files.
+#[test]
+fn a_seed_gives_the_puzzles_that_it_always_gave() {
+    for (difficulty, count) in [
+        (Difficulty::Any, 20),
+        (Difficulty::Easy, 20),
+        (Difficulty::Medium, 20),
+        (Difficulty::Hard, 20),
+        (Difficulty::Extreme, 1),
+    ] {
+        let name = if difficulty == Difficulty::Any { "minimal.csv".to_owned() } else { format!("{difficulty}.txt") };
+        let text = std::fs::read_to_string(format!("{}/datasets/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+        let bundled: Vec<Grid> = text.lines().filter_map(|line| line.get(..81)?.parse().ok()).take(count).collect();
+        assert_eq!(Generator::new(1).difficulty(difficulty).generate(0..count as u64), bundled, "{name}");
+    }
+}

@@ -1,5 +1,6 @@
 //! The library, through its public API.
 
+mod canonical;
 #[path = "../common/mod.rs"]
 mod common;
 mod engines;

@@ -71,7 +71,7 @@ fn a_bad_line_keeps_its_place() {
 fn titles_counts_and_line_endings_are_no_records() {
     reads_as("Easy\n<A>\n-----\nHard ones\n<B>\n", &["2 <A>", "5 <B>"]);
     reads_as("2\r<A>\r<B>\r", &["2 <A>", "3 <B>"]);
-    reads_as("sep=;\npuzzle;solution\n<A>;<SA>\n;\n\u{feff}puzzle;solution\n<M>;\n\x1a", &["3 <A> <SA>", "6 <M>"]);
+    reads_as("sep=;\npuzzle;solution\n<A>;<SA>\n;\n\u{feff}puzzle;solution\n<M>;\n\x1a", &["3 <A> <SA>", "6 <M> !"]);
     reads_as("Puzzle 1: <A>\nPuzzle 2: <B>\n", &["1 <A>", "2 <B>"]);
     reads_as("very easy <A>\nhard <B>\n", &["1 <A>", "2 <B>"]);
     let latin1 = [b"caf\xe9\n# \xff\n", A.as_bytes()].concat();

@@ -29,11 +29,12 @@ pub struct Console {
     started: Instant,
     bar: ProgressBar,
     messages: u64,
+    puzzles: u64,
 }
 
 impl Console {
     pub fn new(quiet: bool) -> Console {
-        Console { quiet, started: Instant::now(), bar: ProgressBar::hidden(), messages: 0 }
+        Console { quiet, started: Instant::now(), bar: ProgressBar::hidden(), messages: 0, puzzles: 0 }
     }
 
     /// Shows progress towards `total` on a terminal, unless results are about to scroll past on it.
@@ -52,9 +53,11 @@ impl Console {
         self.bar.enable_steady_tick(Duration::from_millis(200));
     }
 
-    pub fn advance(&self, position: u64, puzzles: u64) {
+    /// Notes that some more puzzles are done, and how far along the bar that is.
+    pub fn advance(&mut self, position: u64, puzzles: usize) {
+        self.puzzles += puzzles as u64;
         self.bar.set_position(position.min(self.bar.length().unwrap_or(u64::MAX)));
-        self.bar.set_message(counted(puzzles, "puzzle"));
+        self.bar.set_message(counted(self.puzzles, "puzzle"));
     }
 
     /// Says something that `--quiet` must not hide.
@@ -85,15 +88,15 @@ impl Console {
     }
 
     /// Ends a run with one line: the puzzles, the `counts` that are not zero, and the speed.
-    pub fn summarise<'a>(&mut self, puzzles: u64, counts: impl IntoIterator<Item = (u64, &'a str)>) {
+    pub fn summarise<'a>(&mut self, counts: impl IntoIterator<Item = (u64, &'a str)>) {
         self.settle();
         let seconds = self.started.elapsed().as_secs_f64();
         let counts = counts.into_iter().filter(|&(count, _)| count > 0);
         let counts: Vec<String> = counts.map(|(count, what)| format!("{} {what}", grouped(count))).collect();
         let details = if counts.is_empty() { String::new() } else { format!(": {}", counts.join(", ")) };
-        let speed = grouped((puzzles as f64 / seconds) as u64);
+        let speed = grouped((self.puzzles as f64 / seconds) as u64);
         if !self.quiet {
-            say(format_args!("{} in {seconds:.3} s ({speed} puzzles/s){details}", counted(puzzles, "puzzle")));
+            say(format_args!("{} in {seconds:.3} s ({speed} puzzles/s){details}", counted(self.puzzles, "puzzle")));
         }
     }
 }

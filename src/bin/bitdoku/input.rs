@@ -26,6 +26,12 @@ impl ReadArgs {
         options.layout = self.layout;
         options
     }
+
+    pub fn with_labels(&self) -> ReadOptions {
+        let mut options = self.options();
+        options.labels = true;
+        options
+    }
 }
 
 #[derive(Args)]

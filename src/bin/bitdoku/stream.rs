@@ -67,20 +67,19 @@ pub fn transform(
     work: impl Fn(&Batch) -> Piece + Sync,
 ) -> Result<Tally> {
     let mut sink = output.open()?;
-    let (mut records, mut tally) = (0, Tally::default());
+    let mut tally = Tally::default();
     let mut before = frame.header;
     for path in inputs.paths() {
         let reader = input::open(path, options)?;
         let name = reader.name().to_owned();
         console.track(input::size(path), output.is_stdout());
         reader.process(
-            |batch| (work(&batch), batch.puzzles().len() as u64, batch.progress()),
+            |batch| (work(&batch), batch.puzzles().len(), batch.progress()),
             |(piece, count, progress)| {
                 piece.messages.iter().for_each(|(line, cause)| console.complain(&name, *line, cause));
                 console.omit(piece.tally.of(Status::Invalid) - piece.messages.len() as u64);
                 tally.0.iter_mut().zip(piece.tally.0).for_each(|(total, more)| *total += more);
-                records += count;
-                console.advance(progress, records);
+                console.advance(progress, count);
                 if !piece.text.is_empty() {
                     sink.write(std::mem::replace(&mut before, frame.separator))?;
                 }
@@ -89,7 +88,7 @@ pub fn transform(
         )?;
     }
     sink.finish_with(if before == frame.header { before } else { "" })?;
-    console.summarise(records, Status::ALL.map(|status| (tally.of(status), status.name())));
+    console.summarise(Status::ALL.map(|status| (tally.of(status), status.name())));
     Ok(tally)
 }
 

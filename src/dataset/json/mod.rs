@@ -8,6 +8,7 @@ use serde_json::Deserializer;
 use serde_json::value::RawValue;
 use walk::{Leaf, walk};
 
+use super::ReadOptions;
 use super::batch::{Batch, Reading};
 use super::columns::{self, Column, names_puzzle};
 use super::error::{Damage, Refusal, excerpt};
@@ -86,8 +87,8 @@ impl Survey {
         }
     }
 
-    fn conclude(self, wanted: Option<&str>) -> Result<Schema, Refusal> {
-        let roles = columns::assign(&self.columns, wanted, self.side_by_side)?;
+    fn conclude(self, options: &ReadOptions) -> Result<Schema, Refusal> {
+        let roles = columns::assign(&self.columns, options, self.side_by_side)?;
         let name = |column: &Column| column.name.clone().unwrap_or_default();
         // Keys such as "easy" and "hard" name sets of puzzles, not the fields of one record.
         let is_set = |(position, column): &(usize, &Column)| match self.has_rows {
@@ -96,7 +97,7 @@ impl Survey {
                 Some(*position) != roles.label && !column.is_named_as_label() && column.grids() + column.damaged > 0
             }
         };
-        let sets = self.columns.iter().enumerate().filter(|_| wanted.is_none()).filter(is_set);
+        let sets = self.columns.iter().enumerate().filter(|_| options.column.is_none()).filter(is_set);
         Ok(Schema {
             puzzles: sets.map(|(_, column)| name(column)).chain([name(&self.columns[roles.puzzle])]).collect(),
             label: roles.label.map(|label| name(&self.columns[label])),
@@ -113,14 +114,14 @@ pub(super) struct Schema {
 
 impl Schema {
     /// Decides the columns from the head of JSON Lines.
-    pub fn survey(head: &[u8], newline: u8, wanted: Option<&str>) -> Result<Schema, Refusal> {
+    pub fn survey(head: &[u8], newline: u8, options: &ReadOptions) -> Result<Schema, Refusal> {
         let mut survey = Survey::default();
         for (_, line) in lines(head, newline, 1).take(SAMPLE_LINES) {
             survey.last_open_row = None;
             // A damaged line gets its message when it is read.
             walk_line(line, &mut |leaf| survey.add(&leaf)).ok();
         }
-        survey.conclude(wanted)
+        survey.conclude(options)
     }
 
     pub fn parse_lines(&self, text: Vec<u8>, newline: u8, first_line: u64, wants_labels: bool) -> Batch {
@@ -150,14 +151,14 @@ impl Schema {
 }
 
 /// Reads a whole document, or several in a row.
-pub(super) fn parse_document(text: &[u8], wanted: Option<&str>, wants_labels: bool) -> Result<Batch, Refusal> {
+pub(super) fn parse_document(text: &[u8], options: &ReadOptions) -> Result<Batch, Refusal> {
     let text = String::from_utf8_lossy(text);
     let documents = || Deserializer::from_str(&text).into_iter::<&RawValue>();
     let mut survey = Survey::default();
     for document in documents() {
         walk(document?, false, &mut |leaf| survey.add(&leaf))?;
     }
-    let schema = survey.conclude(wanted)?;
+    let schema = survey.conclude(options)?;
 
     let mut batch = Batch::default();
     let (mut line, mut counted) = (1, 0);
@@ -167,7 +168,7 @@ pub(super) fn parse_document(text: &[u8], wanted: Option<&str>, wants_labels: bo
             let offset = leaf.text.as_ptr().addr() - text.as_ptr().addr();
             line += memchr::memchr_iter(b'\n', &text.as_bytes()[counted..offset]).count() as u64;
             counted = offset;
-            found.add(&schema, leaf, line, wants_labels);
+            found.add(&schema, leaf, line, options.labels);
         })?;
         found.append_to(&mut batch);
     }
@@ -203,7 +204,7 @@ impl Found {
             self.puzzles.push((line, leaf.row, Err(Damage::Missing.into())));
             self.awaiting = true;
         }
-        if wants_labels && !is_absent && schema.puzzles.len() == 1 && schema.label.as_deref() == Some(leaf.column) {
+        if wants_labels && schema.puzzles.len() == 1 && schema.label.as_deref() == Some(leaf.column) {
             self.labels.insert(leaf.row, leaf.reading.unwrap_or_else(|| Err(damage().into())));
         }
     }
@@ -211,7 +212,7 @@ impl Found {
     fn append_to(mut self, batch: &mut Batch) {
         for (line, row, puzzle) in self.puzzles {
             batch.push(line, puzzle);
-            batch.label(self.labels.remove(&row));
+            self.labels.remove(&row).into_iter().for_each(|label| batch.label(label));
         }
     }
 }

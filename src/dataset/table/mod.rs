@@ -125,18 +125,9 @@ impl Table {
         })
     }
 
-    /// An empty field is no label, rather than a damaged one.
-    fn read_label(&self, row: &[u8], span: Span) -> Option<Reading> {
-        if let Some(grid) = self.plain_field(row, span).and_then(Grid::from_plain) {
-            return Some(Ok(grid));
-        }
-        let fields: Vec<&[u8]> = self.dialect.fields(row).collect();
-        fields
-            .iter()
-            .skip(span.first)
-            .take(span.fields)
-            .any(|field| !field.is_empty())
-            .then(|| self.read_span(&fields, span))
+    fn read_label(&self, row: &[u8], span: Span) -> Reading {
+        let plain = self.plain_field(row, span).and_then(Grid::from_plain);
+        plain.map_or_else(|| self.read_span(&self.dialect.fields(row).collect::<Vec<_>>(), span), Ok)
     }
 
     fn read_span(&self, fields: &[&[u8]], span: Span) -> Reading {

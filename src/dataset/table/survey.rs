@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Dialect, Span, Table, is_decoration, is_group, is_status_word, join_groups};
+use crate::dataset::ReadOptions;
 use crate::dataset::cells::{annotated_grid, is_cell, is_near_miss, whole_grid};
 use crate::dataset::columns::{self, Column, names_label, names_puzzle};
 use crate::dataset::error::Refusal;
@@ -47,8 +48,8 @@ struct Sample<'a> {
 }
 
 impl Table {
-    /// Decides the layout from the head of an input. `wanted` is the name or number of the puzzle column.
-    pub fn survey(head: &[u8], newline: u8, wanted: Option<&str>) -> Result<Table, Refusal> {
+    /// Decides the layout from the head of an input.
+    pub fn survey(head: &[u8], newline: u8, options: &ReadOptions) -> Result<Table, Refusal> {
         let samples = DELIMITERS.iter().rev().map(|&delimiter| Sample::new(head, Dialect { delimiter, newline }));
         let sample =
             samples.max_by_key(Sample::fit).filter(|sample| !sample.rows.is_empty()).ok_or(Refusal::NoPuzzle)?;
@@ -64,7 +65,7 @@ impl Table {
             column.name = name.filter(|name| !name.is_empty()).map(|name| String::from_utf8_lossy(name).into_owned());
         }
         let (spans, columns): (Vec<Span>, Vec<Column>) = found.into_iter().unzip();
-        let (puzzle, label) = match columns::assign(&columns, wanted, side_by_side) {
+        let (puzzle, label) = match columns::assign(&columns, options, side_by_side) {
             Ok(roles) => (spans[roles.puzzle], roles.label.map(|label| spans[label])),
             // Every record is damaged past recognition. Each still gets its own message.
             Err(Refusal::NoPuzzle) => (Span { first: 0, fields: if width >= 60 { 81 } else { 1 } }, None),
@@ -83,7 +84,7 @@ impl Table {
                 .map(|row| row.concat().len() + width)
                 .min()
                 .unwrap_or(0),
-            may_wander: !side_by_side && wanted.is_none(),
+            may_wander: !side_by_side && options.column.is_none(),
             header: header.map_or(Vec::new(), |(_, row)| row.to_vec()),
             first_line: header.map_or(sample.first_line, |(line, _)| line + 1),
             has_titles: header.is_none() && sample.preamble.iter().any(is_title),

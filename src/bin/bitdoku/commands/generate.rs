@@ -52,14 +52,14 @@ impl Generate {
             (0..self.count).step_by(batch as usize).map(|start| start..start.saturating_add(batch).min(self.count));
         pipeline(
             batches,
-            |numbers| (numbers.end, self.format.write(&generator.generate(numbers))),
+            |numbers| (numbers.clone(), self.format.write(&generator.generate(numbers))),
             |(done, text)| {
-                console.advance(done, done);
+                console.advance(done.end, done.count());
                 output.write(text)
             },
         )?;
         output.finish()?;
-        console.summarise(self.count, []);
+        console.summarise([]);
         Ok(Finish::Clean)
     }
 }

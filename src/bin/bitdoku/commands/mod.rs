@@ -1,9 +1,14 @@
 //! The commands, a file each.
 
+mod augment;
 mod bench;
+mod canon;
+mod check;
 mod count;
+mod dedupe;
 mod generate;
 mod profile;
+mod score;
 mod show;
 mod solve;
 
@@ -17,6 +22,11 @@ pub enum Command {
     Solve(solve::Solve),
     Count(count::Count),
     Generate(generate::Generate),
+    Check(check::Check),
+    Canon(canon::Canon),
+    Dedupe(dedupe::Dedupe),
+    Augment(augment::Augment),
+    Score(score::Score),
     Bench(bench::Bench),
     Profile(profile::Profile),
     Show(show::Show),
@@ -40,6 +50,11 @@ impl Command {
             Command::Solve(command) => command.run(console),
             Command::Count(command) => command.run(console),
             Command::Generate(command) => command.run(console),
+            Command::Check(command) => command.run(console),
+            Command::Canon(command) => command.run(console),
+            Command::Dedupe(command) => command.run(console),
+            Command::Augment(command) => command.run(console),
+            Command::Score(command) => command.run(console),
             Command::Bench(command) => command.run(console),
             Command::Profile(command) => command.run(console),
             Command::Show(command) => command.run(console),

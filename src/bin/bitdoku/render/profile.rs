@@ -4,13 +4,12 @@ use std::fmt::Write;
 
 use super::page::{self, escape};
 use super::table::Table;
-use super::{charts, duration, rounded};
+use super::{bar, charts, duration, rounded};
 use crate::console::grouped;
 use crate::measure::profile::{Profile, Series, TECHNIQUES, bins};
 
 const QUANTILES: [(&str, f64); 5] = [("min", 0.0), ("median", 0.5), ("p90", 0.9), ("p99", 0.99), ("max", 1.0)];
 const COSTLIEST: usize = 5;
-const BAR_WIDTH: usize = 24;
 
 pub fn text(profile: &Profile, heading: &str) -> String {
     let mut text = format!("{heading}\n");
@@ -85,10 +84,7 @@ fn histogram(all: &[Series]) -> Table {
     );
     let tallest = all.iter().flat_map(|series| bins(all, 2).map(|bin| series.in_bin(bin, 2))).max().unwrap_or(1);
     for bin in bins(all, 2) {
-        let bar = |series: &Series| match series.in_bin(bin, 2) {
-            0 => String::new(),
-            count => format!("{} {count}", "█".repeat((count * BAR_WIDTH).div_ceil(tallest))),
-        };
+        let bar = |series: &Series| bar(series.in_bin(bin, 2) as u64, tallest as u64);
         table.push(
             [format!("{:>7}", duration(10_f64.powf(f64::from(bin) / 2.0)))].into_iter().chain(all.iter().map(bar)),
         );

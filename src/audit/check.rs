@@ -1,0 +1,137 @@
+//! Checking every puzzle and label of a dataset.
+
+use std::ops::AddAssign;
+
+use rayon::prelude::*;
+
+use super::finding::Finding;
+use crate::dataset::{Batch, ReadError, Reader};
+use crate::grid::{Cell, Grid};
+use crate::solver::{Count, Outcome, Solver};
+
+/// Puzzles whose clues are tried together. Each makes some thirty trials.
+const MINIMALITY_GROUP: usize = 256;
+
+/// The counts of a [`check`]. Each puzzle is one of unique, multiple, unsolvable and invalid.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Audit {
+    /// All records.
+    pub puzzles: u64,
+    /// Puzzles with one solution.
+    pub unique: u64,
+    /// Puzzles with several.
+    pub multiple: u64,
+    /// Puzzles with none, although their clues do not clash.
+    pub unsolvable: u64,
+    /// Damaged records, and puzzles whose clues clash.
+    pub invalid: u64,
+    /// Solvable puzzles that have a label.
+    pub labels: u64,
+    /// Those whose label is empty, damaged or no solution.
+    pub wrong_labels: u64,
+    /// Unique puzzles with a spare clue, if that was checked.
+    pub not_minimal: u64,
+    /// At index `n`, the valid puzzles with `n` clues.
+    pub clues: Vec<u64>,
+}
+
+impl AddAssign<&Audit> for Audit {
+    fn add_assign(&mut self, other: &Audit) {
+        self.puzzles += other.puzzles;
+        self.unique += other.unique;
+        self.multiple += other.multiple;
+        self.unsolvable += other.unsolvable;
+        self.invalid += other.invalid;
+        self.labels += other.labels;
+        self.wrong_labels += other.wrong_labels;
+        self.not_minimal += other.not_minimal;
+        self.clues.resize(82, 0);
+        self.clues.iter_mut().zip(&other.clues).for_each(|(total, more)| *total += more);
+    }
+}
+
+/// Checks every record of `reader`, which must have been asked for [labels](crate::dataset::ReadOptions::labels) if
+/// those are to be checked. With `minimal`, a spare clue is a finding too.
+///
+/// `visit` gets each batch in order, with its findings by ascending record index.
+///
+/// # Errors
+/// The first error from reading or from `visit`.
+///
+/// ```
+/// use bitdoku::dataset::{ReadError, ReadOptions, Reader};
+///
+/// let reader = Reader::open("datasets/hard.txt", &ReadOptions::default())?;
+/// let audit = bitdoku::audit::check(reader, false, |_batch, _findings| Ok::<(), ReadError>(()))?;
+/// assert_eq!(audit.unique, audit.puzzles);
+/// # Ok::<(), ReadError>(())
+/// ```
+pub fn check<E: From<ReadError> + Send>(
+    reader: Reader,
+    minimal: bool,
+    mut visit: impl FnMut(&Batch, &[(usize, Finding)]) -> Result<(), E> + Send,
+) -> Result<Audit, E> {
+    let mut total = Audit::default();
+    reader.process(
+        |batch| (check_batch(&batch, minimal), batch),
+        |((audit, findings), batch)| {
+            total += &audit;
+            visit(&batch, &findings)
+        },
+    )?;
+    Ok(total)
+}
+
+fn check_batch(batch: &Batch, minimal: bool) -> (Audit, Vec<(usize, Finding)>) {
+    let outcomes = Solver::new().solve_all(batch.puzzles());
+    let mut audit = Audit { puzzles: outcomes.len() as u64, clues: vec![0; 82], ..Audit::default() };
+    let mut findings = Vec::new();
+    for (index, (record, outcome)) in batch.records().zip(&outcomes).enumerate() {
+        match outcome {
+            Outcome::Invalid(_) => audit.invalid += 1,
+            Outcome::Unique(_) => audit.unique += 1,
+            Outcome::Multiple(_) => {
+                audit.multiple += 1;
+                findings.push((index, Finding::Multiple));
+            }
+            _ => audit.unsolvable += 1,
+        }
+        audit.clues[batch.puzzles()[index].clue_count()] += u64::from(!matches!(outcome, Outcome::Invalid(_)));
+        let Some(solution) = outcome.solution() else {
+            findings.push((index, Finding::unsolved(&record, outcome)));
+            continue;
+        };
+        audit.labels += u64::from(record.label.is_some());
+        if let Some(finding) = Finding::label(&record, solution) {
+            audit.wrong_labels += 1;
+            findings.push((index, finding));
+        }
+    }
+    if minimal {
+        let unique: Vec<usize> =
+            (0..outcomes.len()).filter(|&index| matches!(outcomes[index], Outcome::Unique(_))).collect();
+        let before = findings.len();
+        findings
+            .par_extend(unique.par_chunks(MINIMALITY_GROUP).flat_map_iter(|group| spare_clues(batch.puzzles(), group)));
+        audit.not_minimal = (findings.len() - before) as u64;
+        findings.sort_by_key(|&(index, _)| index);
+    }
+    (audit, findings)
+}
+
+/// The first spare clue of each of the unique puzzles at `indexes` that has one.
+fn spare_clues(puzzles: &[Grid], indexes: &[usize]) -> Vec<(usize, Finding)> {
+    let clues = |&index: &usize| puzzles[index].clues().map(move |(cell, _)| (index, cell));
+    let trials: Vec<(usize, Cell)> = indexes.iter().flat_map(clues).collect();
+    let without = |&(index, cell): &(usize, Cell)| {
+        let mut puzzle = puzzles[index];
+        puzzle.set(cell, None);
+        puzzle
+    };
+    let counts = Solver::new().count_all(&trials.iter().map(without).collect::<Vec<_>>(), 2);
+    let spare = trials.into_iter().zip(counts).filter(|(_, count)| *count == Count::Exactly(1));
+    let mut findings: Vec<_> = spare.map(|((index, cell), _)| (index, Finding::SpareClue(cell))).collect();
+    findings.dedup_by_key(|&mut (index, _)| index);
+    findings
+}

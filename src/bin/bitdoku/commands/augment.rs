@@ -1,0 +1,101 @@
+use std::ops::Range;
+use std::sync::Arc;
+
+use anyhow::Result;
+use bitdoku::audit::{Finding, solutions};
+use bitdoku::dataset::{Batch, ReadError};
+use bitdoku::{augment, pipeline};
+use clap::{Args, value_parser};
+
+use super::Finish;
+use crate::args::SeedArg;
+use crate::console::Console;
+use crate::input::{self, Inputs};
+use crate::output::OutputArg;
+use crate::stream::{PAIR_HEADER, write_pair};
+
+/// Rows of output in one job, however many copies each puzzle gets.
+const ROWS_PER_JOB: u64 = 8192;
+
+/// Write random symmetries of each puzzle and its solution, as puzzle,solution CSV
+#[derive(Args)]
+#[command(after_help = "Example:\n  bitdoku augment train.csv --copies 100 --seed 7 -o augmented.csv.zst")]
+pub struct Augment {
+    /// How many symmetries of each puzzle
+    #[arg(short, long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(1..=1 << 32))]
+    copies: u64,
+    #[command(flatten)]
+    seed: SeedArg,
+    #[command(flatten)]
+    output: OutputArg,
+    #[command(flatten)]
+    inputs: Inputs,
+}
+
+/// Some of the output rows of a batch, whose first record has the number `first` in the whole input.
+struct Job {
+    batch: Arc<Batch>,
+    first: u64,
+    rows: Range<u64>,
+}
+
+impl Augment {
+    pub fn run(self, console: &mut Console) -> Result<Finish> {
+        let mut output = self.output.open()?;
+        let (mut records, mut left_out, mut header) = (0, 0, PAIR_HEADER);
+        for path in self.inputs.paths() {
+            let reader = input::open(path, &self.inputs.read.with_labels())?;
+            let name = reader.name().to_owned();
+            output.write(std::mem::take(&mut header))?;
+            console.track(input::size(path), self.output.is_stdout());
+            pipeline(
+                reader.flat_map(|batch| self.jobs(batch, &mut records)),
+                |job| job.map(|job| (self.work(&job), job)),
+                |done| {
+                    let ((text, problems), Job { batch, rows, .. }) = done?;
+                    problems.iter().for_each(|(line, finding)| console.complain(&name, *line, finding));
+                    left_out += problems.len() as u64;
+                    console.advance(batch.progress(), (rows.end / self.copies - rows.start / self.copies) as usize);
+                    output.write(text)
+                },
+            )?;
+        }
+        output.finish()?;
+        console.summarise([((records - left_out) * self.copies, "rows written"), (left_out, "left out")]);
+        Ok(Finish::with_findings(left_out))
+    }
+
+    fn jobs(
+        &self,
+        batch: Result<Batch, ReadError>,
+        records: &mut u64,
+    ) -> impl Iterator<Item = Result<Job, ReadError>> + use<> {
+        let (batch, error) = batch.map_or_else(|error| (Batch::default(), Some(error)), |batch| (batch, None));
+        let (first, count) = (*records, batch.puzzles().len() as u64);
+        let (batch, total) = (Arc::new(batch), count * self.copies);
+        *records += count;
+        let job = move |start: u64| {
+            Ok(Job { batch: Arc::clone(&batch), first, rows: start..total.min(start + ROWS_PER_JOB) })
+        };
+        (0..total).step_by(ROWS_PER_JOB as usize).map(job).chain(error.map(Err))
+    }
+
+    /// The job's text, and the line and finding of each record that starts in it and is left out.
+    fn work(&self, job: &Job) -> (Vec<u8>, Vec<(u64, Finding)>) {
+        let indexes = job.rows.start / self.copies..job.rows.end.div_ceil(self.copies);
+        let records: Vec<_> = indexes.clone().map(|index| job.batch.record(index as usize)).collect();
+        let (mut text, mut problems) = (Vec::with_capacity(164 * ROWS_PER_JOB as usize), Vec::new());
+        for ((index, record), solution) in indexes.zip(&records).zip(solutions(&records)) {
+            let start = index * self.copies;
+            let copies = job.rows.start.saturating_sub(start)..self.copies.min(job.rows.end - start);
+            match solution {
+                Ok(solution) => {
+                    augment([job.batch.puzzles()[index as usize], solution], self.seed.seed, job.first + index, copies)
+                        .for_each(|[puzzle, solution]| write_pair(&mut text, &puzzle, Some(&solution)))
+                }
+                Err(finding) => problems.extend(copies.contains(&0).then_some((record.line, finding))),
+            }
+        }
+        (text, problems)
+    }
+}

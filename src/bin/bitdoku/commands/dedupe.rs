@@ -1,0 +1,129 @@
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use bitdoku::audit::{Deduplicator, Fate, Sameness};
+use clap::Args;
+
+use super::Finish;
+use crate::console::{Console, grouped};
+use crate::input::{self, Inputs};
+use crate::keep::Keeper;
+use crate::output::{Output, OutputArg};
+use crate::stream::cause;
+
+/// Keep the first record of each class of equivalent puzzles
+#[derive(Args)]
+#[command(after_help = "Example:\n  bitdoku dedupe test.csv --against train.csv --overlaps leaks.csv -o clean.csv")]
+pub struct Dedupe {
+    /// Drop only literal repeats, not symmetric ones
+    #[arg(long)]
+    exact: bool,
+    /// Also drop the puzzles that occur in this file
+    #[arg(long, value_name = "TRAIN")]
+    against: Option<PathBuf>,
+    /// Write every overlap with TRAIN, as line,train_line,kind
+    #[arg(long, value_name = "FILE", requires = "against")]
+    overlaps: Option<PathBuf>,
+    #[command(flatten)]
+    output: OutputArg,
+    #[command(flatten)]
+    inputs: Inputs,
+}
+
+#[derive(Default)]
+struct Counts {
+    kept: u64,
+    repeated: u64,
+    exact: u64,
+    disguised: u64,
+    invalid: u64,
+}
+
+impl Dedupe {
+    pub fn run(self, console: &mut Console) -> Result<Finish> {
+        let mut keeper = Keeper::new(self.output.open()?);
+        let mut overlaps = self.overlaps.as_deref().map(Output::open).transpose()?;
+        overlaps.as_mut().map(|file| file.write("line,train_line,kind\n")).transpose()?;
+        let mut deduplicator = Deduplicator::new(if self.exact { Sameness::Exact } else { Sameness::Symmetry });
+        let train = self.against.as_deref().map(|path| self.exclude(&mut deduplicator, path, console)).transpose()?;
+        let (train, invalid_in_train) = train.unwrap_or_default();
+
+        let mut counts = Counts::default();
+        for path in self.inputs.paths() {
+            let reader = input::open(path, &self.inputs.read.with_labels())?;
+            let name = reader.name().to_owned();
+            keeper.begin(&reader, console)?;
+            console.track(input::size(path), self.output.is_stdout());
+            deduplicator.dedupe(reader, |batch, fates| {
+                console.advance(batch.progress(), fates.len());
+                let mut rows = String::new();
+                for (record, &fate) in batch.records().zip(fates) {
+                    if let Some((kind, line)) = counts.add(fate) {
+                        console.complain(&name, record.line, format_args!("{kind} overlap with {train}:{line}"));
+                        rows += &format!("{},{line},{kind}\n", record.line);
+                    } else if fate == Fate::Invalid {
+                        console.complain(&name, record.line, cause(&record).unwrap_or_default());
+                    }
+                }
+                overlaps.as_mut().map(|file| file.write(rows)).transpose()?;
+                // An invalid record is no duplicate, so it is not this command's to throw away.
+                keeper.keep(
+                    batch
+                        .records()
+                        .zip(fates)
+                        .filter(|(_, fate)| matches!(fate, Fate::First | Fate::Invalid))
+                        .map(|(record, _)| record),
+                )
+            })?;
+        }
+        overlaps.map(Output::finish).transpose()?;
+        keeper.finish()?;
+        console.settle();
+        if self.against.is_some() {
+            console.note(format_args!(
+                "overlaps with {train}: {} exact, {} disguised",
+                grouped(counts.exact),
+                grouped(counts.disguised)
+            ));
+        }
+        let Counts { kept, repeated, exact, disguised, invalid } = counts;
+        console.summarise([
+            (kept, "distinct"),
+            (repeated, "repeated"),
+            (exact + disguised, "overlapping"),
+            (invalid, "invalid"),
+        ]);
+        Ok(Finish::with_findings(invalid + invalid_in_train))
+    }
+
+    /// Reads the training set, and returns its name and how many of its records are invalid.
+    fn exclude(&self, deduplicator: &mut Deduplicator, path: &Path, console: &mut Console) -> Result<(String, u64)> {
+        let reader = input::open(path, &self.inputs.read.options())?;
+        let (name, mut count) = (reader.name().to_owned(), 0);
+        console.track(input::size(path), false);
+        deduplicator.exclude(reader, |batch, invalid| {
+            console.advance(batch.progress(), 0);
+            count += invalid.len() as u64;
+            for record in invalid.iter().map(|&index| batch.record(index)) {
+                console.complain(&name, record.line, cause(&record).unwrap_or_default());
+            }
+        })?;
+        console.settle();
+        Ok((name, count))
+    }
+}
+
+impl Counts {
+    /// Counts a fate. If it is an overlap, returns its kind and its line in the training set.
+    fn add(&mut self, fate: Fate) -> Option<(&'static str, u64)> {
+        let (count, overlap) = match fate {
+            Fate::First => (&mut self.kept, None),
+            Fate::Repeat => (&mut self.repeated, None),
+            Fate::ExactOverlap(line) => (&mut self.exact, Some(("exact", line))),
+            Fate::DisguisedOverlap(line) => (&mut self.disguised, Some(("disguised", line))),
+            _ => (&mut self.invalid, None),
+        };
+        *count += 1;
+        overlap
+    }
+}

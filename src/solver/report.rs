@@ -1,0 +1,91 @@
+//! What an engine is asked for, what it reports, and how that becomes an answer.
+
+use super::outcome::{Count, Outcome};
+use crate::grid::{Clash, Grid};
+
+/// When a search may stop.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Goal {
+    /// Stop at this many solutions, at least 1.
+    pub limit: u64,
+    pub max_guesses: u64,
+    /// Counting needs no grid, which also frees the order of the search.
+    pub wants_solution: bool,
+}
+
+/// What every engine says about a puzzle whose clues do not clash, apart from its first solution.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Report {
+    pub solutions: u64,
+    /// Past the goal's limit if the search gave up.
+    pub guesses: u64,
+}
+
+impl Report {
+    /// Counts a guess, and says whether the limit allows it.
+    #[inline(always)]
+    pub fn may_guess(&mut self, goal: Goal) -> bool {
+        self.guesses += 1;
+        !self.gave_up(goal)
+    }
+
+    #[inline(always)]
+    pub fn gave_up(&self, goal: Goal) -> bool {
+        self.guesses > goal.max_guesses
+    }
+}
+
+/// The progress of a one-puzzle search.
+#[derive(Default)]
+pub(crate) struct Progress {
+    pub report: Report,
+    pub first: Option<Grid>,
+}
+
+impl Progress {
+    /// Notes a solution, and says whether the search is over.
+    pub fn found(&mut self, solution: Grid, goal: Goal) -> bool {
+        self.first.get_or_insert(solution);
+        self.report.solutions += 1;
+        self.report.solutions >= goal.limit
+    }
+}
+
+/// What a caller gets for a puzzle. It is written in place: on easy puzzles, even a copy shows in the profile.
+pub(crate) trait Answer: Copy + Send {
+    const GAVE_UP: Self;
+    fn invalid(clash: Clash) -> Self;
+    /// Replaces `GAVE_UP` with the result of a search that finished.
+    fn settle(&mut self, solutions: u64, first: Option<&Grid>, goal: Goal);
+}
+
+impl Answer for Outcome {
+    const GAVE_UP: Outcome = Outcome::GaveUp;
+
+    fn invalid(clash: Clash) -> Outcome {
+        Outcome::Invalid(clash)
+    }
+
+    #[inline(always)]
+    fn settle(&mut self, solutions: u64, first: Option<&Grid>, goal: Goal) {
+        match first {
+            None => *self = Outcome::Unsolvable,
+            Some(grid) if goal.limit == 1 => *self = Outcome::Solved(*grid),
+            Some(grid) if solutions == 1 => *self = Outcome::Unique(*grid),
+            Some(grid) => *self = Outcome::Multiple(*grid),
+        }
+    }
+}
+
+impl Answer for Count {
+    const GAVE_UP: Count = Count::GaveUp;
+
+    fn invalid(clash: Clash) -> Count {
+        Count::Invalid(clash)
+    }
+
+    #[inline(always)]
+    fn settle(&mut self, solutions: u64, _: Option<&Grid>, goal: Goal) {
+        *self = if solutions >= goal.limit { Count::AtLeast(goal.limit) } else { Count::Exactly(solutions) };
+    }
+}

@@ -1,0 +1,201 @@
+//! The strict minlex form.
+//!
+//! The smallest string is built a row at a time, from every arrangement that has spelt the smallest rows so far. What
+//! keeps those few is that columns are ordered only when a clue forces it: until then they are *loose*. Blanks sort
+//! first, so loose columns lead their stack, and stacks with nothing but loose columns lead the row.
+
+use std::array::from_fn;
+
+use crate::grid::{Clash, Grid, ones};
+
+/// Stands for a digit that has no label yet. It will get the next one, so it sorts after all that have.
+const UNLABELLED: u16 = 10;
+
+const ORDERS: [[usize; 3]; 6] = [[0, 1, 2], [1, 0, 2], [0, 2, 1], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
+
+/// A row as it would be written, which compares as the text does.
+///
+/// ```text
+/// bits  35 .. 32   ..   3 .. 0
+///       first cell ..   last cell      0 blank, 1 to 9 a label, 10 unlabelled
+/// ```
+type Spelling = u64;
+
+impl Grid {
+    /// The strict minlex form: the smallest grid, as text with blanks first, that a [`Transform`](crate::Transform)
+    /// can make of this one. Two grids are equivalent exactly when their forms are equal.
+    ///
+    /// # Errors
+    /// If two digits clash.
+    ///
+    /// ```
+    /// use bitdoku::{Generator, Transform};
+    ///
+    /// let puzzle = Generator::new(1).generate(0..1)[0];
+    /// assert_eq!(Transform::random(2, 0).apply(&puzzle).canonical(), puzzle.canonical());
+    /// ```
+    pub fn canonical(&self) -> Result<Grid, Clash> {
+        self.first_clash().map_or_else(|| Ok(minlex(self)), Err)
+    }
+}
+
+fn minlex(grid: &Grid) -> Grid {
+    let rows: [[u8; 9]; 9] = (*grid).into();
+    let views = [View::new(rows), View::new(from_fn(|column| rows.map(|row| row[column])))];
+    let mut arrangements = vec![Arrangement::new(&views[0]), Arrangement::new(&views[1])];
+    let mut leaders = Vec::with_capacity(32);
+    let (mut form, mut labels) = (Grid::EMPTY, 0);
+    for (position, cells) in form.0.as_chunks_mut::<9>().0.iter_mut().enumerate() {
+        let mut smallest = Spelling::MAX;
+        for arrangement in arrangements.drain(..) {
+            for row in arrangement.next_rows() {
+                let spelling = arrangement.spell(row);
+                if spelling < smallest {
+                    smallest = spelling;
+                    leaders.clear();
+                }
+                if spelling == smallest {
+                    leaders.push((arrangement, row));
+                }
+            }
+        }
+        for (arrangement, row) in leaders.drain(..).filter(|_| position < 8) {
+            arrangement.extend(row, labels, &mut arrangements);
+        }
+        for (column, cell) in cells.iter_mut().enumerate() {
+            let value = (smallest >> (32 - 4 * column) & 0xf) as u8;
+            labels += u8::from(u16::from(value) == UNLABELLED);
+            *cell = if u16::from(value) == UNLABELLED { labels } else { value };
+        }
+    }
+    form
+}
+
+/// The grid, or its transpose.
+struct View {
+    rows: [[u8; 9]; 9],
+    /// For each row, the earlier rows that it can stand in for: empty like itself, in its band or in an empty band.
+    twins: [u16; 9],
+}
+
+impl View {
+    fn new(rows: [[u8; 9]; 9]) -> View {
+        let empty = (0..9).fold(0, |set, row| set | u16::from(rows[row] == [0; 9]) << row);
+        let empty_bands = [0o007, 0o070, 0o700].into_iter().filter(|band| empty & band == *band).sum::<u16>();
+        let twins = from_fn(|row| {
+            let is_in = |set: u16| if set >> row & 1 == 1 { set } else { 0 };
+            (is_in(empty) & 7 << (row / 3 * 3) | is_in(empty_bands)) & ((1 << row) - 1)
+        });
+        View { rows, twins }
+    }
+}
+
+/// Some rows chosen, and as much of the columns' order and the labels as they decide.
+#[derive(Clone, Copy)]
+struct Arrangement<'a> {
+    view: &'a View,
+    /// Bit `r` is set once row `r` of the view has been written.
+    used: u16,
+    /// The view's columns, stack by stack, in their order so far.
+    columns: [[u8; 3]; 3],
+    /// How many columns of each stack are loose.
+    loose: [u8; 3],
+    /// What each digit is written as.
+    labels: [u8; 10],
+}
+
+impl<'a> Arrangement<'a> {
+    fn new(view: &'a View) -> Arrangement<'a> {
+        let labels = from_fn(|digit| if digit == 0 { 0 } else { UNLABELLED as u8 });
+        Arrangement { view, used: 0, columns: [[0, 1, 2], [3, 4, 5], [6, 7, 8]], loose: [3; 3], labels }
+    }
+
+    /// The rest of the band that has been begun, or else any row. Of twins, only the first.
+    fn next_rows(&self) -> impl Iterator<Item = usize> {
+        let begun = [0o007, 0o070, 0o700].into_iter().find(|band| self.used & band != 0 && self.used & band != *band);
+        let free = begun.unwrap_or(0o777) & !self.used;
+        ones(free.into()).filter(move |&row| self.view.twins[row] & free == 0)
+    }
+
+    #[inline(always)]
+    fn values(&self, row: usize, stack: usize) -> [u16; 3] {
+        let value = |column: u8| self.labels[usize::from(self.view.rows[row][usize::from(column)])].into();
+        [value(self.columns[stack][0]), value(self.columns[stack][1]), value(self.columns[stack][2])]
+    }
+
+    fn loose_stacks(&self) -> u8 {
+        self.loose.iter().map(|&loose| u8::from(loose == 3)).sum()
+    }
+
+    /// The smallest that each stack of `row` can be written.
+    #[inline(always)]
+    fn spell_stacks(&self, row: usize) -> [u16; 3] {
+        let spell = |stack: usize| {
+            let [a, b, c] = sorted(self.values(row, stack), self.loose[stack]);
+            a << 8 | b << 4 | c
+        };
+        [spell(0), spell(1), spell(2)]
+    }
+
+    /// The smallest that `row` can be written.
+    fn spell(&self, row: usize) -> Spelling {
+        let [a, b, c] = sorted(self.spell_stacks(row), self.loose_stacks());
+        Spelling::from(a) << 24 | Spelling::from(b) << 12 | Spelling::from(c)
+    }
+
+    /// Adds every arrangement that goes on with `row` at its smallest. `labels` of them have been given out.
+    fn extend(&self, row: usize, labels: u8, arrangements: &mut Vec<Arrangement<'a>>) {
+        let within = [0, 1, 2].map(|stack| sorting_orders(self.values(row, stack), self.loose[stack]));
+        for stacks in ones(sorting_orders(self.spell_stacks(row), self.loose_stacks())).map(|order| ORDERS[order]) {
+            for first in ones(within[stacks[0]]) {
+                for second in ones(within[stacks[1]]) {
+                    for third in ones(within[stacks[2]]) {
+                        arrangements.push(self.reordered(row, labels, stacks, [first, second, third]));
+                    }
+                }
+            }
+        }
+    }
+
+    fn reordered(&self, row: usize, mut labels: u8, stacks: [usize; 3], orders: [usize; 3]) -> Arrangement<'a> {
+        let mut next = Arrangement { used: self.used | 1 << row, loose: [0; 3], ..*self };
+        for (position, (stack, order)) in stacks.into_iter().zip(orders).enumerate() {
+            for (place, from) in ORDERS[order].into_iter().enumerate() {
+                let column = self.columns[stack][from];
+                let digit = usize::from(self.view.rows[row][usize::from(column)]);
+                let is_new = u16::from(next.labels[digit]) == UNLABELLED;
+                labels += u8::from(is_new);
+                next.labels[digit] = if is_new { labels } else { next.labels[digit] };
+                next.columns[position][place] = column;
+                next.loose[position] += u8::from((digit == 0) & (place < self.loose[stack].into()));
+            }
+        }
+        next
+    }
+}
+
+/// `values` with the first `loose` of them in ascending order.
+#[inline(always)]
+fn sorted([a, b, c]: [u16; 3], loose: u8) -> [u16; 3] {
+    let (low, high) = (a.min(b), a.max(b));
+    match loose {
+        3 => [low.min(c), low.max(high.min(c)), high.max(c)],
+        2 => [low, high, c],
+        _ => [a, b, c],
+    }
+}
+
+/// The [`ORDERS`] that sort the first `loose` of `values`, as a set. Blanks stay loose, so their order is left alone.
+#[inline(always)]
+fn sorting_orders(values: [u16; 3], loose: u8) -> u64 {
+    let may_precede = |a: usize, b: usize| {
+        u64::from((values[a] < values[b]) | ((values[a] == values[b]) & ((values[a] != 0) | (a < b))))
+    };
+    match loose {
+        3 => {
+            (0..).zip(ORDERS).fold(0, |set, (order, [a, b, c])| set | (may_precede(a, b) & may_precede(b, c)) << order)
+        }
+        2 => may_precede(0, 1) | may_precede(1, 0) << 1,
+        _ => 1,
+    }
+}

@@ -1,0 +1,137 @@
+use std::collections::HashSet;
+
+use serde_json::{Value, json};
+
+use crate::common::{A, A2, M, SA, SM, padded, sample, unsolvable};
+use crate::{Desk, lines, pipe, run_on};
+
+fn labelled(rows: &[(&str, &str)]) -> String {
+    rows.iter().fold("puzzle,solution\r\n".to_owned(), |text, (puzzle, label)| format!("{text}{puzzle},{label}\r\n"))
+}
+
+fn fields(json: &str, names: &[&str]) -> Value {
+    let report: Value = serde_json::from_str(json).unwrap();
+    names.iter().map(|name| report[name].clone()).collect()
+}
+
+#[test]
+fn check_finds_exactly_the_planted_faults_and_keeps_the_rest() {
+    let zeros = A.replace('.', "0");
+    let rows =
+        [(A, SA), (A, SM), (M, SM), (&unsolvable(), SA), (&padded("11"), SA), (&A[1..], SA), (A, ""), (&zeros, SA)];
+    let desk = Desk::new().with("in.csv", labelled(&rows));
+    let report = desk.run("check in.csv --json --keep sound.csv").exits(1).out;
+    assert_eq!(
+        fields(&report, &["puzzles", "unique", "multiple", "unsolvable", "invalid", "wrong_labels"]),
+        json!([8, 4, 1, 1, 2, 2])
+    );
+    assert_eq!(fields(&report, &["clues"])[0], json!({"9": 1, "22": 4, "77": 1}));
+    assert_eq!(desk.read("sound.csv"), labelled(&[rows[0], rows[7]]));
+    let text = desk.run("check in.csv").out;
+    assert!(
+        text.contains("in.csv:3: wrong label") && text.contains("in.csv:4: multiple solutions\nin.csv:5: unsolvable"),
+        "{text}"
+    );
+    assert!(desk.run("check sound.csv").exits(0).out.contains("No findings"));
+}
+
+#[test]
+fn check_finds_a_spare_clue_only_when_asked() {
+    let input = pipe("generate 20", "").out + SA;
+    pipe("check", input.as_str()).exits(0);
+    let report = pipe("check --minimal --json", input).exits(1).out;
+    let offender = json!({"file": "stdin", "line": 21, "cause": "not minimal: the clue in r1c1 is spare"});
+    assert_eq!(fields(&report, &["not_minimal", "offenders"]), json!([1, [offender]]));
+}
+
+#[test]
+fn canon_needs_no_unique_solution() {
+    let out = pipe("canon", lines(&[A, A2, M, &padded(""), &padded("11")])).exits(1).out;
+    let forms: Vec<&str> = out.lines().collect();
+    assert_eq!(
+        (forms[0], forms[2].matches('.').count(), forms[3], forms[4]),
+        (forms[1], 4, padded("").as_str(), "invalid")
+    );
+}
+
+#[test]
+fn dedupe_keeps_the_first_of_each_class_unchanged() {
+    let zeros = A.replace('.', "0");
+    let input = labelled(&[(&zeros, SA), (A, SA), (A2, ""), (M, SM)]);
+    assert_eq!(pipe("dedupe --exact", input.as_str()).exits(0).out, labelled(&[(&zeros, SA), (A2, ""), (M, SM)]));
+    assert_eq!(pipe("dedupe", input).exits(0).out, labelled(&[(&zeros, SA), (M, SM)]));
+    assert_eq!(pipe("dedupe", lines(&[A, &A[1..], A2])).exits(1).out, lines(&[A, &A[1..]]));
+}
+
+#[test]
+fn overlaps_are_reported_by_kind_with_both_lines() {
+    let desk = Desk::new().with("train.txt", lines(&[SA, A, M])).with("test.txt", lines(&[A2, &unsolvable(), M]));
+    let run = desk.run("dedupe test.txt --against train.txt --overlaps leaks.csv").exits(0);
+    run.says(&[
+        "test.txt:1: disguised overlap with train.txt:2",
+        "test.txt:3: exact overlap with train.txt:3",
+        "1 exact, 1 disguised",
+    ]);
+    assert_eq!(
+        (run.out, desk.read("leaks.csv")),
+        (lines(&[&unsolvable()]), lines(&["line,train_line,kind", "1,2,disguised", "3,3,exact"]))
+    );
+    assert_eq!(desk.run("dedupe test.txt --against train.txt --exact").out, lines(&[A2, &unsolvable()]));
+    desk.with("train.txt", lines(&[A, A2]))
+        .run("dedupe test.txt --against train.txt")
+        .says(&["test.txt:1: exact overlap with train.txt:2"]);
+}
+
+#[test]
+fn a_layout_without_lines_is_written_back_as_csv() {
+    let run = run_on("dedupe", sample("hugging-face.parquet")).exits(0);
+    assert!(run.says(&["puzzle,solution CSV"]).out.starts_with("puzzle,solution\n"));
+    assert_eq!(fields(&pipe("check --json", run.out).exits(0).out, &["puzzles", "labels"]), json!([4, 4]));
+}
+
+#[test]
+fn augment_transforms_the_solution_alike() {
+    let desk = Desk::new().with("in.csv", labelled(&[(A, ""), (&unsolvable(), ""), (M, SM)]));
+    let run = desk.run("augment in.csv --copies 5000 --seed 1 -j 1").exits(1);
+    assert_eq!(run.err.matches("in.csv:3: unsolvable").count(), 1);
+    assert_eq!(run.out.lines().collect::<HashSet<_>>().len(), 10_001);
+    assert_eq!(
+        fields(&pipe("check --json", run.out.as_str()).out, &["unique", "multiple", "wrong_labels"]),
+        json!([5000, 5000, 0])
+    );
+    assert!(desk.run("augment in.csv --copies 5000 --seed 1 -j 3").out == run.out);
+    let few = desk.run("augment in.csv --copies 3 --seed 2").out;
+    assert_ne!(few.lines().nth(1), run.out.lines().nth(1));
+    assert_eq!(pipe("dedupe", few).out.lines().count(), 3);
+}
+
+#[test]
+fn score_names_its_three_accuracies() {
+    let desk = Desk::new().with("test.txt", A).with("guess.txt", SA.replacen('3', "9", 1));
+    let expected = [
+        "whole-puzzle accuracy    0.00%  0/1",
+        "cell accuracy           98.77%  80/81",
+        "blank-cell accuracy     98.31%  58/59",
+    ];
+    assert_eq!(desk.run("score test.txt guess.txt").exits(0).out, lines(&expected));
+    desk.pipe("score test.txt -", lines(&[SA, SA])).exits(2).says(&["puzzles number 1 and the predictions 2"]);
+    desk.pipe("score test.txt -", "").exits(2).says(&["unequal lengths"]);
+}
+
+#[test]
+fn another_valid_solution_is_right_and_an_unreadable_one_wrong() {
+    let desk = Desk::new().with("test.csv", labelled(&[(M, SA), (A, SA), (A, SA)]));
+    let names = ["right_puzzles", "other_solutions", "right_cells", "unreadable"];
+    let table = lines(&[
+        "puzzle,solution,prediction",
+        &format!("{M},{SA},{SM}"),
+        &format!("{A},{SA},{A}"),
+        &format!("{A},{SA},"),
+    ]);
+    for predictions in [lines(&[SM, A, "gave-up"]), table] {
+        assert_eq!(
+            fields(&desk.pipe("score test.csv - --json", predictions).exits(1).out, &names),
+            json!([1, 1, 103, 1])
+        );
+    }
+}
