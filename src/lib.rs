@@ -35,3 +35,7 @@ pub use names::UnknownName;
 pub use solver::unstable;
 pub use solver::{Count, Effort, Engine, Isa, Outcome, Reason, Solver, Status, Step, UnsupportedIsa};
 pub use symmetry::{Transform, augment};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct ReadmeExamples;

@@ -11,15 +11,46 @@ pub(super) type Reading = Result<Grid, Fault>;
 /// Stands for a damaged record among the puzzles. Its clues clash, so every engine calls it invalid at once.
 const DAMAGED: Grid = Grid([1; 81]);
 
+/// The puzzles or the labels of a batch.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Readings {
+    grids: Vec<Grid>,
+    /// Sorted by position.
+    faults: Vec<(usize, Fault)>,
+}
+
+impl Readings {
+    pub fn push(&mut self, reading: Reading) {
+        self.grids.push(reading.unwrap_or_else(|fault| {
+            self.faults.push((self.grids.len(), fault));
+            DAMAGED
+        }));
+    }
+
+    /// Reads digits and dots straight into place. Says whether the grid has a blank, or `None` if it is none.
+    /// Either way something has been added, which [`Batch::retract`] takes back.
+    #[inline(always)]
+    pub fn push_plain(&mut self, text: &[u8; 81]) -> Option<bool> {
+        self.grids.push(Grid::EMPTY);
+        self.grids.last_mut()?.read_plain(text)
+    }
+
+    #[inline]
+    fn get(&self, index: usize) -> Option<Result<&Grid, &Fault>> {
+        match self.faults.binary_search_by_key(&index, |&(at, _)| at) {
+            Ok(found) => Some(Err(&self.faults[found].1)),
+            Err(_) => self.grids.get(index).map(Ok),
+        }
+    }
+}
+
 /// Consecutive records of one input.
 #[derive(Clone, Debug, Default)]
 pub struct Batch {
-    puzzles: Vec<Grid>,
-    lines: Vec<u64>,
-    /// Sorted by position.
-    faults: Vec<(usize, Fault)>,
-    /// As long as `puzzles`, up to the last record that has a label.
-    labels: Vec<Option<Reading>>,
+    pub(super) puzzles: Readings,
+    /// One for each puzzle, or none at all.
+    pub(super) labels: Readings,
+    pub(super) lines: Vec<u64>,
     /// Where each record lies in `text`, for layouts that can be written back.
     spans: Vec<Range<usize>>,
     pub(super) text: Vec<u8>,
@@ -41,62 +72,36 @@ pub struct Record<'a> {
 }
 
 impl Batch {
-    pub(super) fn with_capacity(records: usize) -> Batch {
-        Batch {
-            puzzles: Vec::with_capacity(records),
-            lines: Vec::with_capacity(records),
-            spans: Vec::with_capacity(records),
-            ..Batch::default()
-        }
+    pub(super) fn with_capacity(records: usize, has_labels: bool) -> Batch {
+        let mut batch =
+            Batch { lines: Vec::with_capacity(records), spans: Vec::with_capacity(records), ..Batch::default() };
+        batch.puzzles.grids.reserve(records);
+        batch.labels.grids.reserve(if has_labels { records } else { 0 });
+        batch
     }
 
-    #[inline]
     pub(super) fn push(&mut self, line: u64, puzzle: Reading) {
         self.lines.push(line);
-        match puzzle {
-            Ok(grid) => self.puzzles.push(grid),
-            Err(fault) => {
-                self.faults.push((self.puzzles.len(), fault));
-                self.puzzles.push(DAMAGED);
-            }
-        }
+        self.puzzles.push(puzzle);
     }
 
-    /// Adds a puzzle of digits and dots, unless `text` is not one, or is complete where it `must_be_open`.
-    #[inline(always)]
-    pub(super) fn push_plain(&mut self, line: u64, text: &[u8; 81], must_be_open: bool) -> bool {
-        self.puzzles.push(Grid::EMPTY);
-        let is_open = self.puzzles.last_mut().and_then(|grid| grid.read_plain(text));
-        let fits = is_open.is_some_and(|is_open| is_open || !must_be_open);
-        if fits {
-            self.lines.push(line);
-        } else {
-            self.puzzles.pop();
-        }
-        fits
-    }
-
-    /// Gives the latest record a label.
-    #[inline]
-    pub(super) fn label(&mut self, label: Reading) {
-        if self.labels.is_empty() {
-            self.labels.reserve(self.puzzles.capacity());
-        }
-        self.labels.resize(self.puzzles.len() - 1, None);
-        self.labels.push(Some(label));
+    /// Drops the grids of a record that never got its line.
+    pub(super) fn retract(&mut self) {
+        self.puzzles.grids.truncate(self.lines.len());
+        self.labels.grids.truncate(self.lines.len());
     }
 
     /// Says where the records that have no text yet lie in the batch's text.
     #[inline]
     pub(super) fn locate(&mut self, span: Range<usize>) {
-        while self.spans.len() < self.puzzles.len() {
+        while self.spans.len() < self.lines.len() {
             self.spans.push(span.clone());
         }
     }
 
     /// A puzzle for each record, ready for a [`Solver`](crate::Solver). A damaged record has a grid whose clues clash.
     pub fn puzzles(&self) -> &[Grid] {
-        &self.puzzles
+        &self.puzzles.grids
     }
 
     /// The record at `index`.
@@ -105,18 +110,17 @@ impl Batch {
     /// If `index` is not an index of [`puzzles`](Batch::puzzles).
     #[inline]
     pub fn record(&self, index: usize) -> Record<'_> {
-        let fault = self.faults.binary_search_by_key(&index, |&(at, _)| at).map(|found| &self.faults[found].1);
         Record {
             line: self.lines[index],
-            puzzle: fault.map_or(Ok(&self.puzzles[index]), Err),
-            label: self.labels.get(index).and_then(|label| label.as_ref().map(Result::as_ref)),
+            puzzle: self.puzzles.get(index).unwrap_or(Ok(&DAMAGED)),
+            label: self.labels.get(index),
             text: self.spans.get(index).map(|span| &self.text[span.clone()]),
         }
     }
 
     /// The records, in order.
     pub fn records(&self) -> impl ExactSizeIterator<Item = Record<'_>> {
-        (0..self.puzzles.len()).map(|index| self.record(index))
+        (0..self.lines.len()).map(|index| self.record(index))
     }
 
     /// About how many bytes of the stored input lie before the end of this batch, for showing progress.

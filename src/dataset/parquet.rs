@@ -99,11 +99,11 @@ impl Parquet {
 
 impl Rows {
     pub fn parse(self) -> Batch {
-        let mut batch = Batch::with_capacity(self.puzzles.len());
+        let mut batch = Batch::with_capacity(self.puzzles.len(), !self.labels.is_empty());
         let read = |value: &Option<ByteArray>| cells::read(value.as_ref().map_or(&[], ByteArray::data));
         for (index, puzzle) in self.puzzles.iter().enumerate() {
             batch.push(self.first + index as u64, read(puzzle));
-            self.labels.get(index).into_iter().for_each(|label| batch.label(read(label)));
+            self.labels.get(index).into_iter().for_each(|label| batch.labels.push(read(label)));
         }
         batch
     }

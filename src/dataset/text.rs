@@ -167,7 +167,7 @@ impl Text {
             return Ok((self.buffer[range.start.min(total)..total].to_vec(), total));
         };
         let total = file.metadata()?.len().saturating_sub(self.offset).min(range.end as u64);
-        let window = read_range(file, self.offset + total.min(range.start as u64)..self.offset + total)?;
+        let window = read_range(file, self.offset + total.min(range.start as u64)..self.offset + total, |_| {})?;
         Ok((window, total as usize))
     }
 
@@ -192,27 +192,40 @@ impl Block {
 
     /// The text, and the number of its first line.
     pub fn load(self) -> Result<(Vec<u8>, u64), Refusal> {
+        let mut lines = 0;
+        let mut count = |text: &[u8]| lines += memchr::memchr_iter(self.newline, text).count();
         let text = match self.content {
-            Content::Bytes(text) => Ok(text),
-            Content::Stored(file, range) => read_range(&file, range).map_err(Refusal::Io),
+            Content::Bytes(text) => Ok(text).inspect(|text| count(text)),
+            Content::Stored(file, range) => read_range(&file, range, count).map_err(Refusal::Io),
             Content::Overlong => Err(Refusal::LongLine { line: *self.first_line.wait() }),
         };
-        let lines = text.as_ref().map_or(0, |text| memchr::memchr_iter(self.newline, text).count());
         let first_line = *self.first_line.wait();
         self.next_line.get_or_init(|| first_line + lines as u64);
         Ok((text?, first_line))
     }
 }
 
-#[cfg(unix)]
-fn read_range(file: &File, range: Range<u64>) -> io::Result<Vec<u8>> {
-    let mut bytes = vec![0; (range.end - range.start) as usize];
-    std::os::unix::fs::FileExt::read_exact_at(file, &mut bytes, range.start)?;
+/// Reads a piece at a time, and shows each to `inspect` while it is still in the cache.
+fn read_range(file: &File, range: Range<u64>, mut inspect: impl FnMut(&[u8])) -> io::Result<Vec<u8>> {
+    const PIECE: u64 = 128 << 10;
+    let mut bytes = Vec::with_capacity((range.end - range.start) as usize);
+    for offset in range.clone().step_by(PIECE as usize) {
+        let start = bytes.len();
+        bytes.resize(start + PIECE.min(range.end - offset) as usize, 0);
+        read_exact_at(file, &mut bytes[start..], offset)?;
+        inspect(&bytes[start..]);
+    }
     Ok(bytes)
 }
 
+#[cfg(unix)]
+fn read_exact_at(file: &File, bytes: &mut [u8], offset: u64) -> io::Result<()> {
+    std::os::unix::fs::FileExt::read_exact_at(file, bytes, offset)
+}
+
+/// Never called: elsewhere, files are read as streams.
 #[cfg(not(unix))]
-fn read_range(_: &File, _: Range<u64>) -> io::Result<Vec<u8>> {
+fn read_exact_at(_: &File, _: &mut [u8], _: u64) -> io::Result<()> {
     Err(io::ErrorKind::Unsupported.into())
 }
 

@@ -46,12 +46,18 @@ impl Grid {
     /// After `None`, the grid holds rubbish.
     #[inline(always)]
     pub(crate) fn read_plain(&mut self, text: &[u8; 81]) -> Option<bool> {
-        let (mut smallest, mut largest) = (9, 0);
-        for (cell, &byte) in self.0.iter_mut().zip(text) {
-            *cell = if byte == b'.' { 0 } else { byte.wrapping_sub(b'0') };
-            (smallest, largest) = (smallest.min(*cell), largest.max(*cell));
+        let value = |byte: u8| if byte == b'.' { 0 } else { byte ^ b'0' };
+        // Sixteen cells at a time, with a flag for each, so that the compiler needs no horizontal sums.
+        let (mut excess, mut hidden) = ([0; 16], [0; 16]);
+        for (cells, bytes) in self.0.as_chunks_mut::<16>().0.iter_mut().zip(text.as_chunks::<16>().0) {
+            for i in 0..16 {
+                cells[i] = value(bytes[i]);
+                excess[i] |= cells[i].saturating_sub(9);
+                hidden[i] |= u8::from(cells[i] == 0);
+            }
         }
-        (largest <= 9).then_some(smallest == 0)
+        self.0[80] = value(text[80]);
+        (excess == [0; 16] && self.0[80] <= 9).then_some(hidden != [0; 16] || self.0[80] == 0)
     }
 
     /// The 81 cells as ASCII, with dots for hidden cells: what [`Display`](fmt::Display) prints, without allocating.

@@ -37,7 +37,7 @@ pub struct Effort {
 
 impl AddAssign for Effort {
     fn add_assign(&mut self, other: Effort) {
-        self.guesses += other.guesses;
+        self.guesses = self.guesses.saturating_add(other.guesses);
         self.without_guess += other.without_guess;
         self.rounds += other.rounds;
         self.lane_rounds += other.lane_rounds;

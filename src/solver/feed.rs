@@ -72,7 +72,7 @@ impl<T: Answer> Feed for Tap<'_, '_, T> {
     }
 
     fn deliver(&mut self, ticket: usize, report: Report, solution: Option<&Grid>) {
-        self.effort.guesses += report.guesses.min(self.goal.max_guesses);
+        self.effort.guesses = self.effort.guesses.saturating_add(report.guesses.min(self.goal.max_guesses));
         self.effort.without_guess += u64::from(report.guesses == 0);
         if !report.gave_up(self.goal) {
             self.groups[ticket / GROUP].1[ticket % GROUP].settle(report.solutions, solution, self.goal);

@@ -11,13 +11,14 @@ mod split;
 mod step;
 
 use std::sync::Mutex;
+use std::sync::atomic::AtomicBool;
 
 pub use engine::{Effort, Engine};
 pub(crate) use fast::Board;
 use fearless_simd::Level;
 use feed::{Feed, Pool, Tap};
 pub use outcome::{Count, Outcome, Status};
-use report::{Answer, Goal, Progress};
+use report::{Answer, Goal, NO_GUESS_LIMIT, Progress};
 pub use simd::{Isa, UnsupportedIsa, unstable};
 pub use step::{Reason, Step};
 
@@ -50,6 +51,7 @@ pub struct Solver {
     level: Level,
     first: bool,
     max_guesses: u64,
+    stop: &'static AtomicBool,
 }
 
 impl Default for Solver {
@@ -61,7 +63,14 @@ impl Default for Solver {
 impl Solver {
     /// The `simd` engine on the best instruction set, proving uniqueness, with no guess limit.
     pub fn new() -> Solver {
-        Solver { engine: Engine::default(), level: Level::new(), first: false, max_guesses: u64::MAX }
+        static NEVER: AtomicBool = AtomicBool::new(false);
+        Solver {
+            engine: Engine::default(),
+            level: Level::new(),
+            first: false,
+            max_guesses: NO_GUESS_LIMIT,
+            stop: &NEVER,
+        }
     }
 
     /// Uses another engine.
@@ -78,8 +87,14 @@ impl Solver {
 
     /// Gives up on a puzzle that needs more than `limit` [guesses](Effort::guesses).
     #[must_use]
-    pub const fn max_guesses(self, limit: u64) -> Solver {
-        Solver { max_guesses: limit, ..self }
+    pub fn max_guesses(self, limit: u64) -> Solver {
+        Solver { max_guesses: limit.min(NO_GUESS_LIMIT), ..self }
+    }
+
+    /// Once `flag` is set, gives up on each puzzle within a few hundred guesses. A Ctrl-C handler can set it.
+    #[must_use]
+    pub const fn stop_when(self, flag: &'static AtomicBool) -> Solver {
+        Solver { stop: flag, ..self }
     }
 
     /// Runs `simd` on a chosen instruction set.
@@ -113,10 +128,13 @@ impl Solver {
 
     /// Counts the solutions of each puzzle, up to `limit`, on the current rayon pool.
     pub fn count_all(&self, puzzles: &[Grid], limit: u64) -> Vec<Count> {
-        let goal = Goal { limit: limit.max(1), max_guesses: self.max_guesses, wants_solution: false };
+        let goal = Goal { limit: limit.max(1), wants_solution: false, ..self.solving() };
         // With many puzzles for each thread, none is left waiting for one large count.
         let threads = if goal.limit > split::LARGE_COUNT { rayon::current_num_threads() } else { 1 };
-        if threads == 1 || puzzles.len() >= 16 * threads || self.max_guesses != u64::MAX || self.engine == Engine::Slow
+        if threads == 1
+            || puzzles.len() >= 16 * threads
+            || self.max_guesses != NO_GUESS_LIMIT
+            || self.engine == Engine::Slow
         {
             return self.answer_all(puzzles, goal);
         }
@@ -150,7 +168,12 @@ impl Solver {
     }
 
     fn solving(&self) -> Goal {
-        Goal { limit: if self.first { 1 } else { 2 }, max_guesses: self.max_guesses, wants_solution: true }
+        Goal {
+            limit: if self.first { 1 } else { 2 },
+            max_guesses: self.max_guesses,
+            stop: self.stop,
+            wants_solution: true,
+        }
     }
 
     /// Runs a one-puzzle engine. With an observer that does nothing, the steps compile away.
@@ -163,7 +186,7 @@ impl Solver {
     }
 
     fn answer_all<T: Answer>(&self, puzzles: &[Grid], goal: Goal) -> Vec<T> {
-        let is_few = self.engine == Engine::Simd && puzzles.len() <= FEW_PUZZLES && goal.max_guesses == u64::MAX;
+        let is_few = self.engine == Engine::Simd && puzzles.len() <= FEW_PUZZLES && goal.max_guesses == NO_GUESS_LIMIT;
         let mut answers =
             if is_few { self.answer_easy(puzzles, goal) } else { return self.search_all(puzzles, goal).0 };
         if answers.len() < puzzles.len() {

@@ -1,14 +1,21 @@
 //! What an engine is asked for, what it reports, and how that becomes an answer.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use super::outcome::{Count, Outcome};
 use crate::grid::{Clash, Grid};
+
+/// More guesses than any search can make, with room above it to count on.
+pub(crate) const NO_GUESS_LIMIT: u64 = u64::MAX / 2;
 
 /// When a search may stop.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Goal {
     /// Stop at this many solutions, at least 1.
     pub limit: u64,
+    /// At most [`NO_GUESS_LIMIT`].
     pub max_guesses: u64,
+    pub stop: &'static AtomicBool,
     /// Counting needs no grid, which also frees the order of the search.
     pub wants_solution: bool,
 }
@@ -26,6 +33,9 @@ impl Report {
     #[inline(always)]
     pub fn may_guess(&mut self, goal: Goal) -> bool {
         self.guesses += 1;
+        if self.guesses.is_multiple_of(256) && goal.stop.load(Ordering::Relaxed) {
+            self.guesses = goal.max_guesses + 1;
+        }
         !self.gave_up(goal)
     }
 

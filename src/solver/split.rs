@@ -21,26 +21,38 @@ pub(super) fn count(puzzle: &Grid, limit: u64, count_part: impl Fn(&Grid, u64) -
     let parts = parts(puzzle, threads * PARTS_PER_THREAD);
     // A part that would reach the limit alone must not make every thread count all the way there.
     let share = limit.div_ceil(threads as u64);
-    let (total, capped) = sum(&parts, limit, share, &count_part);
-    let settled = total.saturating_sub(capped.len() as u64 * share);
-    let total = if total >= limit { total } else { settled + sum(&capped, limit - settled, limit, &count_part).0 };
-    if total >= limit { Count::AtLeast(limit) } else { Count::Exactly(total) }
+    let total = sum(&parts, limit, share, &count_part).and_then(|(total, capped)| {
+        if total >= limit {
+            return Some(total);
+        }
+        let settled = total - capped.len() as u64 * share;
+        Some(settled + sum(&capped, limit - settled, limit, &count_part)?.0)
+    });
+    total.map_or(Count::GaveUp, |total| if total >= limit { Count::AtLeast(limit) } else { Count::Exactly(total) })
 }
 
 /// Adds up the solutions of `parts`, at most `cap` of each, until they reach `limit`. Also lists those that were capped.
-fn sum(parts: &[Grid], limit: u64, cap: u64, count_part: &(impl Fn(&Grid, u64) -> Count + Sync)) -> (u64, Vec<Grid>) {
+/// `None` if a count gave up.
+fn sum(
+    parts: &[Grid],
+    limit: u64,
+    cap: u64,
+    count_part: &(impl Fn(&Grid, u64) -> Count + Sync),
+) -> Option<(u64, Vec<Grid>)> {
     let total = AtomicU64::new(0);
-    let is_capped = |part: &&Grid| {
-        let wanted = limit.saturating_sub(total.load(Ordering::Relaxed)).min(cap);
-        let found = match (wanted > 0).then(|| count_part(part, wanted)) {
-            Some(Count::Exactly(found) | Count::AtLeast(found)) => found,
-            _ => 0,
+    let if_capped = |part: &Grid| {
+        let found = match limit.saturating_sub(total.load(Ordering::Relaxed)).min(cap) {
+            0 => 0,
+            wanted => match count_part(part, wanted) {
+                Count::Exactly(found) | Count::AtLeast(found) => found,
+                Count::Invalid(_) | Count::GaveUp => return None,
+            },
         };
         total.fetch_add(found, Ordering::Relaxed);
-        found == cap
+        Some((found == cap).then_some(*part))
     };
-    let capped = parts.par_iter().with_max_len(1).filter(is_capped).copied().collect();
-    (total.into_inner(), capped)
+    let capped: Vec<Option<Grid>> = parts.par_iter().with_max_len(1).map(if_capped).collect::<Option<_>>()?;
+    Some((total.into_inner(), capped.into_iter().flatten().collect()))
 }
 
 /// About `wanted` puzzles whose solutions together are those of `puzzle`, each once.

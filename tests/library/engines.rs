@@ -91,7 +91,7 @@ fn several_solutions_are_noticed() {
 fn a_guess_limit_is_exact() {
     for solver in all_solvers() {
         let puzzle = grid(&padded(&A2[..60]));
-        let needed = solver.max_guesses(u64::MAX - 1).solve_all_with_effort(&[puzzle]).1.guesses;
+        let needed = solver.max_guesses(1 << 40).solve_all_with_effort(&[puzzle]).1.guesses;
         assert_eq!(solve(solver.max_guesses(needed), &puzzle.to_string()).status(), Status::Multiple);
         assert_eq!(solve(solver.max_guesses(needed - 1), &puzzle.to_string()), Outcome::GaveUp);
         assert_eq!(solver.max_guesses(0).count(&puzzle, 5), Count::GaveUp);
@@ -141,12 +141,20 @@ fn a_result_depends_on_neither_threads_nor_neighbours() {
 
 #[test]
 fn a_large_count_is_exact_on_any_number_of_threads() {
-    let puzzle = grid(&padded(&A[..74]));
-    let expected = Solver::new().engine(Engine::Fast).count(&puzzle, u64::MAX);
-    let Count::Exactly(count) = expected else { panic!() };
+    let puzzle = grid(&padded(&A[..72]));
+    let expected = on_threads(1, || Solver::new().engine(Engine::Fast).count(&puzzle, u64::MAX));
+    let Count::Exactly(count @ 20_000..) = expected else { panic!("{expected} is too few to be split") };
     for threads in [1, 3] {
         assert_eq!(on_threads(threads, || Solver::new().count(&puzzle, count + 1)), expected);
         assert_eq!(on_threads(threads, || Solver::new().count(&puzzle, count)), Count::AtLeast(count));
+    }
+}
+
+#[test]
+fn a_raised_flag_ends_an_endless_count() {
+    static RAISED: std::sync::atomic::AtomicBool = std::sync::atomic::AtomicBool::new(true);
+    for solver in all_solvers() {
+        assert_eq!(solver.stop_when(&RAISED).count(&Grid::EMPTY, u64::MAX), Count::GaveUp);
     }
 }
 

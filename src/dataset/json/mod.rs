@@ -134,15 +134,15 @@ impl Schema {
                 continue;
             }
             let mut found = Found::default();
-            match walk_line(line, &mut |leaf| found.add(self, leaf, number, wants_labels)) {
-                Err(Refusal::Json(error)) => {
-                    let cause = error.to_string().replace(" line 1 ", " ");
-                    batch.push(number, Err(Damage::Json(cause).into()));
-                }
-                Err(refusal) => batch.push(number, Err(Damage::Json(refusal.to_string()).into())),
-                Ok(()) if found.puzzles.is_empty() => batch.push(number, Err(Damage::Missing.into())),
-                Ok(()) => found.append_to(&mut batch),
+            let damage = match walk_line(line, &mut |leaf| found.add(self, leaf, number, wants_labels)) {
+                Err(Refusal::Json(error)) => Some(Damage::Json(error.to_string().replace(" line 1 ", " "))),
+                Err(refusal) => Some(Damage::Json(refusal.to_string())),
+                Ok(()) => found.puzzles.is_empty().then_some(Damage::Missing),
+            };
+            if let Some(damage) = damage {
+                found.puzzles = vec![(number, 0, Err(damage.into()))];
             }
+            found.append_to(&mut batch, wants_labels && self.label.is_some());
             batch.locate(end - raw.len()..end);
         }
         batch.text = text;
@@ -160,18 +160,19 @@ pub(super) fn parse_document(text: &[u8], options: &ReadOptions) -> Result<Batch
     }
     let schema = survey.conclude(options)?;
 
-    let mut batch = Batch::default();
-    let (mut line, mut counted) = (1, 0);
-    for document in documents() {
-        let mut found = Found::default();
-        walk(document?, false, &mut |leaf| {
+    let (mut line, mut counted, mut found) = (1, 0, Found::default());
+    for (number, document) in (0..).zip(documents()) {
+        walk(document?, false, &mut |mut leaf| {
+            leaf.row ^= number;
             let offset = leaf.text.as_ptr().addr() - text.as_ptr().addr();
             line += memchr::memchr_iter(b'\n', &text.as_bytes()[counted..offset]).count() as u64;
             counted = offset;
             found.add(&schema, leaf, line, options.labels);
         })?;
-        found.append_to(&mut batch);
     }
+    let (mut batch, has_labels) =
+        (Batch::default(), found.puzzles.iter().any(|(_, row, _)| found.labels.contains_key(row)));
+    found.append_to(&mut batch, has_labels);
     Ok(batch)
 }
 
@@ -209,10 +210,12 @@ impl Found {
         }
     }
 
-    fn append_to(mut self, batch: &mut Batch) {
+    fn append_to(mut self, batch: &mut Batch, has_labels: bool) {
         for (line, row, puzzle) in self.puzzles {
             batch.push(line, puzzle);
-            self.labels.remove(&row).into_iter().for_each(|label| batch.label(label));
+            if has_labels {
+                batch.labels.push(self.labels.remove(&row).unwrap_or_else(|| Err(Damage::Missing.into())));
+            }
         }
     }
 }

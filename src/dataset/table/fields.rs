@@ -23,7 +23,7 @@ impl Dialect {
 
     /// The same, and how many lines the row takes.
     #[inline(always)]
-    fn row_extent(self, text: &[u8]) -> Option<(usize, usize)> {
+    pub fn row_extent(self, text: &[u8]) -> Option<(usize, usize)> {
         let (mut at, mut lines) = (0, 1);
         loop {
             at += memchr2(self.newline, b'"', &text[at..])?;
@@ -76,7 +76,6 @@ impl Dialect {
     }
 
     /// Each row of `text` with its ending, and the number of the line that it starts on.
-    #[inline]
     pub fn rows(self, mut text: &[u8], mut line: u64) -> impl Iterator<Item = (u64, &[u8])> {
         std::iter::from_fn(move || {
             let (length, lines) = self.row_extent(text).unwrap_or((text.len(), 1));

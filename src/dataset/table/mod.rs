@@ -4,6 +4,7 @@ mod fields;
 mod survey;
 
 pub(super) use fields::Dialect;
+use memchr::{memchr2, memchr3};
 pub(super) use survey::is_record;
 
 use super::batch::{Batch, Reading};
@@ -41,43 +42,79 @@ pub(super) struct Table {
 }
 
 impl Table {
-    pub fn parse(&self, text: Vec<u8>, first_line: u64, wants_labels: bool) -> Batch {
-        let mut batch = Batch::with_capacity(text.len() / if self.label.is_some() { 164 } else { 82 } + 1);
-        let mut end = 0;
-        for (line, raw) in self.dialect.rows(&text, first_line) {
-            end += raw.len();
-            let row = without_ending(raw);
-            if line < self.first_line {
-                continue;
-            } else if row.len() > self.shortest + 80 && self.is_two_rows(row) {
-                batch.push(line, Err(Damage::Joined.into()));
-            } else if self
-                .plain_field(row, self.puzzle)
-                .is_some_and(|cells| batch.push_plain(line, cells, self.label.is_some()))
-            {
-                // The common case. A complete grid might be a misplaced label, so it takes the long way.
-            } else if self.is_filler(row) {
-                continue;
+    pub fn parse(&self, text: Vec<u8>, mut line: u64, wants_labels: bool) -> Batch {
+        let label = self.label.filter(|_| wants_labels);
+        let mut batch = Batch::with_capacity(text.len() / self.shortest.max(82) + 16, label.is_some());
+        let mut start = 0;
+        while start < text.len() {
+            let rest = &text[start..];
+            let (length, lines) = if let Some(length) = self.read_plain_row(rest, line, label, &mut batch) {
+                (length, 1)
             } else {
-                batch.push(line, self.read_puzzle(row));
-            }
-            batch.locate(end - raw.len()..end);
-            if let Some(label) = self.label.filter(|_| wants_labels) {
-                batch.label(self.read_label(row, label));
-            }
+                batch.retract();
+                let (length, lines) = self.dialect.row_extent(rest).unwrap_or((rest.len(), 1));
+                self.read_row(without_ending(&rest[..length]), line, label, &mut batch);
+                (length, lines)
+            };
+            batch.locate(start..start + length);
+            (start, line) = (start + length, line + lines as u64);
         }
         batch.text = text;
         batch
     }
 
-    /// The field of `span`, if it is 81 characters long and the row is no comment.
+    /// The common case, in one pass: no quotes, and grids of digits and dots. Returns the row's length.
+    ///
+    /// At the first surprise it gives up, and leaves the row to [`read_row`](Table::read_row).
     #[inline(always)]
-    fn plain_field<'a>(&self, row: &'a [u8], span: Span) -> Option<&'a [u8; 81]> {
-        if span.first > 0 {
-            return self.dialect.fields(row).nth(span.first).filter(|_| !is_comment(row))?.try_into().ok();
+    fn read_plain_row(&self, text: &[u8], line: u64, label: Option<Span>, batch: &mut Batch) -> Option<usize> {
+        let Dialect { delimiter, newline } = self.dialect;
+        let label_field = label.map(|label| label.first);
+        if line < self.first_line || (self.puzzle.first > 0 && !text[0].is_ascii_alphanumeric()) {
+            return None;
         }
-        let (cells, after) = row.split_first_chunk()?;
-        after.first().is_none_or(|&next| next == self.dialect.delimiter).then_some(cells)
+        let mut end = 0;
+        for field in 0..=self.puzzle.first.max(label_field.unwrap_or(0)) {
+            if field > 0 {
+                end += (text[end] == delimiter).then_some(1)?;
+            }
+            let rest = &text[end..];
+            if field == self.puzzle.first {
+                // A complete grid might be a misplaced label.
+                batch.puzzles.push_plain(rest.first_chunk()?).filter(|&is_open| is_open || self.label.is_none())?;
+                end += 81;
+            } else if Some(field) == label_field {
+                batch.labels.push_plain(rest.first_chunk()?)?;
+                end += 81;
+            } else {
+                end += memchr3(delimiter, newline, b'"', rest).filter(|&length| length > 0 || delimiter != b' ')?;
+            }
+            text.get(end)?;
+        }
+        end += match text[end..] {
+            [next, ..] if next == newline => 0,
+            [b'\r', b'\n', ..] => 1,
+            [next, ..] if next == delimiter => memchr2(newline, b'"', &text[end..])?,
+            _ => return None,
+        };
+        (text[end] == newline && !self.may_be_two_rows(end)).then(|| {
+            batch.lines.push(line);
+            end + 1
+        })
+    }
+
+    fn read_row(&self, row: &[u8], line: u64, label: Option<Span>, batch: &mut Batch) {
+        if line < self.first_line || self.is_filler(row) {
+            return;
+        }
+        let fields: Vec<&[u8]> = self.dialect.fields(row).collect();
+        batch.push(
+            line,
+            if self.is_two_rows(row, &fields) { Err(Damage::Joined.into()) } else { self.read_puzzle(&fields) },
+        );
+        if let Some(label) = label {
+            batch.labels.push(self.read_span(&fields, label));
+        }
     }
 
     /// Whether a row is no record at all: empty, a comment, a rule, the header again, or a title where titles are.
@@ -86,19 +123,22 @@ impl Table {
         is_decoration(row) || row == without_ending(&self.header) || (self.has_titles && is_title())
     }
 
-    /// Whether a long row is two, as when a file without a final line break had another appended.
-    fn is_two_rows(&self, row: &[u8]) -> bool {
-        self.width > 1 && self.dialect.fields(row).count() + 1 >= 2 * self.width && !is_comment(row) && {
-            let runs = row.split(|&byte| !cells::is_cell(byte));
-            runs.map(|run| run.len() / 81).sum::<usize>() > 1 + usize::from(self.label.is_some())
-        }
+    fn may_be_two_rows(&self, length: usize) -> bool {
+        self.width > 1 && length > self.shortest + 80
     }
 
-    fn read_puzzle(&self, row: &[u8]) -> Reading {
-        let fields: Vec<&[u8]> = self.dialect.fields(row).collect();
-        match self.read_span(&fields, self.puzzle) {
-            Ok(grid) if grid.clue_count() == 81 && self.lacks_label(&fields) => Err(Damage::OnlyLabel.into()),
-            Err(fault) if self.may_wander => self.read_elsewhere(&fields).unwrap_or(Err(fault)),
+    /// Whether a long row is two, as when a file without a final line break had another appended.
+    fn is_two_rows(&self, row: &[u8], fields: &[&[u8]]) -> bool {
+        let grids = || row.split(|&byte| !cells::is_cell(byte)).map(|run| run.len() / 81).sum::<usize>();
+        self.may_be_two_rows(row.len())
+            && fields.len() + 1 >= 2 * self.width
+            && grids() > 1 + usize::from(self.label.is_some())
+    }
+
+    fn read_puzzle(&self, fields: &[&[u8]]) -> Reading {
+        match self.read_span(fields, self.puzzle) {
+            Ok(grid) if grid.clue_count() == 81 && self.lacks_label(fields) => Err(Damage::OnlyLabel.into()),
+            Err(fault) if self.may_wander => self.read_elsewhere(fields).unwrap_or(Err(fault)),
             reading => reading,
         }
     }
@@ -123,11 +163,6 @@ impl Table {
         readings.find(|reading| {
             reading.as_ref().is_ok_and(|grid| grid.clue_count() < 81) || self.label.is_none() && reading.is_err()
         })
-    }
-
-    fn read_label(&self, row: &[u8], span: Span) -> Reading {
-        let plain = self.plain_field(row, span).and_then(Grid::from_plain);
-        plain.map_or_else(|| self.read_span(&self.dialect.fields(row).collect::<Vec<_>>(), span), Ok)
     }
 
     fn read_span(&self, fields: &[&[u8]], span: Span) -> Reading {

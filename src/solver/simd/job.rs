@@ -5,7 +5,7 @@
 
 use super::branch::Conflicts;
 use super::node::Node;
-use crate::solver::report::{Goal, Report};
+use crate::solver::report::{Goal, NO_GUESS_LIMIT, Report};
 
 /// Guesses after which conflicts steer a search. Weighing them costs more than it saves before then.
 const PATIENCE: u64 = 512;
@@ -53,7 +53,7 @@ impl Job {
             patience: PATIENCE,
             limit: goal.limit,
             shared: false,
-            alone: goal.max_guesses != u64::MAX,
+            alone: goal.max_guesses != NO_GUESS_LIMIT,
         }
     }
 

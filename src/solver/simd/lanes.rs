@@ -9,7 +9,7 @@ use super::sweep::{Round, Verdict};
 use super::transpose::Sheet;
 use crate::solver::Effort;
 use crate::solver::feed::Feed;
-use crate::solver::report::Goal;
+use crate::solver::report::{Goal, NO_GUESS_LIMIT};
 
 /// Searches every puzzle of `feed`, and returns how full the lanes were.
 #[inline(always)]
@@ -91,7 +91,7 @@ impl<'a, V: Plane> Lanes<'a, V> {
         let solved = self.busy & !verdict.dead & !verdict.open;
         let stalled = self.busy & !verdict.dead & verdict.open & !verdict.moving;
         // The length of a round shapes the trees, so it may follow the crowd only where no answer depends on them.
-        let is_free = !self.goal.wants_solution && self.goal.max_guesses == u64::MAX;
+        let is_free = !self.goal.wants_solution && self.goal.max_guesses == NO_GUESS_LIMIT;
         self.round = if is_free && solved.count() > 2 * dead.count() && solved.count() > V::LANES / 8 {
             Round::Short
         } else {

@@ -7,6 +7,7 @@ mod check;
 mod count;
 mod dedupe;
 mod generate;
+mod manual;
 mod profile;
 mod score;
 mod show;
@@ -30,6 +31,8 @@ pub enum Command {
     Bench(bench::Bench),
     Profile(profile::Profile),
     Show(show::Show),
+    Completions(manual::Completions),
+    Man(manual::Man),
 }
 
 /// How a run that reached its end went.
@@ -58,6 +61,8 @@ impl Command {
             Command::Bench(command) => command.run(console),
             Command::Profile(command) => command.run(console),
             Command::Show(command) => command.run(console),
+            Command::Completions(command) => command.run(),
+            Command::Man(command) => command.run(),
         }
     }
 }

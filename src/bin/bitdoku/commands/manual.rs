@@ -1,0 +1,72 @@
+use anyhow::Result;
+use clap::{Args, CommandFactory};
+use clap_complete::Shell;
+use clap_mangen::Man as Page;
+
+use super::Finish;
+use crate::Cli;
+use crate::output::OutputArg;
+
+/// Print a shell's completion script
+#[derive(Args)]
+#[command(after_help = "Example:\n  bitdoku completions bash -o ~/.local/share/bash-completion/completions/bitdoku")]
+pub struct Completions {
+    /// The shell
+    shell: Shell,
+    #[command(flatten)]
+    output: OutputArg,
+}
+
+impl Completions {
+    pub fn run(self) -> Result<Finish> {
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut Cli::command(), "bitdoku", &mut script);
+        self.output.open()?.finish_with(script)?;
+        Ok(Finish::Clean)
+    }
+}
+
+/// Print the man page
+#[derive(Args)]
+#[command(after_help = "Example:\n  bitdoku man | man -l -")]
+pub struct Man {
+    #[command(flatten)]
+    output: OutputArg,
+}
+
+impl Man {
+    /// One page with a section for each command, so that there is one file to install.
+    pub fn run(self) -> Result<Finish> {
+        let cli = Cli::command();
+        let (whole, mut page) = (Page::new(cli.clone()), Vec::new());
+        for section in [
+            Page::render_title,
+            Page::render_name_section,
+            Page::render_synopsis_section,
+            Page::render_options_section,
+            Page::render_extra_section,
+        ] {
+            section(&whole, &mut page)?;
+        }
+        let mut page = String::from_utf8(page)?.replace(".SH EXTRA", ".SH NOTES");
+        for command in cli.get_subcommands() {
+            let name = format!("bitdoku {}", command.get_name());
+            let (part, mut text) = (Page::new(command.clone().bin_name(&name)), Vec::new());
+            for section in [
+                Page::render_description_section,
+                Page::render_synopsis_section,
+                Page::render_options_section,
+                Page::render_extra_section,
+            ] {
+                section(&part, &mut text)?;
+            }
+            let text = String::from_utf8(text)?
+                .replace(".SH DESCRIPTION\n", "")
+                .replace(".SH EXTRA", ".PP")
+                .replace(".SH ", ".SS ");
+            page += &format!(".SH \"{}\"\n{text}", name.to_uppercase());
+        }
+        self.output.open()?.finish_with(page)?;
+        Ok(Finish::Clean)
+    }
+}

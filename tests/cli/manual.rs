@@ -1,0 +1,43 @@
+use std::path::Path;
+
+use crate::{Desk, pipe};
+
+/// Runs the `bitdoku` lines of a page's `sh` blocks in order, beside a copy of the datasets. Returns their messages.
+fn run_examples(page: &str) -> String {
+    let (root, desk) = (Path::new(env!("CARGO_MANIFEST_DIR")), Desk::new());
+    for folder in ["datasets", "datasets/classroom"] {
+        std::fs::create_dir(desk.0.path().join(folder)).unwrap();
+        for file in root.join(folder).read_dir().unwrap().map(Result::unwrap).filter(|file| file.path().is_file()) {
+            std::fs::copy(file.path(), desk.0.path().join(folder).join(file.file_name())).unwrap();
+        }
+    }
+    let text = std::fs::read_to_string(root.join(page)).unwrap();
+    let lines = text.split("```sh\n").skip(1).flat_map(|block| block.split("```").next().unwrap().lines());
+    let commands =
+        lines.filter_map(|line| line.strip_prefix("bitdoku ").or(line.strip_prefix("cargo run --release -- ")));
+    commands.map(|command| desk.run(command.split(" #").next().unwrap()).exits(0).err).collect()
+}
+
+#[test]
+fn the_examples_in_the_docs_run() {
+    assert!(run_examples("README.md").contains("5,000 unique"));
+    assert!(run_examples("docs/datasets.md").contains("0 exact, 20 disguised"));
+    assert_eq!(run_examples("docs/measuring.md"), "");
+}
+
+#[test]
+fn every_command_has_an_example_a_completion_and_a_section_of_the_man_page() {
+    let help = pipe("--help", "").exits(0).out;
+    let listing = help.split("Commands:\n").nth(1).unwrap().split("\n\n").next().unwrap();
+    let names: Vec<&str> =
+        listing.lines().filter_map(|line| line.split_whitespace().next()).filter(|&name| name != "help").collect();
+    assert_eq!(names.len(), 13);
+    let (man, completions) = (pipe("man", "").exits(0).out, pipe("completions bash", "").exits(0).out);
+    for name in names {
+        assert!(pipe(&format!("{name} --help"), "").exits(0).out.contains(&format!("Example:\n  bitdoku {name} ")));
+        assert!(
+            man.contains(&format!(".SH \"BITDOKU {}\"", name.to_uppercase()))
+                && completions.contains(&format!("bitdoku,{name})"))
+        );
+    }
+}
