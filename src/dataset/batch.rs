@@ -67,14 +67,13 @@ pub struct Record<'a> {
     pub puzzle: Result<&'a Grid, &'a Fault>,
     /// The solution stored beside it, if [labels were asked for](super::ReadOptions::labels).
     pub label: Option<Result<&'a Grid, &'a Fault>>,
-    /// Its text with its line ending, if the input [has a line for each record](super::Reader::header).
+    /// Its text with its line ending, if labels were asked for and the input [has a line for each record](super::Reader::header).
     pub text: Option<&'a [u8]>,
 }
 
 impl Batch {
     pub(super) fn with_capacity(records: usize, has_labels: bool) -> Batch {
-        let mut batch =
-            Batch { lines: Vec::with_capacity(records), spans: Vec::with_capacity(records), ..Batch::default() };
+        let mut batch = Batch { lines: Vec::with_capacity(records), ..Batch::default() };
         batch.puzzles.grids.reserve(records);
         batch.labels.grids.reserve(if has_labels { records } else { 0 });
         batch

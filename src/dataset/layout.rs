@@ -82,6 +82,7 @@ pub(super) fn decide(mut text: Text, options: &ReadOptions) -> Result<Source, Re
         return Ok(Source::Grids(text, grids));
     }
     let table = Table::survey(text.head(), newline, options)?;
+    text.skip_to(table.first_line);
     Ok(Source::Table(text, Arc::new(table)))
 }
 

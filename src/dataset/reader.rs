@@ -22,7 +22,7 @@ pub struct ReadOptions {
     pub column: Option<String>,
     /// The layout, if it is not to be detected.
     pub layout: Option<Layout>,
-    /// Whether to read the solutions stored beside the puzzles.
+    /// Whether to read all of each record: the solution stored beside the puzzle, and its text.
     pub labels: bool,
     /// Whether a column named `prediction` is the label, ahead of any solution.
     pub predictions: bool,
@@ -180,9 +180,9 @@ impl Reader {
 fn parse(chunk: Result<(Chunk, u64), Refusal>, wants_labels: bool) -> Result<Batch, Refusal> {
     let (chunk, progress) = chunk?;
     let mut batch = match chunk {
-        Chunk::Table(block, table) => block.load().map(|(text, line)| table.parse(text, line, wants_labels))?,
+        Chunk::Table(block, table) => block.parse(wants_labels, |text| table.parse(text, wants_labels))?,
         Chunk::JsonLines(block, schema, newline) => {
-            block.load().map(|(text, line)| schema.parse_lines(text, newline, line, wants_labels))?
+            block.parse(wants_labels, |text| schema.parse_lines(text, newline, wants_labels))?
         }
         Chunk::Parquet(rows) => rows.parse(),
         Chunk::Parsed(batch) => batch,

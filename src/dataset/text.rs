@@ -1,5 +1,6 @@
 //! From stored bytes to blocks of whole lines.
 
+use std::cell::Cell;
 use std::fs::File;
 use std::io::{self, Cursor, Read};
 use std::iter::successors;
@@ -10,6 +11,7 @@ use std::sync::{Arc, OnceLock};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use niffler::send::compression::Format;
 
+use super::batch::Batch;
 use super::error::Refusal;
 
 pub(super) const MAX_LINE_BYTES: usize = 1 << 20;
@@ -39,7 +41,7 @@ pub(super) struct Text {
 pub(super) struct Block {
     content: Content,
     newline: u8,
-    /// Known once the block before has been loaded. Blocks must therefore be loaded in order, or concurrently.
+    /// Known once the block before has been parsed. Blocks must therefore be parsed in order, or concurrently.
     first_line: Arc<OnceLock<u64>>,
     next_line: Arc<OnceLock<u64>>,
 }
@@ -113,6 +115,13 @@ impl Text {
         &self.buffer[..whole.map_or(self.buffer.len(), |last| last + 1)]
     }
 
+    /// Passes over the lines of the head before number `line`.
+    pub fn skip_to(&mut self, line: u64) {
+        let skipped = self.buffer.split_inclusive(|&byte| byte == self.newline).take(line as usize - 1);
+        self.take(skipped.map(<[u8]>::len).sum());
+        self.next_line = Arc::new(OnceLock::from(line));
+    }
+
     /// The input as a file that allows seeking.
     pub fn into_file(mut self) -> Result<File, Refusal> {
         if let Some(file) = &self.verbatim {
@@ -167,7 +176,7 @@ impl Text {
             return Ok((self.buffer[range.start.min(total)..total].to_vec(), total));
         };
         let total = file.metadata()?.len().saturating_sub(self.offset).min(range.end as u64);
-        let window = read_range(file, self.offset + total.min(range.start as u64)..self.offset + total, |_| {})?;
+        let window = read_range(file, self.offset + total.min(range.start as u64)..self.offset + total, Vec::new())?;
         Ok((window, total as usize))
     }
 
@@ -190,32 +199,49 @@ impl Block {
         matches!(self.content, Content::Overlong)
     }
 
-    /// The text, and the number of its first line.
-    pub fn load(self) -> Result<(Vec<u8>, u64), Refusal> {
-        let mut lines = 0;
-        let mut count = |text: &[u8]| lines += memchr::memchr_iter(self.newline, text).count();
-        let text = match self.content {
-            Content::Bytes(text) => Ok(text).inspect(|text| count(text)),
-            Content::Stored(file, range) => read_range(&file, range, count).map_err(Refusal::Io),
-            Content::Overlong => Err(Refusal::LongLine { line: *self.first_line.wait() }),
-        };
+    /// Runs `parse` on the text. That numbers the lines from 0, and also returns how many there were.
+    ///
+    /// The true numbers are added afterwards, so that no block has to wait for the one before until it is parsed.
+    pub fn parse(self, keep_text: bool, parse: impl FnOnce(&[u8]) -> (Batch, u64)) -> Result<Batch, Refusal> {
+        let text = self.content.read(&self.first_line);
+        let (mut batch, lines) = text.as_deref().map(parse).unwrap_or_default();
         let first_line = *self.first_line.wait();
-        self.next_line.get_or_init(|| first_line + lines as u64);
-        Ok((text?, first_line))
+        self.next_line.get_or_init(|| first_line + lines);
+        batch.lines.iter_mut().for_each(|line| *line += first_line);
+        if keep_text {
+            batch.text = text?
+        } else {
+            SPARE_BUFFER.set(text?)
+        }
+        Ok(batch)
+    }
+
+    /// The text and the number of its first line, once every block before has been loaded.
+    pub fn load(self) -> Result<(Vec<u8>, u64), Refusal> {
+        let (first_line, newline) = (*self.first_line.wait(), self.newline);
+        let batch = self.parse(true, |text| (Batch::default(), memchr::memchr_iter(newline, text).count() as u64))?;
+        Ok((batch.text, first_line))
     }
 }
 
-/// Reads a piece at a time, and shows each to `inspect` while it is still in the cache.
-fn read_range(file: &File, range: Range<u64>, mut inspect: impl FnMut(&[u8])) -> io::Result<Vec<u8>> {
-    const PIECE: u64 = 128 << 10;
-    let mut bytes = Vec::with_capacity((range.end - range.start) as usize);
-    for offset in range.clone().step_by(PIECE as usize) {
-        let start = bytes.len();
-        bytes.resize(start + PIECE.min(range.end - offset) as usize, 0);
-        read_exact_at(file, &mut bytes[start..], offset)?;
-        inspect(&bytes[start..]);
+thread_local! {
+    /// The thread's last block. Reading over it spares clearing a new one.
+    static SPARE_BUFFER: Cell<Vec<u8>> = const { Cell::new(Vec::new()) };
+}
+
+impl Content {
+    fn read(self, first_line: &OnceLock<u64>) -> Result<Vec<u8>, Refusal> {
+        match self {
+            Content::Bytes(text) => Ok(text),
+            Content::Stored(file, range) => Ok(read_range(&file, range, SPARE_BUFFER.take())?),
+            Content::Overlong => Err(Refusal::LongLine { line: *first_line.wait() }),
+        }
     }
-    Ok(bytes)
+}
+
+fn read_range(file: &File, range: Range<u64>, mut bytes: Vec<u8>) -> io::Result<Vec<u8>> {
+    bytes.resize((range.end - range.start) as usize, 0);
+    read_exact_at(file, &mut bytes, range.start).map(|()| bytes)
 }
 
 #[cfg(unix)]

@@ -44,7 +44,7 @@ impl Grid {
 
     /// [`from_plain`](Grid::from_plain) in place, which spares a copy. Says whether any cell is hidden.
     /// After `None`, the grid holds rubbish.
-    #[inline(always)]
+    #[inline(never)]
     pub(crate) fn read_plain(&mut self, text: &[u8; 81]) -> Option<bool> {
         let value = |byte: u8| if byte == b'.' { 0 } else { byte ^ b'0' };
         // Sixteen cells at a time, with a flag for each, so that the compiler needs no horizontal sums.

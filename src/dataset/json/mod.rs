@@ -124,10 +124,11 @@ impl Schema {
         survey.conclude(options)
     }
 
-    pub fn parse_lines(&self, text: Vec<u8>, newline: u8, first_line: u64, wants_labels: bool) -> Batch {
+    /// The records of some lines, which are counted from 0, and how many lines there were.
+    pub fn parse_lines(&self, text: &[u8], newline: u8, wants_labels: bool) -> (Batch, u64) {
         let mut batch = Batch::default();
         let mut end = 0;
-        for (number, raw) in (first_line..).zip(text.split_inclusive(|&byte| byte == newline)) {
+        for (number, raw) in (0..).zip(text.split_inclusive(|&byte| byte == newline)) {
             end += raw.len();
             let line = without_ending(raw);
             if line.trim_ascii().is_empty() || is_comment(line) {
@@ -143,10 +144,11 @@ impl Schema {
                 found.puzzles = vec![(number, 0, Err(damage.into()))];
             }
             found.append_to(&mut batch, wants_labels && self.label.is_some());
-            batch.locate(end - raw.len()..end);
+            if wants_labels {
+                batch.locate(end - raw.len()..end);
+            }
         }
-        batch.text = text;
-        batch
+        (batch, memchr::memchr_iter(newline, text).count() as u64)
     }
 }
 

@@ -36,16 +36,17 @@ pub(super) struct Table {
     /// The header row with its ending.
     pub header: Vec<u8>,
     /// Lines before this one are titles, counts or the header.
-    first_line: u64,
+    pub first_line: u64,
     /// A list that opens with a title may have more of them between its puzzles.
     has_titles: bool,
 }
 
 impl Table {
-    pub fn parse(&self, text: Vec<u8>, mut line: u64, wants_labels: bool) -> Batch {
+    /// The records of some rows, with lines counted from 0, and how many lines they took.
+    pub fn parse(&self, text: &[u8], wants_labels: bool) -> (Batch, u64) {
         let label = self.label.filter(|_| wants_labels);
         let mut batch = Batch::with_capacity(text.len() / self.shortest.max(82) + 16, label.is_some());
-        let mut start = 0;
+        let (mut start, mut line) = (0, 0);
         while start < text.len() {
             let rest = &text[start..];
             let (length, lines) = if let Some(length) = self.read_plain_row(rest, line, label, &mut batch) {
@@ -56,11 +57,12 @@ impl Table {
                 self.read_row(without_ending(&rest[..length]), line, label, &mut batch);
                 (length, lines)
             };
-            batch.locate(start..start + length);
+            if wants_labels {
+                batch.locate(start..start + length);
+            }
             (start, line) = (start + length, line + lines as u64);
         }
-        batch.text = text;
-        batch
+        (batch, line)
     }
 
     /// The common case, in one pass: no quotes, and grids of digits and dots. Returns the row's length.
@@ -70,7 +72,7 @@ impl Table {
     fn read_plain_row(&self, text: &[u8], line: u64, label: Option<Span>, batch: &mut Batch) -> Option<usize> {
         let Dialect { delimiter, newline } = self.dialect;
         let label_field = label.map(|label| label.first);
-        if line < self.first_line || (self.puzzle.first > 0 && !text[0].is_ascii_alphanumeric()) {
+        if self.puzzle.first > 0 && !text[0].is_ascii_alphanumeric() {
             return None;
         }
         let mut end = 0;
@@ -104,7 +106,7 @@ impl Table {
     }
 
     fn read_row(&self, row: &[u8], line: u64, label: Option<Span>, batch: &mut Batch) {
-        if line < self.first_line || self.is_filler(row) {
+        if self.is_filler(row) {
             return;
         }
         let fields: Vec<&[u8]> = self.dialect.fields(row).collect();

@@ -36,15 +36,14 @@ impl Contender {
     /// Solves `puzzles` once. `truth` has their outcomes from another run, for what a solution cannot prove.
     pub fn pass(&mut self, puzzles: &[Grid], truth: &[Outcome]) -> Result<Pass> {
         match &mut self.runner {
-            Runner::Library(solver, pool) => {
-                let (time, (outcomes, effort)) = pool.install(|| {
-                    let start = Instant::now();
-                    let results = solver.solve_all_with_effort(puzzles);
-                    (start.elapsed(), results)
-                });
+            // Checking on the same thread leaves the puzzles in the cache of the core that solves them.
+            Runner::Library(solver, pool) => Ok(pool.install(|| {
+                let start = Instant::now();
+                let (outcomes, effort) = solver.solve_all_with_effort(puzzles);
+                let time = start.elapsed();
                 let gave_up = outcomes.iter().filter(|&outcome| *outcome == Outcome::GaveUp).count();
-                Ok(Pass { time, effort: Some(effort), gave_up, wrong: check_outcomes(puzzles, &outcomes, truth) })
-            }
+                Pass { time, effort: Some(effort), gave_up, wrong: check_outcomes(puzzles, &outcomes, truth) }
+            })),
             Runner::Process(command, patience) => {
                 run_process(command, *patience, puzzles, truth, self.max_guesses.is_some())
                     .with_context(|| format!("cannot run {}", self.name))
