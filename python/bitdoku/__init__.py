@@ -13,6 +13,7 @@ Calls release the GIL, use all cores unless `threads` says otherwise, stop on Ct
 import operator
 import warnings
 from dataclasses import dataclass
+from functools import cached_property
 from os import PathLike
 from typing import Any, Literal, overload
 
@@ -31,14 +32,21 @@ _STATUSES = np.array(_native.statuses(), dtype=object)
 _MOST_MESSAGES = 20
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Result:
     """What `solve` returns."""
 
     solutions: Any
     """In the form of the puzzles. Where there is no solution, an array has zeros, and text has `None`."""
-    status: Any
-    """An array of "unique", "solved", "multiple", "unsolvable", "invalid" or "gave-up"; one word for one puzzle."""
+    _codes: Any
+
+    @cached_property
+    def status(self) -> Any:
+        """An array of "unique", "solved", "multiple", "unsolvable", "invalid" or "gave-up"; a word for one puzzle."""
+        return _STATUSES[self._codes]
+
+    def __repr__(self) -> str:
+        return f"Result(solutions={self.solutions!r}, status={self.status!r})"
 
 
 def solve(
@@ -56,7 +64,7 @@ def solve(
     form = form_of(puzzles)
     limit = None if max_guesses is None else _whole("max_guesses", max_guesses, 0)
     solutions, codes = _native.solve(form.cells, engine, first, limit, _threads(threads))
-    return Result(form.restore(solutions, keep_empty=False), _STATUSES[codes[0] if form.is_single else codes])
+    return Result(form.restore(solutions, keep_empty=False), codes[0] if form.is_single else codes)
 
 
 def count(puzzles: Any, *, limit: int = 1_000_000, engine: str = "simd", threads: int | None = None) -> Any:

@@ -30,7 +30,7 @@ mod _native {
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
     /// Enough puzzles to keep the lanes full, and few enough to stay in the cache.
-    const BATCH: usize = 4096;
+    const BATCH: usize = 8192;
 
     fn choice<T: FromStr<Err = UnknownName>>(option: &str, word: &str) -> PyResult<T> {
         word.parse().map_err(|error| PyValueError::new_err(format!("{option}: {error}")))

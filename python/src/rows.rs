@@ -34,7 +34,14 @@ pub fn filled<'py>(
 /// The rows as grids. One that is out of range becomes a grid whose clues clash, which every engine calls invalid.
 pub fn grids(rows: &[Row]) -> Vec<Grid> {
     let clashing = Grid::try_from([1; 81]).unwrap_or(Grid::EMPTY);
-    rows.iter().map(|&row| Grid::try_from(row).unwrap_or(clashing)).collect()
+    let mut grids = Vec::with_capacity(rows.len());
+    for row in rows {
+        match Grid::try_from(*row) {
+            Ok(grid) => grids.push(grid),
+            Err(_) => grids.push(clashing),
+        }
+    }
+    grids
 }
 
 pub fn row(grid: Option<&Grid>) -> Row {
@@ -72,10 +79,13 @@ fn is_null(item: &Bound<'_, PyAny>) -> PyResult<bool> {
 #[pyfunction]
 pub fn spell<'py>(array: PyReadonlyArray2<'py, u8>, keep_empty: bool) -> PyResult<Bound<'py, PyList>> {
     let py = array.py();
-    let string = |&row: &Row| {
-        let grid =
-            Grid::try_from(row).ok().filter(|grid| keep_empty || grid.digits()[0] != 0 || *grid != Grid::EMPTY)?;
-        str::from_utf8(&grid.to_ascii()).ok().map(|text| PyString::new(py, text))
+    let string = |row: &Row| {
+        let (mut text, mut largest) = ([0; 81], 0);
+        for (character, &digit) in text.iter_mut().zip(row) {
+            *character = if digit == 0 { b'.' } else { digit.wrapping_add(b'0') };
+            largest = largest.max(digit);
+        }
+        (largest <= 9 && (keep_empty || largest > 0)).then(|| PyString::from_bytes(py, &text).ok())?
     };
     PyList::new(py, rows(&array)?.iter().map(string))
 }

@@ -116,7 +116,7 @@ impl TryFrom<[u8; 81]> for Grid {
     type Error = GridError;
 
     /// Takes the cells in row order, with 0 for a hidden one.
-    #[inline]
+    #[inline(always)]
     fn try_from(cells: [u8; 81]) -> Result<Grid, GridError> {
         match cells.iter().fold(0, |largest, &value| value.max(largest)) {
             0..=9 => Ok(Grid(cells)),
