@@ -1,6 +1,7 @@
 //! How threads draw puzzles from one slice, and put each answer in its place.
 
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::Effort;
 use super::report::{Answer, Goal, Report};
@@ -14,6 +15,8 @@ pub(crate) trait Feed {
     fn deliver(&mut self, ticket: usize, report: Report, solution: Option<&Grid>);
     /// Reports that a puzzle's clues clash.
     fn reject(&mut self, ticket: usize);
+    /// Notes solutions as they are found, and says whether all the puzzles together have enough.
+    fn has_enough(&mut self, more_solutions: usize) -> bool;
     /// How many puzzles to work on at once, so that a short slice leaves some for the other threads.
     fn fair_share(&self) -> usize;
 }
@@ -22,11 +25,13 @@ pub(crate) trait Feed {
 pub(super) struct Pool<'a, T> {
     rest: Mutex<(&'a [Grid], &'a mut [T])>,
     fair_share: usize,
+    /// If the puzzles are the parts of one count, the solutions that all threads have found so far.
+    pub total: Option<AtomicU64>,
 }
 
 impl<'a, T> Pool<'a, T> {
     pub fn new(puzzles: &'a [Grid], answers: &'a mut [T], fair_share: usize) -> Pool<'a, T> {
-        Pool { rest: Mutex::new((puzzles, answers)), fair_share }
+        Pool { rest: Mutex::new((puzzles, answers)), fair_share, total: None }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -45,7 +50,7 @@ impl<'a, T> Pool<'a, T> {
 }
 
 /// The most puzzles taken at once. A ticket is `GROUP * group + position`.
-const GROUP: usize = 512;
+pub(super) const GROUP: usize = 512;
 
 /// One thread's feed from a pool.
 pub(super) struct Tap<'a, 'p, T> {
@@ -83,6 +88,11 @@ impl<T: Answer> Feed for Tap<'_, '_, T> {
         let (puzzles, answers) = &mut self.groups[ticket / GROUP];
         answers[ticket % GROUP] = puzzles[ticket % GROUP].first_clash().map_or(T::GAVE_UP, T::invalid);
         self.effort.without_guess += 1;
+    }
+
+    fn has_enough(&mut self, more_solutions: usize) -> bool {
+        let more = more_solutions as u64;
+        self.pool.total.as_ref().is_some_and(|total| total.fetch_add(more, Ordering::Relaxed) + more >= self.goal.limit)
     }
 
     fn fair_share(&self) -> usize {

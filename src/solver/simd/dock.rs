@@ -16,7 +16,7 @@ use crate::solver::report::{Goal, Report};
 const UNGUESSED: Report = Report { solutions: 1, guesses: 0 };
 
 pub(super) struct Dock<'a, V> {
-    feed: &'a mut dyn Feed,
+    pub feed: &'a mut dyn Feed,
     goal: Goal,
     pub sweeper: Sweeper<V>,
     pub effort: Effort,

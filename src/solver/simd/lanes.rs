@@ -28,6 +28,9 @@ pub(super) fn search<V: Plane>(simd: V::Simd, goal: Goal, feed: &mut dyn Feed) -
         lanes.nodes.transpose();
         let verdict = lanes.dock.sweeper.propagate(&mut lanes.nodes, lanes.round);
         lanes.nodes.transpose();
+        if lanes.dock.feed.has_enough((lanes.busy & !verdict.dead & !verdict.open).count()) {
+            return lanes.dock.effort;
+        }
         lanes.serve(&verdict);
     }
 }
