@@ -1,7 +1,9 @@
 //! Parquet files with string columns, read a row group at a time.
 
+use std::cell::Cell;
 use std::fs::File;
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Once;
 
 use parquet::basic::Type;
 use parquet::column::reader::{ColumnReaderImpl, get_typed_column_reader};
@@ -118,9 +120,22 @@ fn strings(reader: &mut ColumnReaderImpl<ByteArrayType>, present: i16, count: us
     Ok(levels.into_iter().map(|level| if level == present { values.next() } else { None }).collect())
 }
 
-/// The decoder asserts on some kinds of damage, rather than returning an error.
+/// The decoder asserts on some kinds of damage, rather than returning an error. This makes those errors too, and keeps
+/// them from the panic hook, which still gets every other panic.
 fn guarded<T>(decode: impl FnOnce() -> Result<T, ParquetError>) -> Result<T, Refusal> {
-    let decoded =
-        catch_unwind(AssertUnwindSafe(decode)).map_err(|_| Refusal::Parquet("its pages are corrupt".into()))?;
+    thread_local!(static IS_DECODING: Cell<bool> = const { Cell::new(false) });
+    static WRAP_HOOK: Once = Once::new();
+    WRAP_HOOK.call_once(|| {
+        let hook = panic::take_hook();
+        panic::set_hook(Box::new(move |panic| {
+            if !IS_DECODING.get() {
+                hook(panic);
+            }
+        }));
+    });
+    IS_DECODING.set(true);
+    let caught = panic::catch_unwind(AssertUnwindSafe(decode));
+    IS_DECODING.set(false);
+    let decoded = caught.map_err(|_| Refusal::Parquet("its pages are corrupt".into()))?;
     decoded.map_err(|error| Refusal::Parquet(error.to_string().escape_debug().collect()))
 }

@@ -75,6 +75,12 @@ fn parquet_keeps_nulls_in_place_across_row_groups() {
 }
 
 #[test]
+fn a_corrupt_parquet_page_gets_one_line_and_no_panic_report() {
+    let run = run_on("solve", sample("parquet/corrupt-page.parquet")).exits(2);
+    assert_eq!(run.says(&["its pages are corrupt"]).err.lines().count(), 1, "{}", run.err);
+}
+
+#[test]
 fn what_cannot_be_read_is_named_with_status_two() {
     let packed = gzip(lines(&[A; 200]).as_bytes());
     let parquet = std::fs::read(sample("hugging-face.parquet")).unwrap();
