@@ -37,7 +37,10 @@ pub enum ScoreError {
     #[error(transparent)]
     Read(#[from] ReadError),
     /// The number of puzzles and the number of predictions, which differ.
-    #[error("unequal lengths: the puzzles number {0} and the predictions {1}, but each puzzle needs one prediction")]
+    #[error(
+        "unequal lengths: the puzzles number {0} and the predictions {1}, but each puzzle needs one prediction \
+         (an empty line is none, so write `invalid` where one is missing)"
+    )]
     Lengths(u64, u64),
 }
 

@@ -1,5 +1,7 @@
 //! Finding 81 cells in one piece of text, or saying why they are not there.
 
+use std::borrow::Cow;
+
 use super::batch::Reading;
 use super::error::{Damage, excerpt};
 use crate::grid::{Grid, cell_value};
@@ -62,6 +64,22 @@ pub(super) fn without_name_or_note(text: &[u8]) -> &[u8] {
     assigned.iter().position(|byte| b"[{".contains(byte)).map_or(text, |open| &assigned[open..])
 }
 
+/// A line whose cells a program wrote as `4.`, `4.0` or `4.000e+00`, with plain digits in their place.
+pub(super) fn without_fractions(line: &[u8]) -> Cow<'_, [u8]> {
+    /// Fewer may be ratings.
+    const FEWEST: usize = 5;
+    let ends_word = |&byte: &u8| byte != b'+' && is_separator(byte);
+    let is_whole = |word: &[u8]| match word.strip_suffix(b"e+00").unwrap_or(word) {
+        [b'0'..=b'9', b'.', fraction @ ..] => fraction.iter().all(|&digit| digit == b'0'),
+        _ => false,
+    };
+    if line.split(ends_word).filter(|word| is_whole(word)).count() < FEWEST {
+        return Cow::Borrowed(line);
+    }
+    let runs = line.chunk_by(|left, right| ends_word(left) == ends_word(right));
+    runs.flat_map(|run| if is_whole(run) { &run[..1] } else { run }).copied().collect()
+}
+
 /// The grid in `text`, or the best account of what is wrong with it.
 pub(super) fn read(text: &[u8]) -> Reading {
     whole_grid(text).or_else(|| annotated_grid(text)).ok_or_else(|| diagnose(text).into())
@@ -70,9 +88,12 @@ pub(super) fn read(text: &[u8]) -> Reading {
 /// Whether `text`, which holds no grid, was meant to.
 pub(super) fn is_near_miss(text: &[u8]) -> bool {
     let cells = text.iter().filter(|&&byte| is_cell(byte)).count();
-    let has_digit = text.iter().any(u8::is_ascii_digit);
+    let digits = text.iter().filter(|byte| byte.is_ascii_digit()).count();
     let mostly_cells = cells >= NEAR_MISS_CELLS && 2 * cells > groups(text).flatten().count();
-    (has_digit && mostly_cells) || is_scientific(text)
+    // Longer than any 64-bit number.
+    let is_stub = cells == text.len() && cells >= 24 && digits >= 5;
+    let is_misspelt = text.len() == 81 && digits >= 17 && text.iter().all(u8::is_ascii_alphanumeric);
+    (digits > 0 && mostly_cells) || is_stub || is_misspelt || is_scientific(text)
 }
 
 /// Whether `text` is a number as large as a grid, as a spreadsheet shows it: `4.3E+78`.
@@ -98,7 +119,7 @@ pub(super) fn diagnose(text: &[u8]) -> Damage {
         (0, _) => Damage::Missing,
         (729, None) => Damage::PencilMarks,
         (size @ (16 | 36), None) | (size @ (144 | 256 | 625), _) => Damage::OtherSize { side: size.isqrt() },
-        (length, Some(_)) if 2 * cells <= length || cells < 9 => Damage::Text(excerpt(text)),
+        (length, Some(_)) if (2 * cells <= length && length != 81) || cells < 9 => Damage::Text(excerpt(text)),
         (_, Some(at)) => {
             let value = String::from_utf8_lossy(&characters[at..]).chars().take(1).collect();
             Damage::Cell { position: at + 1, value }

@@ -66,8 +66,8 @@ pub(super) fn names_label(name: &str) -> bool {
     is_named(name, &["solution", "answer"]) || names_prediction(name)
 }
 
-fn names_prediction(name: &str) -> bool {
-    is_named(name, &["prediction", "pred"])
+pub(super) fn names_prediction(name: &str) -> bool {
+    is_named(name, &["prediction", "predicted", "pred"])
 }
 
 /// Positions in a list of columns.
@@ -82,6 +82,7 @@ pub(super) struct Roles {
 /// `side_by_side` says that a row had two grids with blanks. Without that, several columns of puzzles are one column
 /// that wanders, as in a list whose rows start with a varying number of words.
 pub(super) fn assign(columns: &[Column], options: &ReadOptions, side_by_side: bool) -> Result<Roles, Refusal> {
+    let predicted = find_prediction(columns, options)?;
     let puzzle = match &options.column {
         Some(wanted) => find_wanted(columns, wanted)?,
         None => find_puzzle(columns, side_by_side)?,
@@ -89,13 +90,27 @@ pub(super) fn assign(columns: &[Column], options: &ReadOptions, side_by_side: bo
     let others = || (0..columns.len()).filter(|&index| index != puzzle);
     let complete = |&index: &usize| columns[index].complete > 0 && !columns[index].holds_puzzles();
     let named = |&index: &usize| columns[index].is_named_as_label();
-    let predicted =
-        |&index: &usize| options.predictions && columns[index].name.as_deref().is_some_and(names_prediction);
-    let label = (others().find(predicted))
+    let label = predicted
         .or_else(|| others().filter(complete).find(named))
         .or_else(|| others().find(complete))
         .or_else(|| others().filter(named).find(|&index| columns[index].grids() + columns[index].damaged > 0));
-    Ok(Roles { puzzle, label })
+    Ok(Roles { puzzle, label: label.filter(|&label| label != puzzle) })
+}
+
+/// The column that is named as the prediction, if predictions are wanted. Without one, there must be no choice.
+fn find_prediction(columns: &[Column], options: &ReadOptions) -> Result<Option<usize>, Refusal> {
+    if !options.predictions || options.column.is_some() {
+        return Ok(None);
+    }
+    let named = columns.iter().position(|column| column.name.as_deref().is_some_and(names_prediction));
+    let puzzle = columns.iter().position(Column::holds_puzzles);
+    let is_candidate =
+        |&(index, column): &(usize, &Column)| Some(index) != puzzle && column.name.is_some() && column.grids() > 0;
+    let candidates = || columns.iter().enumerate().filter(is_candidate).map(|(_, column)| column);
+    if named.is_none() && candidates().count() > 1 {
+        return Err(Refusal::AmbiguousPrediction(list(candidates())));
+    }
+    Ok(named)
 }
 
 fn find_wanted(columns: &[Column], wanted: &str) -> Result<usize, Refusal> {

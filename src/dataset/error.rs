@@ -16,7 +16,7 @@ pub(super) enum Damage {
     Missing,
     #[error("the puzzle is missing: the only grid here is complete, so it is taken for the solution")]
     OnlyLabel,
-    #[error("{0:?} is not a puzzle; if it is a note, start its line with #")]
+    #[error("{0:?} is not a grid")]
     Text(String),
     #[error("two rows on one line; a line break was lost, perhaps where files were joined")]
     Joined,
@@ -39,6 +39,8 @@ pub(super) enum Damage {
     Cell { position: usize, value: String },
     #[error("the grid that starts at line {start} ends at line {end}: {rows} rows found, 9 expected")]
     Rows { start: u64, end: u64, rows: usize },
+    #[error("rows are missing or extra in lines {start} to {end}, where nothing shows which grid they belong to")]
+    Run { start: u64, end: u64 },
     #[error("in the grid that starts at line {start}, line {line} has {cells} cells, 9 expected")]
     RowLength { start: u64, line: u64, cells: usize },
     #[error("in the grid that starts at line {start}, line {line} has {value:?}, which is neither a digit nor a blank")]
@@ -96,12 +98,16 @@ pub(super) enum Refusal {
     LfsPointer,
     #[error("binary data, not puzzle text (if it is UTF-16 text, it needs a byte order mark)")]
     Binary,
-    #[error("no puzzle found: expected 81 cells on a line, nine rows of nine cells, JSON or Parquet")]
+    #[error("no puzzle found: expected 81 cells on a line, nine rows of nine cells without labels, JSON or Parquet")]
     NoPuzzle,
     #[error("the line is longer than the limit of {} MiB", MAX_LINE_BYTES >> 20)]
     LongLine { line: u64 },
     #[error("more than one column could be the puzzle: {0}; choose one with --column")]
     AmbiguousColumn(String),
+    #[error("more than one column could be the prediction: {0}; choose one with --predictions-column")]
+    AmbiguousPrediction(String),
+    #[error("the column {0:?} does not hold strings, and Parquet puzzles must be strings of 81 cells")]
+    ColumnType(String),
     #[error("there is no column {wanted:?}; the columns are {columns}")]
     UnknownColumn { wanted: String, columns: String },
     #[error("the file can be read in two ways: {0}")]

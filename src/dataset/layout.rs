@@ -1,15 +1,17 @@
 //! Deciding how an input is laid out, once, from its head.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::batch::Batch;
+use super::cells::without_fractions;
 use super::classroom;
 use super::error::Refusal;
 use super::grids::Grids;
 use super::json::{self, Kind, MAX_DOCUMENT_BYTES, Schema};
 use super::parquet::Parquet;
 use super::reader::ReadOptions;
-use super::table::Table;
+use super::table::{Table, has_quoted_grids};
 use super::text::{MAX_LINE_BYTES, Text};
 use crate::names::named;
 
@@ -77,13 +79,22 @@ pub(super) fn decide(mut text: Text, options: &ReadOptions) -> Result<Source, Re
             return Err(Refusal::LongLine { line: 1 });
         }
     }
-    let (grids, rows, records) = Grids::survey(text.head(), newline);
-    if allows(Layout::Grids) && (rows >= 9 || (rows > 0 && records == 0) || (declared && rows + records > 0)) {
+    let head = with_plain_digits(text.head(), newline);
+    let (grids, rows, records) = Grids::survey(&head, newline);
+    let draws_grids = (rows >= 9 || (rows > 0 && records == 0)) && !has_quoted_grids(&head, newline);
+    if allows(Layout::Grids) && (draws_grids || (declared && rows + records > 0)) {
         return Ok(Source::Grids(text, grids));
     }
-    let table = Table::survey(text.head(), newline, options)?;
+    let table = Table::survey(&head, newline, options)?;
     text.skip_to(table.first_line);
     Ok(Source::Table(text, Arc::new(table)))
+}
+
+/// The head as the parsers will see it, line by line.
+fn with_plain_digits(head: &[u8], newline: u8) -> Cow<'_, [u8]> {
+    let lines = || head.split_inclusive(|&byte| byte == newline).map(without_fractions);
+    let has_fractions = lines().take(32).any(|line| matches!(line, Cow::Owned(_)));
+    if has_fractions { lines().flat_map(Cow::into_owned).collect() } else { Cow::Borrowed(head) }
 }
 
 /// Names the files that people often have in place of their puzzles.

@@ -14,7 +14,7 @@ use parquet::file::reader::{FileReader, SerializedFileReader};
 use super::ReadOptions;
 use super::batch::Batch;
 use super::cells;
-use super::columns::{self, Column};
+use super::columns::{self, Column, names_puzzle};
 use super::error::Refusal;
 
 const SAMPLE_ROWS: usize = 32;
@@ -45,7 +45,7 @@ impl Parquet {
         let file = guarded(|| SerializedFileReader::new(file))?;
         let mut parquet = Parquet { file, size, columns: Vec::new(), readers: Vec::new(), next_group: 0, rows_read: 0 };
         let schema = parquet.file.metadata().file_metadata().schema_descr_ptr();
-        let mut found = Vec::new();
+        let (mut found, mut unreadable) = (Vec::new(), None);
         for (index, column) in schema.columns().iter().enumerate() {
             if column.physical_type() == Type::BYTE_ARRAY && column.max_rep_level() == 0 {
                 let mut tally = Column { name: Some(column.path().string()), number: index + 1, ..Column::default() };
@@ -53,7 +53,14 @@ impl Parquet {
                 let sample = parquet.next_rows(SAMPLE_ROWS)?.map(|rows| rows.puzzles).unwrap_or_default();
                 sample.iter().flatten().for_each(|value| tally.count_text(value.data()));
                 found.push(tally);
+            } else {
+                unreadable = column.path().parts().first().filter(|name| names_puzzle(name)).or(unreadable);
             }
+        }
+        // Or else its label would stand in for it.
+        if let Some(name) = unreadable.filter(|_| options.column.is_none() && !found.iter().any(Column::holds_puzzles))
+        {
+            return Err(Refusal::ColumnType(name.clone()));
         }
         let roles = columns::assign(&found, options, true)?;
         let chosen = [Some(roles.puzzle), roles.label.filter(|_| options.labels)];

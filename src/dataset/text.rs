@@ -12,6 +12,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use niffler::send::compression::Format;
 
 use super::batch::Batch;
+use super::cells::{NEAR_MISS_CELLS, whole_grid};
 use super::error::Refusal;
 
 pub(super) const MAX_LINE_BYTES: usize = 1 << 20;
@@ -261,7 +262,7 @@ pub(super) fn line_length(text: &[u8], newline: u8) -> Option<usize> {
 }
 
 /// Each line of `text` without its ending, numbered from `first_line`.
-pub(super) fn lines(text: &[u8], newline: u8, first_line: u64) -> impl Iterator<Item = (u64, &[u8])> {
+pub(super) fn lines(text: &[u8], newline: u8, first_line: u64) -> impl Iterator<Item = (u64, &[u8])> + Clone {
     (first_line..).zip(text.split_inclusive(move |&byte| byte == newline).map(without_ending))
 }
 
@@ -274,13 +275,18 @@ pub(super) fn without_ending(mut line: &[u8]) -> &[u8] {
     line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line)
 }
 
-/// Whether a line is a comment. A spreadsheet's `#N/A` or `#NAME?` is a damaged value instead.
+/// Whether a line is a comment. A spreadsheet's `#N/A` is a damaged value instead, and `#12` before a grid is an id.
 pub(super) fn is_comment(line: &[u8]) -> bool {
     let line = line.trim_ascii_start();
     let line = line.strip_prefix(b"\"").unwrap_or(line);
     let is_error_value =
         ["#N/A", "#NAME?", "#NUM!", "#REF!", "#VALUE!"].iter().any(|value| line.starts_with(value.as_bytes()));
-    (line.starts_with(b"#") && !is_error_value) || line.starts_with(b"//")
+    let is_row = || {
+        let mut fields = line.split(|byte| b",;\t".contains(byte));
+        let is_id = |first: &[u8]| first.len() < NEAR_MISS_CELLS && !first.starts_with(b"# ");
+        fields.next().is_some_and(is_id) && fields.any(|field| whole_grid(field).is_some())
+    };
+    (line.starts_with(b"#") && !is_error_value && !is_row()) || line.starts_with(b"//")
 }
 
 struct Metered {

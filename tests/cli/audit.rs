@@ -135,3 +135,31 @@ fn another_valid_solution_is_right_and_an_unreadable_one_wrong() {
         );
     }
 }
+
+#[test]
+fn a_label_is_never_scored_as_the_prediction() {
+    let desk = Desk::new().with("test.txt", lines(&[A, A]));
+    let table = |header: &str, row: String| lines(&[header, &row, &row]);
+    let object = format!(r#"{{"puzzle":"{A}","solution":"{SA}","prediction":"no idea"}}"#);
+    for wrong in [table("prediction,solution", format!("{SM},{SA}")), lines(&[&object, &object])] {
+        assert_eq!(
+            fields(&desk.pipe("score test.txt - --json", wrong).out, &["right_puzzles", "puzzles"]),
+            json!([0, 2])
+        );
+    }
+    let unnamed = table("puzzle,solution,output", format!("{A},{SA},{SM}"));
+    desk.pipe("score test.txt -", unnamed.as_str()).exits(2).says(&["\"output\"", "--predictions-column"]);
+    assert!(desk.pipe("score test.txt - --predictions-column output", unnamed).exits(0).out.contains("0/2"));
+    let report = desk.pipe("score test.txt - --json", lines(&["I cannot solve this", SA])).exits(1).out;
+    assert_eq!(fields(&report, &["right_puzzles", "unreadable"]), json!([1, 1]));
+}
+
+#[test]
+fn files_that_belong_together_share_an_output() {
+    let unix = labelled(&[(M, SM)]).replace('\r', "");
+    let desk = Desk::new().with("empty", "").with("a.csv", labelled(&[(A, SA)])).with("m.csv", unix).with("a.txt", A);
+    assert_eq!(desk.run("dedupe empty a.csv m.csv empty").exits(0).out, labelled(&[(A, SA)]) + &format!("{M},{SM}\n"));
+    desk.run("dedupe m.csv a.txt").exits(2).says(&["a.txt: its header or layout differs"]);
+    desk.run("dedupe a.csv --column puzzle --against a.txt --against-column 1").exits(0).says(&["1 exact"]);
+    desk.pipe("dedupe --against -", A).exits(2).says(&["only one of the inputs"]);
+}

@@ -75,6 +75,11 @@ fn parquet_keeps_nulls_in_place_across_row_groups() {
 }
 
 #[test]
+fn a_parquet_label_does_not_stand_in_for_a_puzzle_of_another_type() {
+    run_on("solve", sample("parquet/list-column.parquet")).exits(2).says(&["\"puzzle\" does not hold strings"]);
+}
+
+#[test]
 fn a_corrupt_parquet_page_gets_one_line_and_no_panic_report() {
     let run = run_on("solve", sample("parquet/corrupt-page.parquet")).exits(2);
     assert_eq!(run.says(&["its pages are corrupt"]).err.lines().count(), 1, "{}", run.err);

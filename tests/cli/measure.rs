@@ -64,6 +64,7 @@ fn an_outside_solver_is_ranked_only_if_it_is_right() {
         let row = &rows(&race(cheat).exits(1).out)[0];
         assert!(row["wrong"].is_string() && row["speedup"].is_null() && row["ns_per_puzzle"].is_null(), "{row}");
     }
+    assert!(race("echo no licence >&2; exit 3").exits(1).out.contains("it said \\\"no licence"));
 }
 
 #[test]
@@ -123,6 +124,6 @@ fn show_is_plain_when_piped_and_coloured_when_forced() {
     let mut command = desk.command("show in.txt");
     command.env("CLICOLOR_FORCE", "1").env_remove("NO_COLOR");
     assert!(finish(command, "").out.contains("\x1b[34m9\x1b[0m \x1b[32m7\x1b[0m"));
-    assert!(desk.run("show in.txt --line 3").exits(1).out.ends_with("No solution exists.\n"));
+    assert!(desk.run("show in.txt --line 3").exits(1).out.ends_with("This puzzle has no solution.\n"));
     pipe(&format!("show {}", &A[1..]), "").exits(1).says(&["80 cells found"]);
 }

@@ -35,7 +35,9 @@ fn everything_written_is_read_back() {
     }
     assert!(std::fs::read(desk.0.path().join("out.csv.gz")).unwrap().starts_with(b"\x1f\x8b"));
     assert_eq!(pipe("count", expected).out, "invalid\ninvalid\n1\n1\n");
-    assert_eq!(pipe("count", desk.run("solve in.txt --format grid").out).out, "1\n1\n");
+    assert_eq!(pipe("count", desk.run("solve in.txt --format grid").out).out, "invalid\ninvalid\n1\n1\n");
+    let given_up = desk.run("solve in.txt --format grid --engine slow --max-guesses 20").out;
+    assert_eq!(pipe("count", given_up).out, "invalid\ninvalid\n1\ninvalid\n");
 }
 
 #[test]
@@ -73,8 +75,18 @@ fn a_closed_pipe_ends_quietly() {
 fn devices_and_links_are_written_through() {
     pipe("solve -o /dev/full", A).exits(2).says(&["/dev/full", "No space left"]);
     assert_eq!(pipe("solve -o /dev/stdout", A).exits(0).out, lines(&[SA]));
-    let desk = Desk::new().with("real.txt", "old");
+    let desk = Desk::new();
     std::os::unix::fs::symlink("real.txt", desk.0.path().join("link.txt")).unwrap();
-    desk.pipe("solve -o link.txt", A).exits(0);
-    assert_eq!(desk.read("real.txt"), lines(&[SA]));
+    for puzzles in [1, 2] {
+        desk.pipe("solve -o link.txt", lines(&[A].repeat(puzzles))).exits(0);
+        assert_eq!(desk.read("real.txt"), lines(&[SA].repeat(puzzles)));
+    }
+}
+
+#[test]
+fn an_output_that_would_lose_a_file_is_refused() {
+    let desk = Desk::new().with("in.txt", A);
+    desk.run("check in.txt --keep in.txt -o ./in.txt").exits(2).says(&["two outputs"]);
+    desk.run("solve in.txt -o in.txt/").exits(2).says(&["not the name of a file"]);
+    assert_eq!(desk.read("in.txt"), A);
 }

@@ -64,6 +64,10 @@ fn a_bad_line_keeps_its_place() {
     reads_as("<80>\n<A>\n", &["1 ! 80 cells", "2 <A>"]);
     reads_as("<80> 3\n<A> 4\n", &["1 ! 80 cells", "2 <A>"]);
     reads_as(&format!("<A>\n{}\n", A.replacen('7', "l", 1)), &["1 <A>", "2 ! cell 6 is \"l\""]);
+    reads_as(&format!("{}\n<B>\n", A.replace('.', "O")), &["1 ! cell 1 is \"O\"", "2 <B>"]);
+    reads_as(&format!("1,{}\n2,<B>\n", &A[..35]), &["1 ! 35 cells", "2 <B>"]);
+    reads_as("puzzle\n<A>\n\"\"\n<B>\n", &["2 <A>", "3 ! the grid is missing", "4 <B>"]);
+    reads_as("id,puzzle\n#1,<A>\n# 2,<A>\n#<A>,3\n#4,<B>\n", &["2 <A>", "5 <B>"]);
     reads_as("unsolvable\n<SA> multiple\n", &["1 ! ", "2 <SA>"]);
 }
 
@@ -74,6 +78,11 @@ fn titles_counts_and_line_endings_are_no_records() {
     reads_as("sep=;\npuzzle;solution\n<A>;<SA>\n;\n\u{feff}puzzle;solution\n<M>;\n\x1a", &["3 <A> <SA>", "6 <M> !"]);
     reads_as("Puzzle 1: <A>\nPuzzle 2: <B>\n", &["1 <A>", "2 <B>"]);
     reads_as("very easy <A>\nhard <B>\n", &["1 <A>", "2 <B>"]);
+    reads_as(
+        "Escargot <A> <SA>\nEaster Monster <M> <SM>\nNugget <A> <SA>\n",
+        &["1 <A> <SA>", "2 <M> <SM>", "3 <A> <SA>"],
+    );
+    reads_as("puzzles = [\n  \"<A>\",\n  \"<B>\",\n];\n", &["2 <A>", "3 <B>"]);
     let latin1 = [b"caf\xe9\n# \xff\n", A.as_bytes()].concat();
     assert_eq!(read_with(Cursor::new(latin1), |_| {}).unwrap(), [format!("3 {A}")]);
 }
@@ -93,6 +102,12 @@ fn a_label_never_stands_in_for_its_puzzle() {
 fn quotes_hold_line_breaks_but_never_swallow_a_puzzle() {
     reads_as("note,puzzle\n\"two\nlines, \"\"so\"\"\",<A>\nx,<B>\n", &["2 <A>", "4 <B>"]);
     reads_as("note,puzzle\n\"open,<A>\n5\",<B>\n", &["2 <A>", "3 <B>"]);
+    reads_as("puzzle,reply\n<A>,\"So:\n<SA>\nDone\"\n<B>,none\n", &["2 <A> <SA>", "5 <B> !"]);
+    reads_as("\"<A>\n<B>\"\n", &["1 <A>", "2 <B>"]);
+    reads_as(
+        &format!("id,puzzle\n1,\"{}\"\n2,\"{}\"\n", grouped(A, 9, "\n"), grouped(A2, 9, "\n")),
+        &["2 <A>", "11 <B>"],
+    );
     reads_as(&format!("id,puzzle\n1,\"[{}]\"\n", grouped(A, 1, ", ")), &["2 <A>"]);
 }
 
@@ -138,9 +153,42 @@ fn a_damaged_grid_does_not_shift_the_next() {
         &["1 ! in the grid that starts at line 1, line 3 has \"B\"", "11 <B>"],
     );
     reads_as(&format!("{}\n\n{}\n", &banded(&a)[10..], banded(&b)), &["1 ! the grid", "12 <B>"]);
-    reads_as(&format!("{}\n{b}\n", &a[10..]), &["1 ! the grid", "10 ! the grid"]);
+    reads_as(&format!("{}\n{b}\n", &a[10..]), &["1 ! rows are missing", "10 ! rows are missing"]);
     reads_as(&format!("2\n{a}\n{b}\n"), &["2 <A>", "11 <B>"]);
     reads_as(&format!("2024-01-15\n{a}\n---------\n<B>\n"), &["2 <A>", "12 <B>"]);
+}
+
+#[test]
+fn a_lost_band_or_row_leaves_no_grid_made_of_two() {
+    let [a, b] = [A, A2].map(|cells| grouped(cells, 9, "\n"));
+    let (ruled, spaced) = (|rows: &str| grouped(rows, 30, "---\n"), |rows: &str| grouped(rows, 30, "\n"));
+    reads_as(
+        &format!("{}\n\n{}\n", ruled(&a[30..]), ruled(&b)),
+        &["1 ! the grid that starts at line 1 ends at line 7", "9 <B>"],
+    );
+    reads_as(&format!("{}\n\n{}\n", spaced(&a[30..]), spaced(&b)), &["1 ! rows are missing", "13 ! rows are missing"]);
+    reads_as(&format!("{}lost\n{}\n\n{b}\n", &a[..40], &a[50..]), &["1 ! the grid", "11 <B>"]);
+    reads_as(&format!("1\n{}{a}\n2\n{b}\n", &a[..10]), &["2 ! the grid", "13 <B>"]);
+    let endless = read(&format!("{}\n", grouped(SA, 9, "\n")).repeat(11_100)[10..]).unwrap();
+    assert!(endless.len() == 11_100 && endless.iter().all(|record| record.contains("rows are missing")));
+}
+
+#[test]
+fn grids_come_out_of_spreadsheets_and_programs() {
+    let rows = |cells: &str, before: &str, after: &str| -> String {
+        grouped(cells, 9, "\n").lines().map(|row| format!("{before}{}{after}\n", grouped(row, 1, ","))).collect()
+    };
+    let [a, b] = [A, A2].map(|cells| rows(cells, "", "").replace('.', ""));
+    reads_as(&format!("Monday,,,,,,,,\n,,,,,,,,\n{a},,,,,,,,\n,,,,,,,,\n{b}"), &["3 <A>", "14 <B>"]);
+    reads_as(&rows(A, ",", "").replace('.', ""), &["1 <A>"]);
+    reads_as(&rows(A, "[", "],").replace('.', "None"), &["1 <A>"]);
+    reads_as(&rows(A, "new int[] {", "},").replace('.', "0"), &["1 <A>"]);
+    for fraction in [".", ".0", ".000000000000000000e+00"] {
+        let floats =
+            |cells: &str| cells.replace('.', "0").chars().map(|cell| format!("{cell}{fraction} ")).collect::<String>();
+        reads_as(&grouped(A, 9, "\n").lines().map(|row| floats(row) + "\n").collect::<String>(), &["1 <A>"]);
+        reads_as(&format!("{}\n{}\n", floats(A), floats(A2)), &["1 <A>", "2 <B>"]);
+    }
 }
 
 #[test]
@@ -190,6 +238,27 @@ fn json_values_form_columns() {
     reads_as(&format!("[\"{}\"]", grouped(A, 9, "\",\"")), &["1 <A>"]);
     reads_as(&format!("[{}]", grouped(A, 1, ",").replacen('.', "-1", 1).replace('.', "0")), &["1 ! cell 1 is \"-1\""]);
     is_refused("[\n\"<A>\",\n\"<B>", &["in:3", "not valid JSON"]);
+}
+
+#[test]
+fn a_damaged_json_record_keeps_its_place() {
+    for damaged in ["{\"q\":[]}", "{\"q\":[[1,2,3,4,5,6,7,8,9],[4,5]]}", "null", "{}"] {
+        reads_as(&format!("[{{\"q\":\"<A>\"}},\n{damaged},\n{{\"q\":\"<B>\"}}]"), &["1 <A>", "2 ! ", "3 <B>"]);
+    }
+    reads_as(r#"{"mon":{"puzzle":"<A>"},"tue":{"puzzle":"<80>"},"wed":{"puzzle":null}}"#, &["1 <A>", "1 ! 80", "1 ! "]);
+    reads_as(r#"{"easy":[{"q":"<A>"},{"id":2}],"hard":[{"q":"<B>"}]}"#, &["1 <A>", "1 ! the grid is missing", "1 <B>"]);
+    reads_as(&format!(r#"{{"mon":"<A>","tue":"{}"}}"#, &A[..30]), &["1 <A>", "1 ! 30 cells"]);
+}
+
+#[test]
+fn json_sets_keep_their_labels_and_gain_no_records() {
+    let labelled = ["1 <A> <SA>", "1 <M> <SM>"];
+    reads_as(r#"{"easy":[{"q":"<A>","a":"<SA>"}],"hard":[{"q":"<M>","a":"<SM>"}]}"#, &labelled);
+    reads_as(r#"{"mon":{"start":"<A>","end":"<SA>"},"tue":{"start":"<M>","end":"<SM>"}}"#, &labelled);
+    reads_as(r#"{"q":{"mon":"<A>","tue":"<M>"},"a":{"mon":"<SA>","tue":"<SM>"}}"#, &labelled);
+    reads_as(&format!(r#"[["<A>",{}"<SA>"],["<M>","<SM>"]]"#, " ".repeat(2000)), &labelled);
+    reads_as(r#"[{"level":1,"items":["<A>"]},{"level":2,"items":["<B>"]}]"#, &["1 <A>", "1 <B>"]);
+    reads_as(&format!(r#"{{"puzzle":["<A>"],"ratings":{:?}}}"#, [3; 50]), &["1 <A>"]);
 }
 
 #[test]

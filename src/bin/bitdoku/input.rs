@@ -2,8 +2,9 @@
 
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use anyhow::ensure;
+use anyhow::{Context, ensure};
 use bitdoku::dataset::{Layout, ReadOptions, Reader};
 use clap::Args;
 
@@ -44,8 +45,12 @@ pub struct Inputs {
 }
 
 impl Inputs {
-    pub fn paths(&self) -> Vec<&Path> {
-        if self.files.is_empty() { vec![Path::new("-")] } else { self.files.iter().map(PathBuf::as_path).collect() }
+    /// Fails if any is missing, rather than after the work on those before it.
+    pub fn paths(&self) -> anyhow::Result<Vec<&Path>> {
+        for path in self.files.iter().filter(|&path| path != "-") {
+            path.metadata().with_context(|| path.display().to_string())?;
+        }
+        Ok(if self.files.is_empty() { vec![Path::new("-")] } else { self.files.iter().map(PathBuf::as_path).collect() })
     }
 }
 
@@ -68,6 +73,8 @@ pub fn open(path: &Path, options: &ReadOptions) -> anyhow::Result<Reader> {
     if path != "-" {
         return Ok(Reader::open(path, options)?);
     }
+    static IS_TAKEN: AtomicBool = AtomicBool::new(false);
+    ensure!(!IS_TAKEN.swap(true, Ordering::Relaxed), "only one of the inputs can be standard input");
     ensure!(!io::stdin().is_terminal(), "no input: name a puzzle file, or pipe puzzles in (--help has an example)");
     Ok(Reader::new("stdin", io::stdin(), options)?)
 }

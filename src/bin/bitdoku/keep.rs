@@ -9,35 +9,42 @@ use crate::stream::{PAIR_HEADER, write_pair};
 
 pub struct Keeper {
     output: Output,
-    /// The header of the first input, as [`Reader::header`] gave it.
+    /// The header that has been written, as [`Reader::header`] gave it.
     header: Option<Option<Vec<u8>>>,
+    /// The name and header of an input that has given no batch yet. An empty one never does, and so fits any other.
+    next: Option<(String, Option<Vec<u8>>)>,
 }
 
 impl Keeper {
     pub fn new(output: Output) -> Keeper {
-        Keeper { output, header: None }
+        Keeper { output, header: None, next: None }
     }
 
     /// Prepares for the records of another input.
-    pub fn begin(&mut self, reader: &Reader, console: &Console) -> Result<()> {
+    pub fn begin(&mut self, reader: &Reader, console: &Console) {
         let name = reader.name();
-        if let Some(first) = &self.header {
-            ensure!(
-                first.as_deref() == reader.header(),
-                "{name}: its header or layout differs from the first file's, so their records cannot share a file"
-            );
-            return Ok(());
-        }
         if reader.header().is_none() {
             console.note(format_args!(
                 "{name}: this layout cannot be written back record by record, so the output is puzzle,solution CSV"
             ));
         }
-        self.header = Some(reader.header().map(<[u8]>::to_vec));
-        self.output.write(reader.header().unwrap_or(PAIR_HEADER.as_bytes()))
+        self.next = Some((name.to_owned(), reader.header().map(<[u8]>::to_vec)));
+    }
+
+    fn settle_header(&mut self) -> Result<()> {
+        let Some((name, header)) = self.next.take() else { return Ok(()) };
+        if let Some(first) = &self.header {
+            ensure!(
+                first.as_deref().map(<[u8]>::trim_ascii) == header.as_deref().map(<[u8]>::trim_ascii),
+                "{name}: its header or layout differs from the first file's, so their records cannot share a file"
+            );
+            return Ok(());
+        }
+        self.output.write(self.header.insert(header).as_deref().unwrap_or(PAIR_HEADER.as_bytes()))
     }
 
     pub fn keep<'a>(&mut self, records: impl Iterator<Item = Record<'a>>) -> Result<()> {
+        self.settle_header()?;
         let (mut text, mut last_line) = (Vec::new(), 0);
         for record in records {
             match (record.text, record.puzzle) {

@@ -37,7 +37,8 @@ const AFTER_HELP: &str = "\
 Example:
   bitdoku solve puzzles.csv -o solutions.txt
 
-Exit status: 0 all went well; 1 some record had no solution, was invalid or gave up; 2 the command could not run.";
+Exit status: 0 all went well; 1 some record had no solution, was invalid or gave up (for count, only invalid; \
+for check, any finding); 2 the command could not run.";
 
 fn main() -> ExitCode {
     match run(Cli::parse()) {

@@ -1,8 +1,11 @@
 //! Where results go: standard output, a device or pipe, or a file that is replaced only once it is complete.
 
+use std::collections::BTreeSet;
 use std::fs::OpenOptions;
 use std::io::{self, Write};
+use std::iter::successors;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use anyhow::{Context, Result};
 use atomic_write_file::AtomicWriteFile;
@@ -88,8 +91,12 @@ impl Target {
         } else if is_descriptor || path.metadata().is_ok_and(|existing| !existing.is_file()) {
             Ok(Target::Stream(Box::new(OpenOptions::new().append(true).open(path)?)))
         } else {
-            // Replace what a symbolic link points to, not the link.
-            AtomicWriteFile::open(path.canonicalize().as_deref().unwrap_or(path)).map(Target::File)
+            static CLAIMED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+            let path = resolve(path)?;
+            if !CLAIMED.lock().is_ok_and(|mut claimed| claimed.insert(path.clone())) {
+                return Err(io::Error::other("it is named for two outputs"));
+            }
+            AtomicWriteFile::open(path).map(Target::File)
         }
     }
 
@@ -98,6 +105,21 @@ impl Target {
             Target::Stream(mut stream) => stream.flush(),
             Target::File(file) => file.commit(),
         }
+    }
+}
+
+/// The one true name of a file that may not exist yet. A symbolic link stands for what it points to.
+fn resolve(path: &Path) -> io::Result<PathBuf> {
+    const MOST_LINKS: usize = 40;
+    let follow = |link: &PathBuf| Some(link.with_file_name(link.read_link().ok()?));
+    let end = successors(Some(std::path::absolute(path)?), follow).take(MOST_LINKS).last().unwrap_or_default();
+    match (end.parent(), end.file_name()) {
+        (Some(folder), Some(name))
+            if !end.to_string_lossy().ends_with(std::path::is_separator) && !end.is_symlink() =>
+        {
+            Ok(folder.canonicalize()?.join(name))
+        }
+        _ => Err(io::Error::other("that is not the name of a file")),
     }
 }
 

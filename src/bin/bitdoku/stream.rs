@@ -69,7 +69,7 @@ pub fn transform(
     let mut sink = output.open()?;
     let mut tally = Tally::default();
     let mut before = frame.header;
-    for path in inputs.paths() {
+    for path in inputs.paths()? {
         let reader = input::open(path, options)?;
         let name = reader.name().to_owned();
         console.track(input::size(path), output.is_stdout());

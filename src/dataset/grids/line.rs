@@ -29,20 +29,22 @@ pub(super) enum Row {
 pub(super) struct Style {
     /// The characters that it uses for blanks. They decide whether `---------` is a row or a rule.
     blanks: Vec<u8>,
-    /// Whether every row ends in a delimiter, which is then no blank.
-    has_trailer: bool,
+    /// Which of ten fields is empty in every row, and so no blank: the last, or a margin.
+    spare_field: Option<usize>,
 }
 
 impl Style {
     pub fn of(rows: &[&[u8]]) -> Style {
-        let marks = rows.iter().map(|row| Marks::of(row));
-        let sound = marks.filter(|marks| marks.cells.len() == 9 && marks.strays.is_empty() && marks.has_clue());
-        let is_trailed = |row: &&[u8]| fields(row).is_some_and(|fields| fields.len() == 10 && fields[9] == Ok(None));
+        let has_empty_cell = |row: &[u8]| fields(row).is_some_and(|fields| fields.iter().take(9).any(is_empty));
+        let marks = rows.iter().filter(|row| !has_empty_cell(row)).map(|row| Marks::of(row));
+        let sound = marks.filter(|marks| marks.is_row() && marks.has_clue());
+        let spares = |row, index: usize| fields(row).is_some_and(|all| all.len() == 10 && is_empty(&all[index]));
+        let is_spare = |&index: &usize| rows.len() >= 5 && rows.iter().all(|row| spares(row, index));
         let mut blanks: Vec<u8> =
             sound.flat_map(|marks| marks.cells).filter(|&cell| cell_value(cell) == Some(0)).collect();
         blanks.sort_unstable();
         blanks.dedup();
-        Style { blanks, has_trailer: rows.len() >= 9 && rows.iter().all(is_trailed) }
+        Style { blanks, spare_field: [9, 0].into_iter().find(is_spare) }
     }
 
     pub fn classify(&self, line: &[u8]) -> Line {
@@ -56,11 +58,14 @@ impl Style {
 
     /// A line with a field for each cell, unless its marks alone say more.
     fn classify_fields(&self, fields: &[Field], marks: &Marks) -> Option<Line> {
-        let fields = &fields[..fields.len() - usize::from(self.has_trailer && fields.last() == Some(&Ok(None)))];
+        let fields = match (self.spare_field, fields) {
+            (Some(9), [cells @ .., Ok(None)]) | (Some(0), [Ok(None), cells @ ..]) => cells,
+            _ => fields,
+        };
         let filled = fields.iter().filter(|field| matches!(field, Ok(Some(_)))).count();
         let mut strays = fields.iter().filter_map(|field| field.clone().err());
         match (strays.next(), strays.next(), <&[Field; 9]>::try_from(fields)) {
-            (Some(stray), None, Ok(_)) if filled > 0 => Some(Line::Row(Row::Stray(stray))),
+            (Some(stray), None, Ok(_)) if filled > 0 && !marks.is_row() => Some(Line::Row(Row::Stray(stray))),
             (Some(_), ..) => None,
             (None, _, Ok(_)) if filled == 0 && self.blanks.is_empty() => Some(Line::Row(Row::Empty)),
             _ if filled == 0 => Some(Line::Gap),
@@ -117,6 +122,10 @@ impl Marks {
         marks
     }
 
+    fn is_row(&self) -> bool {
+        self.cells.len() == 9 && self.strays.is_empty()
+    }
+
     fn has_clue(&self) -> bool {
         self.cells.iter().any(|cell| matches!(cell, b'1'..=b'9'))
     }
@@ -124,6 +133,10 @@ impl Marks {
 
 /// A cell, nothing, or text that is no cell.
 type Field = Result<Option<u8>, String>;
+
+fn is_empty(field: &Field) -> bool {
+    *field == Ok(None)
+}
 
 /// The fields of a line that has about one for each cell.
 fn fields(line: &[u8]) -> Option<Vec<Field>> {
@@ -140,6 +153,7 @@ fn fields(line: &[u8]) -> Option<Vec<Field>> {
         let stray = || excerpt(text.trim_ascii());
         match marks[..] {
             [] => Ok(None),
+            _ if marks == b"None" || marks == b"null" => Ok(Some(0)),
             // A data frame with empty cells holds floats.
             [mark] | [mark @ b'0'..=b'9', b'.', b'0'] => cell_value(mark).map(Some).ok_or_else(stray),
             _ => Err(stray()),

@@ -1,16 +1,18 @@
 //! JSON documents and JSON Lines. Values that the same keys lead to form a column, so the rules of tables apply.
 
+mod schema;
 mod walk;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
+pub(super) use schema::Schema;
+use schema::Survey;
 use serde_json::Deserializer;
 use serde_json::value::RawValue;
 use walk::{Leaf, walk};
 
 use super::ReadOptions;
 use super::batch::{Batch, Reading};
-use super::columns::{self, Column, names_puzzle};
 use super::error::{Damage, Refusal, excerpt};
 use super::text::{is_comment, lines, without_ending};
 
@@ -54,70 +56,12 @@ fn walk_line(line: &[u8], visit: &mut impl FnMut(Leaf)) -> Result<(), Refusal> {
     walk(serde_json::from_str(&String::from_utf8_lossy(line))?, true, visit)
 }
 
-/// What the columns of some JSON hold.
-#[derive(Default)]
-struct Survey {
-    columns: Vec<Column>,
-    positions: HashMap<String, usize>,
-    /// Whether any grid is a field of a row, and whether a row has two with blanks.
-    has_rows: bool,
-    side_by_side: bool,
-    last_open_row: Option<u64>,
-}
-
-impl Survey {
-    fn add(&mut self, leaf: &Leaf) {
-        if leaf.reading.is_none() && !names_puzzle(leaf.column) {
-            return;
-        }
-        let position = *self.positions.entry(leaf.column.to_owned()).or_insert(self.columns.len());
-        if position == self.columns.len() {
-            self.columns.push(Column { name: Some(leaf.column.to_owned()), number: position + 1, ..Column::default() });
-        }
-        self.has_rows |= leaf.is_field && leaf.reading.is_some();
-        match &leaf.reading {
-            Some(Ok(grid)) => {
-                self.columns[position].count_grid(grid);
-                if leaf.is_field && grid.clue_count() < 81 {
-                    self.side_by_side |= self.last_open_row.replace(leaf.row) == Some(leaf.row);
-                }
-            }
-            Some(Err(_)) => self.columns[position].damaged += 1,
-            None => {}
-        }
-    }
-
-    fn conclude(self, options: &ReadOptions) -> Result<Schema, Refusal> {
-        let roles = columns::assign(&self.columns, options, self.side_by_side)?;
-        let name = |column: &Column| column.name.clone().unwrap_or_default();
-        // Keys such as "easy" and "hard" name sets of puzzles, not the fields of one record.
-        let is_set = |(position, column): &(usize, &Column)| match self.has_rows {
-            true => column.holds_puzzles(),
-            false => {
-                Some(*position) != roles.label && !column.is_named_as_label() && column.grids() + column.damaged > 0
-            }
-        };
-        let sets = self.columns.iter().enumerate().filter(|_| options.column.is_none()).filter(is_set);
-        Ok(Schema {
-            puzzles: sets.map(|(_, column)| name(column)).chain([name(&self.columns[roles.puzzle])]).collect(),
-            label: roles.label.map(|label| name(&self.columns[label])),
-        })
-    }
-}
-
-/// The columns of some JSON that are puzzles, and the one that labels them.
-#[derive(Debug)]
-pub(super) struct Schema {
-    puzzles: HashSet<String>,
-    label: Option<String>,
-}
-
 impl Schema {
     /// Decides the columns from the head of JSON Lines.
     pub fn survey(head: &[u8], newline: u8, options: &ReadOptions) -> Result<Schema, Refusal> {
         let mut survey = Survey::default();
         for (_, line) in lines(head, newline, 1).take(SAMPLE_LINES) {
-            survey.last_open_row = None;
+            survey.start_line();
             // A damaged line gets its message when it is read.
             walk_line(line, &mut |leaf| survey.add(&leaf)).ok();
         }
@@ -141,9 +85,9 @@ impl Schema {
                 Ok(()) => found.puzzles.is_empty().then_some(Damage::Missing),
             };
             if let Some(damage) = damage {
-                found.puzzles = vec![(number, 0, Err(damage.into()))];
+                found.puzzles = vec![(number, (0, 0), Err(damage.into()))];
             }
-            found.append_to(&mut batch, wants_labels && self.label.is_some());
+            found.append_to(&mut batch, wants_labels && !self.labels.is_empty());
             if wants_labels {
                 batch.locate(end - raw.len()..end);
             }
@@ -173,50 +117,51 @@ pub(super) fn parse_document(text: &[u8], options: &ReadOptions) -> Result<Batch
         })?;
     }
     let (mut batch, has_labels) =
-        (Batch::default(), found.puzzles.iter().any(|(_, row, _)| found.labels.contains_key(row)));
+        (Batch::default(), found.puzzles.iter().any(|(_, place, _)| found.labels.contains_key(place)));
     found.append_to(&mut batch, has_labels);
     Ok(batch)
 }
 
-/// The puzzles of one JSON value, each with its line and row, and the labels by row.
+/// A row, and the number of a puzzle column.
+type Place = (u64, usize);
+
+/// The puzzles of one JSON value, each with its line and place, and the labels by place.
 #[derive(Default)]
 struct Found {
-    puzzles: Vec<(u64, u64, Reading)>,
-    labels: HashMap<u64, Reading>,
+    puzzles: Vec<(u64, Place, Reading)>,
+    labels: HashMap<Place, Reading>,
     /// Whether the last of `puzzles` only holds the place of a row whose puzzle has not been seen.
     awaiting: bool,
 }
 
 impl Found {
     fn add(&mut self, schema: &Schema, leaf: Leaf, line: u64, wants_labels: bool) {
-        let is_new_row = self.puzzles.last().is_none_or(|&(_, row, _)| row != leaf.row);
-        let is_absent = matches!(leaf.text, "null" | "\"\"");
-        let damage = || {
-            if is_absent { Damage::Missing } else { super::cells::diagnose(excerpt(leaf.text.as_bytes()).as_bytes()) }
+        let is_new_row = self.puzzles.last().is_none_or(|&(_, (row, _), _)| row != leaf.row);
+        let damage = || match leaf.text {
+            "null" | "\"\"" | "[]" | "{}" => Damage::Missing,
+            text => Damage::Text(excerpt(text.trim_matches('"').as_bytes())),
         };
-        if schema.puzzles.contains(leaf.column) {
+        if let Some(&column) = schema.puzzles.get(leaf.column) {
             if std::mem::take(&mut self.awaiting) && !is_new_row {
                 self.puzzles.pop();
             }
-            self.puzzles.push((line, leaf.row, leaf.reading.unwrap_or_else(|| Err(damage().into()))));
+            self.puzzles.push((line, (leaf.row, column), leaf.reading.unwrap_or_else(|| Err(damage().into()))));
             return;
         }
-        let parent = |column: &'_ str| column.rfind('.').unwrap_or(0);
-        let is_sibling = |puzzle: &String| puzzle[..parent(puzzle)] == leaf.column[..parent(leaf.column)];
-        if leaf.is_field && is_new_row && schema.puzzles.len() == 1 && schema.puzzles.iter().all(is_sibling) {
-            self.puzzles.push((line, leaf.row, Err(Damage::Missing.into())));
+        if is_new_row && schema.lies_in_record(&leaf) {
+            self.puzzles.push((line, (leaf.row, 0), Err(Damage::Missing.into())));
             self.awaiting = true;
         }
-        if wants_labels && schema.puzzles.len() == 1 && schema.label.as_deref() == Some(leaf.column) {
-            self.labels.insert(leaf.row, leaf.reading.unwrap_or_else(|| Err(damage().into())));
+        if let Some(&column) = schema.labels.get(leaf.column).filter(|_| wants_labels) {
+            self.labels.insert((leaf.row, column), leaf.reading.unwrap_or_else(|| Err(damage().into())));
         }
     }
 
     fn append_to(mut self, batch: &mut Batch, has_labels: bool) {
-        for (line, row, puzzle) in self.puzzles {
+        for (line, place, puzzle) in self.puzzles {
             batch.push(line, puzzle);
             if has_labels {
-                batch.labels.push(self.labels.remove(&row).unwrap_or_else(|| Err(Damage::Missing.into())));
+                batch.labels.push(self.labels.remove(&place).unwrap_or_else(|| Err(Damage::Missing.into())));
             }
         }
     }

@@ -14,13 +14,17 @@ use crate::grid::{Grid, cell_value};
 
 /// Longer arrays are lists of things, however they are indented.
 const LONGEST_GRID_BYTES: usize = 16 << 10;
+/// That of a 25x25 puzzle.
+const LONGEST_ROW: usize = 25;
 
-/// A scalar, or an array of cells.
+/// A scalar, a grid, or an array or object that is too small to hold one.
 pub(super) struct Leaf<'a> {
     /// The keys that lead here, joined by dots. Indexes and numeric keys are left out: they number rows.
     pub column: &'a str,
     /// A hash of those indexes and numeric keys.
     pub row: u64,
+    /// A hash of `row` and the list that it numbers.
+    pub record: u64,
     /// Whether the leaf is a named field of a row.
     pub is_field: bool,
     pub text: &'a str,
@@ -32,26 +36,32 @@ pub(super) struct Leaf<'a> {
 struct Place {
     depth: usize,
     row: u64,
+    record: u64,
     in_row: bool,
     is_field: bool,
 }
 
 /// Visits each leaf of `value` in order. `is_row` says that the value is one of many, as in JSON Lines.
 pub(super) fn walk(value: &RawValue, is_row: bool, visit: &mut impl FnMut(Leaf)) -> Result<(), Refusal> {
-    descend(value.get(), &mut String::new(), Place { depth: 0, row: 0, in_row: is_row, is_field: false }, visit)
+    descend(
+        value.get(),
+        &mut String::new(),
+        Place { depth: 0, row: 0, record: 0, in_row: is_row, is_field: false },
+        visit,
+    )
 }
 
 fn descend(text: &str, column: &mut String, place: Place, visit: &mut impl FnMut(Leaf)) -> Result<(), Refusal> {
     let reading = reading(text);
-    if reading.is_some() || !text.starts_with(['[', '{']) {
-        visit(Leaf { column, row: place.row, is_field: place.is_field, text, reading });
+    if reading.is_some() || is_atom(text) {
+        visit(Leaf { column, row: place.row, record: place.record, is_field: place.is_field, text, reading });
         return Ok(());
     }
     if place.depth == MAX_DEPTH {
         return Err(Refusal::JsonDepth);
     }
     // A row may be an array too, as in `[["puzzle", "solution"], ..]`.
-    let is_tuple = place.in_row && !place.is_field && text.len() < 1024;
+    let is_tuple = place.in_row && !place.is_field && text.bytes().filter(u8::is_ascii_graphic).nth(1024).is_none();
     let (parent, mut index) = (column.len(), 0_u64);
     for_each_child(text, |key, child| {
         index += 1;
@@ -63,12 +73,32 @@ fn descend(text: &str, column: &mut String, place: Place, visit: &mut impl FnMut
         } else {
             let mut hasher = DefaultHasher::new();
             (place.row, key.map_or(Some(index), |key| key.parse().ok())).hash(&mut hasher);
-            inner = Place { row: hasher.finish(), in_row: true, is_field: false, ..inner };
+            let row = hasher.finish();
+            column.hash(&mut hasher);
+            inner = Place { row, record: hasher.finish(), in_row: true, is_field: false, ..inner };
         }
         let walked = descend(child, column, inner, visit);
         column.truncate(parent);
         walked
     })
+}
+
+/// Whether a value that is no grid has none inside it either.
+fn is_atom(text: &str) -> bool {
+    let is_row =
+        |row: &&str| row_cells(row).is_some_and(|cells| cells.len() <= LONGEST_ROW && cells.iter().all(is_short));
+    match text.as_bytes() {
+        [b'[', ..] if text.len() <= LONGEST_GRID_BYTES => {
+            items(text).is_some_and(|items| items.iter().all(|item| is_short(item) || is_row(item)))
+        }
+        [b'[', ..] => false,
+        [b'{', inside @ .., b'}'] => inside.trim_ascii().is_empty(),
+        _ => true,
+    }
+}
+
+fn is_short(item: &&str) -> bool {
+    item.len() <= 5 && !item.starts_with(['[', '{'])
 }
 
 fn reading(text: &str) -> Option<Reading> {
@@ -86,14 +116,15 @@ fn reading(text: &str) -> Option<Reading> {
 
 /// An array of 81 cells or of nine rows, or one that comes close.
 fn array_reading(text: &str) -> Option<Reading> {
-    let is_short = |item: &&str| item.len() <= 5 && !item.starts_with(['[', '{']);
     let outer = items(text)?;
     if outer.len() >= NEAR_MISS_CELLS && outer.iter().all(is_short) {
         return Some(if outer.len() == 81 { grid(outer) } else { Err(Damage::Length(outer.len()).into()) });
     }
     let rows: Vec<Vec<&str>> = outer.into_iter().map(row_cells).collect::<Option<_>>()?;
     let cells: usize = rows.iter().map(Vec::len).sum();
-    if cells < NEAR_MISS_CELLS || !rows.iter().all(|row| (5..=25).contains(&row.len()) && row.iter().all(is_short)) {
+    if cells < NEAR_MISS_CELLS
+        || !rows.iter().all(|row| (5..=LONGEST_ROW).contains(&row.len()) && row.iter().all(is_short))
+    {
         return None;
     }
     Some(match rows.iter().position(|row| row.len() != 9) {

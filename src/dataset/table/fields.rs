@@ -1,11 +1,11 @@
 //! Splitting text into rows and fields.
 //!
 //! A general CSV reader lets one stray quote swallow every row up to the next. Here a quote counts only if it closes
-//! properly without passing over a puzzle, so damage stays on its own line and a block can start at any row.
+//! properly without passing over a record, so damage stays on its own line and a block can start at any row.
 
 use memchr::{memchr, memchr2};
 
-use crate::dataset::cells::is_cell;
+use crate::dataset::cells::{is_cell, whole_grid};
 use crate::dataset::text::MARGIN_BYTES;
 
 #[derive(Clone, Copy, Debug)]
@@ -48,9 +48,17 @@ impl Dialect {
             end += 1;
         }
         let closes_field = text.get(end).is_none_or(|&next| next == self.delimiter || next.is_ascii_whitespace());
-        let swallows_puzzle = memchr(self.newline, &text[..end]).is_some()
-            && text[..end].split(|&byte| !is_cell(byte)).any(|run| run.len() >= 81);
-        (closes_field && !swallows_puzzle).then_some(end)
+        (closes_field && !self.spans_records(&text[1..end - 1])).then_some(end)
+    }
+
+    /// Whether quoted text is really several records: rows with a grid for a field, or a list with one on each line.
+    fn spans_records(self, text: &[u8]) -> bool {
+        let lines = || text.split(|&byte| byte == self.newline).filter(|line| !line.trim_ascii().is_empty());
+        let has_grid = |line: &[u8]| line.split(|&byte| !is_cell(byte)).any(|run| run.len() >= 81);
+        let is_grid = |field: &[u8]| whole_grid(field).is_some();
+        let is_row =
+            |line: &[u8]| line.contains(&self.delimiter) && line.split(|&byte| byte == self.delimiter).any(is_grid);
+        memchr(self.newline, text).is_some() && (lines().any(is_row) || (lines().count() > 1 && lines().all(has_grid)))
     }
 
     /// The fields of a row without its ending, trimmed and unquoted.

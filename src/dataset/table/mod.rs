@@ -5,10 +5,10 @@ mod survey;
 
 pub(super) use fields::Dialect;
 use memchr::{memchr2, memchr3};
-pub(super) use survey::is_record;
+pub(super) use survey::{has_quoted_grids, is_record};
 
 use super::batch::{Batch, Reading};
-use super::cells::{self, is_near_miss};
+use super::cells::{self, is_near_miss, without_fractions};
 use super::error::Damage;
 use super::text::{is_comment, without_ending};
 use crate::grid::Grid;
@@ -54,7 +54,7 @@ impl Table {
             } else {
                 batch.retract();
                 let (length, lines) = self.dialect.row_extent(rest).unwrap_or((rest.len(), 1));
-                self.read_row(without_ending(&rest[..length]), line, label, &mut batch);
+                self.read_row(&without_fractions(without_ending(&rest[..length])), line, label, &mut batch);
                 (length, lines)
             };
             if wants_labels {
@@ -115,14 +115,24 @@ impl Table {
             if self.is_two_rows(row, &fields) { Err(Damage::Joined.into()) } else { self.read_puzzle(&fields) },
         );
         if let Some(label) = label {
-            batch.labels.push(self.read_span(&fields, label));
+            batch.labels.push(self.read_label(&fields, label));
         }
+    }
+
+    /// A row with more or fewer fields than usual has moved its label along with its puzzle.
+    fn read_label(&self, fields: &[&[u8]], label: Span) -> Reading {
+        let mut grids = fields.iter().filter_map(|field| cells::whole_grid(field));
+        let has_moved = self.may_wander && label.fields == 1 && fields.len() != self.width;
+        let moved = has_moved.then(|| grids.find(|grid| grid.clue_count() == 81)).flatten();
+        moved.map_or_else(|| self.read_span(fields, label), Ok)
     }
 
     /// Whether a row is no record at all: empty, a comment, a rule, the header again, or a title where titles are.
     fn is_filler(&self, row: &[u8]) -> bool {
         let is_title = || row.iter().any(u8::is_ascii_alphabetic) && !is_record(row);
-        is_decoration(row) || row == without_ending(&self.header) || (self.has_titles && is_title())
+        // This is how CSV tells a missing value in its only column from an empty line.
+        let is_missing = self.width == 1 && row == b"\"\"";
+        (is_decoration(row) && !is_missing) || row == without_ending(&self.header) || (self.has_titles && is_title())
     }
 
     fn may_be_two_rows(&self, length: usize) -> bool {
@@ -201,15 +211,15 @@ fn join_groups(groups: &[&[u8]], width: usize) -> Option<Grid> {
     groups.iter().all(|group| is_group(group, width)).then(|| cells::grid_of(cells))?
 }
 
-/// Whether a line is empty, a comment, a rule, or a table's empty row.
+/// Whether a line is empty, a comment, a rule, a table's empty row, or the end of a list literal.
 fn is_decoration(row: &[u8]) -> bool {
-    let is_rule = row.iter().all(|byte| byte.is_ascii_whitespace() || b"-=+*_~`|:,;\"".contains(byte));
+    let is_rule = row.iter().all(|byte| byte.is_ascii_whitespace() || b"-=+*_~`|:,;\")]}".contains(byte));
     (is_rule && cells::whole_grid(row).is_none()) || is_comment(row)
 }
 
 /// Whether a line is what `solve` writes in place of a solution.
-fn is_status_word(row: &[u8]) -> bool {
-    [Status::Unsolvable, Status::Invalid, Status::GaveUp]
-        .iter()
-        .any(|status| row.trim_ascii() == status.name().as_bytes())
+pub(super) fn is_status(row: &[u8]) -> bool {
+    let words = [Status::Unsolvable, Status::Invalid, Status::GaveUp].map(Status::name);
+    let sentences = ["No solution exists.", "This puzzle is invalid.", "Gave up at the guess limit."];
+    words.iter().chain(&sentences).any(|status| row.trim_ascii() == status.as_bytes())
 }

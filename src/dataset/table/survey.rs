@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Dialect, Span, Table, is_decoration, is_group, is_status_word, join_groups};
+use super::{Dialect, Span, Table, is_decoration, is_group, is_status, join_groups};
 use crate::dataset::ReadOptions;
 use crate::dataset::cells::{annotated_grid, is_cell, is_near_miss, whole_grid};
 use crate::dataset::columns::{self, Column, names_label, names_puzzle};
@@ -29,7 +29,13 @@ pub(in crate::dataset) fn is_record(row: &[u8]) -> bool {
         }
     };
     let is_bare_cells = row.len() >= 12 && row.iter().all(|&byte| is_cell(byte));
-    !is_decoration(row) && (is_bare_cells || is_status_word(row) || DELIMITERS.iter().any(holds_grid))
+    !is_decoration(row) && (is_bare_cells || is_status(row) || DELIMITERS.iter().any(holds_grid))
+}
+
+/// Whether the first rows of an input are a table with a grid drawn inside a quoted field.
+pub(in crate::dataset) fn has_quoted_grids(head: &[u8], newline: u8) -> bool {
+    let rows = |delimiter| Dialect { delimiter, newline }.rows(head, 1).take(4).map(|(_, row)| without_ending(row));
+    DELIMITERS[..3].iter().copied().flat_map(rows).any(|row| row.contains(&newline) && is_record(row))
 }
 
 /// Whether `text` is many short words that are not single cells, such as `r1c1,r1c2,..` or `0,1,..,80`.
@@ -72,6 +78,9 @@ impl Table {
             Err(refusal) => return Err(refusal),
         };
         let is_title = |&(_, row): &(u64, &[u8])| row.iter().any(u8::is_ascii_alphabetic);
+        // A model may answer in words, so among predictions a sentence is no title.
+        let is_answer = |(_, row): &&(u64, &[u8])| options.predictions && row.trim_ascii().contains(&b' ');
+        let first_line = sample.preamble.iter().find(is_answer).map_or(sample.first_line, |&(line, _)| line);
         Ok(Table {
             dialect: sample.dialect,
             puzzle,
@@ -86,8 +95,8 @@ impl Table {
                 .unwrap_or(0),
             may_wander: !side_by_side && options.column.is_none(),
             header: header.map_or(Vec::new(), |(_, row)| row.to_vec()),
-            first_line: header.map_or(sample.first_line, |(line, _)| line + 1),
-            has_titles: header.is_none() && sample.preamble.iter().any(is_title),
+            first_line: header.map_or(first_line, |(line, _)| line + 1),
+            has_titles: header.is_none() && !options.predictions && sample.preamble.iter().any(is_title),
         })
     }
 }
@@ -102,7 +111,7 @@ impl<'a> Sample<'a> {
                     sample.first_line = line;
                 }
                 // Status words tell nothing about columns, however many there are.
-                if sample.rows.is_empty() || !is_status_word(row) {
+                if sample.rows.is_empty() || !is_status(row) {
                     sample.rows.push(dialect.fields(row).collect());
                 }
             } else if sample.rows.is_empty() && !is_decoration(row) {

@@ -43,7 +43,7 @@ impl Augment {
     pub fn run(self, console: &mut Console) -> Result<Finish> {
         let mut output = self.output.open()?;
         let (mut records, mut left_out, mut header) = (0, 0, PAIR_HEADER);
-        for path in self.inputs.paths() {
+        for path in self.inputs.paths()? {
             let reader = input::open(path, &self.inputs.read.with_labels())?;
             let name = reader.name().to_owned();
             output.write(std::mem::take(&mut header))?;

@@ -26,9 +26,11 @@ pub struct Bench {
     /// Engines to race [default: all, or simd with --against]
     #[arg(short, long, value_delimiter = ',', value_parser = one_of(Engine::ALL, Engine::name))]
     engine: Vec<Engine>,
-    /// Thread counts to race
-    #[arg(short, long, value_name = "N", value_delimiter = ',', default_value = "1", value_parser = thread_count())]
+    /// Thread counts to race [default: 1, or --jobs]
+    #[arg(short, long, value_name = "N", value_delimiter = ',', value_parser = thread_count())]
     threads: Vec<usize>,
+    #[arg(from_global)]
+    jobs: Option<usize>,
     /// Stop at the first solution
     #[arg(long)]
     first: bool,
@@ -75,7 +77,7 @@ impl Bench {
         };
         let referee = self.isa.solver()?.first(self.first);
         let (mut datasets, mut findings) = (Vec::new(), 0);
-        for path in self.inputs.paths() {
+        for path in self.inputs.paths()? {
             let mut sample = Sample::read(input::open(path, &self.inputs.read.options())?, MOST_PUZZLES, console)?;
             if let Some(seed) = self.shuffle {
                 (0..)
@@ -117,7 +119,7 @@ impl Bench {
             let max_guesses = (engine == Engine::Slow).then_some(self.max_guesses);
             let solver =
                 self.isa.solver()?.engine(engine).first(self.first).max_guesses(max_guesses.unwrap_or(u64::MAX));
-            for &threads in &self.threads {
+            for threads in self.threads.iter().copied().chain(self.threads.is_empty().then(|| self.jobs.unwrap_or(1))) {
                 let runner = if self.against.is_empty() {
                     Runner::Library(solver, rayon::ThreadPoolBuilder::new().num_threads(threads).build()?)
                 } else {

@@ -45,10 +45,10 @@ impl Check {
         let mut keeper = self.keep.as_deref().map(Output::open).transpose()?.map(Keeper::new);
         let output = self.output.open()?;
         let (mut audit, mut offenders, mut found) = (Audit::default(), Vec::new(), 0);
-        for path in self.inputs.paths() {
+        for path in self.inputs.paths()? {
             let reader = input::open(path, &self.inputs.read.with_labels())?;
             let file = reader.name().to_owned();
-            keeper.as_mut().map(|keeper| keeper.begin(&reader, console)).transpose()?;
+            keeper.iter_mut().for_each(|keeper| keeper.begin(&reader, console));
             console.track(input::size(path), false);
             audit += &check(reader, self.minimal, |batch, findings| {
                 console.advance(batch.progress(), batch.puzzles().len());

@@ -9,7 +9,7 @@ use crate::input::Inputs;
 use crate::output::OutputArg;
 use crate::stream::{Frame, Piece, transform};
 
-/// Count each puzzle's solutions
+/// Count each puzzle's solutions: a number, N+, invalid or gave-up
 #[derive(Args)]
 #[command(after_help = "Example:\n  bitdoku count puzzles.txt --limit 1000")]
 pub struct Count {

@@ -24,6 +24,9 @@ pub struct Dedupe {
     /// Write every overlap with TRAIN, as line,train_line,kind
     #[arg(long, value_name = "FILE", requires = "against")]
     overlaps: Option<PathBuf>,
+    /// The puzzle column of TRAIN [default: as --column]
+    #[arg(long, value_name = "NAME|NUMBER", requires = "against", help_heading = "Input")]
+    against_column: Option<String>,
     #[command(flatten)]
     output: OutputArg,
     #[command(flatten)]
@@ -49,10 +52,10 @@ impl Dedupe {
         let (train, invalid_in_train) = train.unwrap_or_default();
 
         let mut counts = Counts::default();
-        for path in self.inputs.paths() {
+        for path in self.inputs.paths()? {
             let reader = input::open(path, &self.inputs.read.with_labels())?;
             let name = reader.name().to_owned();
-            keeper.begin(&reader, console)?;
+            keeper.begin(&reader, console);
             console.track(input::size(path), self.output.is_stdout());
             deduplicator.dedupe(reader, |batch, fates| {
                 console.advance(batch.progress(), fates.len());
@@ -98,7 +101,9 @@ impl Dedupe {
 
     /// Reads the training set, and returns its name and how many of its records are invalid.
     fn exclude(&self, deduplicator: &mut Deduplicator, path: &Path, console: &mut Console) -> Result<(String, u64)> {
-        let reader = input::open(path, &self.inputs.read.options())?;
+        let mut options = self.inputs.read.options();
+        options.column = self.against_column.clone().or(options.column);
+        let reader = input::open(path, &options)?;
         let (name, mut count) = (reader.name().to_owned(), 0);
         console.track(input::size(path), false);
         deduplicator.exclude(reader, |batch, invalid| {

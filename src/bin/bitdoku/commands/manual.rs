@@ -9,7 +9,7 @@ use crate::output::OutputArg;
 
 /// Print a shell's completion script
 #[derive(Args)]
-#[command(after_help = "Example:\n  bitdoku completions bash -o ~/.local/share/bash-completion/completions/bitdoku")]
+#[command(after_help = "Example:\n  bitdoku completions bash >> ~/.bash_completion")]
 pub struct Completions {
     /// The shell
     shell: Shell,

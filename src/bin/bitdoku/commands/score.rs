@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use bitdoku::audit::score;
 use bitdoku::dataset::{ReadOptions, Reader};
 use clap::Args;
@@ -33,7 +33,6 @@ pub struct Score {
 
 impl Score {
     pub fn run(self, console: &mut Console) -> Result<Finish> {
-        ensure!(self.file != *"-" || self.predictions != *"-", "only one of the two files can be standard input");
         let output = self.output.open()?;
         let (puzzles, predictions) = (input::open(&self.file, &self.read.with_labels())?, self.open_predictions()?);
         console.track(None, false);

@@ -60,7 +60,7 @@ impl Show {
         } else if self.html.as_ref().is_none_or(|path| path != "-") {
             let remark = match outcome {
                 Outcome::Multiple(_) => "This puzzle has multiple solutions.\n",
-                Outcome::Unsolvable => "No solution exists.\n",
+                Outcome::Unsolvable => "This puzzle has no solution.\n",
                 _ => "",
             };
             let board = Playback::solved(puzzle, outcome.solution().unwrap_or(&puzzle));
@@ -71,9 +71,11 @@ impl Show {
 
     /// What to call the puzzle, and the puzzle or what is wrong with it.
     fn find_puzzle(&self, console: &Console) -> Result<(String, Result<Grid, String>)> {
-        match self.source.to_string_lossy().parse::<Grid>() {
+        let text = self.source.to_string_lossy();
+        let is_mistyped = text.len() >= 81 && text.chars().filter(|character| character.is_alphabetic()).count() < 4;
+        match text.parse::<Grid>() {
             _ if self.source.exists() => {}
-            Err(GridError::Character(_) | GridError::Length(..9)) => {}
+            Err(GridError::Character(_) | GridError::Length(..9)) if !is_mistyped => {}
             typed => return Ok(("the puzzle".to_owned(), typed.map_err(|error| error.to_string()))),
         }
         let reader = input::open(&self.source, &self.read.options())?;

@@ -1,13 +1,14 @@
 //! One timed pass of one solver, in this process or in its own, and the check of its answers.
 
-use std::io::{Seek, Write};
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use bitdoku::dataset::{ReadOptions, Reader};
 use bitdoku::{Effort, Grid, Outcome, Solver};
 use rayon::ThreadPool;
+
+use super::process::{self, Finished};
 
 pub struct Contender {
     pub name: String,
@@ -45,8 +46,10 @@ impl Contender {
                 Pass { time, effort: Some(effort), gave_up, wrong: check_outcomes(puzzles, &outcomes, truth) }
             })),
             Runner::Process(command, patience) => {
-                run_process(command, *patience, puzzles, truth, self.max_guesses.is_some())
-                    .with_context(|| format!("cannot run {}", self.name))
+                let run =
+                    process::run(command, puzzles, *patience).with_context(|| format!("cannot run {}", self.name))?;
+                let timed_out = Pass { wrong: Some(format!("no answer within {patience:.0?}")), ..Pass::default() };
+                Ok(run.map_or(timed_out, |run| judge(run, puzzles, truth, self.max_guesses.is_some())))
             }
         }
     }
@@ -63,40 +66,17 @@ fn check_outcomes(puzzles: &[Grid], outcomes: &[Outcome], truth: &[Outcome]) -> 
     (0..puzzles.len()).find(|&index| !is_right(index)).map(|index| format!("wrong answer to {}", puzzles[index]))
 }
 
-/// Input and output are files, so that this process does nothing while the other is timed.
-fn run_process(
-    command: &mut Command,
-    patience: Duration,
-    puzzles: &[Grid],
-    truth: &[Outcome],
-    may_give_up: bool,
-) -> Result<Pass> {
-    let (mut input, mut output) = (tempfile::tempfile()?, tempfile::tempfile()?);
-    input.write_all(
-        &puzzles.iter().flat_map(|puzzle| puzzle.to_ascii().into_iter().chain(*b"\n")).collect::<Vec<u8>>(),
-    )?;
-    input.rewind()?;
-    command.stdin(input).stdout(output.try_clone()?).stderr(Stdio::null());
-
-    let start = Instant::now();
-    let mut child = command.spawn()?;
-    let status = loop {
-        if let Some(status) = child.try_wait()? {
-            break status;
-        }
-        if start.elapsed() > patience {
-            child.kill()?;
-            child.wait()?;
-            return Ok(Pass { wrong: Some(format!("no answer within {patience:.0?}")), ..Pass::default() });
-        }
-        std::thread::sleep((start.elapsed() / 200).clamp(Duration::from_micros(20), Duration::from_millis(5)));
-    };
-    let time = start.elapsed();
-
-    output.rewind()?;
+fn judge(run: Finished, puzzles: &[Grid], truth: &[Outcome], may_give_up: bool) -> Pass {
+    let Finished { time, status, output, last_words } = run;
     let (gave_up, wrong) = check_printed(puzzles, &printed_solutions(output), truth, may_give_up);
-    let wrong = wrong.map(|wrong| if status.success() { wrong } else { format!("{wrong} ({status})") });
-    Ok(Pass { time, effort: None, gave_up, wrong })
+    // Many solvers end with status 1 for an unsolvable puzzle. These are the shell's "cannot run it".
+    let wrong = matches!(status.code(), Some(126 | 127)).then(|| "it could not be started".to_owned()).or(wrong);
+    let explain = |wrong| match last_words.as_str() {
+        _ if status.success() => wrong,
+        "" => format!("{wrong} ({status})"),
+        words => format!("{wrong} ({status}; it said {words:?})"),
+    };
+    Pass { time, effort: None, gave_up, wrong: wrong.map(explain) }
 }
 
 /// The complete grids in a solver's output, in any layout that can be read.

@@ -6,7 +6,7 @@ use anyhow::Result;
 use bitdoku::{Outcome, Solver};
 use serde::{Deserialize, Serialize};
 
-use super::contender::{Contender, Pass, Runner};
+use super::contender::{Contender, Pass};
 use super::sample::Sample;
 use super::statistics::Sorted;
 
@@ -43,6 +43,8 @@ pub struct Row {
     pub puzzles_per_second: Option<f64>,
     /// Nanoseconds per puzzle, in each round.
     pub samples: Vec<f64>,
+    /// What a whole process takes for one puzzle. The samples include it.
+    pub start_up_ns: Option<f64>,
     pub guesses_per_puzzle: Option<f64>,
     pub no_guess_share: Option<f64>,
     pub max_guesses: Option<u64>,
@@ -76,7 +78,7 @@ pub fn race(
 
     let mut rows = Vec::new();
     for contender in contenders.iter_mut() {
-        let (puzzles, warm_up) = warm_up(sample.puzzles.len(), slice, |count| pass(contender, count))?;
+        let (puzzles, start_up, warm_up) = warm_up(sample.puzzles.len(), slice, |count| pass(contender, count))?;
         rows.push(Row {
             dataset: sample.name.clone(),
             engine: contender.name.clone(),
@@ -84,15 +86,11 @@ pub fn race(
             puzzles,
             dataset_puzzles: sample.total,
             max_guesses: contender.max_guesses,
+            start_up_ns: setting.whole_process.then_some(start_up.as_nanos() as f64),
             wrong: warm_up.wrong,
             setting: setting.clone(),
             ..Row::default()
         });
-    }
-    // Start-up is spread over the puzzles, so processes are comparable only on equally many.
-    if contenders.iter().any(|contender| matches!(contender.runner, Runner::Process(..))) {
-        let fewest = rows.iter().filter(|row| row.wrong.is_none()).map(|row| row.puzzles).min();
-        rows.iter_mut().for_each(|row| row.puzzles = fewest.unwrap_or(row.puzzles));
     }
 
     for round in 0..MOST_ROUNDS {
@@ -107,19 +105,21 @@ pub fn race(
     Ok(rows)
 }
 
-/// Runs ever longer passes, and returns how many puzzles fit in `slice`.
-fn warm_up(available: usize, slice: Duration, mut pass: impl FnMut(usize) -> Result<Pass>) -> Result<(usize, Pass)> {
-    let mut count = available.min(8);
-    let mut quickest = Duration::MAX;
+/// Runs ever longer passes. Returns how many puzzles fit in `slice` after start-up, the start-up, and the last pass.
+fn warm_up(
+    available: usize,
+    slice: Duration,
+    mut pass: impl FnMut(usize) -> Result<Pass>,
+) -> Result<(usize, Duration, Pass)> {
+    let (mut count, mut start_up) = (1, Duration::MAX);
     loop {
         let done = pass(count)?;
-        // What even the shortest pass takes is start-up, and no reason to stay short.
-        quickest = quickest.min(done.time);
-        let room = (slice + quickest).div_duration_f64(done.time.max(Duration::from_nanos(1)));
+        start_up = start_up.min(done.time);
+        let room = slice.div_duration_f64((done.time - start_up).max(Duration::from_nanos(1)));
         if count == available || done.wrong.is_some() || room < 1.5 {
-            return Ok((count, done));
+            return Ok((count, start_up, done));
         }
-        count = ((count as f64 * room.min(8.0)) as usize).min(available);
+        count = ((count as f64 * room.min(8.0)).ceil() as usize).min(available);
     }
 }
 
@@ -132,12 +132,12 @@ impl Row {
         (self.gave_up, self.wrong) = (pass.gave_up, pass.wrong);
     }
 
-    /// Notes the change since the matching row of an earlier run.
+    /// Notes the change since the matching row of an earlier run. Between bounds there is none to note.
     pub fn compare(&mut self, baseline: &[Row]) {
         let file = |row: &Row| std::path::Path::new(&row.dataset).file_name().map(ToOwned::to_owned);
         let kind =
             |row: &Row| (file(row), row.engine.clone(), row.threads, row.setting.first, row.setting.whole_process);
-        let matching = baseline.iter().filter(|old| kind(old) == kind(self));
+        let matching = baseline.iter().filter(|old| kind(old) == kind(self) && old.gave_up == 0 && self.gave_up == 0);
         let old = matching.max_by_key(|old| old.dataset == self.dataset).and_then(|old| old.ns_per_puzzle);
         self.change = self.ns_per_puzzle.zip(old).map(|(new, old)| new / old - 1.0);
     }
@@ -156,5 +156,21 @@ fn conclude(rows: &mut [Row]) {
         (row.ns_per_puzzle, row.ns_spread) = (Some(times.median()), Some(times.spread()));
         (row.speedup, row.speedup_spread) = (Some(ratios.median()), Some(ratios.spread()));
         row.puzzles_per_second = Some(1e9 / times.median());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_slow_start_does_not_keep_the_sample_small() {
+        let millisecond = Duration::from_millis(1);
+        let sample = |start_up: u32| {
+            let pass = |count| Ok(Pass { time: millisecond * (start_up + count as u32), ..Pass::default() });
+            warm_up(100_000, millisecond * 300, pass).unwrap().0
+        };
+        assert!((200..400).contains(&sample(0)));
+        assert_eq!(sample(5000), sample(0));
     }
 }

@@ -16,7 +16,9 @@ pub fn report(datasets: &[Vec<Row>], setting: &Setting, compared: bool, markdown
             table.push(cells(row, reference_gave_up).into_iter().chain(compared.then_some(change)));
         }
     }
-    let notes = datasets.iter().flatten().filter_map(note);
+    let is_unmatched = compared && datasets.iter().flatten().all(|row| row.change.is_none());
+    let unmatched = "The baseline has no figure for the same file name, engine, threads and goal";
+    let notes = datasets.iter().flatten().filter_map(note).chain(is_unmatched.then(|| unmatched.to_owned()));
     let notes: String = notes.map(|note| format!("- {}\n", if markdown { literal(&note) } else { note })).collect();
     let table = if markdown { table.markdown() } else { table.text() };
     format!("{}\n\n{table}{}{notes}", heading(setting), if notes.is_empty() { "" } else { "\n" })
@@ -59,11 +61,19 @@ fn note(row: &Row) -> Option<String> {
     let limited = row.max_guesses.map(|limit| format!("a limit of {} guesses", grouped(limit)));
     let bounded =
         (row.gave_up > 0).then(|| format!("gave up on {}, so its figures are bounds", grouped(row.gave_up as u64)));
+    let start_up =
+        row.start_up_ns.zip(row.ns_per_puzzle).map(|(start_up, time)| start_up / (time * row.puzzles as f64));
+    let start_up = start_up.filter(|&share| share > 0.25).map(|share| {
+        format!(
+            "about {:.0}% of its time is start-up, which more puzzles or --time would dilute",
+            100.0 * share.min(1.0)
+        )
+    });
     let remarks: Vec<String> = match &row.wrong {
         Some(wrong) => vec![format!("not ranked: {wrong}")],
-        None => [sampled, limited, bounded].into_iter().flatten().collect(),
+        None => [sampled, limited, bounded, start_up].into_iter().flatten().collect(),
     };
     let threads = row.threads.filter(|&threads| threads > 1).map(|threads| format!(" with {threads} threads"));
     (!remarks.is_empty())
-        .then(|| format!("{}{} on {}: {}.", row.engine, threads.unwrap_or_default(), row.dataset, remarks.join("; ")))
+        .then(|| format!("{}{} on {}: {}", row.engine, threads.unwrap_or_default(), row.dataset, remarks.join("; ")))
 }

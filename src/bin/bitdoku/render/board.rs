@@ -66,7 +66,7 @@ pub fn replay(puzzle: Grid, trace: &Trace, steps_per_second: f64) -> io::Result<
         if number == trace.steps.len() || last_frame.is_none_or(|last| last.elapsed() >= FRAME_TIME) {
             let (engine, total, guesses, backtracks) = (trace.engine, trace.steps.len(), work.guesses, work.backtracks);
             let frame = format!(
-                "{}{engine}, step {number} of {total}\n{guesses} guesses (?), {backtracks} backtracks (!)\n{words}\n",
+                "{}{engine}, step {number} of {total}\nguesses (?) {guesses}, backtracks (!) {backtracks}\n{words}\n",
                 paint(&board)
             );
             let rewind = if height == 0 { String::new() } else { format!("\x1b[{height}F") };

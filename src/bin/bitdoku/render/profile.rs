@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::page::{self, escape};
 use super::table::Table;
 use super::{bar, charts, duration, rounded};
-use crate::console::grouped;
+use crate::console::{counted, grouped};
 use crate::measure::profile::{Profile, Series, TECHNIQUES, bins};
 
 const QUANTILES: [(&str, f64); 5] = [("min", 0.0), ("median", 0.5), ("p90", 0.9), ("p99", 0.99), ("max", 1.0)];
@@ -102,9 +102,9 @@ fn notes(profile: &Profile) -> Vec<String> {
     });
     let lanes = profile.lanes.map(|(effort, nanoseconds)| {
         format!(
-            "simd took {} a puzzle on one thread: {} rounds of {} lanes, lane occupancy {:.1}%, {} guesses in all.",
+            "simd took {} a puzzle on one thread: {} of {} lanes, lane occupancy {:.1}%, guesses in all {}.",
             duration(nanoseconds),
-            grouped(effort.rounds),
+            counted(effort.rounds, "round"),
             effort.lane_rounds / effort.rounds.max(1),
             100.0 * effort.busy_lane_rounds as f64 / effort.lane_rounds.max(1) as f64,
             grouped(effort.guesses),

@@ -1,0 +1,74 @@
+//! Timing a solver that is a program of its own.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::process::{Child, Command, ExitStatus};
+use std::time::{Duration, Instant};
+
+use bitdoku::Grid;
+
+/// A run that ended by itself.
+pub struct Finished {
+    pub time: Duration,
+    pub status: ExitStatus,
+    pub output: File,
+    /// The last line of its standard error.
+    pub last_words: String,
+}
+
+/// Feeds `puzzles` to a command, unless it takes longer than `patience`.
+///
+/// Input and output are files, so that this process does nothing while the other is timed.
+pub fn run(command: &mut Command, puzzles: &[Grid], patience: Duration) -> io::Result<Option<Finished>> {
+    let (mut input, mut output, mut errors) = (tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?);
+    input.write_all(
+        &puzzles.iter().flat_map(|puzzle| puzzle.to_ascii().into_iter().chain(*b"\n")).collect::<Vec<u8>>(),
+    )?;
+    input.rewind()?;
+    command.stdin(input).stdout(output.try_clone()?).stderr(errors.try_clone()?);
+
+    let warden = appoint_warden(command)?;
+    let start = Instant::now();
+    let mut child = command.spawn()?;
+    let ending = loop {
+        match child.try_wait()? {
+            None if start.elapsed() < patience => {
+                std::thread::sleep((start.elapsed() / 200).clamp(Duration::from_micros(20), Duration::from_millis(5)));
+            }
+            ending => break ending,
+        }
+    };
+    let time = start.elapsed();
+    child.kill()?;
+    child.wait()?;
+    warden.map(|mut warden| warden.wait()).transpose()?;
+    let Some(status) = ending else { return Ok(None) };
+
+    let mut tail = Vec::new();
+    errors.seek(SeekFrom::Start(errors.metadata()?.len().saturating_sub(200)))?;
+    errors.read_to_end(&mut tail)?;
+    let last_words = String::from_utf8_lossy(&tail).trim().lines().last().unwrap_or_default().to_owned();
+    output.rewind()?;
+    Ok(Some(Finished { time, status, output, last_words }))
+}
+
+/// Starts a shell that kills `command` and all its children once its input closes: when it is waited for, or when this
+/// process ends in any way. Killing `command` alone would leave a pipeline running, to spoil the later timings.
+#[cfg(unix)]
+fn appoint_warden(command: &mut Command) -> io::Result<Option<Child>> {
+    use std::os::unix::process::CommandExt;
+
+    let mut shell = Command::new("sh");
+    shell.args(["-c", "echo; read _; kill -KILL 0"]);
+    let mut warden =
+        shell.stdin(std::process::Stdio::piped()).stdout(std::process::Stdio::piped()).process_group(0).spawn()?;
+    // Its own start must not be timed.
+    warden.stdout.as_mut().map(|ready| ready.read_exact(&mut [0])).transpose()?;
+    command.process_group(warden.id().cast_signed());
+    Ok(Some(warden))
+}
+
+#[cfg(not(unix))]
+fn appoint_warden(_: &mut Command) -> io::Result<Option<Child>> {
+    Ok(None)
+}
