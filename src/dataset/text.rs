@@ -279,8 +279,9 @@ pub(super) fn without_ending(mut line: &[u8]) -> &[u8] {
 pub(super) fn is_comment(line: &[u8]) -> bool {
     let line = line.trim_ascii_start();
     let line = line.strip_prefix(b"\"").unwrap_or(line);
-    let is_error_value =
-        ["#N/A", "#NAME?", "#NUM!", "#REF!", "#VALUE!"].iter().any(|value| line.starts_with(value.as_bytes()));
+    let is_error_value = ["#DIV/0!", "#N/A", "#NAME?", "#NUM!", "#REF!", "#VALUE!"]
+        .iter()
+        .any(|value| line.starts_with(value.as_bytes()));
     let is_row = || {
         let mut fields = line.split(|byte| b",;\t".contains(byte));
         let is_id = |first: &[u8]| first.len() < NEAR_MISS_CELLS && !first.starts_with(b"# ");

@@ -123,8 +123,8 @@ impl Solver {
         match self.engine {
             Engine::Slow => 1,
             Engine::Fast => (puzzles / (threads * 16)).clamp(1, 32),
-            // Half-empty lanes are worth it only to spread a short slice.
-            Engine::Simd if puzzles < 2048 => puzzles.div_ceil(threads).max(16),
+            // Half-empty lanes are worth it only to spread a short slice. Half of it waits for the quicker threads.
+            Engine::Simd if puzzles < 2048 && threads > 1 => puzzles.div_ceil(2 * threads).max(16),
             Engine::Simd => feed::GROUP,
         }
     }

@@ -96,6 +96,7 @@ impl Table {
         end += match text[end..] {
             [next, ..] if next == newline => 0,
             [b'\r', b'\n', ..] => 1,
+            [next, ..] if next == delimiter && is_last_grid(&text[end + 1..], newline) => 82,
             [next, ..] if next == delimiter => memchr2(newline, b'"', &text[end..])?,
             _ => return None,
         };
@@ -199,6 +200,14 @@ impl Table {
             .into()),
         }
     }
+}
+
+/// Whether the rest of a row is 81 bytes with no quote, as an unread label is. This is quicker than a search.
+#[inline(always)]
+fn is_last_grid(rest: &[u8], newline: u8) -> bool {
+    rest.first_chunk::<82>().is_some_and(|[cells @ .., last, end]| {
+        *end == newline && cells.iter().fold(*last, |least, &byte| least.min(byte)) > b'"'
+    })
 }
 
 /// Whether a field is `width` cells. An empty field is one blank.

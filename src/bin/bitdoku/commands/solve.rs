@@ -76,12 +76,8 @@ impl Solve {
 
 fn write_line(piece: &mut Piece, outcome: &Outcome) {
     match outcome.solution() {
-        Some(solution) => {
-            // In whole vectors, which is quicker than copying `to_ascii`.
-            let (sixteens, last) = solution.digits().as_chunks::<16>();
-            sixteens.iter().for_each(|digits| piece.push(digits.map(|digit| b'0' + digit)));
-            piece.text.push(b'0' + last[0]);
-        }
+        // Straight into place, which is quicker than copying `to_ascii`.
+        Some(solution) => piece.text.extend(solution.digits().iter().map(|digit| b'0' + digit)),
         None => piece.push(outcome.status().name()),
     }
     if let Outcome::Multiple(_) = outcome {
