@@ -1,5 +1,7 @@
 //! Where to guess. A guess splits a node in two: a digit takes one route through a band, or it does not.
 
+use std::hint::select_unpredictable;
+
 use super::node::Node;
 
 /// The lowest bit of each digit's six routes.
@@ -34,15 +36,17 @@ impl Choice {
     }
 }
 
-/// The unsettled band with the fewest routes: guesses that stay in one tight band feed each other.
+/// The unsettled band with the fewest routes, and its word: guesses that stay in one tight band feed each other.
 #[inline(always)]
-pub(super) fn tightest_band(node: Node) -> usize {
-    let mut best = u32::MAX;
+pub(super) fn tightest_band(node: Node) -> (usize, u64) {
+    let mut best = (u32::MAX, 0, node[0]);
     for (band, word) in node.into_iter().enumerate() {
-        // A settled band has nine routes, and wraps round to the largest key.
-        best = best.min((word & ROUTES).count_ones().wrapping_sub(10) << 3 | band as u32);
+        // A settled band has nine routes, and wraps round to the largest size.
+        let size = (word & ROUTES).count_ones().wrapping_sub(10);
+        // A plain `min` is compiled to a slow gather under AVX-512.
+        best = select_unpredictable(size < best.0, (size, band, word), best);
     }
-    (best as usize % 8).min(5)
+    (best.1, best.2)
 }
 
 /// The unsettled digit with the fewest routes in a band, if there is one. Every digit must have a route.

@@ -127,8 +127,8 @@ impl<'a, V: Plane> Lanes<'a, V> {
             let choice = conflicts.most_troubled(&self.nodes.lane(lane));
             choice.inspect(|choice| choice.mark(self.nodes.word_mut(lane, 0)))
         } else {
-            let band = tightest_band(self.nodes.lane(lane));
-            tightest_digit(band, *self.nodes.word_mut(lane, band))
+            let (band, word) = tightest_band(self.nodes.lane(lane));
+            tightest_digit(band, word)
         };
         let Some(choice) = choice else { return };
         let slot = *depth * V::LANES + lane;
