@@ -27,8 +27,10 @@ impl Solver {
     /// Answers by whichever path is quicker for so many puzzles.
     pub(super) fn answer_all<T: Answer>(&self, puzzles: &[Grid], goal: Goal) -> Vec<T> {
         let is_few = self.engine == Engine::Simd && puzzles.len() <= FEW_PUZZLES && goal.max_guesses == NO_GUESS_LIMIT;
-        let mut answers =
-            if is_few { self.answer_easy(puzzles, goal) } else { return self.search_all(puzzles, goal).0 };
+        if !is_few {
+            return self.search_all(puzzles, goal).0;
+        }
+        let mut answers = self.answer_easy(puzzles, goal);
         if answers.len() < puzzles.len() {
             answers.extend(self.search_all::<T>(&puzzles[answers.len()..], goal).0);
         }

@@ -17,7 +17,7 @@ pub(super) fn parts(puzzle: &Grid, wanted: usize) -> Vec<Grid> {
     while open.len() + parts.len() < wanted
         && let Some(board) = open.pop_front()
     {
-        let Some(cell) = board.open.min_by_key(|cell| board.candidates[cell.index()].count_ones()) else {
+        let Some(cell) = board.tightest_cell() else {
             parts.push(board.grid);
             continue;
         };

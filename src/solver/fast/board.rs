@@ -57,6 +57,12 @@ impl Board {
         self.grid.set(cell, Some(digit));
     }
 
+    /// The first open cell with the fewest candidates.
+    #[inline]
+    pub fn tightest_cell(&self) -> Option<Cell> {
+        self.open.min_by_key(|cell| self.candidates[cell.index()].count_ones())
+    }
+
     /// Places singles until none is left, or names a constraint that can no longer be met.
     pub fn propagate(&mut self, observe: &mut impl FnMut(Step)) -> Result<(), Constraint> {
         while !self.is_full() && (self.place_naked_singles(observe)? || self.place_hidden_singles(observe)?) {}

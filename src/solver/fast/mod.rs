@@ -83,9 +83,7 @@ impl<O: FnMut(Step)> Search<O> {
 /// The open cell with the fewest candidates. Among pairs, the one with the most open peers settles the most.
 fn fewest_candidates(board: &Board) -> Option<Constraint> {
     let best_pair = board.pairs().max_by_key(|&cell| board.open_peers(cell));
-    best_pair
-        .or_else(|| board.open.min_by_key(|cell| board.candidates[cell.index()].count_ones()))
-        .map(Constraint::Cell)
+    best_pair.or_else(|| board.tightest_cell()).map(Constraint::Cell)
 }
 
 fn slot(constraint: Constraint) -> usize {
