@@ -7,6 +7,7 @@ mod formats;
 mod manual;
 mod measure;
 mod output;
+mod release;
 mod solve;
 
 use std::path::Path;

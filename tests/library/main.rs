@@ -8,6 +8,7 @@ mod generator;
 mod grid;
 #[cfg(feature = "dataset")]
 mod reader;
+mod release;
 
 use bitdoku::Grid;
 use proptest::test_runner::{Config, RngSeed};
