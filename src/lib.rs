@@ -15,15 +15,16 @@
 //! Parallel calls run on the current rayon pool. The library never prints, exits or sets an allocator.
 //! The feature `dataset` adds file reading, and `cli` the program; both are on by default.
 
-#[cfg(feature = "dataset")]
 pub mod audit;
 mod bulk;
 #[cfg(feature = "dataset")]
 pub mod dataset;
+mod fault;
 mod generate;
 mod grid;
 mod names;
 mod random;
+mod record;
 mod solver;
 mod symmetry;
 

@@ -5,14 +5,14 @@ use std::ops::AddAssign;
 use rayon::prelude::*;
 
 use super::finding::Finding;
-use crate::dataset::{Batch, ReadError, Reader};
 use crate::grid::{Cell, Grid};
+use crate::record::Record;
 use crate::solver::{Count, Outcome, Solver};
 
 /// Puzzles whose clues are tried together. Each makes some thirty trials.
 const MINIMALITY_GROUP: usize = 256;
 
-/// The counts of a [`check`]. Each puzzle is one of unique, multiple, unsolvable and invalid.
+/// The counts of a check. Each puzzle is one of unique, multiple, unsolvable and invalid.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Audit {
@@ -51,43 +51,30 @@ impl AddAssign<&Audit> for Audit {
     }
 }
 
-/// Checks every record of `reader`, which must have been asked for [labels](crate::dataset::ReadOptions::labels) if
-/// those are to be checked. With `minimal`, a spare clue is a finding too.
+/// Checks each puzzle, and its label if `labels` has one that is not empty. With `minimal`, a spare clue is a finding too.
 ///
-/// `visit` gets each batch in order, with its findings by ascending record index.
-///
-/// # Errors
-/// The first error from reading or from `visit`.
+/// The findings come by ascending index.
 ///
 /// ```
-/// use bitdoku::dataset::{ReadError, ReadOptions, Reader};
+/// use bitdoku::audit::{Finding, check_all};
 ///
-/// let reader = Reader::open("datasets/hard.txt", &ReadOptions::default())?;
-/// let audit = bitdoku::audit::check(reader, false, |_batch, _findings| Ok::<(), ReadError>(()))?;
-/// assert_eq!(audit.unique, audit.puzzles);
-/// # Ok::<(), ReadError>(())
+/// let (audit, findings) = check_all(&[bitdoku::Grid::EMPTY], &[], false);
+/// assert_eq!((audit.multiple, findings), (1, vec![(0, Finding::Multiple)]));
 /// ```
-pub fn check<E: From<ReadError> + Send>(
-    reader: Reader,
-    minimal: bool,
-    mut visit: impl FnMut(&Batch, &[(usize, Finding)]) -> Result<(), E> + Send,
-) -> Result<Audit, E> {
-    let mut total = Audit::default();
-    reader.process(
-        |batch| (check_batch(&batch, minimal), batch),
-        |((audit, findings), batch)| {
-            total += &audit;
-            visit(&batch, &findings)
-        },
-    )?;
-    Ok(total)
+pub fn check_all(puzzles: &[Grid], labels: &[Grid], minimal: bool) -> (Audit, Vec<(usize, Finding)>) {
+    check_records(puzzles, Record::all(puzzles, labels).into_iter(), minimal)
 }
 
-fn check_batch(batch: &Batch, minimal: bool) -> (Audit, Vec<(usize, Finding)>) {
-    let outcomes = Solver::new().solve_all(batch.puzzles());
+/// `puzzles` has a grid for each record, which clashes if the record is damaged.
+pub(super) fn check_records<'a>(
+    puzzles: &[Grid],
+    records: impl Iterator<Item = Record<'a>>,
+    minimal: bool,
+) -> (Audit, Vec<(usize, Finding)>) {
+    let outcomes = Solver::new().solve_all(puzzles);
     let mut audit = Audit { puzzles: outcomes.len() as u64, clues: vec![0; 82], ..Audit::default() };
     let mut findings = Vec::new();
-    for (index, (record, outcome)) in batch.records().zip(&outcomes).enumerate() {
+    for (index, (record, outcome)) in records.zip(&outcomes).enumerate() {
         match outcome {
             Outcome::Invalid(_) => audit.invalid += 1,
             Outcome::Unique(_) => audit.unique += 1,
@@ -97,7 +84,7 @@ fn check_batch(batch: &Batch, minimal: bool) -> (Audit, Vec<(usize, Finding)>) {
             }
             _ => audit.unsolvable += 1,
         }
-        audit.clues[batch.puzzles()[index].clue_count()] += u64::from(!matches!(outcome, Outcome::Invalid(_)));
+        audit.clues[puzzles[index].clue_count()] += u64::from(!matches!(outcome, Outcome::Invalid(_)));
         let Some(solution) = outcome.solution() else {
             findings.push((index, Finding::unsolved(&record, outcome)));
             continue;
@@ -112,8 +99,7 @@ fn check_batch(batch: &Batch, minimal: bool) -> (Audit, Vec<(usize, Finding)>) {
         let unique: Vec<usize> =
             (0..outcomes.len()).filter(|&index| matches!(outcomes[index], Outcome::Unique(_))).collect();
         let before = findings.len();
-        findings
-            .par_extend(unique.par_chunks(MINIMALITY_GROUP).flat_map_iter(|group| spare_clues(batch.puzzles(), group)));
+        findings.par_extend(unique.par_chunks(MINIMALITY_GROUP).flat_map_iter(|group| spare_clues(puzzles, group)));
         audit.not_minimal = (findings.len() - before) as u64;
         findings.sort_by_key(|&(index, _)| index);
     }

@@ -8,8 +8,8 @@ use std::collections::HashSet;
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_128;
 
-use crate::dataset::{Batch, ReadError, Reader};
 use crate::grid::Grid;
+use crate::record::Record;
 
 /// Tables are split this many ways, so that growing one never needs much memory at once.
 const SHARDS: usize = 256;
@@ -40,101 +40,116 @@ pub enum Fate {
 }
 
 /// Remembers the puzzles that it has seen, in about 30 bytes each at most.
+///
+/// ```
+/// use bitdoku::audit::{Deduplicator, Fate, Sameness};
+///
+/// let puzzle = bitdoku::Generator::new(1).generate(0..1)[0];
+/// let disguised = bitdoku::Transform::random(1, 0).apply(&puzzle);
+/// let fates = Deduplicator::new(Sameness::Symmetry).dedupe_all(&[puzzle, disguised], &[]);
+/// assert_eq!(fates, [Fate::First, Fate::Repeat]);
+/// ```
 pub struct Deduplicator {
-    sameness: Sameness,
-    seen: Vec<HashSet<Class>>,
-    /// Sorted, with each distinct puzzle once.
-    excluded: Vec<Vec<Entry>>,
+    pub(super) key: Key,
+    pub(super) seen: Seen,
+    pub(super) excluded: Excluded,
+}
+
+impl Deduplicator {
+    /// One that has seen nothing.
+    pub fn new(sameness: Sameness) -> Deduplicator {
+        let (seen, excluded) = (Seen(vec![HashSet::new(); SHARDS]), Excluded(vec![Vec::new(); SHARDS]));
+        Deduplicator { key: Key { sameness }, seen, excluded }
+    }
+
+    /// Takes note of puzzles that later ones must not overlap. An overlap gives the position of one, from 1, as its line.
+    /// `labels` may be empty.
+    pub fn exclude_all(&mut self, puzzles: &[Grid], labels: &[Grid]) {
+        self.excluded.add(self.key.entries(&Record::all(puzzles, labels)));
+        self.excluded.tidy();
+    }
+
+    /// Decides each puzzle's fate. `labels` may be empty.
+    pub fn dedupe_all(&mut self, puzzles: &[Grid], labels: &[Grid]) -> Vec<Fate> {
+        self.seen.admit(self.excluded.sift(self.key.entries(&Record::all(puzzles, labels))))
+    }
 }
 
 type Class = [u32; 3];
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Entry {
+pub(super) struct Entry {
     class: Class,
     /// Tells the members of a class apart. A collision could only make a disguised overlap read as exact.
     member: u32,
     line: u64,
 }
 
-impl Deduplicator {
-    /// One that has seen nothing.
-    pub fn new(sameness: Sameness) -> Deduplicator {
-        Deduplicator { sameness, seen: vec![HashSet::new(); SHARDS], excluded: vec![Vec::new(); SHARDS] }
-    }
+/// The shard and entry of a record, unless it is invalid.
+type Filed = Option<(usize, Entry)>;
 
-    /// Takes note of the puzzles that later records must not overlap. `visit` gets each batch in order, with the
-    /// indexes of its invalid records.
-    ///
-    /// # Errors
-    /// If reading fails.
-    pub fn exclude(&mut self, reader: Reader, mut visit: impl FnMut(&Batch, &[usize]) + Send) -> Result<(), ReadError> {
-        let sameness = self.sameness;
-        let read = reader.process(
-            |batch| (entries(&batch, sameness), batch),
-            |(entries, batch)| {
-                visit(&batch, &(0..entries.len()).filter(|&index| entries[index].is_none()).collect::<Vec<_>>());
-                for (shard, entry) in entries.into_iter().flatten() {
-                    let shard = &mut self.excluded[shard];
-                    if shard.len() == shard.capacity() {
-                        tidy(shard);
-                        shard.reserve_exact(shard.len() / 4 + 16);
-                    }
-                    shard.push(entry);
-                }
-                Ok(())
-            },
-        );
-        self.excluded.par_iter_mut().for_each(tidy);
-        read
-    }
+/// What a record's class is made from.
+#[derive(Clone, Copy)]
+pub(super) struct Key {
+    sameness: Sameness,
+}
 
-    /// Decides each record's fate. `visit` gets each batch in order, with a fate for each record.
-    ///
-    /// # Errors
-    /// The first error from reading or from `visit`.
-    pub fn dedupe<E: From<ReadError> + Send>(
-        &mut self,
-        reader: Reader,
-        mut visit: impl FnMut(&Batch, &[Fate]) -> Result<(), E> + Send,
-    ) -> Result<(), E> {
-        let Deduplicator { sameness, seen, excluded } = self;
-        let look_up =
-            |(shard, entry): (usize, Entry)| overlap(&excluded[shard], entry).map_or(Ok((shard, entry.class)), Err);
-        reader.process(
-            |batch| {
-                (
-                    entries(&batch, *sameness)
-                        .into_iter()
-                        .map(|entry| entry.map_or(Err(Fate::Invalid), look_up))
-                        .collect(),
-                    batch,
-                )
-            },
-            |(candidates, batch): (Vec<_>, _)| {
-                let decide = |candidate: Result<(usize, Class), Fate>| match candidate {
-                    Ok((shard, class)) if seen[shard].insert(class) => Fate::First,
-                    Ok(_) => Fate::Repeat,
-                    Err(fate) => fate,
-                };
-                visit(&batch, &candidates.into_iter().map(decide).collect::<Vec<_>>())
-            },
-        )
+impl Key {
+    pub fn entries(self, records: &[Record]) -> Vec<Filed> {
+        let grids: Vec<Option<Grid>> = records.iter().map(|record| record.puzzle.ok().copied()).collect();
+        let entry = |(grid, record): (&Option<Grid>, &Record)| {
+            let grid = grid.as_ref()?;
+            let form = match self.sameness {
+                Sameness::Exact => (grid.violations() == 0).then_some(*grid)?,
+                Sameness::Symmetry => grid.canonical().ok()?,
+            };
+            let hash = xxh3_128(form.digits());
+            let (class, member) = ([0, 32, 64].map(|shift| (hash >> shift) as u32), xxh3_128(grid.digits()) as u32);
+            Some(((hash >> 96) as usize % SHARDS, Entry { class, member, line: record.line }))
+        };
+        grids.par_iter().zip(records).with_min_len(64).map(entry).collect()
     }
 }
 
-/// The shard and entry of each valid record.
-fn entries(batch: &Batch, sameness: Sameness) -> Vec<Option<(usize, Entry)>> {
-    let entry = |(index, puzzle): (usize, &Grid)| {
-        let form = match sameness {
-            Sameness::Exact => puzzle.first_clash().is_none().then_some(*puzzle)?,
-            Sameness::Symmetry => puzzle.canonical().ok()?,
+/// The classes that have been let through.
+pub(super) struct Seen(Vec<HashSet<Class>>);
+
+impl Seen {
+    pub fn admit(&mut self, candidates: Vec<Result<(usize, Class), Fate>>) -> Vec<Fate> {
+        let decide = |candidate: Result<(usize, Class), Fate>| match candidate {
+            Ok((shard, class)) if self.0[shard].insert(class) => Fate::First,
+            Ok(_) => Fate::Repeat,
+            Err(fate) => fate,
         };
-        let hash = xxh3_128(form.digits());
-        let (class, member) = ([0, 32, 64].map(|shift| (hash >> shift) as u32), xxh3_128(puzzle.digits()) as u32);
-        Some(((hash >> 96) as usize % SHARDS, Entry { class, member, line: batch.record(index).line }))
-    };
-    batch.puzzles().par_iter().enumerate().with_min_len(64).map(entry).collect()
+        candidates.into_iter().map(decide).collect()
+    }
+}
+
+/// Once tidied, each shard is sorted and has each distinct puzzle once.
+pub(super) struct Excluded(Vec<Vec<Entry>>);
+
+impl Excluded {
+    pub fn add(&mut self, entries: Vec<Filed>) {
+        for (shard, entry) in entries.into_iter().flatten() {
+            let shard = &mut self.0[shard];
+            if shard.len() == shard.capacity() {
+                tidy(shard);
+                shard.reserve_exact(shard.len() / 4 + 16);
+            }
+            shard.push(entry);
+        }
+    }
+
+    pub fn tidy(&mut self) {
+        self.0.par_iter_mut().for_each(tidy);
+    }
+
+    /// The shard and class of each entry, or its fate if it is invalid or excluded.
+    pub fn sift(&self, entries: Vec<Filed>) -> Vec<Result<(usize, Class), Fate>> {
+        let look_up =
+            |(shard, entry): (usize, Entry)| overlap(&self.0[shard], entry).map_or(Ok((shard, entry.class)), Err);
+        entries.into_iter().map(|entry| entry.map_or(Err(Fate::Invalid), look_up)).collect()
+    }
 }
 
 fn tidy(shard: &mut Vec<Entry>) {

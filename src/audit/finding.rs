@@ -1,7 +1,8 @@
 //! What an audit can hold against a record.
 
-use crate::dataset::{Fault, Record};
+use crate::fault::Fault;
 use crate::grid::{Cell, Clash, Grid};
+use crate::record::Record;
 use crate::solver::{Outcome, Solver};
 
 /// Something wrong with a record.
@@ -54,18 +55,31 @@ impl Finding {
 
 /// Each record's solution: its label, or the solver's if it has none. A wrong label is a finding, not a solution.
 pub fn solutions(records: &[Record]) -> Vec<Result<Grid, Finding>> {
-    let right_label = |record: &Record| {
-        record.label?.ok().filter(|label| record.puzzle.is_ok_and(|puzzle| label.solves(puzzle))).copied()
-    };
-    let labels: Vec<Option<Grid>> = records.iter().map(right_label).collect();
-    let unlabelled = records.iter().zip(&labels).filter(|(_, label)| label.is_none());
-    let puzzles: Vec<Grid> = unlabelled.filter_map(|(record, _)| record.puzzle.ok().copied()).collect();
-    let mut outcomes = Solver::new().solve_all(&puzzles).into_iter();
-    let mut solve = |record: &Record| {
-        let outcome = record.puzzle.ok().and_then(|_| outcomes.next()).unwrap_or(Outcome::Unsolvable);
-        let solution = *outcome.solution().ok_or_else(|| Finding::unsolved(record, &outcome))?;
-        let is_absent = record.label.is_some_and(|label| label.is_err_and(Fault::is_missing));
-        Finding::label(record, &solution).filter(|_| !is_absent).map_or(Ok(solution), Err)
-    };
-    records.iter().zip(labels).map(|(record, label)| label.map_or_else(|| solve(record), Ok)).collect()
+    let mut solutions = Vec::with_capacity(records.len());
+    let (mut unsolved, mut places) = (Vec::new(), Vec::new());
+    for (index, record) in records.iter().enumerate() {
+        solutions.push(match (record.puzzle, record.label) {
+            (Err(fault), _) => Err(Finding::Damaged(fault.clone())),
+            (Ok(puzzle), Some(Ok(label))) if label.solves(puzzle) => Ok(*label),
+            (Ok(puzzle), _) => {
+                unsolved.push(*puzzle);
+                places.push(index);
+                Err(Finding::Unsolvable)
+            }
+        });
+    }
+    for (index, outcome) in places.into_iter().zip(&Solver::new().solve_all(&unsolved)) {
+        let record = &records[index];
+        let has_label = !matches!(record.label, Some(Err(fault)) if fault.is_missing());
+        solutions[index] = match outcome.solution() {
+            None => Err(Finding::unsolved(record, outcome)),
+            Some(solution) => Finding::label(record, solution).filter(|_| has_label).map_or(Ok(*solution), Err),
+        };
+    }
+    solutions
+}
+
+/// [`solutions`] for slices. A puzzle has a label if `labels` has one for it that is not empty.
+pub fn solutions_of(puzzles: &[Grid], labels: &[Grid]) -> Vec<Result<Grid, Finding>> {
+    solutions(&Record::all(puzzles, labels))
 }

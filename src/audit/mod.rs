@@ -1,11 +1,20 @@
 //! Auditing datasets: are the labels right, are the puzzles distinct, and how good are some predictions?
+//!
+//! Each job is a function over slices. With the feature `dataset`, it can also stream a file.
 
 mod check;
 mod dedupe;
+#[cfg(feature = "dataset")]
+mod files;
 mod finding;
 mod score;
 
-pub use check::{Audit, check};
+pub use check::{Audit, check_all};
 pub use dedupe::{Deduplicator, Fate, Sameness};
-pub use finding::{Finding, solutions};
-pub use score::{Score, ScoreError, score};
+#[cfg(feature = "dataset")]
+pub use files::{ScoreError, check, score, score_each};
+pub use finding::{Finding, solutions, solutions_of};
+pub use score::{Mark, Score, score_all};
+
+pub use crate::fault::Fault;
+pub use crate::record::Record;

@@ -1,13 +1,52 @@
-//! Scoring predictions against a dataset.
+//! Scoring predictions against their puzzles.
 
-use std::collections::VecDeque;
-
-use super::finding::{Finding, solutions};
-use crate::bulk::pipeline;
-use crate::dataset::{Batch, Fault, ReadError, Reader, Record};
+use super::finding::{Finding, solutions_of};
 use crate::grid::Grid;
 
-/// The counts of a [`score`]. Any valid solution is wholly right, whatever the label says.
+/// How one prediction did. Any valid solution is wholly right, whatever the label says.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Mark {
+    /// Whether there was a grid to score. If not, every cell is wrong.
+    pub found: bool,
+    /// Whether it is a solution.
+    pub solved: bool,
+    /// Whether it is a solution other than the label, or than the solver's where there is no label.
+    pub other_solution: bool,
+    /// The cells that are right, clues included.
+    pub right_cells: u8,
+    /// The cells that are blank in the puzzle.
+    pub blank_cells: u8,
+    /// Those of them that are right.
+    pub right_blank_cells: u8,
+    /// The digits that repeat an earlier one, summed over the rows, columns and boxes.
+    pub violations: u8,
+    /// The clues that the prediction has replaced or left out.
+    pub changed_clues: u8,
+}
+
+impl Mark {
+    /// Marks a `prediction` for `puzzle`, one of whose solutions is `solution`. A blank in it is a wrong cell.
+    pub fn of(puzzle: &Grid, solution: &Grid, prediction: Option<&Grid>) -> Mark {
+        let mut mark = Mark { blank_cells: 81 - puzzle.clue_count() as u8, ..Mark::default() };
+        let Some(prediction) = prediction else { return mark };
+        for ((&clue, right), predicted) in puzzle.0.iter().zip(solution.0).zip(prediction.0) {
+            mark.right_cells += u8::from(predicted == right);
+            mark.right_blank_cells += u8::from((clue == 0) & (predicted == right));
+            mark.changed_clues += u8::from((clue != 0) & (predicted != clue));
+        }
+        if mark.right_cells < 81 {
+            mark.violations = prediction.violations();
+            mark.other_solution = mark.violations == 0 && mark.changed_clues == 0 && prediction.clue_count() == 81;
+        }
+        if mark.other_solution {
+            (mark.right_cells, mark.right_blank_cells) = (81, mark.blank_cells);
+        }
+        Mark { found: true, solved: mark.right_cells == 81, ..mark }
+    }
+}
+
+/// The totals of some [`Mark`]s.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Score {
@@ -29,112 +68,46 @@ pub struct Score {
     pub left_out: u64,
 }
 
-/// Why there is no score.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum ScoreError {
-    /// An input could not be read.
-    #[error(transparent)]
-    Read(#[from] ReadError),
-    /// The number of puzzles and the number of predictions, which differ.
-    #[error(
-        "unequal lengths: the puzzles number {0} and the predictions {1}, but each puzzle needs one prediction \
-         (an empty line is none, so write `invalid` where one is missing)"
-    )]
-    Lengths(u64, u64),
-}
-
-/// A prediction and its line.
-type Prediction = (u64, Result<Grid, Fault>);
-
-/// Scores the records of `predictions` against those of `puzzles`, in order. Where a record of `predictions` has a
-/// label, that is the prediction.
-///
-/// `report` gets the input's name, the line and the cause of each record that is left out or unreadable.
-///
-/// # Errors
-/// If reading fails, or the inputs differ in length.
-pub fn score(
-    puzzles: Reader,
-    mut predictions: Reader,
-    mut report: impl FnMut(&str, u64, &Finding) + Send,
-) -> Result<Score, ScoreError> {
-    let names = [puzzles.name().to_owned(), predictions.name().to_owned()];
-    let (mut waiting, mut lengths) = (VecDeque::<Prediction>::new(), [0, 0]);
-    let mut draw = |wanted: usize, lengths: &mut [u64; 2]| {
-        while waiting.len() < wanted
-            && let Some(batch) = predictions.next().transpose()?
-        {
-            let grid =
-                |record: Record| (record.line, record.label.unwrap_or(record.puzzle).copied().map_err(Fault::clone));
-            waiting.extend(batch.records().map(grid));
-            lengths[1] += batch.puzzles().len() as u64;
-        }
-        Ok::<Vec<Prediction>, ReadError>(waiting.drain(..wanted.min(waiting.len())).collect())
-    };
-    let mut total = Score::default();
-    let pairs = puzzles.map(|batch| {
-        let batch = batch?;
-        lengths[0] += batch.puzzles().len() as u64;
-        Ok((draw(batch.puzzles().len(), &mut lengths)?, batch))
-    });
-    pipeline(
-        pairs,
-        |pair: Result<_, ReadError>| pair.map(|(predictions, batch)| score_batch(&batch, predictions)),
-        |scored| {
-            let (score, problems) = scored?;
-            total.add(score);
-            problems.iter().for_each(|(input, line, finding)| report(&names[*input], *line, finding));
-            Ok::<(), ReadError>(())
-        },
-    )?;
-    while !draw(4096, &mut lengths)?.is_empty() {}
-    if lengths[0] == lengths[1] { Ok(total) } else { Err(ScoreError::Lengths(lengths[0], lengths[1])) }
-}
-
-/// Also lists the problems, each with the number of its input and its line.
-fn score_batch(batch: &Batch, predictions: Vec<Prediction>) -> (Score, Vec<(usize, u64, Finding)>) {
-    let (mut score, mut problems) = (Score::default(), Vec::new());
-    let solutions = solutions(&batch.records().collect::<Vec<_>>());
-    for (index, (solution, (line, prediction))) in solutions.into_iter().zip(predictions).enumerate() {
-        match (solution, prediction) {
-            (Ok(solution), Ok(prediction)) => score.count(&batch.puzzles()[index], &solution, &prediction),
-            (Ok(solution), Err(fault)) => {
-                score.count(&batch.puzzles()[index], &solution, &Grid::EMPTY);
-                score.unreadable += 1;
-                problems.push((1, line, Finding::Damaged(fault)));
-            }
-            (Err(finding), _) => {
-                score.left_out += 1;
-                problems.push((0, batch.record(index).line, finding));
-            }
-        }
-    }
-    (score, problems)
-}
-
 impl Score {
-    fn count(&mut self, puzzle: &Grid, solution: &Grid, prediction: &Grid) {
-        let is_other = prediction != solution && prediction.solves(puzzle);
-        let truth = if is_other { prediction } else { solution };
+    /// Counts a mark, or with `None` a record that is left out.
+    pub fn add(&mut self, mark: Option<&Mark>) {
+        let Some(mark) = mark else { return self.left_out += 1 };
         self.puzzles += 1;
-        self.right_puzzles += u64::from(prediction == truth);
-        self.other_solutions += u64::from(is_other);
-        for ((clue, right), predicted) in puzzle.0.iter().zip(truth.0).zip(prediction.0) {
-            self.right_cells += u64::from(predicted == right);
-            self.blank_cells += u64::from(*clue == 0);
-            self.right_blank_cells += u64::from((*clue == 0) & (predicted == right));
+        self.right_puzzles += u64::from(mark.solved);
+        self.other_solutions += u64::from(mark.other_solution);
+        self.right_cells += u64::from(mark.right_cells);
+        self.blank_cells += u64::from(mark.blank_cells);
+        self.right_blank_cells += u64::from(mark.right_blank_cells);
+        self.unreadable += u64::from(!mark.found);
+    }
+}
+
+/// Marks each prediction, or says why its puzzle cannot be scored. `labels` may be empty.
+///
+/// Each puzzle has the same number of predictions, which lie together.
+///
+/// ```
+/// use bitdoku::{Generator, audit::score_all};
+///
+/// let puzzles = Generator::new(1).generate(0..1);
+/// let marks = score_all(&puzzles, &[], &[Some(puzzles[0]), None]);
+/// assert_eq!(marks[0].as_ref().map(|mark| usize::from(mark.right_cells)), Ok(puzzles[0].clue_count()));
+/// assert_eq!(marks[1].as_ref().map(|mark| mark.found), Ok(false));
+/// ```
+pub fn score_all(puzzles: &[Grid], labels: &[Grid], predictions: &[Option<Grid>]) -> Vec<Result<Mark, Finding>> {
+    let samples = predictions.len().div_ceil(puzzles.len().max(1)).max(1);
+    let mut marks = Vec::with_capacity(predictions.len());
+    for ((puzzle, solution), predictions) in
+        puzzles.iter().zip(&solutions_of(puzzles, labels)).zip(predictions.chunks(samples))
+    {
+        for prediction in predictions {
+            marks.push(
+                solution
+                    .as_ref()
+                    .map(|solution| Mark::of(puzzle, solution, prediction.as_ref()))
+                    .map_err(Finding::clone),
+            );
         }
     }
-
-    fn add(&mut self, other: Score) {
-        self.puzzles += other.puzzles;
-        self.right_puzzles += other.right_puzzles;
-        self.other_solutions += other.other_solutions;
-        self.right_cells += other.right_cells;
-        self.blank_cells += other.blank_cells;
-        self.right_blank_cells += other.right_blank_cells;
-        self.unreadable += other.unreadable;
-        self.left_out += other.left_out;
-    }
+    marks
 }

@@ -2,29 +2,30 @@
 
 use std::ops::Range;
 
-use super::error::Fault;
+use crate::fault::{Fault, Reading};
 use crate::grid::Grid;
-
-/// A grid, or why there is none.
-pub(super) type Reading = Result<Grid, Fault>;
+use crate::record::Record;
 
 /// Stands for a damaged record among the puzzles. Its clues clash, so every engine calls it invalid at once.
 const DAMAGED: Grid = Grid([1; 81]);
 
 /// The puzzles or the labels of a batch.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Readings {
     grids: Vec<Grid>,
-    /// Sorted by position.
-    faults: Vec<(usize, Fault)>,
+    /// Sorted by position. `None` is a record without a label, among others that have one.
+    gaps: Vec<(usize, Option<Fault>)>,
 }
 
 impl Readings {
-    pub fn push(&mut self, reading: Reading) {
-        self.grids.push(reading.unwrap_or_else(|fault| {
-            self.faults.push((self.grids.len(), fault));
-            DAMAGED
-        }));
+    fn push(&mut self, reading: Option<Reading>) {
+        match reading {
+            Some(Ok(grid)) => self.grids.push(grid),
+            other => {
+                self.gaps.push((self.grids.len(), other.and_then(Result::err)));
+                self.grids.push(DAMAGED);
+            }
+        }
     }
 
     /// Reads digits and dots straight into place. Says whether the grid has a blank, or `None` if it is none.
@@ -37,8 +38,8 @@ impl Readings {
 
     #[inline]
     fn get(&self, index: usize) -> Option<Result<&Grid, &Fault>> {
-        match self.faults.binary_search_by_key(&index, |&(at, _)| at) {
-            Ok(found) => Some(Err(&self.faults[found].1)),
+        match self.gaps.binary_search_by_key(&index, |&(at, _)| at) {
+            Ok(found) => self.gaps[found].1.as_ref().map(Err),
             Err(_) => self.grids.get(index).map(Ok),
         }
     }
@@ -48,30 +49,22 @@ impl Readings {
 #[derive(Clone, Debug, Default)]
 pub struct Batch {
     pub(super) puzzles: Readings,
-    /// One for each puzzle, or none at all.
     pub(super) labels: Readings,
     pub(super) lines: Vec<u64>,
     /// Where each record lies in `text`, for layouts that can be written back.
-    spans: Vec<Range<usize>>,
+    pub(super) spans: Vec<Range<usize>>,
     pub(super) text: Vec<u8>,
     pub(super) progress: u64,
-}
-
-/// One puzzle of an input, sound or damaged.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Record<'a> {
-    /// The line it starts on, from 1. In Parquet, its row.
-    pub line: u64,
-    /// The puzzle, whose clues may still clash.
-    pub puzzle: Result<&'a Grid, &'a Fault>,
-    /// The solution stored beside it, if [labels were asked for](super::ReadOptions::labels).
-    pub label: Option<Result<&'a Grid, &'a Fault>>,
-    /// Its text with its line ending, if labels were asked for and the input [has a line for each record](super::Reader::header).
-    pub text: Option<&'a [u8]>,
+    /// Titles, comments and notes.
+    pub(super) skipped_lines: u64,
 }
 
 impl Batch {
+    /// An empty batch that reaches `progress` bytes into its input.
+    pub(super) fn reaching(progress: u64) -> Batch {
+        Batch { progress, ..Batch::default() }
+    }
+
     pub(super) fn with_capacity(records: usize, has_labels: bool) -> Batch {
         let mut batch = Batch { lines: Vec::with_capacity(records), ..Batch::default() };
         batch.puzzles.grids.reserve(records);
@@ -79,9 +72,15 @@ impl Batch {
         batch
     }
 
-    pub(super) fn push(&mut self, line: u64, puzzle: Reading) {
+    pub(super) fn push(&mut self, line: u64, puzzle: Reading, label: Option<Reading>) {
+        if label.is_some() {
+            while self.labels.grids.len() < self.lines.len() {
+                self.labels.push(None);
+            }
+            self.labels.push(label);
+        }
         self.lines.push(line);
-        self.puzzles.push(puzzle);
+        self.puzzles.push(Some(puzzle));
     }
 
     /// Drops the grids of a record that never got its line.
@@ -90,12 +89,16 @@ impl Batch {
         self.labels.grids.truncate(self.lines.len());
     }
 
-    /// Says where the records that have no text yet lie in the batch's text.
-    #[inline]
-    pub(super) fn locate(&mut self, span: Range<usize>) {
-        while self.spans.len() < self.lines.len() {
-            self.spans.push(span.clone());
-        }
+    /// Whether any record is a grid.
+    pub(super) fn has_puzzle(&self) -> bool {
+        self.puzzles.gaps.len() < self.lines.len()
+    }
+
+    /// The line and fault of the first damaged record, preferring one that is more than missing.
+    pub(super) fn first_fault(&self) -> Option<(u64, Fault)> {
+        let faults = || self.puzzles.gaps.iter().filter_map(|(at, fault)| Some((self.lines[*at], fault.as_ref()?)));
+        let (line, fault) = faults().find(|(_, fault)| !fault.is_missing()).or_else(|| faults().next())?;
+        Some((line, fault.clone()))
     }
 
     /// A puzzle for each record, ready for a [`Solver`](crate::Solver). A damaged record has a grid whose clues clash.

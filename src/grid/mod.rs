@@ -107,8 +107,24 @@ impl Grid {
 
     /// Whether this grid is complete, breaks no rule, and keeps every clue of `puzzle`.
     pub fn solves(&self, puzzle: &Grid) -> bool {
-        let keeps_clues = self.0.iter().zip(&puzzle.0).all(|(&digit, &clue)| clue == 0 || clue == digit);
-        keeps_clues && self.clue_count() == 81 && self.first_clash().is_none()
+        let keeps = |(&digit, &clue): (&u8, &u8)| (digit != 0) & ((clue == 0) | (clue == digit));
+        self.0.iter().zip(&puzzle.0).fold(true, |all, cell| all & keeps(cell)) && self.violations() == 0
+    }
+
+    /// How many digits repeat an earlier one, summed over the 27 units.
+    pub(crate) fn violations(&self) -> u8 {
+        // Three sets of digits in each word, so that one count serves three units.
+        let (mut rows, mut columns, mut boxes) = ([0_u64; 3], [0_u64; 3], [0_u64; 3]);
+        for (row, cells) in self.0.as_chunks::<9>().0.iter().enumerate() {
+            for (stack, cells) in cells.as_chunks::<3>().0.iter().enumerate() {
+                let [a, b, c] = cells.map(|digit| 1_u64 << (digit % 16) >> 1);
+                rows[row / 3] |= (a | b | c) << (row % 3 * 16);
+                columns[stack] |= a | b << 16 | c << 32;
+                boxes[row / 3] |= (a | b | c) << (stack * 16);
+            }
+        }
+        let distinct: u32 = [rows, columns, boxes].as_flattened().iter().map(|sets| sets.count_ones()).sum();
+        (3 * self.clue_count() as u32 - distinct) as u8
     }
 }
 

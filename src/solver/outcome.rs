@@ -69,6 +69,17 @@ impl Status {
     pub const fn name(self) -> &'static str {
         ["unique", "solved", "multiple", "unsolvable", "invalid", "gave-up"][self as usize]
     }
+
+    /// What a drawn grid has after it or in its place, which is nothing for a plain solution.
+    pub const fn sentence(self) -> &'static str {
+        match self {
+            Status::Unique | Status::Solved => "",
+            Status::Multiple => "This puzzle has multiple solutions.",
+            Status::Unsolvable => "No solution exists.",
+            Status::Invalid => "This puzzle is invalid.",
+            Status::GaveUp => "Gave up at the guess limit.",
+        }
+    }
 }
 
 impl fmt::Display for Status {

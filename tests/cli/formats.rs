@@ -16,11 +16,22 @@ fn every_sample_gives_its_solutions_from_a_file_and_from_a_pipe() {
 }
 
 #[test]
-fn a_rare_layout_is_read_rightly_or_refused() {
+fn each_rare_layout_is_read_rightly_or_its_fault_is_named() {
+    let faults = [
+        ("android-collection.opensudoku", 2, "XML"),
+        ("pencilmark-729.txt", 2, "pencil marks"),
+        ("progress.sdx", 1, "line 1 has \"u\""),
+        ("python-literal.txt", 1, "line 2 has \"-1\""),
+    ];
+    assert_eq!(samples("rare").len(), 7);
     for (path, expected) in samples("rare") {
         let run = run_on("solve -q", &path);
-        let refused = run.status != 0 && !run.err.is_empty() && run.out.lines().all(|line| line == "invalid");
-        assert!(run.out == expected || refused, "{}: {}{}", path.display(), run.out, run.err);
+        match faults.iter().find(|(name, ..)| path.ends_with(name)) {
+            Some(&(_, status, cause)) => {
+                assert!(run.exits(status).says(&[cause]).out.lines().all(|line| line == "invalid"))
+            }
+            None => assert_eq!(run.exits(0).out, expected, "{}", path.display()),
+        }
     }
 }
 
@@ -28,9 +39,9 @@ fn a_rare_layout_is_read_rightly_or_refused() {
 fn each_refusal_names_its_file_line_and_cause() {
     let refusals: [(&str, &[&str], &str); 6] = [
         ("short-line.txt", &[":3: 80 cells found, 81 expected"], "..!.."),
-        ("scientific-notation.csv", &[":2: 4.3E+78", "spreadsheet", "digits are lost", "as text"], "!!!"),
+        ("scientific-notation.csv", &[":2: 4.3E+78", "spreadsheet", "digits are lost", "as text"], ""),
         ("leading-zeros-stripped.csv", &[":3: 79 digits found, 81 expected", "leading zeros"], ".!."),
-        ("sixteen-by-sixteen.txt", &[":1: 256 cells", "16x16", "only 9x9"], "!"),
+        ("sixteen-by-sixteen.txt", &[":1: 256 cells", "16x16", "only 9x9"], ""),
         ("truncated-grid.txt", &[":1: the grid that starts at line 1 ends at line 7: 7 rows found, 9 expected"], "!"),
         ("binary.png", &[":1: binary data, not puzzle text"], ""),
     ];
@@ -75,8 +86,8 @@ fn parquet_keeps_nulls_in_place_across_row_groups() {
 }
 
 #[test]
-fn a_parquet_label_does_not_stand_in_for_a_puzzle_of_another_type() {
-    run_on("solve", sample("parquet/list-column.parquet")).exits(2).says(&["\"puzzle\" does not hold strings"]);
+fn a_parquet_list_is_a_puzzle() {
+    assert_eq!(run_on("solve -f csv", sample("parquet/list-column.parquet")).exits(0).out.matches('.').count(), 59);
 }
 
 #[test]

@@ -7,8 +7,10 @@ mod formats;
 mod manual;
 mod measure;
 mod output;
+mod reading;
 mod release;
 mod solve;
+mod streams;
 
 use std::path::Path;
 

@@ -86,7 +86,7 @@ fn devices_and_links_are_written_through() {
 #[test]
 fn an_output_that_would_lose_a_file_is_refused() {
     let desk = Desk::new().with("in.txt", A);
-    desk.run("check in.txt --keep in.txt -o ./in.txt").exits(2).says(&["two outputs"]);
+    desk.run("check in.txt --keep out.txt -o ./out.txt").exits(2).says(&["two outputs"]);
     desk.run("solve in.txt -o in.txt/").exits(2).says(&["not the name of a file"]);
     assert_eq!(desk.read("in.txt"), A);
 }

@@ -9,6 +9,8 @@ mod grid;
 #[cfg(feature = "dataset")]
 mod reader;
 mod release;
+#[cfg(feature = "dataset")]
+mod tables;
 
 use bitdoku::Grid;
 use proptest::test_runner::{Config, RngSeed};

@@ -74,6 +74,8 @@ fn a_bad_line_keeps_its_place() {
 #[test]
 fn titles_counts_and_line_endings_are_no_records() {
     reads_as("Easy\n<A>\n-----\nHard ones\n<B>\n", &["2 <A>", "5 <B>"]);
+    reads_as("<A>\r,<SA>\r\n<M>\r,<SM>\r\n", &["1 <A> <SA>", "2 <M> <SM>"]);
+    reads_as("<A>\r\r\n<B>\r<M>\n", &["1 <A>", "2 <B>", "3 <M>"]);
     reads_as("2\r<A>\r<B>\r", &["2 <A>", "3 <B>"]);
     reads_as("sep=;\npuzzle;solution\n<A>;<SA>\n;\n\u{feff}puzzle;solution\n<M>;\n\x1a", &["3 <A> <SA>", "6 <M> !"]);
     reads_as("Puzzle 1: <A>\nPuzzle 2: <B>\n", &["1 <A>", "2 <B>"]);
@@ -92,7 +94,7 @@ fn a_label_never_stands_in_for_its_puzzle() {
     reads_as("<A>,<SA>\n,<SA>\n<SA>\n<80>;<SA>\n#NAME?,<SA>\n", &["1 <A> <SA>", "2 ! ", "3 ! ", "4 ! ", "5 ! "]);
     reads_as("<A> <SA>\n <SA>\n", &["1 <A> <SA>", "2 ! the puzzle is missing"]);
     reads_as("<SA>,<80>\n<SA>,4.3E+78\n", &["1 ! 80 cells", "2 ! 4.3E+78"]);
-    reads_as("puzzle,solution\n,<SA>\n", &["2 ! the grid is missing"]);
+    is_refused("puzzle,solution\n,<SA>\n", &["in:2: the grid is missing", "no puzzle found"]);
     reads_as("<A>,<SA>\n<A>,<SA><M>,<SM>\n", &["1 <A> <SA>", "2 ! two rows on one line"]);
     reads_as("solution,puzzle\n<SM>,<SA>\n", &["2 <SA> <SM>"]);
     reads_as("<A>,<SA>\n<M>,<SM>\n<B>,<80>\n", &["1 <A> <SA>", "2 <M> <SM>", "3 <B> !"]);
@@ -169,8 +171,7 @@ fn a_lost_band_or_row_leaves_no_grid_made_of_two() {
     reads_as(&format!("{}\n\n{}\n", spaced(&a[30..]), spaced(&b)), &["1 ! rows are missing", "13 ! rows are missing"]);
     reads_as(&format!("{}lost\n{}\n\n{b}\n", &a[..40], &a[50..]), &["1 ! the grid", "11 <B>"]);
     reads_as(&format!("1\n{}{a}\n2\n{b}\n", &a[..10]), &["2 ! the grid", "13 <B>"]);
-    let endless = read(&format!("{}\n", grouped(SA, 9, "\n")).repeat(11_100)[10..]).unwrap();
-    assert!(endless.len() == 11_100 && endless.iter().all(|record| record.contains("rows are missing")));
+    is_refused(&format!("{}\n", grouped(SA, 9, "\n")).repeat(11_100)[10..], &["rows are missing", "no puzzle found"]);
 }
 
 #[test]

@@ -2,8 +2,10 @@
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
+use bitdoku::dataset::{Reader, Summary};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
 
 /// Messages about single records beyond this many are only counted.
@@ -12,6 +14,11 @@ pub const MOST_MESSAGES: usize = 20;
 /// Prints a line on standard error, where there is no one to tell if that fails.
 pub fn say(message: impl Display) {
     writeln!(io::stderr(), "{message}").ok();
+}
+
+/// A path in which no character can steer a terminal.
+pub fn shown(path: &Path) -> String {
+    bitdoku::dataset::printable(&path.to_string_lossy())
 }
 
 /// `1234567` as `1,234,567`.
@@ -30,11 +37,46 @@ pub struct Console {
     bar: ProgressBar,
     messages: u64,
     puzzles: u64,
+    /// Each input, and what was decided about it.
+    inputs: Vec<(String, Summary)>,
 }
 
 impl Console {
     pub fn new(quiet: bool) -> Console {
-        Console { quiet, started: Instant::now(), bar: ProgressBar::hidden(), messages: 0, puzzles: 0 }
+        Console {
+            quiet,
+            started: Instant::now(),
+            bar: ProgressBar::hidden(),
+            messages: 0,
+            puzzles: 0,
+            inputs: Vec::new(),
+        }
+    }
+
+    /// Notes an input for the summary.
+    pub fn follow(&mut self, reader: &Reader) {
+        self.inputs.push((reader.name().to_owned(), reader.summary()));
+    }
+
+    /// The columns used and the lines skipped: once if all inputs agree, or else for each.
+    fn decisions(&self) -> String {
+        let mut all: Vec<(&String, String)> =
+            self.inputs.iter().map(|(name, summary)| (name, summary.to_string())).collect();
+        let are_alike = all.iter().all(|(_, decided)| *decided == all[0].1);
+        if are_alike && (all.len() == 1 || self.inputs.iter().all(|(_, summary)| summary.skipped_lines() == 0)) {
+            return all.pop().map(|(_, decided)| decided).unwrap_or_default();
+        }
+        all.retain(|(_, decided)| !decided.is_empty());
+        all.iter().map(|(name, decided)| format!("{name}: {decided}")).collect::<Vec<_>>().join("; ")
+    }
+
+    /// Ends a run that has no counts to give.
+    pub fn summarise_inputs(&mut self) {
+        self.settle();
+        let decisions = self.decisions();
+        if !self.quiet && !decisions.is_empty() {
+            say(decisions);
+        }
     }
 
     /// Shows progress towards `total` on a terminal, unless results are about to scroll past on it.
@@ -87,13 +129,16 @@ impl Console {
         }
     }
 
-    /// Ends a run with one line: the puzzles, the `counts` that are not zero, and the speed.
+    /// Ends a run with one line: the puzzles, the `counts` that are not zero, the speed, and how the inputs were read.
     pub fn summarise<'a>(&mut self, counts: impl IntoIterator<Item = (u64, &'a str)>) {
         self.settle();
         let seconds = self.started.elapsed().as_secs_f64();
         let counts = counts.into_iter().filter(|&(count, _)| count > 0);
         let counts: Vec<String> = counts.map(|(count, what)| format!("{} {what}", grouped(count))).collect();
-        let details = if counts.is_empty() { String::new() } else { format!(": {}", counts.join(", ")) };
+        let mut details = if counts.is_empty() { String::new() } else { format!(": {}", counts.join(", ")) };
+        details.extend(
+            Some(self.decisions()).filter(|decisions| !decisions.is_empty()).map(|decisions| format!("; {decisions}")),
+        );
         let speed = grouped((self.puzzles as f64 / seconds) as u64);
         if !self.quiet {
             say(format_args!("{} in {seconds:.3} s ({speed} puzzles/s){details}", counted(self.puzzles, "puzzle")));

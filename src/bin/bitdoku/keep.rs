@@ -45,22 +45,19 @@ impl Keeper {
 
     pub fn keep<'a>(&mut self, records: impl Iterator<Item = Record<'a>>) -> Result<()> {
         self.settle_header()?;
-        let (mut text, mut last_line) = (Vec::new(), 0);
+        let mut text = Vec::new();
         for record in records {
             match (record.text, record.puzzle) {
-                // A line of JSON Lines may hold several records.
-                (Some(_), _) if record.line == last_line => {}
                 (Some(line), _) if line.ends_with(b"\n") || line.ends_with(b"\r") => text.extend_from_slice(line),
                 (Some(line), _) => text.extend([line, b"\n"].concat()),
                 (None, Ok(puzzle)) => write_pair(&mut text, puzzle, record.label.and_then(Result::ok)),
                 (None, Err(_)) => {}
             }
-            last_line = record.line;
         }
         self.output.write(text)
     }
 
-    pub fn finish(self) -> Result<()> {
-        self.output.finish()
+    pub fn into_output(self) -> Output {
+        self.output
     }
 }

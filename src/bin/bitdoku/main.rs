@@ -3,6 +3,7 @@
 mod args;
 mod commands;
 mod console;
+mod identity;
 mod input;
 mod keep;
 mod measure;
@@ -41,6 +42,7 @@ Exit status: 0 all went well; 1 some record had no solution, was invalid or gave
 for check, any finding); 2 the command could not run.";
 
 fn main() -> ExitCode {
+    quieten_parquet();
     match run(Cli::parse()) {
         Ok(Finish::Clean) => ExitCode::SUCCESS,
         Ok(Finish::Findings) => ExitCode::from(1),
@@ -62,4 +64,14 @@ fn is_closed_pipe(error: &anyhow::Error) -> bool {
         .chain()
         .filter_map(|cause| cause.downcast_ref::<io::Error>())
         .any(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// The Parquet decoder panics on some damage. The reader turns that into an error, which needs no second report.
+fn quieten_parquet() {
+    let report = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !bitdoku::dataset::is_decoding() {
+            report(panic);
+        }
+    }));
 }

@@ -7,10 +7,13 @@ use std::iter::successors;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use atomic_write_file::AtomicWriteFile;
 use clap::Args;
 use flate2::write::GzEncoder;
+
+use crate::console::shown;
+use crate::identity::Identity;
 
 #[derive(Args)]
 pub struct OutputArg {
@@ -20,12 +23,16 @@ pub struct OutputArg {
 }
 
 impl OutputArg {
+    pub fn path(&self) -> &Path {
+        self.output.as_deref().unwrap_or(Path::new("-"))
+    }
+
     pub fn open(&self) -> Result<Output> {
-        Output::open(self.output.as_deref().unwrap_or(Path::new("-")))
+        Output::open(self.path())
     }
 
     pub fn is_stdout(&self) -> bool {
-        self.output.as_ref().is_none_or(|path| path == "-")
+        self.path() == "-"
     }
 }
 
@@ -42,17 +49,49 @@ enum Encoder {
 }
 
 enum Target {
-    Stream(Box<dyn Write + Send>),
+    /// With `has_company`, the run goes on for its other outputs when this one's reader has left.
+    Stream {
+        stream: Box<dyn Write + Send>,
+        has_company: bool,
+    },
     File(AtomicWriteFile),
+}
+
+/// A report is no version of its input, so replacing that with it would only lose data.
+pub fn refuse_inputs_as_reports(inputs: &[&Path], reports: &[Option<&Path>]) -> Result<()> {
+    for report in reports.iter().flatten().filter(|&&report| report != "-") {
+        let is_input = Identity::of_file(report)
+            .is_some_and(|file| inputs.iter().any(|input| Identity::of_input(input).as_ref() == Some(&file)));
+        ensure!(!is_input, "cannot write to {}: it is an input, which the report would replace", shown(report));
+    }
+    Ok(())
 }
 
 impl Output {
     pub fn open(path: &Path) -> Result<Output> {
-        let name = if path == "-" { "standard output".to_owned() } else { path.display().to_string() };
-        let encoder = Target::open(path).and_then(|target| match path.extension().and_then(|ending| ending.to_str()) {
-            Some("gz") => Ok(Encoder::Gzip(GzEncoder::new(target, flate2::Compression::new(2)))),
-            Some("zst") => zstd::Encoder::new(target, 1).map(Encoder::Zstd),
-            _ => Ok(Encoder::Plain(target)),
+        Output::open_among(path, false)
+    }
+
+    /// Opens a command's main output and those of its other outputs that are asked for.
+    pub fn open_together<const N: usize>(
+        main: &Path,
+        others: [Option<&Path>; N],
+    ) -> Result<(Output, [Option<Output>; N])> {
+        let mut opened = [const { None }; N];
+        for (output, path) in opened.iter_mut().zip(others) {
+            *output = path.map(|path| Output::open_among(path, true)).transpose()?;
+        }
+        Ok((Output::open_among(main, others.iter().any(Option::is_some))?, opened))
+    }
+
+    fn open_among(path: &Path, has_company: bool) -> Result<Output> {
+        let name = if path == "-" { "standard output".to_owned() } else { shown(path) };
+        let encoder = Target::open(path, has_company).and_then(|target| {
+            match path.extension().and_then(|ending| ending.to_str()) {
+                Some("gz") => Ok(Encoder::Gzip(GzEncoder::new(target, flate2::Compression::new(2)))),
+                Some("zst") => zstd::Encoder::new(target, 1).map(Encoder::Zstd),
+                _ => Ok(Encoder::Plain(target)),
+            }
         });
         Ok(Output { encoder: encoder.with_context(|| format!("cannot write to {name}"))?, name })
     }
@@ -73,24 +112,53 @@ impl Output {
     }
 
     pub fn finish(self) -> Result<()> {
-        let target = match self.encoder {
-            Encoder::Plain(target) => Ok(target),
-            Encoder::Gzip(encoder) => encoder.finish(),
-            Encoder::Zstd(encoder) => encoder.finish(),
-        };
-        target.and_then(Target::commit).with_context(|| format!("cannot write to {}", self.name))
+        Output::finish_together([Some(self)])
+    }
+
+    /// Replaces no file until every output has been written and has reached the disk.
+    pub fn finish_together(outputs: impl IntoIterator<Item = Option<Output>>) -> Result<()> {
+        let mut written = Vec::new();
+        for Output { name, encoder } in outputs.into_iter().flatten() {
+            let target = match encoder {
+                Encoder::Plain(target) => Ok(target),
+                Encoder::Gzip(encoder) => encoder.finish(),
+                Encoder::Zstd(encoder) => encoder.finish(),
+            };
+            written.push((target.and_then(Target::settle).with_context(|| format!("cannot write to {name}"))?, name));
+        }
+        for (file, name) in written {
+            file.map(AtomicWriteFile::commit).transpose().with_context(|| format!("cannot write to {name}"))?;
+        }
+        Ok(())
     }
 }
 
 impl Target {
-    fn open(path: &Path) -> io::Result<Target> {
-        let is_descriptor =
-            ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|name| path.starts_with(name));
+    fn open(path: &Path, has_company: bool) -> io::Result<Target> {
+        let stream = |stream: Box<dyn Write + Send>| Ok(Target::Stream { stream, has_company });
+        let is_descriptor = |link: PathBuf| {
+            ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|name| link.starts_with(name))
+        };
+        let existing = path.metadata().ok();
         if path == "-" {
-            Ok(Target::Stream(Box::new(io::stdout())))
-        } else if is_descriptor || path.metadata().is_ok_and(|existing| !existing.is_file()) {
-            Ok(Target::Stream(Box::new(OpenOptions::new().append(true).open(path)?)))
+            stream(Box::new(io::stdout()))
+        } else if links(path)?.any(is_descriptor) || existing.as_ref().is_some_and(|existing| !existing.is_file()) {
+            // Opened anew, a descriptor would have an offset of its own, and write over what its owner writes.
+            match Identity::of_file(path) {
+                file @ Some(_) if file == Identity::of_stdout() => stream(Box::new(io::stdout())),
+                file @ Some(_) if file == Identity::of_stderr() => stream(Box::new(io::stderr())),
+                _ => stream(Box::new(OpenOptions::new().append(true).open(path)?)),
+            }
         } else {
+            let is_denied = || {
+                OpenOptions::new()
+                    .write(true)
+                    .open(path)
+                    .is_err_and(|error| error.kind() == io::ErrorKind::PermissionDenied)
+            };
+            if existing.is_some_and(|existing| existing.permissions().readonly() || is_denied()) {
+                return Err(io::Error::other("it is write-protected (read-only)"));
+            }
             static CLAIMED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
             let path = resolve(path)?;
             if !CLAIMED.lock().is_ok_and(|mut claimed| claimed.insert(path.clone())) {
@@ -100,19 +168,32 @@ impl Target {
         }
     }
 
-    fn commit(self) -> io::Result<()> {
+    /// Does all that can fail short of replacing the old file, and returns the new one.
+    fn settle(self) -> io::Result<Option<AtomicWriteFile>> {
         match self {
-            Target::Stream(mut stream) => stream.flush(),
-            Target::File(file) => file.commit(),
+            Target::Stream { mut stream, has_company } => unless_closed(stream.flush(), has_company, ()).map(|()| None),
+            Target::File(file) => file.sync_all().map(|()| Some(file)),
         }
     }
 }
 
-/// The one true name of a file that may not exist yet. A symbolic link stands for what it points to.
-fn resolve(path: &Path) -> io::Result<PathBuf> {
+fn unless_closed<T>(result: io::Result<T>, has_company: bool, instead: T) -> io::Result<T> {
+    match result {
+        Err(error) if has_company && error.kind() == io::ErrorKind::BrokenPipe => Ok(instead),
+        result => result,
+    }
+}
+
+/// A path, and each that a symbolic link leads to from there.
+fn links(path: &Path) -> io::Result<impl Iterator<Item = PathBuf>> {
     const MOST_LINKS: usize = 40;
     let follow = |link: &PathBuf| Some(link.with_file_name(link.read_link().ok()?));
-    let end = successors(Some(std::path::absolute(path)?), follow).take(MOST_LINKS).last().unwrap_or_default();
+    Ok(successors(Some(std::path::absolute(path)?), follow).take(MOST_LINKS))
+}
+
+/// The one true name of a file that may not exist yet. A symbolic link stands for what it points to.
+fn resolve(path: &Path) -> io::Result<PathBuf> {
+    let end = links(path)?.last().unwrap_or_default();
     match (end.parent(), end.file_name()) {
         (Some(folder), Some(name))
             if !end.to_string_lossy().ends_with(std::path::is_separator) && !end.is_symlink() =>
@@ -126,12 +207,12 @@ fn resolve(path: &Path) -> io::Result<PathBuf> {
 impl Write for Target {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         match self {
-            Target::Stream(stream) => stream.write(bytes),
+            Target::Stream { stream, has_company } => unless_closed(stream.write(bytes), *has_company, bytes.len()),
             Target::File(file) => file.write(bytes),
         }
     }
 
-    /// Committing flushes.
+    /// Settling flushes.
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
     }

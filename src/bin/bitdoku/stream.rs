@@ -1,8 +1,9 @@
 //! The shape of most commands: every batch of records becomes some text and some messages, in order.
 
 use anyhow::Result;
-use bitdoku::dataset::{Batch, ReadOptions, Record};
+use bitdoku::dataset::{Batch, Record};
 use bitdoku::{Grid, Status};
+use clap::Args;
 
 use crate::console::{Console, MOST_MESSAGES};
 use crate::input::{self, Inputs};
@@ -57,20 +58,32 @@ pub struct Frame {
     pub separator: &'static str,
 }
 
-/// Streams all `inputs` through `work` into `output`, and ends with the summary.
+#[derive(Args)]
+pub struct Stream {
+    /// Take one puzzle on every line, and answer each at once: for a co-process
+    #[arg(long, conflicts_with = "layout", help_heading = "Input")]
+    line_buffered: bool,
+    #[command(flatten)]
+    output: OutputArg,
+    #[command(flatten)]
+    inputs: Inputs,
+}
+
+/// Streams all inputs through `work` into the output, and ends with the summary.
 pub fn transform(
-    inputs: &Inputs,
-    options: &ReadOptions,
-    output: &OutputArg,
+    Stream { line_buffered, output, inputs }: &Stream,
+    batch_size: Option<usize>,
     frame: Frame,
     console: &mut Console,
     work: impl Fn(&Batch) -> Piece + Sync,
 ) -> Result<Tally> {
+    let mut options = inputs.read.options();
+    (options.batch_size, options.line_buffered) = (batch_size, *line_buffered);
     let mut sink = output.open()?;
     let mut tally = Tally::default();
     let mut before = frame.header;
     for path in inputs.paths()? {
-        let reader = input::open(path, options)?;
+        let reader = input::open(path, &options, console)?;
         let name = reader.name().to_owned();
         console.track(input::size(path), output.is_stdout());
         reader.process(

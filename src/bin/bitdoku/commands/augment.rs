@@ -44,7 +44,7 @@ impl Augment {
         let mut output = self.output.open()?;
         let (mut records, mut left_out, mut header) = (0, 0, PAIR_HEADER);
         for path in self.inputs.paths()? {
-            let reader = input::open(path, &self.inputs.read.with_labels())?;
+            let reader = input::open(path, &self.inputs.read.with_labels(), console)?;
             let name = reader.name().to_owned();
             output.write(std::mem::take(&mut header))?;
             console.track(input::size(path), self.output.is_stdout());

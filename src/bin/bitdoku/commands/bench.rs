@@ -8,12 +8,12 @@ use clap::{Args, value_parser};
 
 use super::Finish;
 use crate::args::{IsaArg, one_of, positive, thread_count};
-use crate::console::Console;
+use crate::console::{Console, shown};
 use crate::input::{self, Inputs};
 use crate::measure::contender::{Contender, Runner};
 use crate::measure::race::{Row, Setting, race};
 use crate::measure::sample::Sample;
-use crate::output::OutputArg;
+use crate::output::{OutputArg, refuse_inputs_as_reports};
 use crate::render;
 
 /// More puzzles than this make a figure no better.
@@ -66,6 +66,7 @@ pub struct Bench {
 impl Bench {
     pub fn run(self, console: &mut Console) -> Result<Finish> {
         let baseline = self.baseline.as_deref().map(read_baseline).transpose()?;
+        refuse_inputs_as_reports(&self.inputs.paths()?, &[Some(self.output.path())])?;
         let output = self.output.open()?;
         let mut contenders = self.contenders()?;
         let setting = Setting {
@@ -78,7 +79,8 @@ impl Bench {
         let referee = self.isa.solver()?.first(self.first);
         let (mut datasets, mut findings) = (Vec::new(), 0);
         for path in self.inputs.paths()? {
-            let mut sample = Sample::read(input::open(path, &self.inputs.read.options())?, MOST_PUZZLES, console)?;
+            let mut sample =
+                Sample::read(input::open(path, &self.inputs.read.options(), console)?, MOST_PUZZLES, console)?;
             if let Some(seed) = self.shuffle {
                 (0..)
                     .zip(&mut sample.puzzles)
@@ -90,7 +92,7 @@ impl Bench {
             findings += sample.invalid + rows.iter().filter(|row| row.wrong.is_some()).count() as u64;
             datasets.push(rows);
         }
-        console.settle();
+        console.summarise_inputs();
         output.finish_with(if self.json {
             serde_json::to_string_pretty(&datasets.iter().flatten().collect::<Vec<_>>())? + "\n"
         } else {
@@ -152,7 +154,7 @@ fn read_baseline(path: &Path) -> Result<Vec<Row>> {
         let file = encoding_rs_io::DecodeReaderBytes::new(std::fs::File::open(path)?);
         Ok(serde_json::from_reader(std::io::BufReader::new(file))?)
     };
-    read().with_context(|| format!("cannot read {} as the output of bench --json", path.display()))
+    read().with_context(|| format!("cannot read {} as the output of bench --json", shown(path)))
 }
 
 fn cpu_name() -> String {

@@ -5,37 +5,32 @@ use rayon::prelude::*;
 
 use super::Finish;
 use crate::console::Console;
-use crate::input::Inputs;
-use crate::output::OutputArg;
-use crate::stream::{Frame, Piece, transform};
+use crate::stream::{Frame, Piece, Stream, transform};
 
 /// Print each grid's strict minlex form, which equivalent grids share
 #[derive(Args)]
 #[command(after_help = "Example:\n  bitdoku canon puzzles.txt | sort | uniq -c")]
 pub struct Canon {
     #[command(flatten)]
-    output: OutputArg,
-    #[command(flatten)]
-    inputs: Inputs,
+    stream: Stream,
 }
 
 impl Canon {
     pub fn run(self, console: &mut Console) -> Result<Finish> {
-        let tally =
-            transform(&self.inputs, &self.inputs.read.options(), &self.output, Frame::default(), console, |batch| {
-                let forms: Vec<_> = batch.puzzles().par_iter().with_min_len(64).map(Grid::canonical).collect();
-                let mut piece = Piece::default();
-                for (record, form) in batch.records().zip(forms) {
-                    if let Ok(form) = form {
-                        piece.push(form.to_ascii());
-                    } else {
-                        piece.reject(&record);
-                        piece.push(Status::Invalid.name());
-                    }
-                    piece.push("\n");
+        let tally = transform(&self.stream, None, Frame::default(), console, |batch| {
+            let forms: Vec<_> = batch.puzzles().par_iter().with_min_len(64).map(Grid::canonical).collect();
+            let mut piece = Piece::default();
+            for (record, form) in batch.records().zip(forms) {
+                if let Ok(form) = form {
+                    piece.push(form.to_ascii());
+                } else {
+                    piece.reject(&record);
+                    piece.push(Status::Invalid.name());
                 }
-                piece
-            })?;
+                piece.push("\n");
+            }
+            piece
+        })?;
         Ok(Finish::with_findings(tally.of(Status::Invalid)))
     }
 }

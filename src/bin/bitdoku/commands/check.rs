@@ -10,7 +10,7 @@ use super::Finish;
 use crate::console::{Console, MOST_MESSAGES, grouped};
 use crate::input::{self, Inputs};
 use crate::keep::Keeper;
-use crate::output::{Output, OutputArg};
+use crate::output::{Output, OutputArg, refuse_inputs_as_reports};
 use crate::render::bar;
 use crate::render::table::Table;
 
@@ -42,11 +42,12 @@ struct Offender {
 
 impl Check {
     pub fn run(self, console: &mut Console) -> Result<Finish> {
-        let mut keeper = self.keep.as_deref().map(Output::open).transpose()?.map(Keeper::new);
-        let output = self.output.open()?;
+        refuse_inputs_as_reports(&self.inputs.paths()?, &[Some(self.output.path())])?;
+        let (mut output, [kept]) = Output::open_together(self.output.path(), [self.keep.as_deref()])?;
+        let mut keeper = kept.map(Keeper::new);
         let (mut audit, mut offenders, mut found) = (Audit::default(), Vec::new(), 0);
         for path in self.inputs.paths()? {
-            let reader = input::open(path, &self.inputs.read.with_labels())?;
+            let reader = input::open(path, &self.inputs.read.with_labels(), console)?;
             let file = reader.name().to_owned();
             keeper.iter_mut().for_each(|keeper| keeper.begin(&reader, console));
             console.track(input::size(path), false);
@@ -65,13 +66,13 @@ impl Check {
                 keeper.as_mut().map_or(Ok(()), |keeper| keeper.keep(sound))
             })?;
         }
-        keeper.map(Keeper::finish).transpose()?;
         console.settle();
-        output.finish_with(if self.json {
+        output.write(if self.json {
             self.as_json(&audit, &offenders)
         } else {
             self.as_text(&audit, &offenders, found)
         })?;
+        Output::finish_together([keeper.map(Keeper::into_output), Some(output)])?;
         console.summarise([]);
         Ok(Finish::with_findings(found))
     }

@@ -5,9 +5,7 @@ use clap::{Args, value_parser};
 use super::Finish;
 use crate::args::SolverArgs;
 use crate::console::Console;
-use crate::input::Inputs;
-use crate::output::OutputArg;
-use crate::stream::{Frame, Piece, transform};
+use crate::stream::{Frame, Piece, Stream, transform};
 
 /// Count each puzzle's solutions: a number, N+, invalid or gave-up
 #[derive(Args)]
@@ -19,17 +17,13 @@ pub struct Count {
     #[command(flatten)]
     solver: SolverArgs,
     #[command(flatten)]
-    output: OutputArg,
-    #[command(flatten)]
-    inputs: Inputs,
+    stream: Stream,
 }
 
 impl Count {
     pub fn run(self, console: &mut Console) -> Result<Finish> {
         let solver = self.solver.solver()?;
-        let mut options = self.inputs.read.options();
-        options.batch_size = self.solver.batch_size();
-        let tally = transform(&self.inputs, &options, &self.output, Frame::default(), console, |batch| {
+        let tally = transform(&self.stream, self.solver.batch_size(), Frame::default(), console, |batch| {
             let mut piece = Piece::default();
             for (record, count) in batch.records().zip(solver.count_all(batch.puzzles(), self.limit)) {
                 match count {

@@ -8,7 +8,7 @@ use super::Finish;
 use crate::console::{Console, grouped};
 use crate::input::{self, Inputs};
 use crate::keep::Keeper;
-use crate::output::{Output, OutputArg};
+use crate::output::{Output, OutputArg, refuse_inputs_as_reports};
 use crate::stream::cause;
 
 /// Keep the first record of each class of equivalent puzzles
@@ -44,8 +44,11 @@ struct Counts {
 
 impl Dedupe {
     pub fn run(self, console: &mut Console) -> Result<Finish> {
-        let mut keeper = Keeper::new(self.output.open()?);
-        let mut overlaps = self.overlaps.as_deref().map(Output::open).transpose()?;
+        let inputs: Vec<&Path> = self.inputs.paths()?.into_iter().chain(self.against.as_deref()).collect();
+        refuse_inputs_as_reports(&inputs, &[self.overlaps.as_deref()])?;
+        let (output, [mut overlaps]) = Output::open_together(self.output.path(), [self.overlaps.as_deref()])?;
+        let (mut keeper, mut options) = (Keeper::new(output), self.inputs.read.options());
+        options.rows = true;
         overlaps.as_mut().map(|file| file.write("line,train_line,kind\n")).transpose()?;
         let mut deduplicator = Deduplicator::new(if self.exact { Sameness::Exact } else { Sameness::Symmetry });
         let train = self.against.as_deref().map(|path| self.exclude(&mut deduplicator, path, console)).transpose()?;
@@ -53,7 +56,7 @@ impl Dedupe {
 
         let mut counts = Counts::default();
         for path in self.inputs.paths()? {
-            let reader = input::open(path, &self.inputs.read.with_labels())?;
+            let reader = input::open(path, &options, console)?;
             let name = reader.name().to_owned();
             keeper.begin(&reader, console);
             console.track(input::size(path), self.output.is_stdout());
@@ -79,8 +82,7 @@ impl Dedupe {
                 )
             })?;
         }
-        overlaps.map(Output::finish).transpose()?;
-        keeper.finish()?;
+        Output::finish_together([overlaps, Some(keeper.into_output())])?;
         console.settle();
         if self.against.is_some() {
             console.note(format_args!(
@@ -103,7 +105,8 @@ impl Dedupe {
     fn exclude(&self, deduplicator: &mut Deduplicator, path: &Path, console: &mut Console) -> Result<(String, u64)> {
         let mut options = self.inputs.read.options();
         options.column = self.against_column.clone().or(options.column);
-        let reader = input::open(path, &options)?;
+        options.label_column = None;
+        let reader = input::open(path, &options, console)?;
         let (name, mut count) = (reader.name().to_owned(), 0);
         console.track(input::size(path), false);
         deduplicator.exclude(reader, |batch, invalid| {

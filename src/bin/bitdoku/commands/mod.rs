@@ -7,6 +7,7 @@ mod check;
 mod count;
 mod dedupe;
 mod generate;
+mod inspect;
 mod manual;
 mod profile;
 mod score;
@@ -28,6 +29,7 @@ pub enum Command {
     Dedupe(dedupe::Dedupe),
     Augment(augment::Augment),
     Score(score::Score),
+    Inspect(inspect::Inspect),
     Bench(bench::Bench),
     Profile(profile::Profile),
     Show(show::Show),
@@ -58,6 +60,7 @@ impl Command {
             Command::Dedupe(command) => command.run(console),
             Command::Augment(command) => command.run(console),
             Command::Score(command) => command.run(console),
+            Command::Inspect(command) => command.run(console),
             Command::Bench(command) => command.run(console),
             Command::Profile(command) => command.run(console),
             Command::Show(command) => command.run(console),

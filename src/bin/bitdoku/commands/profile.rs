@@ -11,7 +11,7 @@ use crate::console::{Console, counted, grouped};
 use crate::input::Input;
 use crate::measure::profile;
 use crate::measure::sample::Sample;
-use crate::output::{Output, OutputArg};
+use crate::output::{Output, OutputArg, refuse_inputs_as_reports};
 use crate::render;
 
 /// What slow may guess over all the puzzles, which bounds a run without making its counts depend on a clock.
@@ -49,16 +49,17 @@ pub struct Profile {
 
 impl Profile {
     pub fn run(self, console: &mut Console) -> Result<Finish> {
-        let [csv, html] = [&self.csv, &self.html].map(|path| path.as_deref().map(Output::open).transpose());
-        let (csv, html, output) = (csv?, html?, self.output.open()?);
-        let sample = Sample::read(self.input.open(&self.input.read.options())?, self.sample, console)?;
+        let reports = [self.csv.as_deref(), self.html.as_deref()];
+        refuse_inputs_as_reports(&[&self.input.file], &[reports[0], reports[1], Some(self.output.path())])?;
+        let (mut output, [mut csv, mut html]) = Output::open_together(self.output.path(), reports)?;
+        let sample = Sample::read(self.input.open(&self.input.read.options(), console)?, self.sample, console)?;
         let count = sample.puzzles.len() as u64;
         let max_guesses = self.max_guesses.unwrap_or((GUESS_BUDGET / count).max(50_000));
 
         console.track(None, false);
         let profile =
             profile::Profile::measure(&sample, &self.engine, self.isa.solver()?.first(self.first), max_guesses)?;
-        console.settle();
+        console.summarise_inputs();
 
         let mut heading = format!("{}: ", sample.name);
         if sample.puzzles.len() < sample.total {
@@ -68,9 +69,10 @@ impl Profile {
         if self.engine.contains(&Engine::Slow) {
             heading += &format!(" The limit for slow is {} guesses a puzzle.", grouped(max_guesses));
         }
-        csv.map(|file| file.finish_with(render::profile::csv(&profile))).transpose()?;
-        html.map(|file| file.finish_with(render::profile::html(&profile, &sample.name, &heading))).transpose()?;
-        output.finish_with(render::profile::text(&profile, &heading))?;
+        csv.as_mut().map(|file| file.write(render::profile::csv(&profile))).transpose()?;
+        html.as_mut().map(|file| file.write(render::profile::html(&profile, &sample.name, &heading))).transpose()?;
+        output.write(render::profile::text(&profile, &heading))?;
+        Output::finish_together([csv, html, Some(output)])?;
         Ok(Finish::with_findings(sample.invalid))
     }
 }

@@ -9,7 +9,7 @@ use serde_json::json;
 use super::Finish;
 use crate::console::Console;
 use crate::input::{self, ReadArgs};
-use crate::output::OutputArg;
+use crate::output::{OutputArg, refuse_inputs_as_reports};
 
 /// Score predicted solutions against a dataset
 #[derive(Args)]
@@ -33,8 +33,10 @@ pub struct Score {
 
 impl Score {
     pub fn run(self, console: &mut Console) -> Result<Finish> {
+        refuse_inputs_as_reports(&[&self.file, &self.predictions], &[Some(self.output.path())])?;
         let output = self.output.open()?;
-        let (puzzles, predictions) = (input::open(&self.file, &self.read.with_labels())?, self.open_predictions()?);
+        let puzzles = input::open(&self.file, &self.read.with_labels(), console)?;
+        let predictions = self.open_predictions(console)?;
         console.track(None, false);
         let score = score(puzzles, predictions, |file, line, finding| console.complain(file, line, finding))?;
         console.advance(0, (score.puzzles + score.left_out) as usize);
@@ -67,11 +69,10 @@ impl Score {
         Ok(Finish::with_findings(score.unreadable + score.left_out))
     }
 
-    fn open_predictions(&self) -> Result<Reader> {
+    fn open_predictions(&self, console: &mut Console) -> Result<Reader> {
         let mut options = ReadOptions::default();
-        options.column.clone_from(&self.predictions_column);
-        options.labels = options.column.is_none();
-        options.predictions = true;
-        input::open(&self.predictions, &options)
+        options.label_column.clone_from(&self.predictions_column);
+        (options.labels, options.predictions) = (true, true);
+        input::open(&self.predictions, &options, console)
     }
 }

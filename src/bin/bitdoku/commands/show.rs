@@ -2,14 +2,14 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use bitdoku::{Engine, Grid, GridError, Outcome, Solver};
+use bitdoku::{Engine, Grid, Outcome, Solver};
 use clap::Args;
 
 use super::Finish;
 use crate::args::{one_of, positive};
 use crate::console::Console;
 use crate::input::{self, ReadArgs};
-use crate::output::Output;
+use crate::output::{Output, refuse_inputs_as_reports};
 use crate::render::playback::{Playback, Trace};
 use crate::render::{board, page};
 
@@ -41,6 +41,7 @@ pub struct Show {
 
 impl Show {
     pub fn run(self, console: &mut Console) -> Result<Finish> {
+        refuse_inputs_as_reports(&[&self.source], &[self.html.as_deref()])?;
         let (name, puzzle) = self.find_puzzle(console)?;
         let puzzle =
             match puzzle.and_then(|puzzle| puzzle.first_clash().map_or(Ok(puzzle), |clash| Err(clash.to_string()))) {
@@ -70,15 +71,12 @@ impl Show {
     }
 
     /// What to call the puzzle, and the puzzle or what is wrong with it.
-    fn find_puzzle(&self, console: &Console) -> Result<(String, Result<Grid, String>)> {
-        let text = self.source.to_string_lossy();
-        let is_mistyped = text.len() >= 81 && text.chars().filter(|character| character.is_alphabetic()).count() < 4;
-        match text.parse::<Grid>() {
-            _ if self.source.exists() => {}
-            Err(GridError::Character(_) | GridError::Length(..9)) if !is_mistyped => {}
-            typed => return Ok(("the puzzle".to_owned(), typed.map_err(|error| error.to_string()))),
+    fn find_puzzle(&self, console: &mut Console) -> Result<(String, Result<Grid, String>)> {
+        if input::is_typed(&self.source) {
+            let typed = self.source.to_string_lossy().parse::<Grid>();
+            return Ok(("the puzzle".to_owned(), typed.map_err(|error| error.to_string())));
         }
-        let reader = input::open(&self.source, &self.read.options())?;
+        let reader = input::open(&self.source, &self.read.options(), console)?;
         let name = reader.name().to_owned();
         for batch in reader {
             let batch = batch?;
@@ -86,6 +84,7 @@ impl Show {
                 if self.line.is_none() && batch.puzzles().len() > 1 {
                     console.note(format_args!("{name}: showing the first puzzle; --line picks another"));
                 }
+                console.summarise_inputs();
                 return Ok((format!("{name}:{}", record.line), record.puzzle.copied().map_err(ToString::to_string)));
             }
         }

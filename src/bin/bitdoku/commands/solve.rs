@@ -6,9 +6,7 @@ use clap::{Args, ValueEnum};
 use super::Finish;
 use crate::args::SolverArgs;
 use crate::console::Console;
-use crate::input::Inputs;
-use crate::output::OutputArg;
-use crate::stream::{Frame, Piece, transform};
+use crate::stream::{Frame, Piece, Stream, transform};
 
 /// Solve every puzzle, and prove each solution unique
 #[derive(Args)]
@@ -23,9 +21,7 @@ pub struct Solve {
     #[arg(short, long, value_enum, default_value_t)]
     format: Format,
     #[command(flatten)]
-    output: OutputArg,
-    #[command(flatten)]
-    inputs: Inputs,
+    stream: Stream,
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
@@ -44,14 +40,12 @@ enum Format {
 impl Solve {
     pub fn run(self, console: &mut Console) -> Result<Finish> {
         let solver = self.solver.solver()?.first(self.first);
-        let mut options = self.inputs.read.options();
-        options.batch_size = self.solver.batch_size();
         let frame = match self.format {
             Format::Csv => Frame { header: "line,puzzle,solution,status\n", separator: "" },
             Format::Grid => Frame { header: "", separator: "\n" },
             Format::Line | Format::Jsonl => Frame::default(),
         };
-        let tally = transform(&self.inputs, &options, &self.output, frame, console, |batch| {
+        let tally = transform(&self.stream, self.solver.batch_size(), frame, console, |batch| {
             let mut piece = Piece::default();
             piece.text.reserve(batch.puzzles().len() * if matches!(self.format, Format::Line) { 91 } else { 240 });
             for (index, outcome) in solver.solve_all(batch.puzzles()).iter().enumerate() {
@@ -123,11 +117,6 @@ fn write_grid(piece: &mut Piece, outcome: &Outcome) {
     if let Some(solution) = outcome.solution() {
         piece.push(format!("{solution:#}\n"));
     }
-    piece.push(match outcome {
-        Outcome::Unique(_) | Outcome::Solved(_) => "",
-        Outcome::Multiple(_) => "This puzzle has multiple solutions.\n",
-        Outcome::Unsolvable => "No solution exists.\n",
-        Outcome::Invalid(_) => "This puzzle is invalid.\n",
-        Outcome::GaveUp => "Gave up at the guess limit.\n",
-    });
+    let sentence = outcome.status().sentence();
+    piece.push([sentence, if sentence.is_empty() { "" } else { "\n" }].concat());
 }

@@ -1,0 +1,104 @@
+//! Inputs in which a record takes several lines: a grid drawn as nine rows, or a group of lines that repeats.
+
+pub(super) mod classroom;
+mod group;
+mod run;
+mod scan;
+
+use group::{Grouper, Grouping, Side};
+use scan::{Drawing, Scanner};
+
+use super::batch::Batch;
+use super::error::Refusal;
+use super::input::Input;
+use super::options::ReadOptions;
+use super::plan::Plan;
+use super::source::{Job, Source, done};
+use super::text::cells::without_fractions;
+use super::text::lines::lines;
+use super::text::row::is_comment;
+
+/// Lines of the head that are enough to decide from: some twenty ruled grids.
+const SAMPLE_LINES: usize = 300;
+/// A block this size, however short its lines, makes a batch of some megabytes at most.
+const MOST_BLOCK_BYTES: usize = 256 << 10;
+
+/// How the lines of one input make records.
+#[derive(Clone, Debug)]
+pub(super) struct Drawn {
+    drawing: Option<Drawing>,
+    grouping: Grouping,
+}
+
+impl Drawn {
+    /// The layout of a head that draws grids, or that is said to. `is_whole` says that nothing follows it.
+    pub fn of_grids(head: &[u8], is_whole: bool, is_declared: bool, options: &ReadOptions) -> Option<Drawn> {
+        // However long the comments above the first grid are.
+        let sample = lines(head).skip_while(|line| !line.iter().any(u8::is_ascii_graphic) || is_comment(line));
+        let sample: Vec<_> = sample.take(SAMPLE_LINES).map(without_fractions).collect();
+        let drawing = Drawing::of(&sample.iter().map(AsRef::as_ref).collect::<Vec<_>>());
+        let Drawing { rows, one_line_grids, .. } = drawing;
+        let draws = rows >= 9 || (rows > 0 && one_line_grids == 0) || (is_declared && one_line_grids > 0);
+        draws.then(|| Drawn::scan(Some(drawing), head, is_whole, options))
+    }
+
+    /// The layout of a head whose grids lie on one line each, if its lines repeat in groups.
+    pub fn of_groups(head: &[u8], is_whole: bool, options: &ReadOptions) -> Option<Drawn> {
+        Some(Drawn::scan(None, head, is_whole, options)).filter(|drawn| drawn.grouping != Grouping::default())
+    }
+
+    fn scan(drawing: Option<Drawing>, head: &[u8], is_whole: bool, options: &ReadOptions) -> Drawn {
+        let mut scanner = Scanner::new(drawing.clone());
+        (1..).zip(lines(head)).take(SAMPLE_LINES).for_each(|(number, line)| scanner.scan(number, line));
+        scanner.finish();
+        let is_whole = is_whole && lines(head).nth(SAMPLE_LINES).is_none();
+        Drawn { drawing, grouping: Grouping::of(&scanner.items, is_whole, options.predictions) }
+    }
+
+    pub fn plan(&self) -> Plan {
+        let position = |side| if side == Side::Before { "before the puzzle" } else { "after the puzzle" };
+        let format = if self.drawing.is_some() { "grids" } else { "groups of lines" };
+        Plan { label_position: self.grouping.label.map(position), note_lines: self.grouping.notes, ..Plan::of(format) }
+    }
+
+    pub fn read(self, input: Input, options: &ReadOptions) -> impl Source + use<> {
+        let grouper = Grouper::new(self.grouping, options.without_rows().labels, self.drawing.is_some());
+        let size = (options.records_per_batch() * 100).min(MOST_BLOCK_BYTES);
+        Lines { input: Some(input), size, line: 1, scanner: Scanner::new(self.drawing), grouper }
+    }
+}
+
+struct Lines {
+    /// Absent once it has ended.
+    input: Option<Input>,
+    size: usize,
+    line: u64,
+    scanner: Scanner,
+    grouper: Grouper,
+}
+
+impl Source for Lines {
+    fn next_job(&mut self) -> Result<Option<Job>, Refusal> {
+        let Some(input) = &mut self.input else { return Ok(None) };
+        let text = input.take_lines(self.size).map_err(|refusal| match refusal {
+            Refusal::LongLine => refusal.at(self.line),
+            other => other,
+        })?;
+        let mut batch = Batch::reaching(input.progress());
+        for line in lines(text.as_deref().unwrap_or_default()) {
+            self.scanner.scan(self.line, line);
+            self.line += 1;
+        }
+        match text.as_deref() {
+            None => self.scanner.finish(),
+            Some([]) => self.scanner.settle(),
+            Some(_) => {}
+        }
+        self.scanner.items.drain(..).for_each(|(line, item)| self.grouper.add(line, item, &mut batch));
+        if text.is_none() {
+            self.grouper.finish(&mut batch);
+            self.input = None;
+        }
+        Ok(Some(done(batch)))
+    }
+}

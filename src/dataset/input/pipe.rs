@@ -1,0 +1,40 @@
+//! A pipe or a device, which can be waited for with a deadline.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::sync::{Arc, Mutex};
+use std::time::Instant;
+
+use crate::bulk::lock;
+
+/// Until when a read may wait, if not for ever. It reaches the pipe through the decoders around it.
+pub type Deadline = Arc<Mutex<Option<Instant>>>;
+
+/// Past its deadline, a read that would have to wait fails with `WouldBlock`, after which the decoders can go on.
+pub struct Pipe {
+    pub file: File,
+    pub deadline: Deadline,
+}
+
+impl Read for Pipe {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let deadline = *lock(&self.deadline);
+        match deadline {
+            Some(deadline) if !is_ready_by(&self.file, deadline)? => Err(io::ErrorKind::WouldBlock.into()),
+            _ => self.file.read(buffer),
+        }
+    }
+}
+
+#[cfg(unix)]
+fn is_ready_by(file: &File, deadline: Instant) -> io::Result<bool> {
+    use rustix::event::{PollFd, PollFlags, poll};
+
+    let timeout = deadline.saturating_duration_since(Instant::now()).try_into().map_err(io::Error::other)?;
+    Ok(poll(&mut [PollFd::new(file, PollFlags::IN)], Some(&timeout))? > 0)
+}
+
+#[cfg(not(unix))]
+fn is_ready_by(_: &File, _: Instant) -> io::Result<bool> {
+    Ok(true)
+}

@@ -1,0 +1,149 @@
+//! The columns of one row of JSON, and the record that they make.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+
+use super::walk::{children, is_container, is_object, unquoted};
+use crate::dataset::batch::Batch;
+use crate::dataset::error::Refusal;
+use crate::dataset::limits::MAX_LINE_BYTES;
+use crate::dataset::options::ReadOptions;
+use crate::dataset::roles::names::{Named, is_called};
+use crate::dataset::roles::{Column, Roles};
+use crate::dataset::text::cells::Found;
+use crate::dataset::value::{CHAT_COLUMNS, CONTENT_KEYS, SPEAKER_KEYS, Value};
+use crate::fault::Damage;
+
+pub struct Field<'a> {
+    /// The keys that lead to it, joined by dots.
+    name: String,
+    value: Value<'a>,
+    pub text: &'a str,
+}
+
+/// What some JSON is as the value of one column.
+pub fn value(text: &str) -> Value<'_> {
+    match text.as_bytes() {
+        _ if text.len() > MAX_LINE_BYTES => {
+            Value::Cells(Found::new(Err(Damage::Json(Refusal::LongLine.to_string().replace("line", "value")).into())))
+        }
+        [b'"', inside @ .., b'"'] if !inside.contains(&b'\\') => inside.into(),
+        [b'"', ..] => Value::Text(Cow::Owned(unquoted(text))),
+        [b'[', ..] => Value::list(children(text).into_iter().map(|(_, item)| value(item)).collect()),
+        [b'{', ..] => Value::List(children(text).into_iter().map(|(_, member)| value(member)).collect()),
+        b"null" => Value::Null,
+        // A longer number may be a grid, and would lose its digits.
+        number if number.len() <= "-1.0".len() => text.parse().map_or(number.into(), Value::Number),
+        other => other.into(),
+    }
+}
+
+/// The question and the answer of a list of turns.
+pub fn chat(text: &str) -> Option<[Value<'_>; 2]> {
+    let items = (text.len() <= MAX_LINE_BYTES && text.strip_prefix('[')?.trim_start().starts_with('{'))
+        .then(|| children(text))?;
+    let turn = |(_, turn)| {
+        let members = children(turn);
+        let member =
+            |keys: &[&str]| members.iter().find(|(key, _)| keys.contains(&key.as_str())).map(|&(_, text)| value(text));
+        Some((member(&SPEAKER_KEYS)?, member(&CONTENT_KEYS)?))
+    };
+    items.into_iter().map(turn).collect::<Option<Vec<_>>>().map(Value::chat)
+}
+
+/// Adds the columns of `text`, to which the keys `name` lead.
+pub fn flatten<'a>(name: &str, text: &'a str, fields: &mut Vec<Field<'a>>) {
+    let within = |key: &str| if name.is_empty() { key.to_owned() } else { format!("{name}.{key}") };
+    if let Some(parts) = chat(text) {
+        fields.extend(CHAT_COLUMNS.into_iter().zip(parts).map(|(key, value)| Field { name: within(key), value, text }));
+    } else if is_object(text) && text.len() <= 8 * MAX_LINE_BYTES {
+        children(text).into_iter().for_each(|(key, member)| flatten(&within(&key), member, fields));
+    } else {
+        fields.push(Field { name: name.to_owned(), value: value(text), text });
+    }
+}
+
+/// The columns of a whole row. One that is an array, as in `[["puzzle", "solution"], ..]`, has `names` or numbers.
+pub fn fields<'a>(text: &'a str, names: &[String]) -> Vec<Field<'a>> {
+    let mut fields = Vec::new();
+    flatten("", text, &mut fields);
+    if is_container(text) && matches!(&fields[..], [Field { name, value: Value::List(_), .. }] if name.is_empty()) {
+        fields.clear();
+        for (index, (_, item)) in children(text).into_iter().enumerate() {
+            flatten(&names.get(index).cloned().unwrap_or_else(|| (index + 1).to_string()), item, &mut fields);
+        }
+    }
+    fields
+}
+
+/// The columns of some JSON by name, and their roles.
+#[derive(Debug)]
+pub struct Schema {
+    pub roles: Roles,
+    positions: HashMap<String, usize>,
+}
+
+impl Schema {
+    /// `is_whole` says that `rows` are all the rows, so that a column that they lack does not exist.
+    pub fn of<'a>(
+        rows: impl Iterator<Item = Vec<Field<'a>>>,
+        is_whole: bool,
+        options: &ReadOptions,
+    ) -> Result<Schema, Refusal> {
+        let (mut columns, mut positions) = (Vec::<Column>::new(), HashMap::new());
+        for field in rows.flatten() {
+            let position = *positions.entry(field.name.clone()).or_insert(columns.len());
+            if position == columns.len() {
+                columns.push(Column::new(Some(field.name).filter(|name| !name.is_empty()), 0));
+            }
+            columns[position].add(&field.value);
+        }
+        for wanted in [&options.column, &options.label_column].into_iter().flatten().filter(|_| !is_whole) {
+            let names_it = |name: &str| is_called(name, wanted) || name.starts_with(&format!("{wanted}."));
+            if wanted.parse::<usize>().is_err()
+                && !columns.iter().any(|column| column.name.as_deref().is_some_and(names_it))
+            {
+                columns.push(Column::new(Some(wanted.clone()), 0));
+            }
+        }
+        // A row that is only `null` has no columns.
+        if columns.len() > 1 {
+            columns.retain(|column| column.name.is_some() || column.has_grids());
+        }
+        // Keys have no order to rely on, so the columns that may be grids take the first numbers.
+        columns.sort_by_key(|column| {
+            !column.has_grids() && column.named(Named::Puzzle).or(column.named(Named::Prediction)).is_none()
+        });
+        (1..).zip(&mut columns).for_each(|(number, column)| column.number = number);
+        let positions = columns
+            .iter()
+            .enumerate()
+            .map(|(index, column)| (column.name.clone().unwrap_or_default(), index))
+            .collect();
+        Ok(Schema { roles: Roles::assign(columns, options)?, positions })
+    }
+
+    fn field<'f, 'a>(&self, fields: &'f [Field<'a>], column: usize) -> Option<&'f Field<'a>> {
+        let name = self.roles.columns[column].name.as_deref().unwrap_or_default();
+        fields.iter().rfind(|field| field.name == name)
+    }
+
+    pub fn puzzle_field<'f, 'a>(&self, fields: &'f [Field<'a>]) -> Option<&'f Field<'a>> {
+        self.field(fields, self.roles.puzzle)
+    }
+
+    pub fn push(&self, batch: &mut Batch, line: u64, fields: &[Field]) -> Result<(), Refusal> {
+        let value = |column| self.field(fields, column).map_or(&Value::Null, |field| &field.value);
+        let is_watched = |field: &&Field| {
+            self.roles.watches_new_columns()
+                && self.positions.get(&field.name).is_none_or(|&index| self.roles.watches(index))
+        };
+        let watched = fields.iter().filter(is_watched).map(|field| (&field.value, || format!("{:?}", field.name)));
+        self.roles.push(batch, line, [value(self.roles.puzzle), self.roles.label.map_or(&Value::Null, value)], watched)
+    }
+
+    /// Adds the record of a line that is no JSON.
+    pub fn push_damaged(&self, batch: &mut Batch, line: u64, damage: Damage) {
+        batch.push(line, Err(damage.clone().into()), self.roles.label.map(|_| Err(damage.into())));
+    }
+}

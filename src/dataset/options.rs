@@ -1,0 +1,65 @@
+//! What a caller may decide in the reader's place.
+
+use crate::names::named;
+
+/// How to read an input. The defaults suit any file that has one reading.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ReadOptions {
+    /// The name of the puzzle column, or its number from 1.
+    pub column: Option<String>,
+    /// The name or number of the label column; with `predictions`, of the prediction column.
+    pub label_column: Option<String>,
+    /// The layout, if it is not to be detected.
+    pub layout: Option<Layout>,
+    /// Whether to read all of each record: the solution stored beside the puzzle, and its text.
+    pub labels: bool,
+    /// Whether to keep what it takes to write each record back: its text, or its label if it has no row of its own.
+    pub rows: bool,
+    /// Whether the input holds predictions. A record's prediction is its label, or its puzzle if it has no label.
+    pub predictions: bool,
+    /// Whether every line is one record, to be handed on as soon as it ends. Nothing is detected or skipped.
+    pub line_buffered: bool,
+    /// About how many records a batch should hold. The default suits the `simd` engine.
+    pub batch_size: Option<usize>,
+}
+
+/// A way to read text, for an input that fits more than one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Layout {
+    /// `records`: a puzzle on each line or table row.
+    Records,
+    /// `grids`: nine rows of nine cells.
+    Grids,
+    /// `classroom`: nine lines, in which a space is a blank.
+    Classroom,
+    /// `json`: JSON or JSON Lines.
+    Json,
+}
+
+named!(Layout, "--layout", [Records => "records", Grids => "grids", Classroom => "classroom", Json => "json"]);
+
+impl ReadOptions {
+    pub(super) fn label_flag(&self) -> &'static str {
+        if self.predictions { "--predictions-column" } else { "--label-column" }
+    }
+
+    /// The flag that names a column, if any does.
+    pub(super) fn column_flag(&self) -> Option<&'static str> {
+        self.label_column.as_ref().map(|_| self.label_flag()).or(self.column.as_ref().map(|_| "--column"))
+    }
+
+    /// These options for a layout whose records have no text to keep.
+    pub(super) fn without_rows(&self) -> ReadOptions {
+        ReadOptions { labels: self.labels || self.rows, rows: false, ..self.clone() }
+    }
+
+    pub(super) fn keeps_text(&self) -> bool {
+        self.labels || self.rows
+    }
+
+    pub(super) fn records_per_batch(&self) -> usize {
+        self.batch_size.unwrap_or(8192).clamp(1, 1 << 20)
+    }
+}

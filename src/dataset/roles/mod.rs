@@ -1,0 +1,159 @@
+//! The role of each column, for tables, JSON and Parquet alike, and the record that a row then gives.
+
+mod choose;
+mod column;
+pub(super) mod names;
+
+use choose::{Choice, Chooser};
+pub(super) use column::Column;
+
+use super::batch::Batch;
+use super::error::Refusal;
+use super::options::ReadOptions;
+use super::plan::{Plan, PlannedColumn, Role};
+use super::value::{Kind, Value};
+use crate::fault::{Damage, Reading};
+
+/// Positions in a list of columns.
+#[derive(Clone, Debug)]
+pub(super) struct Roles {
+    pub columns: Vec<Column>,
+    /// Where a record's puzzle comes from. Among predictions that have no puzzles, this is the prediction.
+    pub puzzle: usize,
+    /// Where its label or prediction comes from, if that is wanted.
+    pub label: Option<usize>,
+    predictions: bool,
+    /// A choice that the sample could not make sure of: its role, its flag and its column.
+    doubt: Option<(&'static str, &'static str, usize)>,
+    /// Whether a complete grid in a column that showed none is its row's label.
+    takes_late_labels: bool,
+}
+
+impl Roles {
+    pub fn assign(columns: Vec<Column>, options: &ReadOptions) -> Result<Roles, Refusal> {
+        let puzzles = Chooser { columns: &columns, role: "puzzle", flag: "--column", taken: None };
+        let role = if options.predictions { "prediction" } else { "label" };
+        let labels = Chooser { role, flag: options.label_flag(), ..puzzles };
+        let flagged =
+            |chooser: &Chooser, wanted: &Option<String>| wanted.as_deref().map(|name| chooser.wanted(name)).transpose();
+        let (puzzle, label) = (flagged(&puzzles, &options.column)?, flagged(&labels, &options.label_column)?);
+        let puzzles = Chooser { taken: label.map(|label| label.index).filter(|_| columns.len() > 1), ..puzzles };
+
+        let (puzzle, label, doubt) = if options.predictions && (puzzle.is_none() || label.is_some()) {
+            let own = puzzle.map(|puzzle| puzzle.index).or_else(|| puzzles.puzzle_of_predictions());
+            let prediction = if label.is_some() { label } else { Chooser { taken: own, ..labels }.prediction()? };
+            let lone = || (columns.len() == 1).then_some(0);
+            let prediction = prediction.or(own.or_else(lone).map(|index| Choice { index, is_sure: false }));
+            let Choice { index, is_sure } = prediction.ok_or(Refusal::NoPuzzle)?;
+            let own = own.filter(|&own| own != index && options.labels);
+            (own.unwrap_or(index), own.map(|_| index), (!is_sure).then_some((role, labels.flag, index)))
+        } else {
+            let Choice { index, is_sure } = puzzle.map_or_else(|| puzzles.puzzle(), Ok)?;
+            let label = match label {
+                None if options.labels && !options.predictions => Chooser { taken: Some(index), ..labels }.label()?,
+                label => label.filter(|_| options.labels),
+            };
+            (index, label.map(|label| label.index), (!is_sure).then_some(("puzzle", puzzles.flag, index)))
+        };
+        let takes_late_labels = options.labels && !options.predictions && label.is_none();
+        Ok(Roles { columns, puzzle, label, predictions: options.predictions, doubt, takes_late_labels })
+    }
+
+    /// For an input in which each record is one value.
+    pub fn of_one_column(options: &ReadOptions) -> Roles {
+        let (columns, predictions) = (vec![Column::new(None, 1)], options.predictions);
+        Roles { columns, puzzle: 0, label: None, predictions, doubt: None, takes_late_labels: options.labels }
+    }
+
+    pub fn plan(&self, format: &'static str) -> Plan {
+        let mut columns: Vec<PlannedColumn> = self.columns.iter().map(Column::planned).collect();
+        let label_role = if self.predictions { Role::Prediction } else { Role::Label };
+        columns[self.puzzle].roles.push(if self.is_only_predictions() { label_role } else { Role::Puzzle });
+        if let Some(label) = self.label {
+            columns[label].roles.push(label_role);
+        }
+        Plan { columns, ..Plan::of(format) }
+    }
+
+    fn is_only_predictions(&self) -> bool {
+        self.predictions && self.label.is_none()
+    }
+
+    /// Whether a grid in a column that the sample never had, or that showed none, would change a record.
+    pub fn watches_new_columns(&self) -> bool {
+        self.doubt.is_some() || self.takes_late_labels
+    }
+
+    pub fn watches(&self, index: usize) -> bool {
+        let is_used = index == self.puzzle || Some(index) == self.label;
+        self.watches_new_columns() && !is_used && self.columns[index].sound_grids() == 0
+    }
+
+    /// Whether a plain grid in the puzzle's column, and one in the label's, need no further look.
+    pub fn reads_plainly(&self) -> bool {
+        self.label != Some(self.puzzle)
+    }
+
+    pub fn read_puzzle(&self, value: &Value) -> Reading {
+        if self.is_only_predictions() {
+            value.answer()
+        } else {
+            value.puzzle(self.columns[self.puzzle].holds_puzzles())
+        }
+    }
+
+    /// Adds the record of a row. `watched` has the row's values in the watched columns, each with a way to name it.
+    ///
+    /// # Errors
+    /// If one of those shows that the plan chose wrongly.
+    pub fn push<'a>(
+        &self,
+        batch: &mut Batch,
+        line: u64,
+        [puzzle, label]: [&Value; 2],
+        watched: impl Iterator<Item = (&'a Value<'a>, impl FnOnce() -> String)>,
+    ) -> Result<(), Refusal> {
+        let mut label = match self.label {
+            Some(column) if column == self.puzzle => {
+                Some(puzzle.answer_after_puzzle().unwrap_or(Err(Damage::Missing.into())))
+            }
+            Some(_) => Some(label.answer()),
+            None => self.takes_late_labels.then(|| puzzle.answer_after_puzzle()).flatten(),
+        };
+        for (value, name) in watched {
+            match (value.kind(), self.doubt) {
+                (kind, Some((role, flag, chosen)))
+                    if kind == Kind::Puzzle || (self.predictions && kind == Kind::Complete) =>
+                {
+                    let columns = format!("{}, {}", self.columns[chosen].planned(), name());
+                    return Err(Refusal::AmbiguousColumn { role, columns, flag }.at(line));
+                }
+                _ if self.takes_late_labels && label.is_none() => {
+                    label = value.grids().pop().filter(|last| !last.has_blanks).map(|last| last.reading);
+                }
+                _ => {}
+            }
+        }
+        batch.push(line, self.read_puzzle(puzzle), label);
+        Ok(())
+    }
+
+    /// Adds the record of a row whose value in each column `value_of` gives.
+    pub fn push_row<'a>(
+        &self,
+        batch: &mut Batch,
+        line: u64,
+        value_of: impl Fn(usize) -> Value<'a>,
+    ) -> Result<(), Refusal> {
+        let indexes = 0..if self.watches_new_columns() { self.columns.len() } else { 0 };
+        let watched: Vec<_> =
+            indexes.filter(|&index| self.watches(index)).map(|index| (value_of(index), index)).collect();
+        let named = watched.iter().map(|(value, index)| (value, || self.columns[*index].planned().to_string()));
+        self.push(batch, line, [&value_of(self.puzzle), &self.label.map_or(Value::Null, &value_of)], named)
+    }
+
+    /// Whether later rows may hold puzzles although the sample held none, as a column that is named for them may.
+    pub fn awaits_puzzles(&self) -> bool {
+        !self.columns[self.puzzle].has_grids()
+    }
+}

@@ -1,0 +1,81 @@
+//! What the name of a column says about it.
+
+/// The kinds of name, in the order in which they prevail: `predicted_solution` is a prediction, `solved_grid` a label.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Named {
+    /// Something about the row, such as `puzzle_id` or `source`.
+    Detail,
+    Prediction,
+    Label,
+    Puzzle,
+}
+
+/// How surely a name gives a role.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Sureness {
+    /// It has other uses: a `label` may be `easy`.
+    Hint,
+    /// Among other words, or a common word for the role.
+    Usual,
+    /// The very word.
+    Exact,
+}
+
+/// For each kind: its exact words, its usual words, and its hints.
+const WORDS: [(Named, [&str; 3]); 4] = [
+    (
+        Named::Detail,
+        [
+            "",
+            "id uid uuid idx index key hash name title source set split status difficulty level rating grade category \
+             type kind tag date time timestamp author url license model seed count num n len length score reason \
+             technique version correct valid",
+            "",
+        ],
+    ),
+    (
+        Named::Prediction,
+        ["prediction predicted pred", "completion response reply generation generated guess attempt assistant llm", ""],
+    ),
+    (Named::Label, ["solution", "answer", "label target gold truth solved expected reference"]),
+    (Named::Puzzle, ["puzzle quiz quizze", "question problem board grid sudoku input", "prompt instruction user"]),
+];
+
+/// What a name such as `data.Puzzles`, `goldSolution` or `model_output` says.
+pub fn meaning(name: &str) -> Option<(Named, Sureness)> {
+    let last = words(name.rsplit('.').next().unwrap_or(name));
+    let all = words(name);
+    if last.len() > 1 && last[0] == "model" && ["output", "answer", "solution"].contains(&last[1].as_str()) {
+        return Some((Named::Prediction, Sureness::Usual));
+    }
+    for (named, lists) in WORDS {
+        for (list, sureness) in lists.into_iter().zip([Sureness::Exact, Sureness::Usual, Sureness::Hint]) {
+            let is_listed = |word: &String| {
+                list.split(' ').any(|stem| word == stem || word.strip_suffix('s') == Some(stem) && !stem.is_empty())
+            };
+            match &last[..] {
+                [word] if is_listed(word) => return Some((named, sureness)),
+                _ if named == Named::Detail && !last.iter().any(is_listed) => {}
+                _ if all.iter().any(is_listed) => return Some((named, sureness.min(Sureness::Usual))),
+                _ => {}
+            }
+        }
+    }
+    None
+}
+
+/// The words of a name, in lower case.
+fn words(name: &str) -> Vec<String> {
+    let is_same_word = |left: &u8, right: &u8| {
+        left.is_ascii_alphabetic()
+            && right.is_ascii_alphabetic()
+            && !(left.is_ascii_lowercase() && right.is_ascii_uppercase())
+    };
+    let runs = name.as_bytes().chunk_by(is_same_word).filter(|run| run[0].is_ascii_alphabetic());
+    runs.map(|run| String::from_utf8_lossy(run).to_ascii_lowercase()).collect()
+}
+
+/// Whether `wanted` is the name, or either is the last parts of the other, as `puzzle` is of `data.puzzle`.
+pub fn is_called(name: &str, wanted: &str) -> bool {
+    name.rsplit('.').zip(wanted.rsplit('.')).all(|(part, wanted)| part.eq_ignore_ascii_case(wanted))
+}

@@ -1,0 +1,254 @@
+//! The one classifier: what a line, a field or a list is, whichever format it comes from.
+
+use std::borrow::Cow;
+
+use super::text::cells::{self, Found, NEAR_MISS_CELLS, NEAR_MISS_ROW_CELLS, OTHER_SIDES};
+use super::text::find;
+use super::text::row::is_spreadsheet_error;
+use crate::fault::{Damage, Reading, excerpt};
+use crate::grid::Grid;
+use crate::solver::Status;
+
+/// The keys of a turn of a chat, and the names of the two columns that a chat becomes.
+pub(super) const SPEAKER_KEYS: [&str; 2] = ["role", "from"];
+pub(super) const CONTENT_KEYS: [&str; 4] = ["content", "value", "text", "parts"];
+pub(super) const CHAT_COLUMNS: [&str; 2] = ["user", "assistant"];
+
+/// What one column holds in one row.
+#[derive(Clone, Debug, Default)]
+pub(super) enum Value<'a> {
+    #[default]
+    Null,
+    Number(f64),
+    Text(Cow<'a, [u8]>),
+    /// Cells that came apart already: a list of numbers, or a field for each.
+    Cells(Found),
+    List(Vec<Value<'a>>),
+}
+
+/// What a value is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    /// Nothing, or a word that stands for nothing, such as `N/A` or `unsolvable`.
+    Empty,
+    Number,
+    /// Text or a list with no grid in it.
+    Words,
+    /// A grid with blanks, perhaps among others.
+    Puzzle,
+    Complete,
+    /// Only the remains of a grid.
+    Damaged,
+}
+
+impl Kind {
+    pub fn is_grid(self) -> bool {
+        matches!(self, Kind::Puzzle | Kind::Complete | Kind::Damaged)
+    }
+}
+
+impl<'a> From<&'a [u8]> for Value<'a> {
+    fn from(text: &'a [u8]) -> Value<'a> {
+        Value::Text(Cow::Borrowed(text))
+    }
+}
+
+impl<'a> Value<'a> {
+    /// A list, or the grid that it spells: 81 cells or nine rows.
+    pub fn list(items: Vec<Value<'a>>) -> Value<'a> {
+        spelt_grid(&items).map_or(Value::List(items), |reading| Value::Cells(Found::new(reading)))
+    }
+
+    /// What a chat asks and what it answers, from each turn's speaker and content. Earlier exchanges are examples.
+    pub fn chat(turns: Vec<(Value, Value<'a>)>) -> [Value<'a>; 2] {
+        let is_model = |speaker: &Value| {
+            let names = ["assistant", "model", "gpt", "bot", "ai"];
+            matches!(speaker, Value::Text(name) if names.iter().any(|known| name.eq_ignore_ascii_case(known.as_bytes())))
+        };
+        let asks = |(speaker, content): &(Value, Value)| {
+            !is_model(speaker) && content.grids().iter().any(|found| found.has_blanks)
+        };
+        let question =
+            turns.iter().rposition(asks).or_else(|| turns.iter().rposition(|(speaker, _)| !is_model(speaker)));
+        let mut turns = turns.into_iter().skip(question.unwrap_or(0));
+        let question = question.and_then(|_| turns.next()).map_or(Value::Null, |(_, content)| content);
+        [question, Value::List(turns.filter(|(speaker, _)| is_model(speaker)).map(|(_, content)| content).collect())]
+    }
+
+    /// The grid of a value that is 81 digits and dots, as nearly all are.
+    #[inline]
+    fn plain_grid(&self) -> Option<Grid> {
+        let Value::Text(text) = self else { return None };
+        Grid::from_plain(text.as_ref().try_into().ok()?)
+    }
+
+    /// Every grid and near miss in the value, in order.
+    pub fn grids(&self) -> Vec<Found> {
+        match self {
+            Value::Null | Value::Number(_) => Vec::new(),
+            Value::Text(text) => find::grids(text.trim_ascii()),
+            Value::Cells(found) => vec![found.clone()],
+            Value::List(items) => items.iter().flat_map(Value::grids).collect(),
+        }
+    }
+
+    pub fn kind(&self) -> Kind {
+        self.kind_given(&self.grids())
+    }
+
+    pub fn kind_given(&self, grids: &[Found]) -> Kind {
+        match self {
+            _ if grids.iter().any(Found::is_puzzle) => Kind::Puzzle,
+            _ if grids.iter().any(|found| found.reading.is_ok()) => Kind::Complete,
+            _ if !grids.is_empty() => Kind::Damaged,
+            Value::Text(text) if is_placeholder(text) => Kind::Empty,
+            Value::Text(text) if is_number(text) => Kind::Number,
+            Value::Number(_) => Kind::Number,
+            Value::List(items) if items.is_empty() => Kind::Empty,
+            Value::Null => Kind::Empty,
+            _ => Kind::Words,
+        }
+    }
+
+    /// Whether the value has words, among which a grid may be only an example.
+    pub fn has_words(&self) -> bool {
+        match self {
+            Value::Text(text) => text.iter().any(|&byte| byte.is_ascii_alphabetic() && !cells::is_cell(byte)),
+            Value::List(items) => items.iter().any(Value::has_words),
+            _ => false,
+        }
+    }
+
+    /// The last grid with blanks, since examples come first. With `needs_blanks`, a complete grid among words is no puzzle.
+    pub fn puzzle(&self, needs_blanks: bool) -> Reading {
+        if let Some(grid) = self.plain_grid() {
+            return Ok(grid);
+        }
+        let mut grids = self.grids();
+        let puzzles = grids.iter().filter(|found| found.is_puzzle()).count();
+        if puzzles > 1 && !self.has_words() {
+            return Err(Damage::Several(puzzles).into());
+        }
+        match grids.iter().rposition(|found| found.has_blanks) {
+            Some(last) => grids.swap_remove(last).reading,
+            None if grids.len() > 1 && grids[0].reading.is_err() => grids.swap_remove(0).reading,
+            None => match grids.pop().map(|found| found.reading) {
+                Some(Ok(_)) if needs_blanks && self.has_words() => Err(Damage::OnlyLabel.into()),
+                last => last.unwrap_or_else(|| Err(self.damage().into())),
+            },
+        }
+    }
+
+    /// The last grid: a label or a prediction.
+    pub fn answer(&self) -> Reading {
+        if let Some(grid) = self.plain_grid() {
+            return Ok(grid);
+        }
+        self.grids().pop().map_or_else(|| Err(self.damage().into()), |found| found.reading)
+    }
+
+    /// The label in a value that holds the puzzle too.
+    pub fn answer_after_puzzle(&self) -> Option<Reading> {
+        let mut grids = self.grids();
+        grids
+            .pop()
+            .filter(|last| !last.has_blanks && grids.iter().any(|found| found.has_blanks))
+            .map(|last| last.reading)
+    }
+
+    /// Why a value without a grid has none.
+    fn damage(&self) -> Damage {
+        match self {
+            Value::Text(text) => cells::diagnose(text),
+            Value::Number(number) => cells::diagnose(format!("{number:e}").replace("e0", "").as_bytes()),
+            Value::List(items) => items.last().map_or(Damage::Missing, |last| match last {
+                Value::Text(_) => last.damage(),
+                _ => Damage::Length(items.len()),
+            }),
+            Value::Null | Value::Cells(_) => Damage::Missing,
+        }
+    }
+
+    /// The cell that an item of a list is, or the text to blame.
+    fn cell(&self) -> Result<u8, String> {
+        match self {
+            Value::Null => Ok(0),
+            Value::Number(number) if f64::from((*number as u8).min(9)) == *number => Ok(*number as u8),
+            Value::Number(number) => Err(number.to_string()),
+            Value::Text(text) => cells::item_value(text).ok_or_else(|| excerpt(text)),
+            Value::Cells(_) | Value::List(_) => Err("a list".to_owned()),
+        }
+    }
+
+    /// Whether an item is small enough to be meant as a cell.
+    fn is_cell_sized(&self) -> bool {
+        match self {
+            Value::Null | Value::Number(_) => true,
+            Value::Text(text) => text.len() <= "null".len(),
+            Value::Cells(_) | Value::List(_) => false,
+        }
+    }
+
+    /// The cells of an item that is a row: a list of cells, or a string of them.
+    fn row(&self) -> Option<Vec<Result<u8, String>>> {
+        match self {
+            Value::List(items) => {
+                items.iter().all(Value::is_cell_sized).then(|| items.iter().map(Value::cell).collect())
+            }
+            Value::Text(text) => {
+                let marks = || cells::groups(text).flatten();
+                let is_row =
+                    marks().count() < NEAR_MISS_CELLS && marks().filter(|&&mark| !cells::is_cell(mark)).count() <= 1;
+                is_row.then(|| marks().map(|mark| Value::from(std::slice::from_ref(mark)).cell()).collect())
+            }
+            _ => None,
+        }
+    }
+}
+
+/// The grid that a list of cells or of rows is, or comes close to.
+fn spelt_grid(items: &[Value]) -> Option<Reading> {
+    if items.len() >= NEAR_MISS_CELLS && items.iter().all(Value::is_cell_sized) {
+        let side = items.len().isqrt();
+        return Some(match items.len() {
+            81 => cells::grid_of(items.iter().map(Value::cell)),
+            count if count == side * side && OTHER_SIDES.contains(&side) => Err(Damage::OtherSize { side }.into()),
+            count => Err(Damage::Length(count).into()),
+        });
+    }
+    let rows: Vec<_> = items.iter().map(Value::row).collect::<Option<_>>()?;
+    if OTHER_SIDES.contains(&rows.len()) && rows.iter().all(|row| row.len() == rows.len()) {
+        return Some(Err(Damage::OtherSize { side: rows.len() }.into()));
+    }
+    let is_row = |row: &Vec<_>| (NEAR_MISS_ROW_CELLS..2 * 9).contains(&row.len());
+    if rows.iter().map(Vec::len).sum::<usize>() < NEAR_MISS_CELLS || !rows.iter().all(is_row) {
+        return None;
+    }
+    Some(match rows.iter().position(|row| row.len() != 9) {
+        Some(row) => Err(Damage::ArrayRow { row: row + 1, cells: rows[row].len() }.into()),
+        None if rows.len() != 9 => Err(Damage::ArrayRows(rows.len()).into()),
+        None => cells::grid_of(rows.into_iter().flatten()),
+    })
+}
+
+/// Whether `text` is what `solve` writes in place of a solution.
+pub(super) fn is_status(text: &[u8]) -> bool {
+    let spells = |status: Status| [status.name(), status.sentence()].map(str::as_bytes).contains(&text.trim_ascii());
+    [Status::Unsolvable, Status::Invalid, Status::GaveUp].into_iter().any(spells)
+}
+
+/// Whether `text` is nothing, or what programs write where a value is lacking.
+pub(super) fn is_placeholder(text: &[u8]) -> bool {
+    const WORDS: [&str; 13] =
+        ["", "-", "?", "\\N", "<NA>", "N/A", "NA", "NaN", "None", "null", "error", "failed", "timeout"];
+    let text = text.trim_ascii();
+    WORDS.iter().any(|word| text.eq_ignore_ascii_case(word.as_bytes())) || is_status(text) || is_spreadsheet_error(text)
+}
+
+fn is_number(text: &[u8]) -> bool {
+    let text = text.trim_ascii();
+    let is_numeral = |byte: &u8| byte.is_ascii_digit() || b".,+-eE%".contains(byte);
+    (text.len() < cells::STUB_CELLS && text.iter().all(is_numeral) && text.iter().any(u8::is_ascii_digit))
+        || text.eq_ignore_ascii_case(b"true")
+        || text.eq_ignore_ascii_case(b"false")
+}

@@ -1,0 +1,109 @@
+//! What can be wrong with one record.
+
+// Only the reader finds most of these.
+#![cfg_attr(not(feature = "dataset"), allow(dead_code))]
+
+use crate::grid::Grid;
+
+/// Why one record is not a grid. The records around it are unharmed.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(transparent)]
+pub struct Fault(Box<Damage>);
+
+/// A grid, or why there is none.
+pub(crate) type Reading = Result<Grid, Fault>;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Damage {
+    #[error("the grid is missing")]
+    Missing,
+    #[error("the puzzle is missing: the only grid here is complete, so it is taken for the solution")]
+    OnlyLabel,
+    #[error("{0:?} is not a grid")]
+    Text(String),
+    #[error("two rows on one line; a line break was lost, perhaps where files were joined")]
+    Joined,
+    #[error("{0} puzzles in one record; give each a row of its own")]
+    Several(usize),
+    #[error("the row has {found} fields where the others have {usual}, so its columns cannot be told apart")]
+    Fields { found: usize, usual: usize },
+    #[error("{0} cells found, 81 expected")]
+    Length(usize),
+    #[error("81 cells found, but in groups of uneven size")]
+    Uneven,
+    #[error("{0} digits found, 81 expected; leading zeros were probably dropped, so import the column as text")]
+    LeadingZeros(usize),
+    #[error(
+        "{0} is not a puzzle: a spreadsheet turned the puzzle into a number and the digits are lost; \
+         import the original column as text"
+    )]
+    Scientific(String),
+    #[error("{} cells, which looks like {side}x{side}; only 9x9 is supported", side * side)]
+    OtherSize { side: usize },
+    #[error("729 characters, which looks like pencil marks; only puzzles of 81 cells are supported")]
+    PencilMarks,
+    #[error("cell {position} is {value:?}, which is neither a digit from 1 to 9 nor a blank")]
+    Cell { position: usize, value: String, rest: Salvage },
+    #[error("the grid that starts at line {start} ends at line {end}: {rows} rows found, 9 expected")]
+    Rows { start: u64, end: u64, rows: usize },
+    #[error("rows are missing or extra in lines {start} to {end}, where nothing shows which grid they belong to")]
+    Run { start: u64, end: u64 },
+    #[error("in the grid that starts at line {start}, line {line} has {cells} cells, 9 expected")]
+    RowLength { start: u64, line: u64, cells: usize },
+    #[error("in the grid that starts at line {start}, line {line} has {value:?}, which is neither a digit nor a blank")]
+    RowCharacter { start: u64, line: u64, value: String, rest: Salvage },
+    #[error("{0} rows found, 9 expected")]
+    ArrayRows(usize),
+    #[error("row {row} has {cells} cells, 9 expected")]
+    ArrayRow { row: usize, cells: usize },
+    #[error("not valid JSON: {0}")]
+    Json(String),
+}
+
+/// The grid with a blank for each bad cell, if all 81 cells are in their places.
+pub(crate) type Salvage = Option<Box<Grid>>;
+
+impl Fault {
+    pub(crate) fn is_missing(&self) -> bool {
+        *self.0 == Damage::Missing
+    }
+
+    pub(crate) fn is_other_size(&self) -> bool {
+        matches!(*self.0, Damage::OtherSize { .. })
+    }
+
+    /// Whether the record is a 9x9 puzzle, although a damaged one, rather than something else or nothing.
+    pub(crate) fn is_near_miss(&self) -> bool {
+        use Damage::*;
+        match *self.0 {
+            Length(cells) => cells.abs_diff(81) < 81 / 2,
+            Missing | OnlyLabel | Text(_) | Scientific(_) | OtherSize { .. } | PencilMarks | Json(_) => false,
+            Several(_) | Fields { .. } => false,
+            _ => true,
+        }
+    }
+
+    pub(crate) fn into_damage(self) -> Damage {
+        *self.0
+    }
+
+    /// The sound cells of a grid that has only bad values, with blanks for those.
+    pub(crate) fn salvage(&self) -> Option<&Grid> {
+        match &*self.0 {
+            Damage::Cell { rest, .. } | Damage::RowCharacter { rest, .. } => rest.as_deref(),
+            _ => None,
+        }
+    }
+}
+
+impl From<Damage> for Fault {
+    fn from(damage: Damage) -> Fault {
+        Fault(Box::new(damage))
+    }
+}
+
+/// The start of some input, for a message.
+pub(crate) fn excerpt(text: &[u8]) -> String {
+    let start: String = String::from_utf8_lossy(&text[..text.len().min(160)]).chars().take(40).collect();
+    if start.len() < text.len() { start + "…" } else { start }
+}
