@@ -96,6 +96,7 @@ fn a_label_never_stands_in_for_its_puzzle() {
     reads_as("<SA>,<80>\n<SA>,4.3E+78\n", &["1 ! 80 cells", "2 ! 4.3E+78"]);
     is_refused("puzzle,solution\n,<SA>\n", &["in:2: the grid is missing", "no puzzle found"]);
     reads_as("<A>,<SA>\n<A>,<SA><M>,<SM>\n", &["1 <A> <SA>", "2 ! two rows on one line"]);
+    reads_as("id,puzzle,solution\n1,<A>\n2,<B>\n3,<A>\n4,<M>,<SM>\n", &["2 <A> !", "3 <B> !", "4 <A> !", "5 <M> <SM>"]);
     reads_as("solution,puzzle\n<SM>,<SA>\n", &["2 <SA> <SM>"]);
     reads_as("<A>,<SA>\n<M>,<SM>\n<B>,<80>\n", &["1 <A> <SA>", "2 <M> <SM>", "3 <B> !"]);
 }

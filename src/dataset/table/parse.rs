@@ -86,7 +86,8 @@ impl Table {
             _ if self.roles.watches(index) => Step::Watch,
             _ => Step::Skip,
         };
-        let is_plain = self.roles.reads_plainly() && self.spans.iter().all(|span| span.fields == 1);
+        let is_in_every_row = self.roles.puzzle.max(self.roles.label.unwrap_or(0)) < self.width;
+        let is_plain = is_in_every_row && self.roles.reads_plainly() && self.spans.iter().all(|span| span.fields == 1);
         (0..self.spans.len()).filter(|_| is_plain).map(step).collect()
     }
 
