@@ -2,8 +2,14 @@
 
 use std::collections::VecDeque;
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 use rayon::Scope;
+
+/// The jobs that may be under way at first. A short run would spend more on waking many threads than on its work.
+const FIRST_TURNS: usize = 7;
+/// The work that earns one more. A thread's first job costs some milliseconds in fresh memory.
+const WORK_PER_TURN: Duration = Duration::from_millis(20);
 
 /// Runs `work` on each of `jobs` on the current rayon pool, and hands the results to `emit` in the order of the jobs.
 ///
@@ -22,14 +28,12 @@ pub fn pipeline<J, R: Send, E: Send>(
     work: impl Fn(J) -> R + Sync,
     emit: impl FnMut(R) -> Result<(), E> + Send,
 ) -> Result<(), E> {
-    let queue = Queue { emitted: 0, results: VecDeque::new(), emit: Some(emit), error: None };
+    // One turn to spare for each other thread, so that none waits for a slower job to be emitted.
+    let turns = 2 * rayon::current_num_threads() - 1;
+    let (spare_turns, credit) = (turns.saturating_sub(FIRST_TURNS), Duration::ZERO);
+    let queue = Queue { emitted: 0, results: VecDeque::new(), emit: Some(emit), error: None, spare_turns, credit };
     let pipeline = Pipeline { jobs: Mutex::new(jobs.fuse().enumerate()), work, queue: Mutex::new(queue) };
-    rayon::scope(|scope| {
-        // One turn to spare for each other thread, so that none waits for a slower job to be emitted.
-        for _ in 0..2 * rayon::current_num_threads() - 1 {
-            scope.spawn(|scope| pipeline.take_turn(scope));
-        }
-    });
+    rayon::scope(|scope| (0..turns - spare_turns).for_each(|_| scope.spawn(|scope| pipeline.take_turn(scope))));
     lock(&pipeline.queue).error.take().map_or(Ok(()), Err)
 }
 
@@ -46,6 +50,9 @@ struct Queue<R, F, E> {
     /// Absent while a thread is emitting.
     emit: Option<F>,
     error: Option<E>,
+    /// The turns that are still to be earned, and the work done towards the next.
+    spare_turns: usize,
+    credit: Duration,
 }
 
 impl<J, I, W, R, F, E> Pipeline<I, W, R, F, E>
@@ -63,9 +70,15 @@ where
             return;
         }
         let Some((number, job)) = lock(&self.jobs).next() else { return };
+        let started = Instant::now();
         let result = (self.work)(job);
 
         let mut queue = lock(&self.queue);
+        queue.credit += started.elapsed();
+        while queue.spare_turns > 0 && queue.credit >= WORK_PER_TURN {
+            (queue.spare_turns, queue.credit) = (queue.spare_turns - 1, queue.credit - WORK_PER_TURN);
+            scope.spawn(|scope| self.take_turn(scope));
+        }
         let position = number - queue.emitted;
         if queue.results.len() <= position {
             queue.results.resize_with(position + 1, || None);

@@ -2,6 +2,7 @@
 //!
 //! A [`Solver`] takes one [`Grid`] or a slice of them, and gives an [`Outcome`] for each. Its default engine searches
 //! hundreds of nodes at once in each vector register, on every core, so it is at its best with many puzzles a call.
+//! For a few, it searches one at a time, with a whole vector for each.
 //!
 //! ```
 //! use bitdoku::{Generator, Outcome, Solver};

@@ -59,7 +59,7 @@ def solve(
 ) -> Result:
     """Solves each puzzle, and proves its solution unique unless `first` is set.
 
-    `engine` is "simd", "fast" or "slow". A puzzle that needs more than `max_guesses` guesses is given up.
+    `engine` is "simd", "solo", "fast" or "slow". A puzzle that needs more than `max_guesses` guesses is given up.
     """
     form = form_of(puzzles)
     limit = None if max_guesses is None else _whole("max_guesses", max_guesses, 0)

@@ -115,7 +115,7 @@ fn spare_clues(puzzles: &[Grid], indexes: &[usize]) -> Vec<(usize, Finding)> {
         puzzle.set(cell, None);
         puzzle
     };
-    let counts = Solver::new().count_all(&trials.iter().map(without).collect::<Vec<_>>(), 2);
+    let counts = Solver::new().confined().count_all(&trials.iter().map(without).collect::<Vec<_>>(), 2);
     let spare = trials.into_iter().zip(counts).filter(|(_, count)| *count == Count::Exactly(1));
     let mut findings: Vec<_> = spare.map(|((index, cell), _)| (index, Finding::SpareClue(cell))).collect();
     findings.dedup_by_key(|&mut (index, _)| index);

@@ -86,5 +86,5 @@ pub(super) fn dig(pits: &mut [Pit], symmetry: Symmetry, hidden: bool, accept: im
 
 /// Which of `puzzles` have exactly one solution.
 pub(super) fn are_unique(puzzles: &[Grid]) -> Vec<bool> {
-    Solver::new().count_all(puzzles, 2).into_iter().map(|count| count == Count::Exactly(1)).collect()
+    Solver::new().confined().count_all(puzzles, 2).into_iter().map(|count| count == Count::Exactly(1)).collect()
 }

@@ -17,6 +17,8 @@ use crate::random::Random;
 
 /// Enough puzzles dug in step to keep the lanes full.
 const GROUP: usize = 4096;
+/// Fewer would leave them half empty, and cost more than another thread gains.
+const SMALLEST_GROUP: usize = 1024;
 
 /// An endless, numbered series of puzzles, each with exactly one solution.
 ///
@@ -60,7 +62,7 @@ impl Generator {
         // Series of different kinds share no grids, or an easy training set would give away a hard test set.
         let seed = Random::new(self.seed, (self.difficulty as u64) << 8 | self.symmetry as u64).next();
         let mut streams: Vec<Random> = numbers.map(|number| Random::new(seed, number)).collect();
-        let group = streams.len().div_ceil(rayon::current_num_threads()).clamp(1, GROUP);
+        let group = streams.len().div_ceil(rayon::current_num_threads()).clamp(SMALLEST_GROUP, GROUP);
         let mut puzzles: Vec<Grid> =
             streams.par_chunks_mut(group).flat_map_iter(|group| self.dig_group(group)).collect();
         if self.difficulty == Difficulty::Extreme {

@@ -12,18 +12,20 @@ pub enum Engine {
     Slow,
     /// `fast`: candidate masks, singles and minimum-remaining-values backtracking, one puzzle at a time.
     Fast,
-    /// `simd`: bit-sliced, with a search node in each bit of a vector register.
+    /// `simd`: bit-sliced, with a search node in each bit of a vector register. It leaves a few puzzles to `solo`.
     #[default]
     Simd,
+    /// `solo`: one puzzle at a time, with all nine boxes in one vector.
+    Solo,
 }
 
-named!(Engine, "--engine", [Slow => "slow", Fast => "fast", Simd => "simd"]);
+named!(Engine, "--engine", [Slow => "slow", Fast => "fast", Simd => "simd", Solo => "solo"]);
 
 /// The work that went into a slice of puzzles.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Effort {
-    /// For `slow` and `fast`, digits placed on trial. For `simd`, nodes split in two.
+    /// For `slow` and `fast`, digits placed on trial. For `simd` and `solo`, nodes split in two.
     pub guesses: u64,
     /// Puzzles that were settled without a guess.
     pub without_guess: u64,

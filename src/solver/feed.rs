@@ -4,7 +4,8 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::Effort;
-use super::report::{Answer, Goal, Report};
+use super::one::Setup;
+use super::report::{Answer, Goal, Progress, Report};
 use crate::bulk::lock;
 use crate::grid::Grid;
 
@@ -13,8 +14,8 @@ pub(crate) trait Feed {
     /// Up to `most` more puzzles, and the ticket of the first. None are left when the slice is empty.
     fn take(&mut self, most: usize) -> (usize, &[Grid]);
     fn deliver(&mut self, ticket: usize, report: Report, solution: Option<&Grid>);
-    /// Reports that a puzzle's clues clash.
-    fn reject(&mut self, ticket: usize);
+    /// Has a puzzle answered on its own, as one whose clues clash or that is taking too long must be.
+    fn hand_back(&mut self, ticket: usize);
     /// Notes solutions as they are found, and says whether all the puzzles together have enough.
     fn has_enough(&mut self, more_solutions: usize) -> bool;
     /// How many puzzles to work on at once, so that a short slice leaves some for the other threads.
@@ -56,13 +57,19 @@ pub(super) const GROUP: usize = 512;
 pub(super) struct Tap<'a, 'p, T> {
     pool: &'p Pool<'a, T>,
     goal: Goal,
+    setup: Setup,
     groups: Vec<(&'a [Grid], &'a mut [T])>,
     pub effort: Effort,
 }
 
 impl<'a, 'p, T> Tap<'a, 'p, T> {
-    pub fn new(pool: &'p Pool<'a, T>, goal: Goal) -> Self {
-        Tap { pool, goal, groups: Vec::new(), effort: Effort::default() }
+    pub fn new(pool: &'p Pool<'a, T>, goal: Goal, setup: Setup) -> Self {
+        Tap { pool, goal, setup, groups: Vec::new(), effort: Effort::default() }
+    }
+
+    fn count(&mut self, report: Report) {
+        self.effort.guesses = self.effort.guesses.saturating_add(report.guesses.min(self.goal.max_guesses));
+        self.effort.without_guess += u64::from(report.guesses == 0);
     }
 }
 
@@ -77,17 +84,16 @@ impl<T: Answer> Feed for Tap<'_, '_, T> {
     }
 
     fn deliver(&mut self, ticket: usize, report: Report, solution: Option<&Grid>) {
-        self.effort.guesses = self.effort.guesses.saturating_add(report.guesses.min(self.goal.max_guesses));
-        self.effort.without_guess += u64::from(report.guesses == 0);
+        self.count(report);
         if !report.gave_up(self.goal) {
             self.groups[ticket / GROUP].1[ticket % GROUP].settle(report.solutions, solution, self.goal);
         }
     }
 
-    fn reject(&mut self, ticket: usize) {
-        let (puzzles, answers) = &mut self.groups[ticket / GROUP];
-        answers[ticket % GROUP] = puzzles[ticket % GROUP].first_clash().map_or(T::GAVE_UP, T::invalid);
-        self.effort.without_guess += 1;
+    fn hand_back(&mut self, ticket: usize) {
+        let ((puzzles, answers), mut progress) = (&mut self.groups[ticket / GROUP], Progress::default());
+        answers[ticket % GROUP] = self.setup.answer_one(&puzzles[ticket % GROUP], self.goal, &mut progress);
+        self.count(progress.report);
     }
 
     fn has_enough(&mut self, more_solutions: usize) -> bool {

@@ -1,23 +1,28 @@
-//! Three engines behind one [`Solver`].
+//! Four engines behind one [`Solver`].
 
 mod engine;
 mod fast;
 mod feed;
+mod one;
 mod outcome;
+mod patience;
 mod report;
 mod schedule;
 mod simd;
 mod slow;
+mod solo;
 mod split;
 mod step;
+mod vector;
 
 use std::sync::atomic::AtomicBool;
 
 pub use engine::{Effort, Engine};
 pub(crate) use fast::Board;
 use fearless_simd::Level;
+use one::Setup;
 pub use outcome::{Count, Outcome, Status};
-use report::{Answer, Goal, NO_GUESS_LIMIT, Progress};
+use report::{Goal, NO_GUESS_LIMIT, Progress};
 pub use simd::{Isa, UnsupportedIsa, unstable};
 pub use step::{Reason, Step};
 
@@ -26,6 +31,7 @@ use crate::grid::Grid;
 /// An engine and its options. It is cheap to make and to copy.
 ///
 /// A puzzle's result depends on the puzzle and the options alone: not on its neighbours, the thread count or the CPU.
+/// Which of several solutions is reported may change between releases.
 ///
 /// ```
 /// use bitdoku::{Count, Engine, Grid, Outcome, Solver};
@@ -40,8 +46,7 @@ use crate::grid::Grid;
 /// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Solver {
-    engine: Engine,
-    level: Level,
+    setup: Setup,
     first: bool,
     max_guesses: u64,
     stop: &'static AtomicBool,
@@ -55,11 +60,11 @@ impl Default for Solver {
 
 impl Solver {
     /// The `simd` engine on the best instruction set, proving uniqueness, with no guess limit.
+    #[inline]
     pub fn new() -> Solver {
         static NEVER: AtomicBool = AtomicBool::new(false);
         Solver {
-            engine: Engine::default(),
-            level: Level::new(),
+            setup: Setup { engine: Engine::default(), level: Level::new(), is_confined: false },
             first: false,
             max_guesses: NO_GUESS_LIMIT,
             stop: &NEVER,
@@ -69,7 +74,7 @@ impl Solver {
     /// Uses another engine.
     #[must_use]
     pub const fn engine(self, engine: Engine) -> Solver {
-        Solver { engine, ..self }
+        Solver { setup: Setup { engine, ..self.setup }, ..self }
     }
 
     /// Whether to stop at the first solution, rather than prove that it is the only one.
@@ -90,42 +95,54 @@ impl Solver {
         Solver { stop: flag, ..self }
     }
 
-    /// Runs `simd` on a chosen instruction set.
+    /// Runs `simd` and `solo` on a chosen instruction set.
     ///
     /// # Errors
     /// If this CPU lacks it.
     pub fn isa(self, isa: Isa) -> Result<Solver, UnsupportedIsa> {
-        Ok(Solver { level: isa.level().ok_or(UnsupportedIsa(isa))?, ..self })
+        let level = isa.level().ok_or(UnsupportedIsa(isa))?;
+        Ok(Solver { setup: Setup { level, ..self.setup }, ..self })
+    }
+
+    /// Keeps to the calling thread, for a caller that has given every thread its own work.
+    pub(crate) const fn confined(self) -> Solver {
+        Solver { setup: Setup { is_confined: true, ..self.setup }, ..self }
     }
 
     /// Solves one puzzle, on the calling thread.
     pub fn solve(&self, puzzle: &Grid) -> Outcome {
-        self.solve_all(std::slice::from_ref(puzzle))[0]
+        self.setup.answer_one(puzzle, self.solving(), &mut Progress::default())
     }
 
     /// Solves a slice of puzzles on the current rayon pool. The outcomes are in the same order.
     pub fn solve_all(&self, puzzles: &[Grid]) -> Vec<Outcome> {
-        self.answer_all(puzzles, self.solving())
+        self.setup.answer_all(puzzles, self.solving())
     }
 
     /// Like [`solve_all`](Solver::solve_all), and also says what it took. It uses the chosen engine even for a few
     /// puzzles.
     pub fn solve_all_with_effort(&self, puzzles: &[Grid]) -> (Vec<Outcome>, Effort) {
-        self.search_all(puzzles, self.solving())
+        self.setup.search_all(puzzles, self.solving())
     }
 
     /// Counts one puzzle's solutions, up to `limit`. A limit of 0 is taken as 1.
     pub fn count(&self, puzzle: &Grid, limit: u64) -> Count {
-        self.count_all(std::slice::from_ref(puzzle), limit)[0]
+        let goal = self.counting(limit);
+        let count = self.setup.answer_one(puzzle, self.setup.first_stage(goal), &mut Progress::default());
+        match count {
+            Count::AtLeast(reached) if reached < goal.limit => {
+                self.setup.count_all(std::slice::from_ref(puzzle), goal)[0]
+            }
+            count => count,
+        }
     }
 
     /// Counts the solutions of each puzzle, up to `limit`, on the current rayon pool.
     pub fn count_all(&self, puzzles: &[Grid], limit: u64) -> Vec<Count> {
-        let goal = Goal { limit: limit.max(1), wants_solution: false, ..self.solving() };
-        self.count_spread(puzzles, goal)
+        self.setup.count_all(puzzles, self.counting(limit))
     }
 
-    /// Solves one puzzle and shows each step to `observe`. `simd` has no single path to show, so `fast` stands in.
+    /// Solves one puzzle and shows each step to `observe`. `simd` and `solo` place many digits at once, so `fast` stands in.
     ///
     /// ```
     /// use bitdoku::{Grid, Solver, Step};
@@ -137,13 +154,12 @@ impl Solver {
     /// # Ok::<(), bitdoku::GridError>(())
     /// ```
     pub fn trace(&self, puzzle: &Grid, observe: impl FnMut(Step)) -> Outcome {
-        let (goal, mut outcome) = (self.solving(), Outcome::GaveUp);
-        match self.search_one(puzzle, goal, observe) {
-            Err(clash) => outcome = Outcome::Invalid(clash),
-            Ok(Progress { report, .. }) if report.gave_up(goal) => {}
-            Ok(Progress { report, first }) => outcome.settle(report.solutions, first.as_ref(), goal),
-        }
-        outcome
+        let goal = self.solving();
+        self.setup.trace(puzzle, goal, observe).map_or_else(Outcome::Invalid, |progress| progress.answer(goal))
+    }
+
+    fn counting(&self, limit: u64) -> Goal {
+        Goal { limit: limit.max(1), wants_solution: false, ..self.solving() }
     }
 
     fn solving(&self) -> Goal {

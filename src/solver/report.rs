@@ -53,6 +53,15 @@ pub(crate) struct Progress {
 }
 
 impl Progress {
+    #[inline(always)]
+    pub fn answer<T: Answer>(&self, goal: Goal) -> T {
+        let mut answer = T::GAVE_UP;
+        if !self.report.gave_up(goal) {
+            answer.settle(self.report.solutions, self.first.as_ref(), goal);
+        }
+        answer
+    }
+
     /// Notes a solution, and says whether the search is over.
     pub fn found(&mut self, solution: Grid, goal: Goal) -> bool {
         self.first.get_or_insert(solution);

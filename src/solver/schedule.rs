@@ -4,74 +4,78 @@ use std::sync::Mutex;
 use std::sync::atomic::AtomicU64;
 
 use super::feed::{self, Feed, Pool, Tap};
+use super::one::Setup;
 use super::report::{Answer, Goal, NO_GUESS_LIMIT, Progress};
-use super::{Count, Effort, Engine, Solver, Step, fast, simd, slow, split};
+use super::{Count, Effort, Engine, simd, split};
 use crate::bulk::lock;
-use crate::grid::{Clash, Grid};
+use crate::grid::Grid;
 
-/// The lanes take as long for one puzzle as for hundreds, so up to this many are first given to `fast`.
-const FEW_PUZZLES: usize = 12;
-/// The guesses that `fast` may spend on those, in all, before the lanes are the quicker way.
-const FEW_GUESSES: u64 = 144;
+// Work is counted in the time that `solo` takes for a guess, which is also about what it takes for an easy puzzle.
 
-impl Solver {
-    /// Runs a one-puzzle engine. With an observer that does nothing, the steps compile away.
-    pub(super) fn search_one(&self, puzzle: &Grid, goal: Goal, observe: impl FnMut(Step)) -> Result<Progress, Clash> {
-        match (puzzle.first_clash(), self.engine) {
-            (Some(clash), _) => Err(clash),
-            (None, Engine::Slow) => Ok(slow::search(puzzle, goal, observe)),
-            (None, Engine::Fast | Engine::Simd) => Ok(fast::search(puzzle, goal, observe)),
-        }
-    }
+/// The lanes take as long for one puzzle as for hundreds. They win from this many puzzles for each lane, however easy.
+const PUZZLES_PER_LANE: f64 = 0.65;
+/// With fewer, they win from this much work for each lane.
+const WORK_PER_LANE: f64 = 1.5;
+/// Enough work that another thread's lanes are full for most of it.
+const WORK_PER_THREAD: f64 = 4000.0;
+/// How much more a guess costs when a lone lane is followed too.
+const LONE_LANE_WORK: u64 = 3;
 
-    /// Answers by whichever path is quicker for so many puzzles.
-    pub(super) fn answer_all<T: Answer>(&self, puzzles: &[Grid], goal: Goal) -> Vec<T> {
-        let is_few = self.engine == Engine::Simd && puzzles.len() <= FEW_PUZZLES && goal.max_guesses == NO_GUESS_LIMIT;
-        if !is_few {
+impl Setup {
+    /// Answers by whichever path is quicker for these puzzles.
+    pub fn answer_all<T: Answer>(self, puzzles: &[Grid], goal: Goal) -> Vec<T> {
+        let lanes = simd::lane_count(self.level) as f64;
+        if self.engine != Engine::Simd || puzzles.len() as f64 >= PUZZLES_PER_LANE * lanes {
             return self.search_all(puzzles, goal).0;
         }
-        let mut answers = self.answer_easy(puzzles, goal);
-        if answers.len() < puzzles.len() {
-            answers.extend(self.search_all::<T>(&puzzles[answers.len()..], goal).0);
+        let (mut answers, mut work) = (Vec::with_capacity(puzzles.len()), 0);
+        for (done, puzzle) in puzzles.iter().enumerate() {
+            let (rest, mut progress) = (&puzzles[done..], Progress::default());
+            // One more puzzle than has been done keeps an early hard one from misleading.
+            let work_left = work as f64 / (done + 1) as f64 * rest.len() as f64;
+            if rest.len() > 2 && work_left >= WORK_PER_LANE * lanes {
+                answers.extend(self.search_all::<T>(rest, goal).0);
+                break;
+            }
+            answers.push(self.answer_one(puzzle, goal, &mut progress));
+            let is_followed =
+                (goal.wants_solution && progress.report.solutions > 1) || goal.max_guesses != NO_GUESS_LIMIT;
+            work += (1 + progress.report.guesses.min(1 << 20)) * if is_followed { LONE_LANE_WORK } else { 1 };
         }
         answers
     }
 
-    /// Answers leading puzzles with `fast`, while it needs few guesses and is sure to agree with the lanes.
-    fn answer_easy<T: Answer>(&self, puzzles: &[Grid], goal: Goal) -> Vec<T> {
-        // Only a proof of uniqueness shows that the lanes would have found the same solution.
-        let mut trial =
-            Goal { limit: goal.limit.max(2), max_guesses: FEW_GUESSES / puzzles.len().max(1) as u64, ..goal };
-        let answer = |puzzle| {
-            let Progress { report, first } = self.search_one(puzzle, trial, |_| {}).ok()?;
-            let is_sure = !report.gave_up(trial) && (report.solutions < 2 || !goal.wants_solution);
-            trial.max_guesses = (trial.max_guesses + FEW_GUESSES / puzzles.len() as u64).saturating_sub(report.guesses);
-            let mut answer = T::GAVE_UP;
-            answer.settle(report.solutions, first.as_ref(), goal);
-            is_sure.then_some(answer)
-        };
-        puzzles.iter().map_while(answer).collect()
+    /// The goal for a count that may be finished without the lanes. Beyond it, one puzzle can fill them.
+    pub fn first_stage(self, goal: Goal) -> Goal {
+        let may_grow = self.engine == Engine::Simd && goal.max_guesses == NO_GUESS_LIMIT;
+        Goal { limit: if may_grow { goal.limit.min(split::SMALL_COUNT) } else { goal.limit }, ..goal }
     }
 
     /// Counts, and brings every thread to bear on a large count.
-    pub(super) fn count_spread(&self, puzzles: &[Grid], goal: Goal) -> Vec<Count> {
-        // With many puzzles for each thread, none is left waiting for one large count.
-        let threads = if goal.limit > split::LARGE_COUNT { rayon::current_num_threads() } else { 1 };
-        if threads == 1
-            || puzzles.len() >= 16 * threads
-            || self.max_guesses != NO_GUESS_LIMIT
-            || self.engine != Engine::Simd
-        {
+    pub fn count_all(self, puzzles: &[Grid], goal: Goal) -> Vec<Count> {
+        if self.first_stage(goal).limit == goal.limit {
             return self.answer_all(puzzles, goal);
         }
-        let mut counts = self.answer_all(puzzles, Goal { limit: split::LARGE_COUNT, ..goal });
-        for (puzzle, count) in puzzles.iter().zip(&mut counts).filter(|(_, count)| matches!(count, Count::AtLeast(_))) {
-            *count = self.count_in_parts(puzzle, goal, threads);
+        // With many puzzles for each thread, none is left waiting for one large count.
+        let threads = rayon::current_num_threads();
+        if puzzles.len() >= 16 * threads.max(simd::lane_count(self.level) / 16) {
+            return self.search_all(puzzles, goal).0;
+        }
+        let mut counts = self.answer_all(puzzles, self.first_stage(goal));
+        let larger: Vec<usize> =
+            (0..counts.len()).filter(|&index| matches!(counts[index], Count::AtLeast(_))).collect();
+        let limit =
+            if threads == 1 || larger.len() >= 16 * threads { goal.limit } else { goal.limit.min(split::LARGE_COUNT) };
+        let grids: Vec<Grid> = larger.iter().map(|&index| puzzles[index]).collect();
+        for (index, count) in larger.into_iter().zip(self.search_all(&grids, Goal { limit, ..goal }).0) {
+            let is_cut_short = limit < goal.limit && matches!(count, Count::AtLeast(_));
+            counts[index] = if is_cut_short { self.count_in_parts(&puzzles[index], goal, threads) } else { count };
         }
         counts
     }
 
-    fn count_in_parts(&self, puzzle: &Grid, goal: Goal, threads: usize) -> Count {
+    fn count_in_parts(self, puzzle: &Grid, goal: Goal, threads: usize) -> Count {
+        let threads = threads.min((goal.limit / split::LARGE_COUNT).try_into().unwrap_or(usize::MAX));
         let parts = split::parts(puzzle, threads * split::PARTS_PER_THREAD);
         let mut counts = vec![Count::GaveUp; parts.len()];
         let mut pool = Pool::new(&parts, &mut counts, 2);
@@ -87,24 +91,41 @@ impl Solver {
         }
     }
 
-    pub(super) fn search_all<T: Answer>(&self, puzzles: &[Grid], goal: Goal) -> (Vec<T>, Effort) {
-        let threads = if puzzles.len() > 1 { rayon::current_num_threads() } else { 1 };
+    pub fn search_all<T: Answer>(self, puzzles: &[Grid], goal: Goal) -> (Vec<T>, Effort) {
+        let threads = self.useful_threads(puzzles, goal);
         let fair_share = self.fair_share(puzzles.len(), threads);
         let mut answers = vec![T::GAVE_UP; puzzles.len()];
-        let effort = self.search_pool(
-            &Pool::new(puzzles, &mut answers, fair_share),
-            goal,
-            threads.min(puzzles.len().div_ceil(fair_share)),
-        );
+        let pool = Pool::new(puzzles, &mut answers, fair_share);
+        let effort = self.search_pool(&pool, goal, threads.min(puzzles.len().div_ceil(fair_share)));
         (answers, effort)
     }
 
+    /// As many threads as can be kept busy, judging by a few of the puzzles. More would only sweep half-empty lanes.
+    fn useful_threads(self, puzzles: &[Grid], goal: Goal) -> usize {
+        const PROBES: usize = 4;
+        const PROBE_GUESSES: u64 = 64;
+        let threads = if puzzles.len() > 1 && !self.is_confined { rayon::current_num_threads() } else { 1 };
+        if threads == 1 || matches!(self.engine, Engine::Slow | Engine::Fast) {
+            return threads;
+        }
+        let (probe, mut work) = (Setup { engine: Engine::Solo, ..self }, 0);
+        let probes = puzzles.iter().step_by(puzzles.len().div_ceil(PROBES));
+        for puzzle in probes.clone() {
+            let mut progress = Progress::default();
+            probe.answer_one::<Count>(puzzle, Goal { max_guesses: PROBE_GUESSES, ..goal }, &mut progress);
+            let is_large_count = progress.report.solutions > 2;
+            work += if is_large_count { goal.limit.min(split::LARGE_COUNT) } else { 1 + progress.report.guesses };
+        }
+        let total = work as f64 / probes.len() as f64 * puzzles.len() as f64;
+        threads.min((total / WORK_PER_THREAD).ceil() as usize)
+    }
+
     /// Searches on this thread, joined by whichever of the other `threads` are idle before the puzzles run out.
-    fn search_pool<T: Answer>(&self, pool: &Pool<T>, goal: Goal, threads: usize) -> Effort {
+    fn search_pool<T: Answer>(self, pool: &Pool<T>, goal: Goal, threads: usize) -> Effort {
         let total = Mutex::new(Effort::default());
         let work = || {
             if !pool.is_empty() {
-                let mut tap = Tap::new(pool, goal);
+                let mut tap = Tap::new(pool, goal, self);
                 let lanes = self.drain(&mut tap, goal);
                 tap.effort += lanes;
                 *lock(&total) += tap.effort;
@@ -121,35 +142,25 @@ impl Solver {
     }
 
     /// How many of `puzzles` one thread should hold at a time.
-    fn fair_share(&self, puzzles: usize, threads: usize) -> usize {
+    fn fair_share(self, puzzles: usize, threads: usize) -> usize {
         match self.engine {
             Engine::Slow => 1,
-            Engine::Fast => (puzzles / (threads * 16)).clamp(1, 32),
-            // Half-empty lanes are worth it only to spread a short slice. Half of it waits for the quicker threads.
-            Engine::Simd if puzzles < 2048 && threads > 1 => puzzles.div_ceil(2 * threads).max(16),
+            Engine::Fast | Engine::Solo => (puzzles / (threads * 16)).clamp(1, 32),
+            // Half of a short slice waits for the quicker threads.
+            Engine::Simd if threads > 1 => puzzles.div_ceil(2 * threads).clamp(1, feed::GROUP),
             Engine::Simd => feed::GROUP,
         }
     }
 
     /// Searches until the feed runs dry.
-    fn drain(&self, feed: &mut dyn Feed, goal: Goal) -> Effort {
+    fn drain(self, feed: &mut dyn Feed, goal: Goal) -> Effort {
         if self.engine == Engine::Simd {
             return simd::search(self.level, goal, feed);
         }
-        let mut reports = Vec::new();
-        loop {
-            let (first_ticket, puzzles) = feed.take(usize::MAX);
-            if puzzles.is_empty() {
-                return Effort::default();
-            }
-            reports.extend(puzzles.iter().map(|puzzle| self.search_one(puzzle, goal, |_| {})));
-            for (ticket, searched) in (first_ticket..).zip(reports.drain(..)) {
-                match searched {
-                    Ok(Progress { report, first }) => feed.deliver(ticket, report, first.as_ref()),
-                    Err(_) => feed.reject(ticket),
-                }
-            }
+        while let (first_ticket, puzzles @ [_, ..]) = feed.take(usize::MAX) {
+            (first_ticket..first_ticket + puzzles.len()).for_each(|ticket| feed.hand_back(ticket));
         }
+        Effort::default()
     }
 }
 
@@ -158,6 +169,7 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
+    use crate::{Clash, Solver};
 
     /// Waits for a second thread to give an answer too, and says whether one did.
     #[derive(Clone, Copy)]
@@ -190,7 +202,7 @@ mod tests {
     fn a_long_slice_is_shared_among_the_threads() {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
         let answers =
-            pool.install(|| Solver::new().answer_all::<Meeting>(&[Grid::EMPTY; 3000], Solver::new().solving()));
+            pool.install(|| Solver::new().setup.answer_all::<Meeting>(&[Grid::EMPTY; 3000], Solver::new().solving()));
         assert!(answers.iter().all(|answer| answer.0));
     }
 }

@@ -6,8 +6,10 @@ use super::fast::Board;
 use super::step::Reason;
 use crate::grid::{Digit, Grid};
 
+/// A count beyond this is quicker in the lanes than on `solo`.
+pub(super) const SMALL_COUNT: u64 = 1000;
 /// A count beyond this takes long enough to be worth splitting.
-pub(super) const LARGE_COUNT: u64 = 10_000;
+pub(super) const LARGE_COUNT: u64 = 50_000;
 /// Enough that uneven parts even out.
 pub(super) const PARTS_PER_THREAD: usize = 64;
 

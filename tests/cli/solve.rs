@@ -4,7 +4,7 @@ use crate::{Desk, lines, pipe};
 #[test]
 fn each_record_gets_one_line_in_order() {
     let desk = Desk::new().with("in.txt", lines(&[A, &padded("11"), &unsolvable(), &A[1..], M]));
-    for engine in ["slow", "fast", "simd"] {
+    for engine in ["slow", "fast", "simd", "solo"] {
         let run = desk.run(&format!("solve in.txt --engine {engine}")).exits(1);
         assert_eq!(
             run.out.replace(SM, SA),

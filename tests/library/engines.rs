@@ -9,7 +9,7 @@ fn simd_solvers() -> impl Iterator<Item = Solver> {
 }
 
 fn quick_solvers() -> impl Iterator<Item = Solver> {
-    simd_solvers().chain([Solver::new().engine(Engine::Fast)])
+    simd_solvers().flat_map(|solver| [solver, solver.engine(Engine::Solo)]).chain([Solver::new().engine(Engine::Fast)])
 }
 
 fn all_solvers() -> impl Iterator<Item = Solver> {
@@ -19,7 +19,7 @@ fn all_solvers() -> impl Iterator<Item = Solver> {
 /// Solves alone and in a crowd, since `simd` may take another path for a few puzzles.
 fn solve(solver: Solver, text: &str) -> Outcome {
     let alone = solver.solve(&grid(text));
-    let crowd: Vec<Grid> = [grid(text)].into_iter().chain([grid(SA); 40]).collect();
+    let crowd: Vec<Grid> = [grid(text)].into_iter().chain([grid(SA); 450]).collect();
     assert_eq!(solver.solve_all(&crowd)[0], alone);
     alone
 }
@@ -133,6 +133,7 @@ fn a_result_depends_on_neither_threads_nor_neighbours() {
     let puzzles = mixed(600);
     for solver in [Solver::new(), Solver::new().first(true), Solver::new().max_guesses(3)] {
         let alone: Vec<Outcome> = puzzles.iter().map(|puzzle| solver.solve(puzzle)).collect();
+        assert_eq!(puzzles.chunks(30).flat_map(|few| solver.solve_all(few)).collect::<Vec<_>>(), alone);
         for threads in [1, 2, 7] {
             assert_eq!(on_threads(threads, || solver.solve_all(&puzzles)), alone);
         }
@@ -173,13 +174,40 @@ proptest! {
         let (outcomes, counts) = (fast.solve_all(&puzzles), fast.count_all(&puzzles, 20));
         let slow = Solver::new().engine(Engine::Slow).max_guesses(20_000);
         for (solver, may_give_up) in quick_solvers().map(|solver| (solver, false)).chain([(slow, true)]) {
+            let mut verdicts = 0;
             let results = solver.solve_all(&puzzles).into_iter().zip(solver.count_all(&puzzles, 20));
             for (index, (outcome, count)) in results.enumerate() {
                 prop_assert!(outcome.solution().is_none_or(|solution| solution.solves(&puzzles[index])));
                 if !(may_give_up && count == Count::GaveUp) {
                     prop_assert_eq!((outcome.status(), count), (outcomes[index].status(), counts[index]));
+                    verdicts += 1;
                 }
             }
+            // The oracle must not get by on giving up.
+            prop_assert!(verdicts >= 75, "{verdicts} verdicts from {solver:?}");
+        }
+    }
+}
+
+#[test]
+fn a_search_that_loses_patience_keeps_its_count_and_its_answer() {
+    // Grids that `examples/climb.rs` found, with no solution and with several.
+    let tails = [
+        "....2......1.....9...............3..9..........8..9..............5...79....2.....",
+        "......2.....2.....................8......5.3......8.6.........8........6....9...3",
+        "....5.9.....4......5.....7.........4..4.....2.....5.....2.4....8.....3.16......5.",
+        ".3.....9..2...473...............326...7......8..9..........7.......6.......5..326",
+        ".93.8......893...............9...............7.6.4..9........8......4.3..........",
+    ]
+    .map(grid);
+    let crowd: Vec<Grid> = tails.into_iter().chain([grid(A); 450]).collect();
+    let counts = Solver::new().engine(Engine::Fast).count_all(&tails, 300);
+    for solver in quick_solvers() {
+        assert_eq!(solver.count_all(&crowd, 300)[..tails.len()], counts);
+        for solver in [solver, solver.first(true), solver.max_guesses(200_000)] {
+            let alone = tails.map(|tail| solver.solve(&tail));
+            assert!(!alone.contains(&Outcome::GaveUp));
+            assert_eq!(solver.solve_all(&crowd)[..tails.len()], alone);
         }
     }
 }

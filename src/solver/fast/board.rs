@@ -19,7 +19,7 @@ pub(crate) enum Constraint {
 pub(crate) struct Board {
     /// The digits that each row, column and box still lacks.
     pub missing: [Mask; 27],
-    /// The AND of each open cell's three `missing` masks, kept current because every scan reads it. 0 once filled.
+    /// The digits that each open cell may take, kept current because every scan reads it. 0 once filled.
     pub candidates: [Mask; PADDED],
     pub open: CellSet,
     pub grid: Grid,

@@ -5,19 +5,32 @@ mod board;
 pub(crate) use board::Board;
 use board::Constraint;
 
+use super::patience::{Flow, Patience};
 use super::report::{Goal, Progress};
 use super::step::{Reason, Step};
-use crate::grid::{Cell, Digit, Grid, Unit};
-
-/// Guesses without a solution, after which conflicts steer the search. Weighing costs more than it saves before then.
-const PATIENCE: u64 = 1000;
+use crate::grid::{Cell, Digit, Grid, Mask, Unit};
 
 /// Searches a puzzle whose clues do not clash.
 pub(super) fn search(puzzle: &Grid, goal: Goal, observe: impl FnMut(Step)) -> Progress {
     let mut search =
-        Search { goal, progress: Progress::default(), observe, conflicts: [0; 324], patient_until: PATIENCE };
-    search.explore(&mut Board::new(puzzle));
+        Search { goal, progress: Progress::default(), observe, conflicts: [0; 324], patience: Patience::new(0) };
+    while search.explore(&mut Board::new(puzzle)) == Flow::Restart {}
     search.progress
+}
+
+/// Goes on with another engine's search, among the `candidates` that it has left to each cell.
+pub(super) fn search_among(candidates: &[Mask; 81], goal: Goal, progress: &mut Progress) -> Flow {
+    let mut board = Board::new(&Grid::EMPTY);
+    board.candidates[..81].copy_from_slice(candidates);
+    let patience = Patience::lost(progress.report.guesses);
+    let mut search =
+        Search { goal, progress: std::mem::take(progress), observe: |_| {}, conflicts: [0; 324], patience };
+    let mut flow = Flow::Restart;
+    while flow == Flow::Restart {
+        flow = search.explore(&mut { board });
+    }
+    *progress = search.progress;
+    flow
 }
 
 struct Search<O> {
@@ -26,47 +39,62 @@ struct Search<O> {
     observe: O,
     /// How often each constraint has ended a branch.
     conflicts: [u32; 324],
-    patient_until: u64,
+    patience: Patience,
 }
 
 impl<O: FnMut(Step)> Search<O> {
-    /// Searches below `board`. Returns whether the search is over.
-    fn explore(&mut self, board: &mut Board) -> bool {
+    /// Searches below `board`.
+    fn explore(&mut self, board: &mut Board) -> Flow {
         if let Err(broken) = board.propagate(&mut self.observe) {
             self.conflicts[slot(broken)] = self.conflicts[slot(broken)].saturating_add(1);
-            return false;
+            return Flow::Exhausted;
         }
-        let patient = self.progress.report.guesses < self.patient_until;
-        match if patient { fewest_candidates(board) } else { self.most_troubled(board) } {
+        let guesses = self.progress.report.guesses;
+        match if self.patience.steers(guesses) { self.most_troubled(board) } else { fewest_candidates(board) } {
+            Some(_) if self.patience.restarts(guesses) => Flow::Restart,
             Some(Constraint::Cell(cell)) => {
-                Digit::each(board.candidates[cell.index()]).any(|digit| self.guess(board, cell, digit))
+                self.try_each(board, Digit::each(board.candidates[cell.index()]).map(|digit| (cell, digit)))
             }
-            Some(Constraint::Unit(unit, digit)) => board.places(unit, digit).any(|cell| self.guess(board, cell, digit)),
+            Some(Constraint::Unit(unit, digit)) => {
+                self.try_each(board, board.places(unit, digit).map(|cell| (cell, digit)))
+            }
             None => {
                 (self.observe)(Step::Solution);
-                self.patient_until = self.progress.report.guesses + PATIENCE;
-                self.progress.found(board.grid, self.goal)
+                self.patience = Patience::new(guesses);
+                if self.progress.found(board.grid, self.goal) { Flow::Stop } else { Flow::Exhausted }
             }
         }
     }
 
-    fn guess(&mut self, board: &Board, cell: Cell, digit: Digit) -> bool {
+    fn try_each(&mut self, board: &Board, guesses: impl Iterator<Item = (Cell, Digit)>) -> Flow {
+        let solutions = self.progress.report.solutions;
+        for (cell, digit) in guesses {
+            loop {
+                match self.guess(board, cell, digit) {
+                    Flow::Exhausted => break,
+                    // Starting again any higher would find a solution twice.
+                    Flow::Restart if self.progress.report.solutions > solutions => {}
+                    flow => return flow,
+                }
+            }
+        }
+        Flow::Exhausted
+    }
+
+    fn guess(&mut self, board: &Board, cell: Cell, digit: Digit) -> Flow {
         if !self.progress.report.may_guess(self.goal) {
-            return true;
+            return Flow::Stop;
         }
         let mut trial = *board;
         trial.place(cell, digit, Reason::Guess, &mut self.observe);
-        let over = self.explore(&mut trial);
-        if !over {
+        let flow = self.explore(&mut trial);
+        if flow != Flow::Stop {
             (self.observe)(Step::Backtrack);
         }
-        over
+        flow
     }
 
     /// The open constraint with the most conflicts for each way to meet it.
-    ///
-    /// A sparse grid can hide a small contradiction that plain MRV rediscovers under millions of unrelated guesses.
-    /// Branching where branches die finds it at once.
     fn most_troubled(&self, board: &Board) -> Option<Constraint> {
         let cells = board.open.map(|cell| (Constraint::Cell(cell), board.candidates[cell.index()].count_ones()));
         let digits = Unit::all()

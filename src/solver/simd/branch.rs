@@ -9,8 +9,6 @@ const LOWEST: u64 = 0o01_01_01_01_01_01_01_01_01;
 /// The highest bit of each digit's six routes.
 const HIGHEST: u64 = LOWEST << 5;
 const ROUTES: u64 = (1 << 54) - 1;
-/// The spare bits of a node's first word remember the latest choice above it. Sweeps leave them alone.
-const CHOICE_SHIFT: u32 = 54;
 
 /// A digit in a band.
 #[derive(Clone, Copy)]
@@ -29,10 +27,10 @@ impl Choice {
         [word ^ routes ^ first, word ^ first]
     }
 
-    /// Remembers this choice in a node's first word.
+    /// The digit, from 0.
     #[inline(always)]
-    pub fn mark(self, first_word: &mut u64) {
-        *first_word = *first_word & ROUTES | (self.band as u64 * 9 + u64::from(self.shift / 6)) << CHOICE_SHIFT;
+    pub fn digit(self) -> u32 {
+        self.shift / 6
     }
 }
 
@@ -42,7 +40,7 @@ pub(super) fn tightest_band(node: Node) -> (usize, u64) {
     let mut best = (u32::MAX, 0, node[0]);
     for (band, word) in node.into_iter().enumerate() {
         // A settled band has nine routes, and wraps round to the largest size.
-        let size = (word & ROUTES).count_ones().wrapping_sub(10);
+        let size = word.count_ones().wrapping_sub(10);
         // A plain `min` is compiled to a slow gather under AVX-512.
         best = select_unpredictable(size < best.0, (size, band, word), best);
     }
@@ -75,36 +73,4 @@ fn digits_with_routes(word: u64) -> u64 {
 #[inline(always)]
 fn without_first_routes(word: u64) -> u64 {
     word & (word - (digits_with_routes(word) >> 5))
-}
-
-/// How often a guess on each digit of each band has led straight to a dead end.
-///
-/// A sparse grid can hide a small contradiction that [`tightest_band`] rediscovers under millions of unrelated guesses.
-/// Guessing where branches die finds it at once.
-pub(super) struct Conflicts([u32; 54]);
-
-impl Conflicts {
-    pub fn new() -> Conflicts {
-        Conflicts([0; 54])
-    }
-
-    /// Blames the latest choice above a dead node.
-    pub fn blame(&mut self, dead: &Node) {
-        let count = &mut self.0[(dead[0] >> CHOICE_SHIFT) as usize];
-        *count = count.saturating_add(1);
-    }
-
-    /// The unsettled digit with the most conflicts for each of its routes.
-    #[inline(always)]
-    pub fn most_troubled(&self, node: &Node) -> Option<Choice> {
-        // 60 over the number of routes, or nothing for a settled digit.
-        const SHARE: [u64; 7] = [0, 0, 30, 20, 15, 12, 10];
-        let mut best = 0;
-        for (index, &conflicts) in self.0.iter().enumerate() {
-            let routes = (node[index / 9] >> (index % 9 * 6) & 0o77).count_ones();
-            best = best.max(((u64::from(conflicts) + 1) * SHARE[routes as usize]) << 6 | index as u64);
-        }
-        let index = best as usize % 64;
-        (best >= 64).then_some(Choice { band: index / 9, shift: index as u32 % 9 * 6 })
-    }
 }

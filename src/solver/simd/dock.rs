@@ -92,7 +92,7 @@ impl<'a, V: Plane> Dock<'a, V> {
             let verdict = self.sweeper.propagate(&mut self.arrivals, Round::Long);
             self.count_round(present.count());
             let alive = present & !verdict.dead;
-            each_lane!(lane in clashing => self.feed.reject(first_ticket + lane));
+            each_lane!(lane in clashing => self.feed.hand_back(first_ticket + lane));
             each_lane!(lane in present & !(alive | clashing) => self.feed.deliver(first_ticket + lane, Report::default(), None));
             each_lane!(lane in alive & verdict.open => self.waiting.push(lane));
             self.dispatch_arrivals(alive & !verdict.open);

@@ -3,12 +3,13 @@
 //! Which lanes are free to help depends on a puzzle's neighbours, the thread count and the vector width. The answer
 //! must not. So the solution reported is always the one that a single lane, searching depth first, would meet first.
 
-use super::branch::Conflicts;
 use super::node::Node;
 use crate::solver::report::{Goal, NO_GUESS_LIMIT, Report};
 
-/// Guesses after which conflicts steer a search. Weighing them costs more than it saves before then.
-const PATIENCE: u64 = 512;
+/// Guesses without a solution, after which a puzzle is handed back for `solo`. The hardest known take a few hundred.
+pub(super) const PATIENCE: u64 = 1000;
+/// The same for a count with helpers, each of which descends on its own before any meets a solution.
+const SHARED_COUNT_PATIENCE: u64 = 64 * PATIENCE;
 
 /// A stretch of a puzzle's depth-first order: the positions `start .. start + 2^level`.
 #[derive(Clone, Copy)]
@@ -24,44 +25,48 @@ impl Span {
 pub(super) struct Job {
     /// The number that the feed knows the puzzle by.
     pub ticket: usize,
-    pub root: Node,
     /// How many lanes work on it.
     pub lanes: usize,
     pub report: Report,
-    pub conflicts: Option<Box<Conflicts>>,
     /// The earliest solution so far, and where its lane's span starts.
     pub first: Node,
     first_at: u64,
-    patience: u64,
-    limit: u64,
-    shared: bool,
-    /// Helpers would make the guess count, or the order of a weighted search, depend on luck.
-    alone: bool,
+    /// The guesses at which the lanes give the puzzle up, and whether they have.
+    patient_until: u64,
+    pub is_abandoned: bool,
+}
+
+/// How many guesses a job may make without a solution.
+#[inline(always)]
+fn patience(goal: Goal) -> u64 {
+    if goal.wants_solution || goal.max_guesses != NO_GUESS_LIMIT { PATIENCE } else { SHARED_COUNT_PATIENCE }
 }
 
 impl Job {
     #[inline(always)]
-    pub fn new(ticket: usize, root: Node, goal: Goal) -> Job {
+    pub fn new(goal: Goal) -> Job {
         Job {
-            ticket,
-            root,
-            lanes: 1,
+            ticket: 0,
+            lanes: 0,
             report: Report::default(),
-            conflicts: None,
-            first: root,
-            first_at: u64::MAX,
-            patience: PATIENCE,
-            limit: goal.limit,
-            shared: false,
-            alone: goal.max_guesses != NO_GUESS_LIMIT,
+            first: [0; 6],
+            first_at: 0,
+            patient_until: patience(goal),
+            is_abandoned: false,
         }
     }
 
-    /// Counts a guess, and says whether the limit allows it.
+    #[inline(always)]
+    pub fn start(&mut self, ticket: usize, goal: Goal) {
+        *self = Job { ticket, lanes: 1, first: self.first, first_at: u64::MAX, ..Job::new(goal) };
+    }
+
+    /// Counts a guess, and says whether patience and the limit allow it.
     #[inline(always)]
     pub fn may_guess(&mut self, goal: Goal) -> bool {
-        if self.report.guesses >= self.patience && self.conflicts.is_none() {
-            self.conflicts = Some(Box::new(Conflicts::new()));
+        if self.report.guesses >= self.patient_until {
+            self.is_abandoned = true;
+            return false;
         }
         self.report.may_guess(goal)
     }
@@ -69,58 +74,35 @@ impl Job {
     #[inline(always)]
     pub fn found(&mut self, solution: Node, span: Span, goal: Goal) {
         self.report.solutions += 1;
-        if !goal.wants_solution {
-            // Many guesses are no sign of trouble in a count that keeps finding solutions.
-            (self.patience, self.conflicts) = (self.report.guesses + PATIENCE, None);
-        } else if span.start < self.first_at {
+        // A lane with an earlier span may still be barren, and must lose patience when a lone one would.
+        if !self.is_abandoned && (!goal.wants_solution || goal.max_guesses != NO_GUESS_LIMIT) {
+            self.patient_until = self.report.guesses + patience(goal);
+        }
+        if goal.wants_solution && span.start < self.first_at {
             (self.first, self.first_at) = (solution, span.start);
         }
     }
 
     #[inline(always)]
-    pub fn has_enough(&self) -> bool {
-        self.report.solutions >= self.limit
+    pub fn has_enough(&self, goal: Goal) -> bool {
+        self.report.solutions >= goal.limit
     }
 
-    /// Whether a lane that searches `span` can still change the answer.
+    /// Whether a lane that searches `span` can still change the answer. Spans mean nothing to a count.
     #[inline(always)]
     pub fn needs(&self, span: Span, goal: Goal) -> bool {
-        !self.has_enough() || (self.keeps_order(goal) && span.start < self.first_at)
-    }
-
-    /// Spans mean nothing to a count, or once lanes steer each other through the conflicts.
-    #[inline(always)]
-    fn keeps_order(&self, goal: Goal) -> bool {
-        goal.wants_solution && self.conflicts.is_none()
+        !self.has_enough(goal) || (goal.wants_solution && span.start < self.first_at)
     }
 
     /// Takes on a helper for the later half of `span`, and returns that half.
     #[inline(always)]
     pub fn share(&mut self, span: &mut Span, goal: Goal) -> Option<Span> {
-        if self.alone || (span.level == 0 && self.keeps_order(goal)) {
+        // Helpers would make the guess count depend on luck.
+        if goal.max_guesses != NO_GUESS_LIMIT || (goal.wants_solution && span.level == 0) {
             return None;
         }
-        (self.shared, self.lanes) = (true, self.lanes + 1);
+        self.lanes += 1;
         span.level = span.level.saturating_sub(1);
         Some(Span { start: span.start.wrapping_add(1 << span.level), level: span.level })
-    }
-
-    /// If luck may have picked the solution of this finished job, sets it up to be searched again.
-    ///
-    /// A job that stopped at one solution first tries to prove that there was no choice, which helpers can speed up.
-    /// A job that has several solutions looks for the first one again, in one lane.
-    #[inline(always)]
-    pub fn must_repeat(&mut self, goal: Goal) -> bool {
-        let lucky = goal.wants_solution && self.shared && self.conflicts.is_some() && self.has_enough();
-        if lucky {
-            let several = self.limit > 1;
-            *self = Job {
-                limit: 2,
-                report: Report { solutions: several.into(), guesses: 0 },
-                alone: several,
-                ..Job::new(self.ticket, self.root, goal)
-            };
-        }
-        lucky
     }
 }

@@ -56,12 +56,9 @@ struct Lanes<'a, V> {
     lanes: Vec<Lane>,
     /// Untried branches, at `depth * LANES + lane`, so that memory grows only with the deepest stack.
     branches: Vec<Node>,
+    /// As many as there may be puzzles under way at once.
     jobs: Vec<Job>,
     vacant_jobs: Vec<usize>,
-    /// How many puzzles may be under way at once.
-    capacity: usize,
-    /// Whether any job has weighed conflicts. Until then, dead lanes need not ask.
-    weighing: bool,
     /// Whether this round has given a job with helpers all the solutions that it wants.
     settled_shared_job: bool,
 }
@@ -79,10 +76,8 @@ impl<'a, V: Plane> Lanes<'a, V> {
             branched: V::repeat(simd, 0),
             lanes: vec![Lane { job: 0, oldest: 0, depth: 0, span: Span::WHOLE }; V::LANES],
             branches: Vec::new(),
-            jobs: Vec::with_capacity(capacity),
-            vacant_jobs: Vec::with_capacity(capacity),
-            capacity,
-            weighing: false,
+            jobs: (0..capacity).map(|_| Job::new(goal)).collect(),
+            vacant_jobs: (0..capacity).rev().collect(),
             settled_shared_job: false,
         }
     }
@@ -100,9 +95,6 @@ impl<'a, V: Plane> Lanes<'a, V> {
         } else {
             Round::Usual
         };
-        if self.weighing {
-            each_lane!(lane in dead => self.blame(lane));
-        }
         let branched = self.branched;
         each_lane!(lane in stalled => self.guess(lane));
         each_lane!(lane in dead & branched => self.backtrack(lane));
@@ -122,15 +114,9 @@ impl<'a, V: Plane> Lanes<'a, V> {
         if !job.may_guess(self.goal) {
             return self.release(lane);
         }
-        let choice = if let Some(conflicts) = &job.conflicts {
-            self.weighing = true;
-            let choice = conflicts.most_troubled(&self.nodes.lane(lane));
-            choice.inspect(|choice| choice.mark(self.nodes.word_mut(lane, 0)))
-        } else {
-            let (band, word) = tightest_band(self.nodes.lane(lane));
-            tightest_digit(band, word)
-        };
-        let Some(choice) = choice else { return };
+        let node = self.nodes.lane(lane);
+        let (band, word) = tightest_band(node);
+        let Some(choice) = tightest_digit(band, word) else { return };
         let slot = *depth * V::LANES + lane;
         if slot >= self.branches.len() {
             self.branches.resize(self.branches.len() + V::LANES, [0; 6]);
@@ -138,9 +124,8 @@ impl<'a, V: Plane> Lanes<'a, V> {
         *depth += 1;
         self.branched.set(lane, true);
         let branch = &mut self.branches[slot];
-        *branch = self.nodes.lane(lane);
-        let word = self.nodes.word_mut(lane, choice.band);
-        [*word, branch[choice.band]] = choice.split(*word);
+        *branch = node;
+        [*self.nodes.word_mut(lane, choice.band), branch[choice.band]] = choice.split(word);
     }
 
     #[inline(always)]
@@ -148,19 +133,12 @@ impl<'a, V: Plane> Lanes<'a, V> {
         let Lane { job, span, .. } = self.lanes[lane];
         let job = &mut self.jobs[job];
         job.found(self.nodes.lane(lane), span, self.goal);
-        self.settled_shared_job |= job.lanes > 1 && job.has_enough();
+        self.settled_shared_job |= job.lanes > 1 && job.has_enough(self.goal);
     }
 
     #[inline(always)]
     fn is_needed(&self, lane: usize) -> bool {
         self.jobs[self.lanes[lane].job].needs(self.lanes[lane].span, self.goal)
-    }
-
-    #[inline(always)]
-    fn blame(&mut self, lane: usize) {
-        if let Some(conflicts) = &mut self.jobs[self.lanes[lane].job].conflicts {
-            conflicts.blame(&self.nodes.lane(lane));
-        }
     }
 
     /// Moves a lane on to its newest untried branch.
@@ -190,11 +168,11 @@ impl<'a, V: Plane> Lanes<'a, V> {
         if job.lanes > 0 {
             return;
         }
-        if job.must_repeat(self.goal) {
-            let root = job.root;
-            return self.occupy(lane, index, Span::WHOLE, &root);
+        if job.is_abandoned {
+            self.dock.feed.hand_back(job.ticket);
+        } else {
+            self.dock.deliver(job.ticket, job.report, &job.first);
         }
-        self.dock.deliver(job.ticket, job.report, &job.first);
         self.vacant_jobs.push(index);
     }
 
@@ -202,15 +180,10 @@ impl<'a, V: Plane> Lanes<'a, V> {
     #[inline(always)]
     fn start_puzzles(&mut self) {
         each_lane!(lane in !self.busy => {
-            if self.vacant_jobs.is_empty() && self.jobs.len() == self.capacity {
-                return;
-            }
+            let Some(&index) = self.vacant_jobs.last() else { return };
             let Some((ticket, root)) = self.dock.next_puzzle() else { return };
-            let index = self.vacant_jobs.pop().unwrap_or(self.jobs.len());
-            match self.jobs.get_mut(index) {
-                Some(job) => *job = Job::new(ticket, root, self.goal),
-                None => self.jobs.push(Job::new(ticket, root, self.goal)),
-            }
+            self.vacant_jobs.pop();
+            self.jobs[index].start(ticket, self.goal);
             self.occupy(lane, index, Span::WHOLE, &root);
         });
     }

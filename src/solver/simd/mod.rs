@@ -18,6 +18,7 @@ mod dock;
 mod isa;
 mod job;
 mod lanes;
+mod lone;
 mod node;
 mod plane;
 mod sweep;
@@ -28,10 +29,12 @@ pub mod unstable;
 
 use fearless_simd::{Level, Simd, dispatch};
 pub use isa::{Isa, UnsupportedIsa};
+use plane::Plane;
 
 use super::Effort;
 use super::feed::Feed;
-use super::report::Goal;
+use super::report::{Goal, Progress};
+use crate::grid::Grid;
 
 /// Searches every puzzle of `feed` at the native width of `level`.
 pub(super) fn search(level: Level, goal: Goal, feed: &mut dyn Feed) -> Effort {
@@ -40,4 +43,17 @@ pub(super) fn search(level: Level, goal: Goal, feed: &mut dyn Feed) -> Effort {
         lanes::search::<S::u64s>(simd, goal, feed)
     }
     dispatch!(level, simd => native(simd, goal, feed))
+}
+
+/// Searches a puzzle whose clues do not clash as one lane would. Returns whether it finished, or else lost patience.
+#[inline(never)]
+pub(super) fn search_lone(level: Level, puzzle: &Grid, goal: Goal, progress: &mut Progress) -> bool {
+    dispatch!(level, simd => lone::search(simd, puzzle, goal, progress))
+}
+
+pub(super) fn lane_count(level: Level) -> usize {
+    fn of<S: Simd>(_: S) -> usize {
+        S::u64s::LANES
+    }
+    dispatch!(level, simd => of(simd))
 }

@@ -5,6 +5,7 @@ use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, Not, Shl, Shr};
 use fearless_simd::{ExtractToken, Simd, SimdInt};
 
 use crate::grid::ones;
+pub(super) use crate::solver::vector::{both, kernel, three};
 
 /// One Boolean variable of every lane. Lane `64 * part + bit` is that bit of that 64-bit part.
 pub(super) trait Plane:
@@ -78,55 +79,6 @@ pub(super) fn members<V: Plane>(plane: V, part: usize) -> impl Iterator<Item = u
     ones(plane.parts()[part]).map(move |bit| part * 64 + bit)
 }
 
-/// Compiles `$body` as a function of its own, with the instruction set of `$simd` switched on.
-///
-/// Whatever the body calls must be `#[inline(always)]`, or it is compiled for the baseline CPU and runs far slower.
-macro_rules! kernel {
-    ($simd:expr, $body:expr) => {
-        fearless_simd::Simd::vectorize(
-            $simd,
-            #[inline(always)]
-            || $body,
-        )
-    };
-}
-
-/// `[body; 3]`, with `$i` running over 0, 1 and 2. Unlike `array::from_fn`, it leaves no closure to inline.
-macro_rules! three {
-    (|$i:ident| $body:expr) => {
-        [
-            {
-                let $i: usize = 0;
-                $body
-            },
-            {
-                let $i: usize = 1;
-                $body
-            },
-            {
-                let $i: usize = 2;
-                $body
-            },
-        ]
-    };
-}
-
-/// `[body; 2]`, likewise.
-macro_rules! both {
-    (|$i:ident| $body:expr) => {
-        [
-            {
-                let $i: usize = 0;
-                $body
-            },
-            {
-                let $i: usize = 1;
-                $body
-            },
-        ]
-    };
-}
-
 /// Runs `$body` for each lane that is set in `$plane` when the loop begins.
 macro_rules! each_lane {
     ($lane:ident in $plane:expr => $body:expr) => {{
@@ -139,7 +91,7 @@ macro_rules! each_lane {
     }};
 }
 
-pub(super) use {both, each_lane, kernel, three};
+pub(super) use each_lane;
 
 /// Lanes with all three set.
 #[inline(always)]

@@ -49,8 +49,27 @@ fn five_hundred_and_twelve_lanes_give_the_same_outcomes() {
     for size in [1, 511, 512, 513, 1100] {
         let mut outcomes = vec![Outcome::GaveUp; size];
         let pool = Pool::new(&puzzles[..size], &mut outcomes, usize::MAX);
-        let effort = lanes::search::<u64x8<_>>(simd, goal, &mut Tap::new(&pool, goal));
+        let effort = lanes::search::<u64x8<_>>(simd, goal, &mut Tap::new(&pool, goal, Solver::new().setup));
         assert_eq!(effort.lane_rounds, 512 * effort.rounds);
         assert_eq!(outcomes, expected[..size]);
     }
+}
+
+#[test]
+fn a_lone_lane_makes_the_guesses_of_a_real_one() {
+    let (solver, mut total) = (Solver::new().max_guesses(900), 0);
+    for (index, mut puzzle) in Generator::new(2).generate(0..300).into_iter().enumerate() {
+        puzzle.0[..index % 50].fill(0);
+        puzzle.0[80] = if index % 3 == 0 {
+            puzzle.0[80]
+        } else {
+            crate::Digit::lowest(puzzle.candidates(crate::Cell::at(80)) | 256).get()
+        };
+        let mut lone = crate::solver::report::Progress::default();
+        let outcome: Outcome = solver.setup.answer_one(&puzzle, solver.solving(), &mut lone);
+        let (outcomes, effort) = solver.solve_all_with_effort(&[puzzle]);
+        assert_eq!((outcome, lone.report.guesses), (outcomes[0], effort.guesses), "{puzzle}");
+        total += effort.guesses;
+    }
+    assert!(total > 1000);
 }

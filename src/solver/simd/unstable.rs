@@ -7,7 +7,6 @@ use std::hint::black_box;
 use fearless_simd::{Simd, dispatch};
 
 use super::Isa;
-use super::plane::Plane;
 use super::sweep::{Round, Sweeper};
 use super::transpose::Sheet;
 
@@ -37,8 +36,5 @@ pub fn repeat(kernel: Kernel, isa: Isa, times: u64) {
 
 /// How many lanes an instruction set has, or 0 if this CPU lacks it.
 pub fn lanes(isa: Isa) -> usize {
-    fn of<S: Simd>(_: S) -> usize {
-        S::u64s::LANES
-    }
-    isa.level().map_or(0, |level| dispatch!(level, simd => of(simd)))
+    isa.level().map_or(0, super::lane_count)
 }

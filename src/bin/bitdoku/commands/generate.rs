@@ -46,8 +46,8 @@ impl Generate {
         output.write(if self.format == Format::Csv { PAIR_HEADER } else { "" })?;
         console.track(Some(self.count), self.output.is_stdout());
 
-        let largest = if self.difficulty == Difficulty::Extreme { 1 } else { 4096 };
-        let batch = self.count.div_ceil(rayon::current_num_threads() as u64).clamp(1, largest);
+        let share = self.count.div_ceil(rayon::current_num_threads() as u64);
+        let batch = if self.difficulty == Difficulty::Extreme { 1 } else { share.clamp(1024, 4096) };
         let batches =
             (0..self.count).step_by(batch as usize).map(|start| start..start.saturating_add(batch).min(self.count));
         pipeline(

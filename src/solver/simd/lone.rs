@@ -1,0 +1,211 @@
+//! One lane, followed step for step without the others.
+//!
+//! Which of several solutions is reported, and where a guess limit strikes, depend on the lane's very tree. This gives
+//! a lone puzzle the same answer at a small part of the cost of a round. It is the sweep on its side: a `u16` has a bit
+//! for each digit, where the sweep has a plane. A test holds the two to the same guesses.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{u8x16, u16x8};
+
+use super::branch::{tightest_band, tightest_digit};
+use super::job::PATIENCE;
+use super::node::Node;
+use crate::grid::{ALL_DIGITS, Cell, Grid, Mask};
+use crate::solver::report::{Goal, Progress};
+use crate::solver::vector::{both, three};
+
+/// For each band and route, the digits that may take it.
+type Routes = [[Mask; 6]; 6];
+
+/// The line that each route takes in each box of its band.
+const LINES: [[usize; 3]; 6] = [[0, 1, 2], [1, 2, 0], [2, 0, 1], [0, 2, 1], [1, 0, 2], [2, 1, 0]];
+
+struct Verdict {
+    dead: bool,
+    open: bool,
+    moving: bool,
+}
+
+/// Searches a puzzle whose clues do not clash. Returns whether the lane would have finished, rather than lost patience.
+#[inline(always)]
+pub(super) fn search<S: Simd>(simd: S, puzzle: &Grid, goal: Goal, progress: &mut Progress) -> bool {
+    let (mut routes, mut branches, mut barren_since) = (root(puzzle), Vec::new(), 0);
+    let mut verdict = round(simd, &mut routes, true);
+    // A new puzzle gets a round in its lane before any guess.
+    verdict.moving = true;
+    loop {
+        if !verdict.dead && !verdict.open {
+            barren_since = progress.report.guesses;
+            if progress.found(solution(&routes), goal) {
+                return true;
+            }
+        }
+        if verdict.dead || !verdict.open {
+            let Some(branch) = branches.pop() else { return true };
+            routes = branch;
+        } else if !verdict.moving {
+            if progress.report.guesses - barren_since >= PATIENCE {
+                return false;
+            }
+            if !progress.report.may_guess(goal) {
+                return true;
+            }
+            branches.extend(split(&mut routes));
+        }
+        verdict = round(simd, &mut routes, false);
+    }
+}
+
+#[inline(always)]
+fn root(puzzle: &Grid) -> Routes {
+    // For each band, box and line, the digits given there.
+    let mut given = [[[0; 3]; 3]; 6];
+    for cell in Cell::all() {
+        let (row, column, clue) = (cell.row(), cell.column(), 1 << puzzle.0[cell.index()] >> 1);
+        given[row / 3][column / 3][row % 3] |= clue;
+        given[3 + column / 3][row / 3][column % 3] |= clue;
+    }
+    let elsewhere = |[a, b, c]: [Mask; 3], line: usize| [b | c, a | c, a | b][line];
+    given.map(|band| {
+        LINES.map(|[a, b, c]| ALL_DIGITS & !(elsewhere(band[0], a) | elsewhere(band[1], b) | elsewhere(band[2], c)))
+    })
+}
+
+#[inline(always)]
+fn solution(routes: &Routes) -> Grid {
+    let mut triads = [[[0; 3]; 3]; 6];
+    for (band, routes) in triads.iter_mut().zip(routes) {
+        for (lines, digits) in LINES.iter().zip(routes) {
+            (0..3).for_each(|index| band[index][lines[index]] |= digits);
+        }
+    }
+    let digit =
+        |row: usize, column: usize| triads[row / 3][column / 3][row % 3] & triads[3 + column / 3][row / 3][column % 3];
+    Grid(std::array::from_fn(|cell| digit(cell / 9, cell % 9).trailing_zeros() as u8 + 1))
+}
+
+/// Leaves one half of a guess in `routes`, and returns the other.
+#[inline(always)]
+fn split(routes: &mut Routes) -> Option<Routes> {
+    /// Each set of digits, with its bits six apart.
+    const SPREAD: [u64; 512] = {
+        let (mut table, mut digits) = ([0; 512], 1);
+        while digits < 512 {
+            table[digits] = table[digits >> 1] << 6 | (digits & 1) as u64;
+            digits += 1;
+        }
+        table
+    };
+    let word =
+        |band: &[Mask; 6]| (0..6).fold(0, |word, route| word | SPREAD[usize::from(band[route] & ALL_DIGITS)] << route);
+    let node: Node = [0, 1, 2, 3, 4, 5].map(|band| word(&routes[band]));
+    let (band, word) = tightest_band(node);
+    let digit = 1 << tightest_digit(band, word)?.digit();
+    let first = routes[band].iter().position(|digits| digits & digit != 0)?;
+    let mut other = *routes;
+    other[band][first] ^= digit;
+    routes[band][first + 1..].iter_mut().for_each(|digits| *digits &= !digit);
+    Some(other)
+}
+
+#[inline(always)]
+fn round<S: Simd>(simd: S, routes: &mut Routes, is_long: bool) -> Verdict {
+    // For each band, the routes that pair with its three lines going down, and those going up.
+    let mut bands = routes.map(|[a, b, c, d, e, f]| [[a, b, c, a], [d, e, f, d]]);
+    let [mut dead, mut open, mut moving] = [Lines::splat(simd, 0); 3];
+    let mut flags = [&mut dead, &mut open, &mut moving];
+    sweep::<S, false, false>(simd, &mut bands, &mut flags);
+    sweep::<S, true, false>(simd, &mut bands, &mut flags);
+    if is_long {
+        sweep::<S, false, false>(simd, &mut bands, &mut flags);
+    }
+    sweep::<S, false, true>(simd, &mut bands, &mut flags);
+    *routes = bands.map(|[[a, b, c, _], [d, e, f, _]]| [a, b, c, d, e, f]);
+    let is_routeless = routes.iter().any(|band| band.iter().fold(0, |all, digits| all | digits) != ALL_DIGITS);
+    let (dead, open, moving) =
+        (dead.simd_eq(0).any_false(), open.simd_eq(0).any_false(), moving.simd_eq(0).any_false());
+    Verdict { dead: dead || is_routeless, open, moving }
+}
+
+/// The digits of the six triads of one box.
+///
+/// ```text
+/// lane   0 1 2 3     4 5 6 7
+/// row    0 1 2 0'
+/// column             0 1 2 0'
+/// ```
+type Lines<S> = u16x8<S>;
+
+/// Gives each lane the value of the lane that `from` names.
+#[inline(always)]
+fn shuffle<S: Simd>(lines: Lines<S>, from: [u16; 8]) -> Lines<S> {
+    lines.swizzle_dyn_within_blocks((Lines::simd_from(lines.simd, from) * 0x0202 + 0x0100).bitcast::<u8x16<S>>())
+}
+
+/// The next triad, and the one after.
+#[inline(always)]
+fn beside<S: Simd>(lines: Lines<S>) -> [Lines<S>; 2] {
+    [shuffle(lines, [1, 2, 0, 1, 5, 6, 4, 5]), shuffle(lines, [2, 0, 1, 2, 6, 4, 5, 6])]
+}
+
+/// For each triad, the three that cross it.
+#[inline(always)]
+fn crossing<S: Simd>(lines: Lines<S>) -> [Lines<S>; 3] {
+    three!(|across| {
+        let (row, column) = (across as u16, 4 + across as u16);
+        shuffle(lines, [column, column, column, column, row, row, row, row])
+    })
+}
+
+/// All ones where a set has at most `most` digits.
+#[inline(always)]
+fn at_most<S: Simd>(most: usize, mut digits: Lines<S>) -> Lines<S> {
+    for _ in 0..most {
+        digits &= digits - 1;
+    }
+    digits.simd_eq(0).select(Lines::splat(digits.simd, !0), Lines::splat(digits.simd, 0))
+}
+
+/// The digits that have more than one cell in the box.
+#[inline(always)]
+fn unplaced<S: Simd>(possible: Lines<S>) -> Lines<S> {
+    let [next, last] = beside(possible);
+    let loose = (possible & next) | (last & (possible | next));
+    loose | crossing(loose)[0]
+}
+
+/// The rules of [`super::sweep`]. Boxes that share no band may swap places, so these go by diagonals, which overlap.
+#[inline(always)]
+fn sweep<S: Simd, const PIN: bool, const JUDGE: bool>(
+    simd: S,
+    bands: &mut [[[Mask; 4]; 2]; 6],
+    [dead, open, moving]: &mut [&mut Lines<S>; 3],
+) {
+    for (band, stack) in [(0, 3), (0, 4), (1, 3), (0, 5), (1, 4), (2, 3), (1, 5), (2, 4), (2, 5)] {
+        let routes = both!(|way| {
+            let ([a, b, c, d], [e, f, g, h]) = (bands[band][way], bands[stack][way]);
+            Lines::simd_from(simd, [a, b, c, d, e, f, g, h])
+        });
+        let possible = routes[0] | routes[1];
+        let confined = (beside(possible)[0] | beside(possible)[1]) ^ ALL_DIGITS;
+        let (across, taken) = (crossing(possible), three!(|cell| confined & crossing(confined)[cell]));
+        let [a, b, c] = three!(|cell| across[cell] & at_most(0, taken[cell]));
+        let mut kept = confined | (at_most(2, confined) & (a | b | c));
+        if PIN {
+            let is_tight = at_most(3, possible);
+            let [a, b, c] = three!(|cell| across[cell] & (is_tight | at_most(1, possible & across[cell])));
+            let [next, last] = beside(possible & (a | b | c));
+            kept &= !(next | last);
+            **dead |= at_most(0, (possible & across[0]).min(possible & across[1]).min(possible & across[2]));
+        }
+        if JUDGE {
+            **dead |= !(at_most(1, taken[0]) & at_most(1, taken[1]) & at_most(1, taken[2]));
+            **open |= at_most(0, taken[0].min(taken[1]).min(taken[2]));
+            **moving |= unplaced(possible) & !unplaced(possible & kept);
+        }
+        for way in 0..2 {
+            let [a, b, c, d, e, f, g, h] = beside(routes[way] & kept)[1 - way].into();
+            (bands[band][way], bands[stack][way]) = ([a, b, c, d], [e, f, g, h]);
+        }
+    }
+}

@@ -1,0 +1,40 @@
+//! Where to guess. A guess splits a node in two: a digit takes its first triad in a box, or it does not.
+
+use fearless_simd::prelude::*;
+
+use super::node::{BOX_OF_LANE, Boxes, Node, along, keep_routes, loose, unless};
+use crate::solver::vector::both;
+
+/// For each axis, one digit in one box, or nothing.
+pub(super) type Choice<S> = [Boxes<S>; 2];
+
+/// A digit with two routes, if there is one, in the band with the fewest open triads.
+#[inline(always)]
+pub(super) fn tightest<S: Simd>(simd: S, node: &Node<S>) -> Choice<S> {
+    let options = both!(|axis| {
+        let [a, b, c] = node[axis];
+        let (loose, wide) = (loose(node[axis]), a & b & c);
+        let tight = loose & !(wide | along(wide, axis, 1) | along(wide, axis, 2));
+        let size = loose.count_ones() + wide.count_ones();
+        let size = size + along(size, axis, 1) + along(size, axis, 2) + unless(tight, Boxes::splat(simd, 64));
+        // Lower is better:  size .. 5 | axis 4 | box 3 .. 0,  or all ones for a box with no choice.
+        let rank = size << 5
+            | Boxes::simd_from(simd, BOX_OF_LANE)
+            | (axis as u16 * 16)
+            | unless(loose, Boxes::splat(simd, !0));
+        let digits = tight | unless(tight, loose);
+        (rank, digits & !(digits - 1))
+    });
+    let best = options[0].0.min(options[1].0).reduce_min();
+    both!(|axis| unless(options[axis].0 ^ best, options[axis].1))
+}
+
+/// The node with the chosen digit in its first triad, and the node without that triad.
+#[inline(always)]
+pub(super) fn split<S: Simd>(node: &Node<S>, choice: Choice<S>) -> [Node<S>; 2] {
+    both!(|half| both!(|axis| {
+        let ([a, b, c], digit) = (node[axis], choice[axis]);
+        let triads = if half == 0 { [a, b & !(digit & a), c & !digit] } else { [a & !digit, b & !(digit & !a), c] };
+        keep_routes(triads, axis)
+    }))
+}

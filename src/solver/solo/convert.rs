@@ -1,0 +1,86 @@
+//! A grid to a node and back, by byte shuffles.
+//!
+//! Each quarter of a vector takes eight bytes of one row of one band, so the same shuffle serves all nine boxes.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{u8x16, u8x32, u64x4};
+
+use super::node::{Boxes, COLUMNS, Node, ROWS, keep_routes, others, shuffle_quarters};
+use crate::grid::{ALL_DIGITS, Grid, Mask};
+use crate::solver::vector::three;
+
+/// Looks each byte up in a table.
+#[inline(always)]
+fn look_up<S: Simd>(table: [u8; 16], indexes: u8x32<S>) -> Boxes<S> {
+    u8x32::block_splat(u8x16::simd_from(indexes.simd, table)).swizzle_dyn_within_blocks(indexes).bitcast()
+}
+
+/// The clue in one cell of every box, as a set.
+#[inline(always)]
+fn clues<S: Simd>(simd: S, puzzle: &Grid, row: usize, column: usize) -> Boxes<S> {
+    // Eight bytes hold the first two cells of each triad of a row, and the eight after the first hold the third.
+    let skipped = column / 2;
+    let [a, b, c] = three!(|band| u64::from_le_bytes(puzzle.0[27 * band + 9 * row + skipped..].as_chunks().0[0]));
+    let [first, second, third] = three!(|stack| (3 * stack + column - skipped) as u8);
+    let bytes = u64x4::simd_from(simd, [a, b, c, a]).bitcast();
+    let doubled: u8x32<S> =
+        shuffle_quarters(bytes, [first, first, second, second, third, third, first, first]).bitcast();
+    // The low byte of a set looks up its digit. The high byte looks up 10, or 11 for a nine.
+    let [floor, offset] = [Boxes::splat(simd, 0x0800).bitcast(), Boxes::splat(simd, 0x0200).bitcast::<u8x32<S>>()];
+    look_up([0, 1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 1, 0, 0, 0, 0], doubled.max(floor) + offset)
+}
+
+/// The root of a puzzle's search. Some digit is homeless in it exactly if the clues clash.
+#[inline(always)]
+pub(super) fn root<S: Simd>(simd: S, puzzle: &Grid) -> Node<S> {
+    let cells = three!(|row| three!(|column| clues(simd, puzzle, row, column)));
+    let in_other_row = others(three!(|row| cells[row][0] | cells[row][1] | cells[row][2]));
+    let in_other_column = others(three!(|column| cells[0][column] | cells[1][column] | cells[2][column]));
+    [
+        keep_routes(three!(|row| in_other_row[row] ^ ALL_DIGITS), ROWS),
+        keep_routes(three!(|column| in_other_column[column] ^ ALL_DIGITS), COLUMNS),
+    ]
+}
+
+/// The digit of each set of one, in the low byte of its lane.
+#[inline(always)]
+fn digits<S: Simd>(sets: Boxes<S>) -> Boxes<S> {
+    /// Each four neighbouring bits of this differ, so the top four of a product tell which power of two it was by.
+    const DE_BRUIJN: u16 = 0x09af;
+    const DIGITS: [u8; 16] = {
+        let (mut table, mut digit) = ([0; 16], 1);
+        while digit <= 9 {
+            table[(DE_BRUIJN << (digit - 1) >> 12) as usize] = digit;
+            digit += 1;
+        }
+        table
+    };
+    look_up(DIGITS, ((sets * DE_BRUIJN) >> 12).bitcast()) & 0xff
+}
+
+/// The grid of a solved node.
+#[inline(always)]
+pub(super) fn write_solution<S: Simd>(node: &Node<S>, grid: &mut Grid) {
+    for row in 0..3 {
+        let [a, b, c] = three!(|column| digits(node[ROWS][row] & node[COLUMNS][column]));
+        // Byte 1 is zero. The ninth cell of each row does not fit, and is stored apart.
+        let spread = shuffle_quarters(a, [0, 1, 1, 2, 1, 1, 4, 1])
+            | shuffle_quarters(b, [1, 0, 1, 1, 2, 1, 1, 4])
+            | shuffle_quarters(c, [1, 1, 0, 1, 1, 2, 1, 1]);
+        let eights: u64x4<S> = spread.bitcast();
+        for band in 0..3 {
+            let cells = &mut grid.0[27 * band + 9 * row..][..9];
+            cells[..8].copy_from_slice(&eights[band].to_le_bytes());
+            cells[8] = c[4 * band + 2] as u8;
+        }
+    }
+}
+
+/// The digits that each cell may still hold.
+pub(super) fn candidates<S: Simd>(node: &Node<S>) -> [Mask; 81] {
+    std::array::from_fn(|cell| {
+        let (row, column) = (cell / 9, cell % 9);
+        let lane = row / 3 * 4 + column / 3;
+        node[ROWS][row % 3][lane] & node[COLUMNS][column % 3][lane]
+    })
+}

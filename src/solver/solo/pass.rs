@@ -1,0 +1,76 @@
+//! Propagation: straight-line logic that narrows all nine boxes at once.
+//!
+//! 1. A digit *confined* to one row triad and one column triad takes the cell where they cross.
+//! 2. A digit loses a triad in which it has no free cell, or to which three others are confined.
+//! 3. A cell with one candidate pins that digit to both its triads.
+//! 4. A digit loses a triad that lies on none of its routes through the band.
+
+use fearless_simd::prelude::*;
+
+use super::node::{Boxes, COLUMNS, Node, ROWS, homeless, is_empty, keep_routes, loose, others, unless, without_lowest};
+use crate::solver::vector::{both, three};
+
+pub(super) enum Verdict {
+    Dead,
+    Solved,
+    Stalled,
+}
+
+/// Narrows a node until another pass would gain less than a guess.
+#[inline(always)]
+pub(super) fn propagate<S: Simd>(node: &mut Node<S>) -> Verdict {
+    let mut unsettled = both!(|axis| loose(node[axis]));
+    loop {
+        let (before, is_cell_empty);
+        (*node, is_cell_empty) = pass(*node, unsettled);
+        (before, unsettled) = (unsettled, both!(|axis| loose(node[axis])));
+        if !is_empty(homeless(*node) | is_cell_empty) {
+            return Verdict::Dead;
+        }
+        if is_empty(unsettled[ROWS] | unsettled[COLUMNS]) {
+            // Nine digits that leave no cell empty have one each.
+            return if is_empty(has_empty_cell(*node)) { Verdict::Solved } else { Verdict::Dead };
+        }
+        if is_empty((before[ROWS] ^ unsettled[ROWS]) | (before[COLUMNS] ^ unsettled[COLUMNS])) {
+            return Verdict::Stalled;
+        }
+    }
+}
+
+/// Applies each rule once. Also returns the boxes that had an empty cell.
+#[inline(always)]
+fn pass<S: Simd>(node: Node<S>, loose: [Boxes<S>; 2]) -> (Node<S>, Boxes<S>) {
+    let placed = !(loose[ROWS] | loose[COLUMNS]);
+    let open = three!(|row| three!(|column| {
+        let cell = node[ROWS][row] & node[COLUMNS][column];
+        unless(cell & placed, cell)
+    }));
+    let single = three!(|row| three!(|column| unless(without_lowest(open[row][column]), open[row][column])));
+    let narrowed = both!(|axis| {
+        let pinned_elsewhere = others(three!(|line| in_triad(&single, axis, line)));
+        let triads = three!(|line| {
+            let confined = node[axis][line] & !loose[axis];
+            let free = unless(without_lowest(without_lowest(confined)), in_triad(&open, axis, line));
+            (confined | free) & !pinned_elsewhere[line]
+        });
+        keep_routes(triads, axis)
+    });
+    (narrowed, has_empty_cell(node))
+}
+
+/// The digits of the three cells of a triad.
+#[inline(always)]
+fn in_triad<S: Simd>(cells: &[[Boxes<S>; 3]; 3], axis: usize, line: usize) -> Boxes<S> {
+    let [a, b, c] = three!(|across| if axis == ROWS { cells[line][across] } else { cells[across][line] });
+    a | b | c
+}
+
+/// Something in each box that has a cell without a candidate.
+#[inline(always)]
+fn has_empty_cell<S: Simd>(node: Node<S>) -> Boxes<S> {
+    let [a, b, c] = three!(|row| {
+        let [a, b, c] = three!(|column| node[ROWS][row] & node[COLUMNS][column]);
+        a.min(b).min(c)
+    });
+    unless(a.min(b).min(c), Boxes::splat(a.simd, !0))
+}
