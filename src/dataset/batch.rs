@@ -54,6 +54,8 @@ pub struct Batch {
     /// Where each record lies in `text`, for layouts that can be written back.
     pub(super) spans: Vec<Range<usize>>,
     pub(super) text: Vec<u8>,
+    /// Every column of the records, if they were kept from Parquet.
+    pub(super) table: Option<arrow_array::RecordBatch>,
     pub(super) progress: u64,
     /// Titles, comments and notes.
     pub(super) skipped_lines: u64,

@@ -26,6 +26,7 @@ mod source;
 mod table;
 mod text;
 mod value;
+pub mod write;
 
 pub use self::parquet::is_decoding;
 pub use batch::Batch;

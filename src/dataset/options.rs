@@ -16,6 +16,10 @@ pub struct ReadOptions {
     pub labels: bool,
     /// Whether to keep what it takes to write each record back: its text, or its label if it has no row of its own.
     pub rows: bool,
+    /// Whether to keep every column of each row, for a [`Writer`](super::write::Writer) that keeps the input.
+    pub columns: bool,
+    /// Whether to wait for a pipe that stalls, so that neither the plan nor the batches depend on timing.
+    pub waits: bool,
     /// Whether the input holds predictions. A record's prediction is its label, or its puzzle if it has no label.
     pub predictions: bool,
     /// Whether every line is one record, to be handed on as soon as it ends. Nothing is detected or skipped.
@@ -56,7 +60,7 @@ impl ReadOptions {
     }
 
     pub(super) fn keeps_text(&self) -> bool {
-        self.labels || self.rows
+        self.labels || self.rows || self.columns
     }
 
     pub(super) fn records_per_batch(&self) -> usize {

@@ -12,7 +12,7 @@ use super::error::{ReadError, Refusal};
 use super::input::Bytes;
 use super::options::ReadOptions;
 use super::plan::{Plan, Summary};
-use super::sniff::{Sniffed, sniff};
+use super::sniff::{Keepable, Sniffed, sniff};
 use super::source::{Job, Source, done};
 use crate::bulk::pipeline;
 
@@ -38,6 +38,7 @@ pub struct Reader {
     name: String,
     summary: Summary,
     header: Option<Vec<u8>>,
+    pub(super) keepable: Keepable,
     is_line_buffered: bool,
     /// Batches that were read in search of the first puzzle.
     ahead: VecDeque<Batch>,
@@ -87,13 +88,14 @@ impl Reader {
         if !options.predictions && !options.line_buffered {
             lack = read_to_first_puzzle(&mut sniffed, &mut ahead)?;
         }
-        let Sniffed { plan, source, header, skipped_lines, .. } = sniffed;
+        let Sniffed { plan, source, header, keepable, skipped_lines, .. } = sniffed;
         let summary = Summary { plan: Arc::new(plan), skipped_lines: Arc::new(AtomicU64::new(skipped_lines)) };
         let (name, is_line_buffered) = (name.to_owned(), options.line_buffered);
         Ok(Reader {
             name,
             summary,
             header,
+            keepable,
             is_line_buffered,
             ahead,
             source: Some(source),

@@ -90,3 +90,62 @@ fn an_output_that_would_lose_a_file_is_refused() {
     desk.run("solve in.txt -o in.txt/").exits(2).says(&["not the name of a file"]);
     assert_eq!(desk.read("in.txt"), A);
 }
+
+#[test]
+fn kept_columns_keep_their_dialect() {
+    let table = format!("id;\"the quiz\";note\r\n1;{A};\"a;\nb\"\r\n2;oops\r\n");
+    let solved = format!(
+        "id;\"the quiz\";note;bitdoku_solution;bitdoku_status\r\n1;{A};\"a;\nb\";{SA};unique\r\n2;oops;;;invalid\r\n"
+    );
+    assert_eq!(pipe("solve --keep-columns", table).exits(1).out, solved);
+    pipe("solve --keep-columns", solved).exits(2).says(&["\"bitdoku_solution\" already"]);
+
+    let rows = lines(&[&format!("{{\"q\": \"{M}\", \"n\": 1.50}}"), "{}", "{\"cut"]);
+    let counted = [
+        &format!("{{\"q\": \"{M}\", \"n\": 1.50,\"bitdoku_count\":\"2\",\"bitdoku_status\":\"multiple\"}}"),
+        r#"{"bitdoku_count":null,"bitdoku_status":"invalid"}"#,
+        r#"{"bitdoku_row":"{\"cut","bitdoku_count":null,"bitdoku_status":"invalid"}"#,
+    ];
+    assert_eq!(pipe("count --keep-columns", rows).exits(1).out, lines(&counted));
+}
+
+#[test]
+fn augment_repeats_a_row_with_its_grids_transformed() {
+    let table = format!("solution,id,puzzle\n{SA},7,{}\n", A.replace('.', "0"));
+    let pairs = pipe("augment -c 3", table.as_str()).out.replace('.', "0");
+    let row = |pair: &str| format!("{},7,{},{0}\n", &pair[82..], &pair[..81]);
+    let expected =
+        "solution,id,puzzle,bitdoku_solution\n".to_owned() + &pairs.lines().skip(1).map(row).collect::<String>();
+    assert_eq!(pipe("augment -c 3 --keep-columns", table).exits(0).out, expected);
+}
+
+#[test]
+fn what_cannot_be_written_is_refused_before_the_run() {
+    let desk = Desk::new().with("in.csv", format!("id,prompt\n1,Solve {A} now\n"));
+    for (command, cause) in [
+        ("count in.csv -o out.npy", "holds grids"),
+        ("solve in.csv -f jsonl -o out.parquet", "--format jsonl is text"),
+        ("solve in.csv --keep-columns -o out.parquet", "this input is table"),
+        ("solve in.csv --keep-columns -f grid -o out", "this input is table"),
+        ("augment in.csv --keep-columns -o out", "inside text"),
+        ("check in.csv -o out.parquet", "this report is text"),
+    ] {
+        desk.run(command).exits(2).says(&[cause]);
+    }
+    assert_eq!(desk.0.path().read_dir().unwrap().count(), 1);
+}
+
+#[test]
+fn every_container_is_read_back_and_is_the_same_for_any_thread_count() {
+    let desk = Desk::new().with("in.txt", pipe("generate 9", "").out.repeat(3000));
+    let expected = desk.run("solve in.txt").out;
+    for name in ["out.gz", "out.zst", "out.parquet", "out.npy"] {
+        let bytes = |threads| {
+            desk.run(&format!("solve in.txt -j {threads} -o {name}")).exits(0);
+            std::fs::read(desk.0.path().join(name)).unwrap()
+        };
+        assert!(bytes(1) == bytes(5) && desk.run(&format!("solve {name}")).exits(0).out == expected, "{name}");
+        desk.run(&format!("solve -o {name}")).exits(0);
+        assert_eq!(desk.run(&format!("solve {name}")).exits(0).out, "");
+    }
+}

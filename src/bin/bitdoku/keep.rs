@@ -1,60 +1,58 @@
 //! Writing chosen records back as they were.
 
-use anyhow::{Result, ensure};
-use bitdoku::dataset::{Reader, Record};
+use anyhow::Result;
+use bitdoku::dataset::write::{Encoder, Format, Pair};
+use bitdoku::dataset::{Batch, ReadOptions, Reader};
 
 use crate::console::Console;
 use crate::output::Output;
-use crate::stream::{PAIR_HEADER, write_pair};
 
 pub struct Keeper {
     output: Output,
-    /// The header that has been written, as [`Reader::header`] gave it.
-    header: Option<Option<Vec<u8>>>,
-    /// The name and header of an input that has given no batch yet. An empty one never does, and so fits any other.
-    next: Option<(String, Option<Vec<u8>>)>,
+    /// For the current input, and whether it keeps whole rows.
+    encoder: Option<(Encoder, bool)>,
 }
 
 impl Keeper {
-    pub fn new(output: Output) -> Keeper {
-        Keeper { output, header: None, next: None }
+    /// Also asks `options` for what it takes to write to `output`.
+    pub fn new(output: Output, options: &mut ReadOptions) -> Keeper {
+        (options.rows, options.waits) = (true, output.is_file);
+        if !output.is_text() {
+            (options.columns, options.labels) = (true, true);
+        }
+        Keeper { output, encoder: None }
     }
 
     /// Prepares for the records of another input.
-    pub fn begin(&mut self, reader: &Reader, console: &Console) {
-        let name = reader.name();
-        if reader.header().is_none() {
-            console.note(format_args!(
-                "{name}: this layout cannot be written back record by record, so the output is puzzle,solution CSV"
-            ));
-        }
-        self.next = Some((name.to_owned(), reader.header().map(<[u8]>::to_vec)));
-    }
-
-    fn settle_header(&mut self) -> Result<()> {
-        let Some((name, header)) = self.next.take() else { return Ok(()) };
-        if let Some(first) = &self.header {
-            ensure!(
-                first.as_deref().map(<[u8]>::trim_ascii) == header.as_deref().map(<[u8]>::trim_ascii),
-                "{name}: its header or layout differs from the first file's, so their records cannot share a file"
-            );
+    pub fn begin(&mut self, reader: &Reader, console: &Console) -> Result<()> {
+        if self.output.can_keep(reader) {
+            self.encoder = Some((self.output.begin::<()>(None, Some(reader))?, true));
             return Ok(());
         }
-        self.output.write(self.header.insert(header).as_deref().unwrap_or(PAIR_HEADER.as_bytes()))
+        let (format, name) =
+            if self.output.is_text() { (Some(Format::Csv), "puzzle,solution CSV") } else { (None, "only its grids") };
+        console.note(format_args!(
+            "{}: its rows cannot be written back whole here, so the output is {name}",
+            reader.name()
+        ));
+        self.encoder = Some((self.output.begin::<Pair>(format, None)?, false));
+        Ok(())
     }
 
-    pub fn keep<'a>(&mut self, records: impl Iterator<Item = Record<'a>>) -> Result<()> {
-        self.settle_header()?;
-        let mut text = Vec::new();
-        for record in records {
-            match (record.text, record.puzzle) {
-                (Some(line), _) if line.ends_with(b"\n") || line.ends_with(b"\r") => text.extend_from_slice(line),
-                (Some(line), _) => text.extend([line, b"\n"].concat()),
-                (None, Ok(puzzle)) => write_pair(&mut text, puzzle, record.label.and_then(Result::ok)),
-                (None, Err(_)) => {}
-            }
-        }
-        self.output.write(text)
+    /// Writes the records of `batch` at `indexes`.
+    pub fn keep(&mut self, batch: &Batch, indexes: impl Iterator<Item = usize>) -> Result<()> {
+        let pair = |index: usize| {
+            let record = batch.record(index);
+            // An empty row of text would be lost on reading anyway.
+            let has_place = record.puzzle.is_ok() || !self.output.is_text();
+            has_place.then(|| Pair::new(record.puzzle.ok().copied(), record.label.and_then(Result::ok).copied()))
+        };
+        let chunk = match &self.encoder {
+            Some((encoder, true)) => encoder.encode_for(batch, indexes.map(|index| (index, ())))?,
+            Some((encoder, false)) => encoder.encode(indexes.filter_map(pair))?,
+            None => return Ok(()),
+        };
+        self.output.put(chunk)
     }
 
     pub fn into_output(self) -> Output {

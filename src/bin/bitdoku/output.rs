@@ -2,22 +2,23 @@
 
 use std::collections::BTreeSet;
 use std::fs::OpenOptions;
-use std::io::{self, Write};
+use std::io::{self, Seek, Write};
 use std::iter::successors;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use anyhow::{Context, Result, ensure};
 use atomic_write_file::AtomicWriteFile;
+use bitdoku::dataset::Reader;
+use bitdoku::dataset::write::{Chunk, Encoder, Format, Row, Writer};
 use clap::Args;
-use flate2::write::GzEncoder;
 
 use crate::console::shown;
 use crate::identity::Identity;
 
 #[derive(Args)]
 pub struct OutputArg {
-    /// Write to this file, compressed if it ends in .gz or .zst; it is replaced only once the run succeeds
+    /// Write to this file, which .gz, .zst, .parquet or .npy make so; it is replaced only once the run succeeds
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }
@@ -39,13 +40,9 @@ impl OutputArg {
 /// Dropping it without [`finish`](Output::finish) leaves an old file as it was.
 pub struct Output {
     name: String,
-    encoder: Encoder,
-}
-
-enum Encoder {
-    Plain(Target),
-    Gzip(GzEncoder<Target>),
-    Zstd(zstd::Encoder<'static, Target>),
+    writer: Writer<Target>,
+    /// Whether it is a file, which no one reads until it is complete.
+    pub is_file: bool,
 }
 
 enum Target {
@@ -57,9 +54,11 @@ enum Target {
     File(AtomicWriteFile),
 }
 
-/// A report is no version of its input, so replacing that with it would only lose data.
+/// A report is no version of its input, so replacing that with it would only lose data. Nor is it a table.
 pub fn refuse_inputs_as_reports(inputs: &[&Path], reports: &[Option<&Path>]) -> Result<()> {
     for report in reports.iter().flatten().filter(|&&report| report != "-") {
+        let is_text = Writer::new(io::Cursor::new(Vec::new()), report).is_text();
+        ensure!(is_text, "cannot write to {}: this report is text, not Parquet or NumPy", shown(report));
         let is_input = Identity::of_file(report)
             .is_some_and(|file| inputs.iter().any(|input| Identity::of_input(input).as_ref() == Some(&file)));
         ensure!(!is_input, "cannot write to {}: it is an input, which the report would replace", shown(report));
@@ -86,23 +85,32 @@ impl Output {
 
     fn open_among(path: &Path, has_company: bool) -> Result<Output> {
         let name = if path == "-" { "standard output".to_owned() } else { shown(path) };
-        let encoder = Target::open(path, has_company).and_then(|target| {
-            match path.extension().and_then(|ending| ending.to_str()) {
-                Some("gz") => Ok(Encoder::Gzip(GzEncoder::new(target, flate2::Compression::new(2)))),
-                Some("zst") => zstd::Encoder::new(target, 1).map(Encoder::Zstd),
-                _ => Ok(Encoder::Plain(target)),
-            }
-        });
-        Ok(Output { encoder: encoder.with_context(|| format!("cannot write to {name}"))?, name })
+        let target = Target::open(path, has_company).with_context(|| format!("cannot write to {name}"))?;
+        Ok(Output { is_file: matches!(target, Target::File(_)), writer: Writer::new(target, path), name })
     }
 
+    pub fn is_text(&self) -> bool {
+        self.writer.is_text()
+    }
+
+    pub fn can_keep(&self, input: &Reader) -> bool {
+        self.writer.can_keep(input)
+    }
+
+    /// Prepares for rows of `R`, which are added to those of an input that is `kept`.
+    pub fn begin<R: Row>(&mut self, format: Option<Format>, kept: Option<&Reader>) -> Result<Encoder> {
+        let subject = kept.map_or(format!("cannot write to {}", self.name), |input| input.name().to_owned());
+        self.writer.begin::<R>(format, kept).context(subject)
+    }
+
+    pub fn put(&mut self, chunk: Chunk) -> Result<()> {
+        self.writer.write(chunk).with_context(|| format!("cannot write to {}", self.name))
+    }
+
+    /// Writes the text of a report.
     pub fn write(&mut self, bytes: impl AsRef<[u8]>) -> Result<()> {
-        let writer: &mut dyn Write = match &mut self.encoder {
-            Encoder::Plain(target) => target,
-            Encoder::Gzip(encoder) => encoder,
-            Encoder::Zstd(encoder) => encoder,
-        };
-        writer.write_all(bytes.as_ref()).with_context(|| format!("cannot write to {}", self.name))
+        ensure!(self.is_text(), "cannot write to {}: this is text, not Parquet or NumPy", self.name);
+        self.writer.write_text(bytes.as_ref()).with_context(|| format!("cannot write to {}", self.name))
     }
 
     /// Writes the last of the output.
@@ -118,13 +126,11 @@ impl Output {
     /// Replaces no file until every output has been written and has reached the disk.
     pub fn finish_together(outputs: impl IntoIterator<Item = Option<Output>>) -> Result<()> {
         let mut written = Vec::new();
-        for Output { name, encoder } in outputs.into_iter().flatten() {
-            let target = match encoder {
-                Encoder::Plain(target) => Ok(target),
-                Encoder::Gzip(encoder) => encoder.finish(),
-                Encoder::Zstd(encoder) => encoder.finish(),
-            };
-            written.push((target.and_then(Target::settle).with_context(|| format!("cannot write to {name}"))?, name));
+        for Output { name, writer, .. } in outputs.into_iter().flatten() {
+            written.push((
+                writer.finish().and_then(Target::settle).with_context(|| format!("cannot write to {name}"))?,
+                name,
+            ));
         }
         for (file, name) in written {
             file.map(AtomicWriteFile::commit).transpose().with_context(|| format!("cannot write to {name}"))?;
@@ -215,5 +221,14 @@ impl Write for Target {
     /// Settling flushes.
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
+    }
+}
+
+impl Seek for Target {
+    fn seek(&mut self, position: io::SeekFrom) -> io::Result<u64> {
+        match self {
+            Target::Stream { .. } => Err(io::ErrorKind::NotSeekable.into()),
+            Target::File(file) => file.seek(position),
+        }
     }
 }

@@ -1,47 +1,52 @@
-//! The shape of most commands: every batch of records becomes some text and some messages, in order.
+//! The shape of most commands: every batch of records becomes some rows and some messages, in order.
+
+use std::collections::BTreeMap;
+use std::io;
 
 use anyhow::Result;
-use bitdoku::dataset::{Batch, Record};
-use bitdoku::{Grid, Status};
+use bitdoku::Status;
+use bitdoku::dataset::write::{Chunk, Encoder, Format, Row};
+use bitdoku::dataset::{Batch, ReadOptions, Reader, Record};
 use clap::Args;
 
 use crate::console::{Console, MOST_MESSAGES};
 use crate::input::{self, Inputs};
-use crate::output::OutputArg;
+use crate::output::{Output, OutputArg};
 
-/// How many records had each [`Status`].
-#[derive(Clone, Copy, Default)]
-pub struct Tally([u64; Status::ALL.len()]);
-
-impl Tally {
-    pub fn add(&mut self, status: Status) {
-        self.0[status as usize] += 1;
-    }
-
-    pub fn of(&self, status: Status) -> u64 {
-        self.0[status as usize]
-    }
-}
-
-/// What one batch came to.
+/// What some records came to.
 #[derive(Default)]
-pub struct Piece {
-    pub text: Vec<u8>,
-    pub tally: Tally,
+pub struct Tally {
+    statuses: [u64; Status::ALL.len()],
+    /// Any other count that a command keeps, by a key of its own.
+    pub others: BTreeMap<u32, u64>,
     messages: Vec<(u64, String)>,
 }
 
-impl Piece {
-    /// Counts a record as invalid, and words its message.
-    pub fn reject(&mut self, record: &Record) {
-        self.tally.add(Status::Invalid);
-        if self.messages.len() < MOST_MESSAGES {
-            self.messages.push((record.line, cause(record).unwrap_or_default()));
+impl Tally {
+    /// Counts the record of `batch` at `index`, and words the message of an invalid one.
+    #[inline]
+    pub fn add(&mut self, status: Status, batch: &Batch, index: usize) {
+        self.statuses[status as usize] += 1;
+        if status == Status::Invalid && self.messages.len() < MOST_MESSAGES {
+            let record = batch.record(index);
+            self.messages.push((record.line, cause(&record).unwrap_or_default()));
         }
     }
 
-    pub fn push(&mut self, bytes: impl AsRef<[u8]>) {
-        self.text.extend_from_slice(bytes.as_ref());
+    pub fn of(&self, statuses: &[Status]) -> u64 {
+        statuses.iter().map(|&status| self.statuses[status as usize]).sum()
+    }
+
+    /// Adds the counts of a batch of the input `name`, and prints its messages.
+    pub fn absorb(&mut self, batch: Tally, name: &str, console: &mut Console) {
+        batch.messages.iter().for_each(|(line, cause)| console.complain(name, *line, cause));
+        console.omit(batch.of(&[Status::Invalid]) - batch.messages.len() as u64);
+        self.statuses.iter_mut().zip(batch.statuses).for_each(|(total, more)| *total += more);
+        batch.others.into_iter().for_each(|(key, more)| *self.others.entry(key).or_default() += more);
+    }
+
+    pub fn summarise(&self, console: &mut Console) {
+        console.summarise(Status::ALL.map(|status| (self.of(&[status]), status.name())));
     }
 }
 
@@ -50,69 +55,78 @@ pub fn cause(record: &Record) -> Option<String> {
     record.puzzle.map_or_else(|fault| Some(fault.to_string()), |grid| grid.first_clash().map(|clash| clash.to_string()))
 }
 
-/// What goes around the pieces.
-#[derive(Default)]
-pub struct Frame {
-    pub header: &'static str,
-    /// Goes between pieces that have text.
-    pub separator: &'static str,
+/// Inputs, and an output that may keep their columns.
+#[derive(Args)]
+pub struct Files {
+    /// Write each input row unchanged, with the results in added columns
+    #[arg(long)]
+    pub keep_columns: bool,
+    #[command(flatten)]
+    pub output: OutputArg,
+    #[command(flatten)]
+    pub inputs: Inputs,
+}
+
+impl Files {
+    /// Calls `each` with every input, and the encoder for its rows.
+    pub fn for_each<R: Row>(
+        &self,
+        mut options: ReadOptions,
+        format: Option<Format>,
+        console: &mut Console,
+        mut each: impl FnMut(Reader, &Encoder, &mut Output, &mut Console) -> Result<()>,
+    ) -> Result<()> {
+        let mut output = self.output.open()?;
+        let alone = (!self.keep_columns).then(|| output.begin::<R>(format, None)).transpose()?;
+        (options.columns, options.waits) = (self.keep_columns, output.is_file);
+        for path in self.inputs.paths()? {
+            let reader = input::open(path, &options, console)?;
+            console.track(input::size(path), self.output.is_stdout());
+            match &alone {
+                Some(encoder) => each(reader, encoder, &mut output, console)?,
+                None => {
+                    let encoder = output.begin::<R>(format, Some(&reader))?;
+                    each(reader, &encoder, &mut output, console)?;
+                }
+            }
+        }
+        output.finish()
+    }
 }
 
 #[derive(Args)]
 pub struct Stream {
     /// Take one puzzle on every line, and answer each at once: for a co-process
-    #[arg(long, conflicts_with = "layout", help_heading = "Input")]
+    #[arg(long, conflicts_with_all = ["layout", "keep_columns"], help_heading = "Input")]
     line_buffered: bool,
     #[command(flatten)]
-    output: OutputArg,
-    #[command(flatten)]
-    inputs: Inputs,
+    pub files: Files,
 }
 
-/// Streams all inputs through `work` into the output, and ends with the summary.
-pub fn transform(
-    Stream { line_buffered, output, inputs }: &Stream,
-    batch_size: Option<usize>,
-    frame: Frame,
-    console: &mut Console,
-    work: impl Fn(&Batch) -> Piece + Sync,
-) -> Result<Tally> {
-    let mut options = inputs.read.options();
-    (options.batch_size, options.line_buffered) = (batch_size, *line_buffered);
-    let mut sink = output.open()?;
-    let mut tally = Tally::default();
-    let mut before = frame.header;
-    for path in inputs.paths()? {
-        let reader = input::open(path, &options, console)?;
-        let name = reader.name().to_owned();
-        console.track(input::size(path), output.is_stdout());
-        reader.process(
-            |batch| (work(&batch), batch.puzzles().len(), batch.progress()),
-            |(piece, count, progress)| {
-                piece.messages.iter().for_each(|(line, cause)| console.complain(&name, *line, cause));
-                console.omit(piece.tally.of(Status::Invalid) - piece.messages.len() as u64);
-                tally.0.iter_mut().zip(piece.tally.0).for_each(|(total, more)| *total += more);
+impl Stream {
+    /// Streams all inputs through `work`, which encodes rows of `R`, into the output. Ends with the summary.
+    pub fn transform<R: Row>(
+        &self,
+        batch_size: Option<usize>,
+        format: Option<Format>,
+        console: &mut Console,
+        work: impl Fn(&Batch, &Encoder, &mut Tally) -> io::Result<Chunk> + Sync,
+    ) -> Result<Tally> {
+        let (mut options, mut total) = (self.files.inputs.read.options(), Tally::default());
+        (options.batch_size, options.line_buffered) = (batch_size, self.line_buffered);
+        self.files.for_each::<R>(options, format, console, |reader, encoder, output, console| {
+            let name = reader.name().to_owned();
+            let work = |batch: Batch| {
+                let mut tally = Tally::default();
+                (work(&batch, encoder, &mut tally), tally, batch.puzzles().len(), batch.progress())
+            };
+            reader.process(work, |(chunk, tally, count, progress)| {
+                total.absorb(tally, &name, console);
                 console.advance(progress, count);
-                if !piece.text.is_empty() {
-                    sink.write(std::mem::replace(&mut before, frame.separator))?;
-                }
-                sink.write(&piece.text)
-            },
-        )?;
+                output.put(chunk?)
+            })
+        })?;
+        total.summarise(console);
+        Ok(total)
     }
-    sink.finish_with(if before == frame.header { before } else { "" })?;
-    console.summarise(Status::ALL.map(|status| (tally.of(status), status.name())));
-    Ok(tally)
-}
-
-pub const PAIR_HEADER: &str = "puzzle,solution\n";
-
-/// Appends a row of `puzzle,solution` CSV.
-pub fn write_pair(text: &mut Vec<u8>, puzzle: &Grid, solution: Option<&Grid>) {
-    text.extend_from_slice(&puzzle.to_ascii());
-    text.push(b',');
-    if let Some(solution) = solution {
-        text.extend_from_slice(&solution.to_ascii());
-    }
-    text.push(b'\n');
 }

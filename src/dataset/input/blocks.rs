@@ -146,7 +146,7 @@ impl<R: Rows> Parser<R> {
         let parsed = self.parse(&text, guess..(share.end - window.start) as usize, is_last, self.most_records);
 
         let start = before.wait().ok_or(Refusal::Abandoned)?;
-        if start.bytes == window.start + guess as u64 {
+        if start.bytes == window.start + guess as u64 && !self.has_guessed_wrongly.load(Ordering::Relaxed) {
             return self.finish(parsed, text, start, baton, share.end);
         }
         self.has_guessed_wrongly.store(true, Ordering::Relaxed);

@@ -58,6 +58,11 @@ impl Bytes {
         }
     }
 
+    /// The same bytes, read without deadlines.
+    pub fn waited_for(self) -> Bytes {
+        if let Bytes::Pipe(file) = self { Bytes::Stream(Box::new(file)) } else { self }
+    }
+
     pub fn into_stream(self) -> Box<dyn Read + Send> {
         match self {
             Bytes::Stored(stored) => Box::new(stored),

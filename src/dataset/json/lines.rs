@@ -1,5 +1,7 @@
 //! JSON Lines: a row on each line.
 
+use std::ops::Range;
+
 use serde_json::Deserializer;
 use serde_json::value::RawValue;
 
@@ -61,12 +63,22 @@ pub fn detect(head: &[u8], is_whole: bool) -> Option<Kind> {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct JsonLines {
     pub schema: Schema,
 }
 
 impl JsonLines {
+    /// The bytes of a valid row's puzzle, and of its label if it has one.
+    pub fn grid_places(&self, row: &[u8]) -> [Option<Range<usize>>; 2] {
+        let Ok(text) = str::from_utf8(row.trim_ascii()) else { return [Some(0..0), None] };
+        let place = |part: &str| {
+            let start = part.as_ptr().addr() - row.as_ptr().addr();
+            start..start + part.len()
+        };
+        self.schema.grid_texts(&fields(text, &[])).map(|part| part.map(place))
+    }
+
     pub fn of(head: &[u8], is_whole: bool, options: &ReadOptions) -> Result<JsonLines, Refusal> {
         let rows: Vec<_> =
             lines(head).filter(|line| is_row(line)).take(SAMPLE_ROWS).map(String::from_utf8_lossy).collect();

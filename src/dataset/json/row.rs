@@ -11,7 +11,7 @@ use crate::dataset::options::ReadOptions;
 use crate::dataset::roles::names::{Named, is_called};
 use crate::dataset::roles::{Column, Roles};
 use crate::dataset::text::cells::Found;
-use crate::dataset::value::{CHAT_COLUMNS, CONTENT_KEYS, SPEAKER_KEYS, Value};
+use crate::dataset::value::{CHAT_COLUMNS, CONTENT_KEYS, Kind, SPEAKER_KEYS, Value};
 use crate::fault::Damage;
 
 pub struct Field<'a> {
@@ -77,7 +77,7 @@ pub fn fields<'a>(text: &'a str, names: &[String]) -> Vec<Field<'a>> {
 }
 
 /// The columns of some JSON by name, and their roles.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Schema {
     pub roles: Roles,
     positions: HashMap<String, usize>,
@@ -130,6 +130,17 @@ impl Schema {
 
     pub fn puzzle_field<'f, 'a>(&self, fields: &'f [Field<'a>]) -> Option<&'f Field<'a>> {
         self.field(fields, self.roles.puzzle)
+    }
+
+    /// The text of a row's puzzle, and of its label if it has one.
+    pub fn grid_texts<'a>(&self, fields: &[Field<'a>]) -> [Option<&'a str>; 2] {
+        let puzzle = self.puzzle_field(fields);
+        let is_late_label = |field: &&Field| {
+            puzzle.is_none_or(|puzzle| puzzle.name != field.name) && field.value.kind() == Kind::Complete
+        };
+        let label =
+            self.roles.label.map_or_else(|| fields.iter().find(is_late_label), |label| self.field(fields, label));
+        [puzzle, label].map(|field| field.filter(|field| field.value.kind().is_grid()).map(|field| field.text))
     }
 
     pub fn push(&self, batch: &mut Batch, line: u64, fields: &[Field]) -> Result<(), Refusal> {

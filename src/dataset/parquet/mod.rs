@@ -3,6 +3,7 @@
 mod columns;
 mod file;
 mod leaf;
+mod whole;
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -12,8 +13,11 @@ use columns::Origin;
 pub use file::is_decoding;
 use file::{ParquetFile, guarded};
 use leaf::{Decoded, Leaf};
+use parquet::arrow::arrow_reader::{ArrowReaderMetadata, ParquetRecordBatchReader};
 use parquet::errors::ParquetError;
 use parquet::file::reader::FileReader;
+pub(super) use whole::Whole;
+use whole::{Tables, next_table};
 
 use super::batch::Batch;
 use super::error::Refusal;
@@ -33,6 +37,9 @@ pub(super) struct Parquet {
     next_group: usize,
     ranges: VecDeque<Range<usize>>,
     rows_given: u64,
+    /// Present if every column is kept, with the reader of the group where rows cannot be skipped.
+    tables: Option<Tables>,
+    in_order: Option<ParquetRecordBatchReader>,
 }
 
 struct Decoder {
@@ -55,7 +62,10 @@ impl Parquet {
     /// `None` if the file has no rows.
     pub fn open(stored: Stored, options: &ReadOptions) -> Result<Option<Parquet>, Refusal> {
         let size = stored.length;
-        let file = guarded(|| ParquetFile::new(stored))?;
+        let file = guarded(|| ParquetFile::new(stored.clone()))?;
+        let metadata =
+            || guarded(|| ArrowReaderMetadata::try_new(Arc::new(file.metadata().clone()), Default::default()));
+        let tables = options.columns.then(|| metadata().map(|metadata| Tables { stored, metadata })).transpose()?;
         if file.metadata().row_groups().iter().all(|group| group.num_rows() == 0) {
             return Ok(None);
         }
@@ -74,11 +84,26 @@ impl Parquet {
             next_group: 0,
             ranges: VecDeque::new(),
             rows_given: 0,
+            tables,
+            in_order: None,
         }))
     }
 
     pub fn roles(&self) -> &Roles {
         &self.decoder.roles
+    }
+
+    /// What writing the rows back takes, if they are kept.
+    pub fn whole(&self) -> Option<Whole> {
+        let (Decoder { roles, wanted, .. }, metadata) = (&*self.decoder, &self.tables.as_ref()?.metadata);
+        let root = |column: usize| {
+            let (_, origin) = wanted.iter().find(|&&(index, _)| index == column)?;
+            Some(metadata.parquet_schema().get_column_root_idx(origin.leaves()[0]))
+        };
+        Some(Whole {
+            schema: Arc::clone(metadata.schema()),
+            grid_columns: [root(roles.puzzle), roles.label.and_then(root)],
+        })
     }
 
     /// Cuts a row group where the pages of the puzzles end, so that no page is unpacked twice.
@@ -91,7 +116,10 @@ impl Parquet {
             column.uncompressed_size().max(column.num_values()).max(0) as usize
         };
         // Long texts make short batches.
-        let row_bytes = leaves.iter().map(size).fold(0, usize::saturating_add) / rows.max(1);
+        let row_bytes = (0..group.num_columns())
+            .filter(|leaf| self.tables.is_some() || leaves.contains(leaf))
+            .fold(0_usize, |bytes, leaf| bytes.saturating_add(size(&leaf)))
+            / rows.max(1);
         let most = (3 * self.batch_size).min(2 * LONG_HEAD_BYTES / row_bytes.max(1)).max(1);
 
         let (mut pages, mut page_ends) = (group.get_column_page_reader(leaves[0])?, Vec::new());
@@ -110,7 +138,8 @@ impl Parquet {
         while start < rows {
             let aim = start + self.batch_size.min(most);
             let page_end = page_ends.get(page_ends.partition_point(|&end| end < aim)).copied().unwrap_or(rows);
-            let end = if page_end - start <= most { page_end } else { rows.min(aim) };
+            let is_free = self.tables.as_ref().is_none_or(Tables::can_skip);
+            let end = if is_free && page_end - start <= most { page_end } else { rows.min(aim) };
             ranges.push_back(start..end);
             start = end;
         }
@@ -143,6 +172,10 @@ impl Source for Parquet {
     fn next_job(&mut self) -> Result<Option<Job>, Refusal> {
         while self.ranges.is_empty() && self.next_group < self.decoder.file.num_row_groups() {
             self.ranges = guarded(|| self.cut(self.next_group))?;
+            if let (Some(tables), Some(first), Some(last)) = (&self.tables, self.ranges.front(), self.ranges.back()) {
+                let open = || guarded(|| tables.open(self.next_group, 0..last.end, first.len()));
+                self.in_order = (!tables.can_skip()).then(open).transpose()?;
+            }
             self.next_group += 1;
         }
         let Some(range) = self.ranges.pop_front() else { return Ok(None) };
@@ -150,10 +183,15 @@ impl Source for Parquet {
         self.rows_given += range.len() as u64;
         let rows = decoder.file.metadata().file_metadata().num_rows().max(1);
         let progress = (self.size as f64 * self.rows_given as f64 / rows as f64) as u64;
+        let table = self.in_order.as_mut().map(|reader| guarded(|| next_table(reader, range.len()))).transpose()?;
+        let tables = self.tables.clone().filter(|_| table.is_none());
         Ok(Some(Box::new(move || {
             let decoded = guarded(|| decoder.decode(group, range.clone()))?;
             let mut batch = decoder.records(&decoded, first_line, range.len())?;
-            batch.progress = progress;
+            let read = |tables: Tables| {
+                guarded(|| next_table(&mut tables.open(group, range.clone(), range.len())?, range.len()))
+            };
+            (batch.progress, batch.table) = (progress, tables.map(read).transpose()?.or(table));
             Ok(batch)
         })))
     }

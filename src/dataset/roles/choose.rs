@@ -7,6 +7,8 @@ use crate::dataset::value::Kind;
 
 /// The most columns that a message lists.
 const MOST_LISTED: usize = 20;
+/// A column that is empty for fewer rows is a stray delimiter in prose, not one whose puzzles are yet to come.
+const LONG_RUN: usize = 16;
 
 /// A column, and whether a later row could still show that another should have been chosen.
 #[derive(Clone, Copy, Debug)]
@@ -89,8 +91,9 @@ impl Chooser<'_> {
         let with_grids = self.matching(Column::has_grids);
         let first = with_grids.iter().find(|&&index| !self.columns[index].is_named_as_answer()).or(with_grids.first());
         let Some(&first) = first else {
+            let is_awaited = |column: &Column| column.is_empty() && column.count(Kind::Empty) >= LONG_RUN;
             let empty =
-                self.matching(|column| column.is_undecided() && column.is_empty() && !column.is_named_as_answer());
+                self.matching(|column| column.is_undecided() && is_awaited(column) && !column.is_named_as_answer());
             return self.only(empty)?.ok_or(Refusal::NoPuzzle);
         };
         let rivals = self.matching(Column::is_undecided);

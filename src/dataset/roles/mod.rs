@@ -89,6 +89,11 @@ impl Roles {
         self.watches_new_columns() && !is_used && self.columns[index].sound_grids() == 0
     }
 
+    /// The label's column, or else the first watched one that passes `test`, where a late label may be.
+    pub fn label_or_late(&self, test: impl Fn(usize) -> bool) -> Option<usize> {
+        self.label.or_else(|| (0..self.columns.len()).find(|&index| self.watches(index) && test(index)))
+    }
+
     /// Whether a plain grid in the puzzle's column, and one in the label's, need no further look.
     pub fn reads_plainly(&self) -> bool {
         self.label != Some(self.puzzle)

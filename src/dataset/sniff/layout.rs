@@ -1,5 +1,7 @@
 //! The layouts of text, and the order in which they are tried.
 
+use std::sync::Arc;
+
 use crate::dataset::batch::Batch;
 use crate::dataset::drawn::{Drawn, classroom};
 use crate::dataset::error::Refusal;
@@ -9,6 +11,7 @@ use crate::dataset::input::blocks::{Blocks, Extent};
 use crate::dataset::json::{self, Document, JsonLines};
 use crate::dataset::limits::{HEAD_BYTES, LONG_HEAD_BYTES, MAX_DOCUMENT_BYTES, MAX_LINE_BYTES};
 use crate::dataset::options::{Layout, ReadOptions};
+use crate::dataset::parquet::Whole;
 use crate::dataset::plan::Plan;
 use crate::dataset::roles::Roles;
 use crate::dataset::source::Source;
@@ -21,11 +24,21 @@ pub struct Sniffed {
     pub source: Box<dyn Source>,
     /// The header row with its ending, if records can be written back row by row.
     pub header: Option<Vec<u8>>,
+    pub keepable: Keepable,
     pub skipped_lines: u64,
     /// Whether puzzles may come although the first records have none.
     pub awaits_puzzles: bool,
     /// What the input seems to be, should nothing in it be a puzzle.
     pub suspicion: Option<Refusal>,
+}
+
+/// What it takes to write an input's rows back with more columns.
+pub enum Keepable {
+    Table(Arc<Table>),
+    JsonLines(Arc<JsonLines>),
+    Parquet(Whole),
+    Empty,
+    Nothing,
 }
 
 impl Sniffed {
@@ -34,6 +47,7 @@ impl Sniffed {
             plan,
             source: Box::new(source),
             header: None,
+            keepable: Keepable::Nothing,
             skipped_lines: 0,
             awaits_puzzles: false,
             suspicion: None,
@@ -45,7 +59,7 @@ impl Sniffed {
     }
 
     pub fn empty() -> Sniffed {
-        Sniffed { header: Some(Vec::new()), ..Sniffed::new(Plan::of("empty"), None) }
+        Sniffed { header: Some(Vec::new()), keepable: Keepable::Empty, ..Sniffed::new(Plan::of("empty"), None) }
     }
 }
 
@@ -122,12 +136,14 @@ impl TextLayout {
             }
             TextLayout::JsonLines(rows) => {
                 let sniffed = Sniffed::with_columns(&rows.schema.roles, "json lines");
+                let keepable = Keepable::JsonLines(Arc::new(rows.clone()));
                 let source = Box::new(Blocks::new(input, Extent { bytes: 0, lines: 1 }, rows, options));
-                Sniffed { source, header: Some(Vec::new()), ..sniffed }
+                Sniffed { source, keepable, header: Some(Vec::new()), ..sniffed }
             }
             TextLayout::Table(table) => Sniffed {
                 plan: table.plan(),
                 header: Some(table.header.clone().map_or(Vec::new(), |(_, row)| row)),
+                keepable: Keepable::Table(Arc::new(table.clone())),
                 skipped_lines: table.titles,
                 awaits_puzzles: table.roles.awaits_puzzles(),
                 suspicion: None,

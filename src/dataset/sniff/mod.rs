@@ -5,7 +5,7 @@ mod live;
 
 use std::time::Duration;
 
-pub(super) use layout::Sniffed;
+pub(super) use layout::{Keepable, Sniffed};
 use layout::{head_length, text_layout};
 
 use super::error::Refusal;
@@ -24,7 +24,7 @@ pub(super) fn sniff(bytes: Bytes, options: &ReadOptions) -> Result<Sniffed, Refu
     let sniffed = if options.line_buffered {
         live::line_by_line(bytes, options)
     } else {
-        let input = Input::open(bytes)?;
+        let input = Input::open(if options.waits { bytes.waited_for() } else { bytes })?;
         let compression = input.compression;
         let mut sniffed = sniff_input(input, options)?;
         sniffed.plan.compression = compression;
@@ -71,7 +71,8 @@ fn sniff_binary(input: Input, options: &ReadOptions) -> Result<Sniffed, Refusal>
     Ok(match Parquet::open(input.into_stored()?, options)? {
         Some(parquet) => {
             let sniffed = Sniffed::with_columns(parquet.roles(), "parquet");
-            Sniffed { source: Box::new(parquet), ..sniffed }
+            let keepable = parquet.whole().map_or(Keepable::Nothing, Keepable::Parquet);
+            Sniffed { source: Box::new(parquet), keepable, ..sniffed }
         }
         None => Sniffed::empty(),
     })

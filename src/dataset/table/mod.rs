@@ -2,6 +2,7 @@
 
 mod dialect;
 mod parse;
+mod places;
 mod sniff;
 mod span;
 

@@ -14,7 +14,7 @@ use crate::dataset::value::{Kind, Value};
 use crate::fault::Damage;
 
 /// How the rows of one input are laid out.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Table {
     pub(super) dialect: Dialect,
     /// One for each column of `roles`.

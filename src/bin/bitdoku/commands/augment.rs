@@ -1,8 +1,10 @@
+use std::io;
 use std::ops::Range;
 use std::sync::Arc;
 
 use anyhow::Result;
 use bitdoku::audit::{Finding, solutions};
+use bitdoku::dataset::write::{Chunk, Encoder, Format, Pair};
 use bitdoku::dataset::{Batch, ReadError};
 use bitdoku::{augment, pipeline};
 use clap::{Args, value_parser};
@@ -10,9 +12,7 @@ use clap::{Args, value_parser};
 use super::Finish;
 use crate::args::SeedArg;
 use crate::console::Console;
-use crate::input::{self, Inputs};
-use crate::output::OutputArg;
-use crate::stream::{PAIR_HEADER, write_pair};
+use crate::stream::Files;
 
 /// Rows of output in one job, however many copies each puzzle gets.
 const ROWS_PER_JOB: u64 = 8192;
@@ -27,9 +27,7 @@ pub struct Augment {
     #[command(flatten)]
     seed: SeedArg,
     #[command(flatten)]
-    output: OutputArg,
-    #[command(flatten)]
-    inputs: Inputs,
+    files: Files,
 }
 
 /// Some of the output rows of a batch, whose first record has the number `first` in the whole input.
@@ -41,26 +39,28 @@ struct Job {
 
 impl Augment {
     pub fn run(self, console: &mut Console) -> Result<Finish> {
-        let mut output = self.output.open()?;
-        let (mut records, mut left_out, mut header) = (0, 0, PAIR_HEADER);
-        for path in self.inputs.paths()? {
-            let reader = input::open(path, &self.inputs.read.with_labels(), console)?;
-            let name = reader.name().to_owned();
-            output.write(std::mem::take(&mut header))?;
-            console.track(input::size(path), self.output.is_stdout());
-            pipeline(
-                reader.flat_map(|batch| self.jobs(batch, &mut records)),
-                |job| job.map(|job| (self.work(&job), job)),
-                |done| {
-                    let ((text, problems), Job { batch, rows, .. }) = done?;
-                    problems.iter().for_each(|(line, finding)| console.complain(&name, *line, finding));
-                    left_out += problems.len() as u64;
-                    console.advance(batch.progress(), (rows.end / self.copies - rows.start / self.copies) as usize);
-                    output.write(text)
-                },
-            )?;
-        }
-        output.finish()?;
+        let (mut records, mut left_out) = (0, 0);
+        let is_npy = self.files.output.path().extension().is_some_and(|ending| ending == "npy");
+        let format = (!self.files.keep_columns && !is_npy).then_some(Format::Csv);
+        self.files.for_each::<Pair>(
+            self.files.inputs.read.with_labels(),
+            format,
+            console,
+            |reader, encoder, output, console| {
+                let name = reader.name().to_owned();
+                pipeline(
+                    reader.flat_map(|batch| self.jobs(batch, &mut records)),
+                    |job| job.map(|job| (self.work(&job, encoder), job)),
+                    |done| {
+                        let ((chunk, problems), Job { batch, rows, .. }) = done?;
+                        problems.iter().for_each(|(line, finding)| console.complain(&name, *line, finding));
+                        left_out += problems.len() as u64;
+                        console.advance(batch.progress(), (rows.end / self.copies - rows.start / self.copies) as usize);
+                        output.put(chunk?)
+                    },
+                )
+            },
+        )?;
         console.summarise([((records - left_out) * self.copies, "rows written"), (left_out, "left out")]);
         Ok(Finish::with_findings(left_out))
     }
@@ -77,25 +77,28 @@ impl Augment {
         let job = move |start: u64| {
             Ok(Job { batch: Arc::clone(&batch), first, rows: start..total.min(start + ROWS_PER_JOB) })
         };
-        (0..total).step_by(ROWS_PER_JOB as usize).map(job).chain(error.map(Err))
+        // Even an empty batch is a job, so that drawing one never waits long for a stalled pipe.
+        (0..total.max(1)).step_by(ROWS_PER_JOB as usize).map(job).chain(error.map(Err))
     }
 
-    /// The job's text, and the line and finding of each record that starts in it and is left out.
-    fn work(&self, job: &Job) -> (Vec<u8>, Vec<(u64, Finding)>) {
+    /// The job's rows, and the line and finding of each record that starts in it and is left out.
+    fn work(&self, job: &Job, encoder: &Encoder) -> (io::Result<Chunk>, Vec<(u64, Finding)>) {
         let indexes = job.rows.start / self.copies..job.rows.end.div_ceil(self.copies);
         let records: Vec<_> = indexes.clone().map(|index| job.batch.record(index as usize)).collect();
-        let (mut text, mut problems) = (Vec::with_capacity(164 * ROWS_PER_JOB as usize), Vec::new());
+        let (mut rows, mut problems) = (Vec::with_capacity(ROWS_PER_JOB as usize), Vec::new());
         for ((index, record), solution) in indexes.zip(&records).zip(solutions(&records)) {
             let start = index * self.copies;
             let copies = job.rows.start.saturating_sub(start)..self.copies.min(job.rows.end - start);
             match solution {
                 Ok(solution) => {
                     augment([job.batch.puzzles()[index as usize], solution], self.seed.seed, job.first + index, copies)
-                        .for_each(|[puzzle, solution]| write_pair(&mut text, &puzzle, Some(&solution)))
+                        .for_each(|[puzzle, solution]| {
+                            rows.push((index as usize, Pair::new(Some(puzzle), Some(solution))))
+                        })
                 }
                 Err(finding) => problems.extend(copies.contains(&0).then_some((record.line, finding))),
             }
         }
-        (text, problems)
+        (encoder.encode_for(&job.batch, rows), problems)
     }
 }

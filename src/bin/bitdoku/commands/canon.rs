@@ -1,11 +1,13 @@
 use anyhow::Result;
+use bitdoku::dataset::Record;
+use bitdoku::dataset::write::{Column, Row, Value};
 use bitdoku::{Grid, Status};
 use clap::Args;
 use rayon::prelude::*;
 
 use super::Finish;
 use crate::console::Console;
-use crate::stream::{Frame, Piece, Stream, transform};
+use crate::stream::Stream;
 
 /// Print each grid's strict minlex form, which equivalent grids share
 #[derive(Args)]
@@ -17,20 +19,43 @@ pub struct Canon {
 
 impl Canon {
     pub fn run(self, console: &mut Console) -> Result<Finish> {
-        let tally = transform(&self.stream, None, Frame::default(), console, |batch| {
+        let tally = self.stream.transform::<Form>(None, None, console, |batch, encoder, tally| {
             let forms: Vec<_> = batch.puzzles().par_iter().with_min_len(64).map(Grid::canonical).collect();
-            let mut piece = Piece::default();
-            for (record, form) in batch.records().zip(forms) {
-                if let Ok(form) = form {
-                    piece.push(form.to_ascii());
-                } else {
-                    piece.reject(&record);
-                    piece.push(Status::Invalid.name());
-                }
-                piece.push("\n");
-            }
-            piece
+            (0..forms.len())
+                .filter(|&index| forms[index].is_err())
+                .for_each(|index| tally.add(Status::Invalid, batch, index));
+            encoder.encode_for(
+                batch,
+                batch.records().zip(forms).map(|(record, form)| Form { record, form: form.ok() }).enumerate(),
+            )
         })?;
-        Ok(Finish::with_findings(tally.of(Status::Invalid)))
+        Ok(Finish::with_findings(tally.of(&[Status::Invalid])))
+    }
+}
+
+struct Form<'a> {
+    record: Record<'a>,
+    form: Option<Grid>,
+}
+
+impl Row for Form<'_> {
+    const COLUMNS: &'static [Column] =
+        &[Column::LINE, Column::PUZZLE, Column::text("canonical"), Column::text("status")];
+
+    fn value(&self, column: usize) -> Value<'_> {
+        match column {
+            0 => Value::Integer(self.record.line),
+            1 => self.record.puzzle.ok().into(),
+            2 => self.grid().into(),
+            _ => self.word(),
+        }
+    }
+
+    fn grid(&self) -> Option<&Grid> {
+        self.form.as_ref()
+    }
+
+    fn word(&self) -> Value<'_> {
+        if self.form.is_some() { Value::Null } else { Status::Invalid.name().into() }
     }
 }

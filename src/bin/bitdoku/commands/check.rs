@@ -44,12 +44,13 @@ impl Check {
     pub fn run(self, console: &mut Console) -> Result<Finish> {
         refuse_inputs_as_reports(&self.inputs.paths()?, &[Some(self.output.path())])?;
         let (mut output, [kept]) = Output::open_together(self.output.path(), [self.keep.as_deref()])?;
-        let mut keeper = kept.map(Keeper::new);
+        let mut options = self.inputs.read.with_labels();
+        let mut keeper = kept.map(|output| Keeper::new(output, &mut options));
         let (mut audit, mut offenders, mut found) = (Audit::default(), Vec::new(), 0);
         for path in self.inputs.paths()? {
-            let reader = input::open(path, &self.inputs.read.with_labels(), console)?;
+            let reader = input::open(path, &options, console)?;
             let file = reader.name().to_owned();
-            keeper.iter_mut().for_each(|keeper| keeper.begin(&reader, console));
+            keeper.iter_mut().try_for_each(|keeper| keeper.begin(&reader, console))?;
             console.track(input::size(path), false);
             audit += &check(reader, self.minimal, |batch, findings| {
                 console.advance(batch.progress(), batch.puzzles().len());
@@ -62,8 +63,8 @@ impl Check {
                     });
                 }
                 let is_sound = |index: &usize| findings.binary_search_by_key(index, |&(at, _)| at).is_err();
-                let sound = (0..batch.puzzles().len()).filter(is_sound).map(|index| batch.record(index));
-                keeper.as_mut().map_or(Ok(()), |keeper| keeper.keep(sound))
+                let sound = (0..batch.puzzles().len()).filter(is_sound);
+                keeper.as_mut().map_or(Ok(()), |keeper| keeper.keep(batch, sound))
             })?;
         }
         console.settle();

@@ -1,11 +1,14 @@
 use anyhow::Result;
+use bitdoku::Count::{AtLeast, Exactly, GaveUp, Invalid};
 use bitdoku::Status;
+use bitdoku::dataset::Record;
+use bitdoku::dataset::write::{Column, Row, Value};
 use clap::{Args, value_parser};
 
 use super::Finish;
 use crate::args::SolverArgs;
 use crate::console::Console;
-use crate::stream::{Frame, Piece, Stream, transform};
+use crate::stream::Stream;
 
 /// Count each puzzle's solutions: a number, N+, invalid or gave-up
 #[derive(Args)]
@@ -23,21 +26,50 @@ pub struct Count {
 impl Count {
     pub fn run(self, console: &mut Console) -> Result<Finish> {
         let solver = self.solver.solver()?;
-        let tally = transform(&self.stream, self.solver.batch_size(), Frame::default(), console, |batch| {
-            let mut piece = Piece::default();
-            for (record, count) in batch.records().zip(solver.count_all(batch.puzzles(), self.limit)) {
-                match count {
-                    bitdoku::Count::Invalid(_) => piece.reject(&record),
-                    bitdoku::Count::GaveUp => piece.tally.add(Status::GaveUp),
-                    bitdoku::Count::Exactly(0) => piece.tally.add(Status::Unsolvable),
-                    bitdoku::Count::Exactly(1) => piece.tally.add(Status::Unique),
-                    bitdoku::Count::AtLeast(1) => piece.tally.add(Status::Solved),
-                    _ => piece.tally.add(Status::Multiple),
-                }
-                piece.push(format!("{count}\n"));
-            }
-            piece
-        })?;
-        Ok(Finish::with_findings(tally.of(Status::Invalid)))
+        let tally =
+            self.stream.transform::<Counted>(self.solver.batch_size(), None, console, |batch, encoder, tally| {
+                let counts = batch.records().zip(solver.count_all(batch.puzzles(), self.limit));
+                let rows = counts.map(|(record, count)| Counted { record, count }).enumerate();
+                encoder.encode_for(batch, rows.inspect(|(index, row)| tally.add(row.status(), batch, *index)))
+            })?;
+        Ok(Finish::with_findings(tally.of(&[Status::Invalid])))
+    }
+}
+
+struct Counted<'a> {
+    record: Record<'a>,
+    count: bitdoku::Count,
+}
+
+impl Counted<'_> {
+    fn status(&self) -> Status {
+        match self.count {
+            Invalid(_) => Status::Invalid,
+            GaveUp => Status::GaveUp,
+            Exactly(0) => Status::Unsolvable,
+            Exactly(1) => Status::Unique,
+            AtLeast(1) => Status::Solved,
+            Exactly(_) | AtLeast(_) => Status::Multiple,
+        }
+    }
+}
+
+impl Row for Counted<'_> {
+    const COLUMNS: &'static [Column] = &[Column::LINE, Column::PUZZLE, Column::text("count"), Column::text("status")];
+    const FILLER: Option<u8> = None;
+
+    fn value(&self, column: usize) -> Value<'_> {
+        match (column, self.count) {
+            (0, _) => Value::Integer(self.record.line),
+            (1, _) => self.record.puzzle.ok().into(),
+            (2, Invalid(_) | GaveUp) => Value::Null,
+            // As text, since `1000+` is no number.
+            (2, _) => self.word(),
+            _ => self.status().name().into(),
+        }
+    }
+
+    fn word(&self) -> Value<'_> {
+        Value::Text(self.count.to_string().into())
     }
 }

@@ -47,8 +47,8 @@ impl Dedupe {
         let inputs: Vec<&Path> = self.inputs.paths()?.into_iter().chain(self.against.as_deref()).collect();
         refuse_inputs_as_reports(&inputs, &[self.overlaps.as_deref()])?;
         let (output, [mut overlaps]) = Output::open_together(self.output.path(), [self.overlaps.as_deref()])?;
-        let (mut keeper, mut options) = (Keeper::new(output), self.inputs.read.options());
-        options.rows = true;
+        let mut options = self.inputs.read.options();
+        let mut keeper = Keeper::new(output, &mut options);
         overlaps.as_mut().map(|file| file.write("line,train_line,kind\n")).transpose()?;
         let mut deduplicator = Deduplicator::new(if self.exact { Sameness::Exact } else { Sameness::Symmetry });
         let train = self.against.as_deref().map(|path| self.exclude(&mut deduplicator, path, console)).transpose()?;
@@ -58,7 +58,7 @@ impl Dedupe {
         for path in self.inputs.paths()? {
             let reader = input::open(path, &options, console)?;
             let name = reader.name().to_owned();
-            keeper.begin(&reader, console);
+            keeper.begin(&reader, console)?;
             console.track(input::size(path), self.output.is_stdout());
             deduplicator.dedupe(reader, |batch, fates| {
                 console.advance(batch.progress(), fates.len());
@@ -73,13 +73,8 @@ impl Dedupe {
                 }
                 overlaps.as_mut().map(|file| file.write(rows)).transpose()?;
                 // An invalid record is no duplicate, so it is not this command's to throw away.
-                keeper.keep(
-                    batch
-                        .records()
-                        .zip(fates)
-                        .filter(|(_, fate)| matches!(fate, Fate::First | Fate::Invalid))
-                        .map(|(record, _)| record),
-                )
+                keeper
+                    .keep(batch, (0..fates.len()).filter(|&index| matches!(fates[index], Fate::First | Fate::Invalid)))
             })?;
         }
         Output::finish_together([overlaps, Some(keeper.into_output())])?;

@@ -1,12 +1,14 @@
+use std::ops::Range;
+
 use anyhow::Result;
+use bitdoku::dataset::write::{Format, Pair};
 use bitdoku::{Difficulty, Generator, Solver, Symmetry, pipeline};
-use clap::{Args, ValueEnum};
+use clap::Args;
 
 use super::Finish;
 use crate::args::{SeedArg, one_of};
 use crate::console::Console;
 use crate::output::OutputArg;
-use crate::stream::{PAIR_HEADER, write_pair};
 
 /// Make puzzles that have exactly one solution
 #[derive(Args)]
@@ -23,58 +25,42 @@ pub struct Generate {
     /// The pattern of the clues
     #[arg(long, default_value_t, value_parser = one_of(Symmetry::ALL, Symmetry::name))]
     symmetry: Symmetry,
-    /// How to write each puzzle
-    #[arg(short, long, value_enum, default_value_t)]
-    format: Format,
+    /// 81 cells with dots for blanks; puzzle,solution; the same as JSON Lines; or nine rows [default: line]
+    #[arg(short, long, value_parser = one_of(Format::ALL, Format::name))]
+    format: Option<Format>,
     #[command(flatten)]
     output: OutputArg,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
-enum Format {
-    /// 81 cells, with dots for blanks
-    #[default]
-    Line,
-    /// puzzle,solution
-    Csv,
 }
 
 impl Generate {
     pub fn run(self, console: &mut Console) -> Result<Finish> {
         let generator = Generator::new(self.seed.seed).difficulty(self.difficulty).symmetry(self.symmetry);
         let mut output = self.output.open()?;
-        output.write(if self.format == Format::Csv { PAIR_HEADER } else { "" })?;
+        let encoder = output.begin::<Pair>(self.format, None)?;
+        let has_solutions = matches!(self.format, Some(Format::Csv | Format::Jsonl)) || !output.is_text();
         console.track(Some(self.count), self.output.is_stdout());
 
-        let share = self.count.div_ceil(rayon::current_num_threads() as u64);
-        let batch = if self.difficulty == Difficulty::Extreme { 1 } else { share.clamp(1024, 4096) };
+        // The same for every thread count, so that a compressed file is too.
+        let batch = if self.difficulty == Difficulty::Extreme { 1 } else { 2048 };
         let batches =
             (0..self.count).step_by(batch as usize).map(|start| start..start.saturating_add(batch).min(self.count));
-        pipeline(
-            batches,
-            |numbers| (numbers.clone(), self.format.write(&generator.generate(numbers))),
-            |(done, text)| {
-                console.advance(done.end, done.count());
-                output.write(text)
-            },
-        )?;
+        let work = |numbers: Range<u64>| {
+            let puzzles = generator.generate(numbers.clone());
+            let outcomes = Solver::new().solve_all(if has_solutions { &puzzles } else { &[] });
+            let solution = |index: usize| outcomes.get(index)?.solution().copied();
+            (
+                numbers,
+                encoder.encode(
+                    puzzles.iter().enumerate().map(|(index, &puzzle)| Pair::new(Some(puzzle), solution(index))),
+                ),
+            )
+        };
+        pipeline(batches, work, |(done, chunk)| {
+            console.advance(done.end, done.count());
+            output.put(chunk?)
+        })?;
         output.finish()?;
         console.summarise([]);
         Ok(Finish::Clean)
-    }
-}
-
-impl Format {
-    fn write(self, puzzles: &[bitdoku::Grid]) -> Vec<u8> {
-        let mut text = Vec::new();
-        match self {
-            Format::Line => puzzles.iter().for_each(|puzzle| text.extend(puzzle.to_ascii().iter().chain(b"\n"))),
-            Format::Csv => {
-                for (puzzle, outcome) in puzzles.iter().zip(Solver::new().solve_all(puzzles)) {
-                    write_pair(&mut text, puzzle, outcome.solution());
-                }
-            }
-        }
-        text
     }
 }

@@ -1,0 +1,48 @@
+//! Where things lie in a row, for writing it back with changes.
+
+use std::ops::Range;
+
+use super::dialect::NO_DELIMITER;
+use super::parse::Table;
+
+impl Table {
+    pub fn has_fields(&self) -> bool {
+        self.dialect.delimiter != NO_DELIMITER
+    }
+
+    /// What to put before another field.
+    pub fn delimiter(&self) -> u8 {
+        if self.has_fields() { self.dialect.delimiter } else { b',' }
+    }
+
+    /// How many empty fields a row needs to reach the last column.
+    pub fn fields_lacking(&self, row: &[u8]) -> usize {
+        let columns = self.spans.last().map_or(0, |last| last.first + last.fields);
+        if self.dialect.is_loose() { 0 } else { columns.saturating_sub(self.dialect.raw_fields(row).count()) }
+    }
+
+    /// The same for the header, unless it is short because R has left its first name out.
+    pub fn fields_lacking_in_header(&self) -> usize {
+        let ends_unnamed = self.roles.columns.last().is_some_and(|last| last.name.is_none());
+        self.header.as_ref().filter(|_| ends_unnamed).map_or(0, |(_, header)| self.fields_lacking(header))
+    }
+
+    /// The bytes of a row's puzzle, and of its label if it has one.
+    pub fn grid_places(&self, row: &[u8]) -> [Option<Range<usize>>; 2] {
+        let fields: Vec<&[u8]> = self.dialect.fields(row).collect();
+        let offset = |field: &[u8]| field.as_ptr().addr() - row.as_ptr().addr();
+        let place = |column: usize| {
+            let span = self.spans[column];
+            let (first, last) = (fields.get(span.first)?, fields.get(span.first + span.fields - 1)?);
+            Some(offset(first)..offset(last) + last.len()).filter(|place| !place.is_empty())
+        };
+        // A puzzle that is not in its place must not be passed over.
+        let puzzle = place(self.roles.puzzle).unwrap_or(0..0);
+        [
+            Some(puzzle),
+            self.roles
+                .label_or_late(|column| fields.get(self.spans[column].first).is_some_and(|field| field.len() >= 81))
+                .and_then(place),
+        ]
+    }
+}

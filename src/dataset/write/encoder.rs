@@ -1,0 +1,106 @@
+//! The part of writing that any thread can do.
+
+use std::io;
+use std::sync::Arc;
+
+use arrow_array::RecordBatch;
+use arrow_schema::SchemaRef;
+use parquet::arrow::arrow_writer::{ArrowColumnChunk, ArrowRowGroupWriterFactory};
+
+use super::compress::Codec;
+use super::row::{Format, Row};
+use super::{kept, parquet as columns, text};
+use crate::dataset::batch::Batch;
+use crate::dataset::json::JsonLines;
+use crate::dataset::parquet::Whole;
+use crate::dataset::table::Table;
+use crate::grid::Grid;
+
+/// Less text, or fewer rows, wait for more: alone they would compress badly.
+pub(super) const SMALLEST_BLOCK_BYTES: usize = 64 << 10;
+pub(super) const SMALLEST_GROUP_ROWS: usize = 2048;
+
+/// Turns rows into chunks for the [`Writer`](super::Writer) that it came from.
+pub struct Encoder {
+    pub(super) shape: Shape,
+    pub(super) codec: Option<Codec>,
+}
+
+pub(super) enum Shape {
+    Text(Format),
+    KeptTable(Arc<Table>),
+    KeptJson(Arc<JsonLines>),
+    Npy,
+    Parquet { schema: SchemaRef, factory: Arc<ArrowRowGroupWriterFactory>, kept: Option<Whole> },
+}
+
+/// Some rows, ready to be written.
+pub struct Chunk(pub(super) Content);
+
+pub(super) enum Content {
+    /// Text that is still to be compressed, if the output is.
+    Plain(Vec<u8>),
+    Packed(Vec<u8>),
+    Table(RecordBatch),
+    RowGroup(Vec<ArrowColumnChunk>),
+}
+
+impl Encoder {
+    /// Encodes rows that stand alone.
+    ///
+    /// # Errors
+    /// If the encoder keeps an input's rows, or compression fails.
+    pub fn encode<R: Row>(&self, rows: impl IntoIterator<Item = R>) -> io::Result<Chunk> {
+        self.encode_for(&Batch::default(), rows.into_iter().enumerate())
+    }
+
+    /// Encodes rows, each of which belongs to the record of `batch` at its index.
+    ///
+    /// # Errors
+    /// If rows are kept but were not read with [`columns`](crate::dataset::ReadOptions::columns), or one cannot be rewritten.
+    pub fn encode_for<R: Row>(&self, batch: &Batch, rows: impl IntoIterator<Item = (usize, R)>) -> io::Result<Chunk> {
+        let (rows, lost) = (rows.into_iter(), || io::Error::other("the input's rows were not kept"));
+        let source = |index: usize| batch.spans.get(index).map(|span| &batch.text[span.clone()]).ok_or_else(lost);
+        let row_bytes = if matches!(self.shape, Shape::Text(Format::Line) | Shape::Npy) { 91 } else { 200 };
+        let mut bytes = Vec::with_capacity(if matches!(self.shape, Shape::Parquet { .. }) {
+            0
+        } else {
+            rows.size_hint().0 * row_bytes
+        });
+        match &self.shape {
+            // Naming the commonest format lets it compile to a loop of its own.
+            Shape::Text(Format::Line) => rows.for_each(|(_, row)| text::push_row(&mut bytes, &row, Format::Line)),
+            Shape::Text(format) => rows.for_each(|(_, row)| text::push_row(&mut bytes, &row, *format)),
+            Shape::KeptTable(table) => {
+                { rows }.try_for_each(|(index, row)| kept::push_table_row(&mut bytes, table, source(index)?, &row))?
+            }
+            Shape::KeptJson(lines) => {
+                { rows }.try_for_each(|(index, row)| kept::push_json_row(&mut bytes, lines, source(index)?, &row))?
+            }
+            Shape::Npy => {
+                let filler = [R::FILLER.unwrap_or_default(); 81];
+                rows.for_each(|(_, row)| bytes.extend_from_slice(row.grid().map_or(&filler, Grid::digits).as_slice()));
+            }
+            Shape::Parquet { schema, factory, kept } => {
+                let rows: Vec<_> = rows.collect();
+                if rows.is_empty() {
+                    return Ok(Chunk(Content::Plain(bytes)));
+                }
+                let source =
+                    kept.as_ref().map(|whole| batch.table.as_ref().map(|table| (whole, table)).ok_or_else(lost));
+                let table = columns::table(schema, &rows, source.transpose()?)?;
+                let is_small = rows.len() < SMALLEST_GROUP_ROWS;
+                return Ok(Chunk(if is_small {
+                    Content::Table(table)
+                } else {
+                    Content::RowGroup(columns::encode(factory, &[table])?)
+                }));
+            }
+        }
+        let is_digits = matches!(self.shape, Shape::Text(Format::Line | Format::Csv)) && R::FILLER.is_some();
+        Ok(Chunk(match self.codec.filter(|_| bytes.len() >= SMALLEST_BLOCK_BYTES) {
+            Some(codec) => Content::Packed(codec.compress(&bytes, is_digits)?),
+            None => Content::Plain(bytes),
+        }))
+    }
+}

@@ -1,0 +1,99 @@
+//! An input's own rows of text, with results added.
+
+use std::io;
+
+use super::row::{Column, Row, Value};
+use super::text::{push_field, push_member};
+use crate::dataset::json::JsonLines;
+use crate::dataset::table::Table;
+use crate::dataset::text::cells::is_cell;
+use crate::dataset::text::lines::without_ending;
+use crate::grid::{Grid, cell_value};
+
+/// The columns that are added to a kept row, with their indexes.
+pub(super) fn added<R: Row>() -> impl Iterator<Item = (usize, &'static Column)> {
+    R::COLUMNS.iter().enumerate().filter(|(_, column)| column.is_added)
+}
+
+/// Writes `grid` over the 81 cells of `text`, with the blank and the punctuation that it has.
+pub(super) fn respell(text: &mut [u8], grid: &Grid) -> io::Result<()> {
+    if text.iter().filter(|&&byte| is_cell(byte)).count() != 81
+        || text.iter().any(|&byte| byte.is_ascii_alphabetic() && !is_cell(byte))
+    {
+        return Err(io::Error::other("a grid cannot be replaced inside its row, since it is not just 81 cells"));
+    }
+    let blank = text.iter().copied().find(|&byte| cell_value(byte) == Some(0)).unwrap_or(b'0');
+    for (cell, &digit) in text.iter_mut().filter(|byte| is_cell(**byte)).zip(grid.digits()) {
+        *cell = if digit == 0 { blank } else { b'0' + digit };
+    }
+    Ok(())
+}
+
+/// The ending of a row, or the one to give it.
+fn ending(row: &[u8]) -> &[u8] {
+    let length = row.iter().rev().take_while(|byte| b"\r\n".contains(byte)).count();
+    if length == 0 { b"\n" } else { &row[row.len() - length..] }
+}
+
+/// Appends `body`, with the grids of `row` in place of those at `places` if it has new ones.
+fn push_body<R: Row>(
+    text: &mut Vec<u8>,
+    body: &[u8],
+    row: &R,
+    places: impl FnOnce() -> [Option<std::ops::Range<usize>>; 2],
+) -> io::Result<()> {
+    let start = text.len();
+    text.extend_from_slice(body);
+    for (column, place) in R::REPLACES_GRIDS.then(places).into_iter().flatten().enumerate() {
+        if let (Some(place), Value::Grid(grid)) = (place, row.value(column)) {
+            respell(&mut text[start..][place], grid)?;
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn table_header<R: Row>(table: &Table) -> Vec<u8> {
+    let Some((_, header)) = &table.header else { return Vec::new() };
+    let mut text = without_ending(header).to_vec();
+    if added::<R>().next().is_some() {
+        text.extend(std::iter::repeat_n(table.delimiter(), table.fields_lacking_in_header()));
+    }
+    added::<R>().for_each(|(_, column)| text.extend([table.delimiter()].into_iter().chain(column.kept_name().bytes())));
+    [&text, ending(header)].concat()
+}
+
+pub(super) fn push_table_row<R: Row>(text: &mut Vec<u8>, table: &Table, source: &[u8], row: &R) -> io::Result<()> {
+    let body = without_ending(source);
+    push_body(text, body, row, || table.grid_places(body))?;
+    if added::<R>().next().is_some() {
+        text.extend(std::iter::repeat_n(table.delimiter(), table.fields_lacking(body)));
+    }
+    for (index, _) in added::<R>() {
+        text.push(table.delimiter());
+        push_field(text, &row.value(index), table.delimiter());
+    }
+    text.extend_from_slice(ending(source));
+    Ok(())
+}
+
+pub(super) fn push_json_row<R: Row>(text: &mut Vec<u8>, lines: &JsonLines, source: &[u8], row: &R) -> io::Result<()> {
+    let (body, start) = (without_ending(source).trim_ascii_end(), text.len());
+    if added::<R>().next().is_none() {
+        text.extend([without_ending(source), ending(source)].concat());
+        return Ok(());
+    }
+    // What is no object has no place for more members, so it becomes a member itself.
+    let is_valid = serde_json::from_slice::<serde::de::IgnoredAny>(body).is_ok();
+    let is_object = is_valid && body.ends_with(b"}");
+    text.extend_from_slice(if is_object { b"" } else { b"{\"bitdoku_row\":" });
+    match is_valid {
+        true => push_body(text, &body[..body.len() - usize::from(is_object)], row, || lines.grid_places(body))?,
+        false => serde_json::to_writer(&mut *text, &String::from_utf8_lossy(body))?,
+    }
+    for (index, column) in added::<R>() {
+        text.extend((text[start..].trim_ascii() != b"{").then_some(b','));
+        push_member(text, &column.kept_name(), &row.value(index));
+    }
+    text.extend([b"}", ending(source)].concat());
+    Ok(())
+}

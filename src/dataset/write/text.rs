@@ -1,0 +1,70 @@
+//! Rows as text.
+
+use super::row::{Format, Row, Value};
+
+/// Appends a value as it is, with no quotes.
+#[inline(always)]
+pub(super) fn push_bare(text: &mut Vec<u8>, value: &Value) {
+    match value {
+        Value::Null => {}
+        // Straight into place, which is quicker than copying `to_ascii`.
+        Value::Grid(grid) => {
+            text.extend(grid.digits().iter().map(|&digit| if digit == 0 { b'.' } else { b'0' + digit }))
+        }
+        Value::Text(words) => text.extend_from_slice(words.as_bytes()),
+        Value::Integer(number) => text.extend_from_slice(itoa::Buffer::new().format(*number).as_bytes()),
+        Value::Real(number) => text.extend_from_slice(format!("{number:?}").as_bytes()),
+    }
+}
+
+#[inline(always)]
+pub(super) fn push_field(text: &mut Vec<u8>, value: &Value, delimiter: u8) {
+    let needs_quotes = matches!(value, Value::Text(words) if words.as_bytes().contains(&delimiter));
+    text.extend(needs_quotes.then_some(b'"'));
+    push_bare(text, value);
+    text.extend(needs_quotes.then_some(b'"'));
+}
+
+/// Appends `"name":value`.
+#[inline(always)]
+pub(super) fn push_member(text: &mut Vec<u8>, name: &str, value: &Value) {
+    let quote: &[u8] = if matches!(value, Value::Grid(_) | Value::Text(_)) { b"\"" } else { b"" };
+    [b"\"", name.as_bytes(), b"\":", quote].iter().for_each(|part| text.extend_from_slice(part));
+    push_bare(text, value);
+    text.extend_from_slice(if matches!(value, Value::Null) { b"null" } else { quote });
+}
+
+#[inline(always)]
+pub(super) fn push_row<R: Row>(text: &mut Vec<u8>, row: &R, format: Format) {
+    match format {
+        Format::Line => {
+            let (grid, word) = (row.grid(), row.word());
+            push_bare(text, &grid.into());
+            if !matches!(word, Value::Null) {
+                text.extend(grid.map(|_| b' '));
+                push_bare(text, &word);
+            }
+        }
+        Format::Csv => {
+            for column in 0..R::COLUMNS.len() {
+                text.extend((column > 0).then_some(b','));
+                push_field(text, &row.value(column), b',');
+            }
+        }
+        Format::Jsonl => {
+            for (index, column) in R::COLUMNS.iter().enumerate() {
+                text.push(if index == 0 { b'{' } else { b',' });
+                push_member(text, column.name, &row.value(index));
+            }
+            text.push(b'}');
+        }
+        Format::Grid => {
+            text.extend((!text.is_empty()).then_some(b'\n'));
+            let parts = [row.grid().map(|grid| format!("{grid:#}")), Some(row.sentence().to_owned())];
+            text.extend(
+                parts.into_iter().flatten().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n").bytes(),
+            );
+        }
+    }
+    text.push(b'\n');
+}

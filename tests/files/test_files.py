@@ -1,0 +1,118 @@
+"""Other programs open what bitdoku writes, and bitdoku reads what they write."""
+
+import datetime
+import decimal
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+PROGRAM = ROOT / "target/release/bitdoku"
+PAIRS = pd.read_csv(ROOT / "datasets/minimal.csv", dtype=str)
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def run(command, status=0):
+        done = subprocess.run([PROGRAM, *command.split()], capture_output=True, text=True, check=False)
+        assert done.returncode == status, done.stderr
+        return done.stdout
+
+    return run
+
+
+def cells(grids):
+    return np.array([[int(cell) for cell in grid.replace(".", "0")] for grid in grids])
+
+
+def rich_table(rows, nested):
+    pairs = PAIRS.iloc[np.arange(rows) % len(PAIRS)]
+    columns = {
+        "id": pa.array(range(rows), pa.uint32()),
+        "puzzle": pa.array(pairs.puzzle.tolist(), pa.large_string()),
+        "solution": pairs.solution.tolist(),
+        "when": pa.array([datetime.datetime(2024, 1, 1, tzinfo=datetime.UTC)] * rows, pa.timestamp("ms", "Asia/Tokyo")),
+        "price": [decimal.Decimal("1.50"), None] * (rows // 2),
+        "level": pa.array(["easy", "hard"] * (rows // 2)).dictionary_encode(),
+        "meta": [{"a": index, "b": "x"} for index in range(rows)],
+    }
+    return pa.table(columns | ({"tags": [[[index], []] if index % 3 else None for index in range(rows)]} if nested else {}))
+
+
+@pytest.mark.parametrize("tool, name", [("gzip", "out.csv.gz"), ("zstd", "out.csv.zst")])
+def test_compressed_text_is_sound(run, tool, name):
+    pd.concat([PAIRS] * 9).to_csv("in.csv", index=False)
+    run(f"solve in.csv -f csv -o {name}")
+    subprocess.run([tool, "-t", name], check=True)
+    assert pl.read_csv(name, infer_schema=False)["solution"].to_list() == PAIRS.solution.tolist() * 9
+    if tool == "zstd":
+        assert "XXH64" in subprocess.check_output(["zstd", "-l", name], text=True)
+    else:
+        assert pd.read_csv(name, dtype=str).solution.tolist() == PAIRS.solution.tolist() * 9
+
+
+def test_a_result_without_a_grid_keeps_its_row(run):
+    Path("in.txt").write_text(f"{PAIRS.puzzle[0]}\noops\n{PAIRS.puzzle[1]}\n")
+    run("solve in.txt -o out.parquet", 1)
+    run("solve in.txt -o out.npy", 1)
+    assert pl.read_parquet("out.parquet").row(1) == (2, None, None, "invalid")
+    assert pd.read_parquet("out.parquet").solution[2] == PAIRS.solution[1]
+    array = np.load("out.npy")
+    assert array.dtype == np.uint8 and np.array_equal(array, cells([PAIRS.solution[0], "0" * 81, PAIRS.solution[1]]))
+
+
+@pytest.mark.parametrize("nested", [False, True])
+def test_parquet_keeps_every_column(run, nested):
+    pq.write_table(rich_table(30_000, nested), "in.parquet", row_group_size=21_000)
+    table = pq.read_table("in.parquet")
+    run("solve in.parquet --keep-columns -o out.parquet")
+    solved = pq.read_table("out.parquet")
+    assert solved.select(table.column_names).schema.types == table.schema.types
+    assert solved.select(table.column_names).to_pylist() == table.to_pylist()
+    assert solved["bitdoku_solution"].to_pylist() == table["solution"].to_pylist()
+    assert pl.read_parquet("out.parquet").select(table.column_names).equals(pl.read_parquet("in.parquet"))
+
+    run("dedupe in.parquet -o distinct.parquet")
+    assert pq.read_table("distinct.parquet").to_pylist() == table[: len(PAIRS)].to_pylist()
+    run("check in.parquet --keep sound.parquet")
+    assert pd.read_parquet("sound.parquet").id.tolist() == list(range(30_000))
+
+
+@pytest.mark.parametrize("as_lists", [False, True])
+def test_augment_transforms_the_grids_of_a_parquet_row(run, as_lists):
+    grids = {name: cells(PAIRS[name][:5]).reshape(-1, 9, 9).tolist() if as_lists else PAIRS[name][:5] for name in PAIRS}
+    pq.write_table(pa.table({"id": range(5)} | grids), "in.parquet")
+    run("augment in.parquet -c 2 --keep-columns -o out.parquet")
+    assert pq.read_table("out.parquet")["id"].to_pylist() == sorted([*range(5)] * 2)
+    assert run("dedupe --exact out.parquet") == run("augment in.parquet -c 2")
+
+
+@pytest.mark.parametrize("orient", ["split", "records", "index", "columns", "values", "table"])
+@pytest.mark.parametrize("names", [["puzzle", "solution"], ["x", "y"], [0, 1]])
+def test_every_pandas_orient_is_read(run, orient, names):
+    PAIRS[:50].set_axis(names, axis=1).to_json("in.json", orient=orient)
+    assert run("dedupe in.json") == PAIRS[:50].to_csv(index=False)
+
+
+@pytest.mark.parametrize("dtype", ["u1", "i1", ">i2", "<u4", "i8"])
+@pytest.mark.parametrize("shape, order", [((-1, 81), "C"), ((-1, 81), "F"), ((-1, 9, 9), "F")])
+def test_every_integer_array_is_read(run, dtype, shape, order):
+    np.save("in.npy", np.array(cells(PAIRS.puzzle[:7]).reshape(shape), dtype, order=order))
+    assert run("solve in.npy").split() == PAIRS.solution[:7].tolist()
+
+
+@pytest.mark.parametrize("compression", ["brotli", "lz4"])
+def test_a_parquet_chat_is_read(run, compression):
+    def chat(puzzle, solution):
+        return [{"role": "user", "content": f"Solve {puzzle} now"}, {"role": "assistant", "content": f"So: {solution}."}]
+
+    pq.write_table(pa.table({"messages": [chat(*pair) for pair in PAIRS[:9].values]}), "in.parquet", compression=compression)
+    assert run("dedupe in.parquet") == PAIRS[:9].to_csv(index=False)
