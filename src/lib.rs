@@ -16,6 +16,8 @@
 //! Parallel calls run on the current rayon pool. The library never prints, exits or sets an allocator.
 //! The feature `dataset` adds file reading, and `cli` the program; both are on by default.
 
+#![forbid(unsafe_code)]
+
 pub mod audit;
 mod bulk;
 #[cfg(feature = "dataset")]
@@ -35,7 +37,7 @@ pub use grid::{Cell, Clash, Digit, Grid, GridError, Unit};
 pub use names::UnknownName;
 #[doc(hidden)]
 pub use solver::unstable;
-pub use solver::{Count, Effort, Engine, Isa, Outcome, Reason, Solver, Status, Step, UnsupportedIsa};
+pub use solver::{Count, Effort, Engine, Ideas, Isa, Outcome, Reason, Search, Solver, Status, Step, UnsupportedIsa};
 pub use symmetry::{Transform, augment};
 
 #[cfg(doctest)]

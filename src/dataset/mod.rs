@@ -34,6 +34,7 @@ pub use error::ReadError;
 pub use options::{Layout, ReadOptions};
 pub use plan::{Plan, PlannedColumn, Role, Summary};
 pub use reader::{Reader, printable};
+pub use value::prediction_in;
 
 pub use crate::fault::Fault;
 pub use crate::record::Record;

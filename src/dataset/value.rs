@@ -206,6 +206,17 @@ impl<'a> Value<'a> {
     }
 }
 
+/// The last grid in a text, such as a model's answer, as `score` reads it. A bad cell in it becomes a blank.
+///
+/// ```
+/// let answer = format!("I think it is {}.", "123456789".repeat(9));
+/// assert_eq!(bitdoku::dataset::prediction_in(&answer).map(|grid| grid.clue_count()), Some(81));
+/// assert_eq!(bitdoku::dataset::prediction_in("I give up."), None);
+/// ```
+pub fn prediction_in(text: &str) -> Option<Grid> {
+    Value::from(text.as_bytes()).answer().map_or_else(|fault| fault.salvage().copied(), Some)
+}
+
 /// The grid that a list of cells or of rows is, or comes close to.
 fn spelt_grid(items: &[Value]) -> Option<Reading> {
     if items.len() >= NEAR_MISS_CELLS && items.iter().all(Value::is_cell_sized) {

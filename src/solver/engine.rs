@@ -46,3 +46,17 @@ impl AddAssign for Effort {
         self.busy_lane_rounds += other.busy_lane_rounds;
     }
 }
+
+/// How much of `fast` a [traced](crate::Solver::trace_with) search uses. Each has the ideas of those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Ideas {
+    /// Candidate masks, with guesses in the first blank cell.
+    Bitmasks,
+    /// Guesses in the cell with the fewest candidates.
+    FewestCandidates,
+    /// A cell with one candidate is filled without a guess.
+    NakedSingles,
+    /// So is a digit's only place in a unit. This is all of `fast`.
+    HiddenSingles,
+}

@@ -17,11 +17,11 @@ mod vector;
 
 use std::sync::atomic::AtomicBool;
 
-pub use engine::{Effort, Engine};
+pub use engine::{Effort, Engine, Ideas};
 pub(crate) use fast::Board;
 use fearless_simd::Level;
 use one::Setup;
-pub use outcome::{Count, Outcome, Status};
+pub use outcome::{Count, Outcome, Search, Status};
 use report::{Goal, NO_GUESS_LIMIT, Progress};
 pub use simd::{Isa, UnsupportedIsa, unstable};
 pub use step::{Reason, Step};
@@ -156,6 +156,23 @@ impl Solver {
     pub fn trace(&self, puzzle: &Grid, observe: impl FnMut(Step)) -> Outcome {
         let goal = self.solving();
         self.setup.trace(puzzle, goal, observe).map_or_else(Outcome::Invalid, |progress| progress.answer(goal))
+    }
+
+    /// Like [`trace`](Solver::trace) for `fast`, with only some of its ideas. The others are compiled away.
+    pub fn trace_with(&self, ideas: Ideas, puzzle: &Grid, observe: impl FnMut(Step)) -> Outcome {
+        let goal = self.solving();
+        puzzle
+            .first_clash()
+            .map_or_else(|| fast::search_with(ideas, puzzle, goal, observe).answer(goal), Outcome::Invalid)
+    }
+
+    /// Counts one puzzle's solutions up to `limit` on the calling thread, and keeps the first. `solo` stands in for `simd`.
+    #[inline]
+    pub fn search(&self, puzzle: &Grid, limit: u64) -> Search {
+        let engine = if self.setup.engine == Engine::Simd { Engine::Solo } else { self.setup.engine };
+        let (goal, mut progress) = (Goal { limit: limit.max(1), ..self.solving() }, Progress::default());
+        let count = Setup { engine, ..self.setup }.answer_one(puzzle, goal, &mut progress);
+        Search { count, solution: progress.first, guesses: progress.report.guesses.min(goal.max_guesses) }
     }
 
     fn counting(&self, limit: u64) -> Goal {

@@ -111,3 +111,15 @@ impl fmt::Display for Count {
         }
     }
 }
+
+/// All that one [search](crate::Solver::search) found out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Search {
+    /// The solutions, up to the limit.
+    pub count: Count,
+    /// The first of them.
+    pub solution: Option<Grid>,
+    /// The [guesses](crate::Effort::guesses) that it took.
+    pub guesses: u64,
+}

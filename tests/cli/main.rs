@@ -7,6 +7,8 @@ mod formats;
 mod manual;
 mod measure;
 mod output;
+#[cfg(unix)]
+mod outsiders;
 mod reading;
 mod release;
 mod solve;

@@ -1,7 +1,7 @@
 use serde_json::Value;
 
 use crate::common::{A, M, SA, padded, unsolvable};
-use crate::{Desk, PROGRAM, finish, lines, pipe};
+use crate::{Desk, finish, lines, pipe};
 
 fn desk() -> Desk {
     Desk::new().with("in.txt", lines(&[A, M, &unsolvable(), SA]))
@@ -22,7 +22,9 @@ fn bench_has_a_row_for_each_engine_and_thread_count() {
     for row in &rows {
         let samples: Vec<f64> = serde_json::from_value(row["samples"].clone()).unwrap();
         let median = row["ns_per_puzzle"].as_f64().unwrap();
-        assert!(samples.len() >= 3 && samples.iter().filter(|&&sample| sample > median).count() <= samples.len() / 2);
+        let above = samples.iter().filter(|&&sample| sample > median * (1.0 + 1e-9)).count();
+        let below = samples.iter().filter(|&&sample| sample < median * (1.0 - 1e-9)).count();
+        assert!(samples.len() >= 3 && above.max(below) <= samples.len() / 2, "{row}");
         assert_eq!((&row["dataset"], &row["puzzles"]), (&"in.txt".into(), &4.into()));
     }
     let table = desk
@@ -41,30 +43,41 @@ fn bench_has_a_row_for_each_engine_and_thread_count() {
 #[test]
 fn a_figure_with_give_ups_is_a_bound() {
     let table = desk().run("bench in.txt --time 0.05 --max-guesses 10").exits(0).out;
-    let row = |engine: &str| table.lines().find(|line| line.contains(engine) && line.starts_with(" in.txt")).unwrap();
-    assert!(row("slow").contains('≤') && row("fast").contains('≥'), "{table}");
-    assert!(table.contains("slow on in.txt: a limit of 10 guesses; gave up on 1"), "{table}");
+    let row = |engine: &str| table.lines().find(|line| line.trim_start().starts_with(engine)).unwrap();
+    assert!(row("slow").contains('≥') && row("fast").contains('≥'), "{table}");
+    assert!(table.contains("a limit of 10 guesses") && table.contains("figures are bounds"), "{table}");
 }
 
-#[cfg(unix)]
 #[test]
-fn an_outside_solver_is_ranked_only_if_it_is_right() {
-    let desk = desk();
-    let race = |outsider: &str| {
-        let mut command = desk.command("bench in.txt --time 0.05 --json --against");
-        command.arg(outsider);
-        finish(command, "")
-    };
-    // The program cannot start itself under an emulator.
-    if std::env::var_os("BITDOKU_TEST_RUNNER").is_none() {
-        let honest = rows(&race(&format!("'{PROGRAM}' solve --format csv")).exits(0).out);
-        assert!(honest.len() == 2 && honest.iter().all(|row| row["speedup"].is_f64() && row["whole_process"] == true));
-    }
-    for cheat in ["cat", "tr . 1", "true", &format!("for i in 1 2 3 4; do echo {SA}; done")] {
-        let row = &rows(&race(cheat).exits(1).out)[0];
-        assert!(row["wrong"].is_string() && row["speedup"].is_null() && row["ns_per_puzzle"].is_null(), "{row}");
-    }
-    assert!(race("echo no licence >&2; exit 3").exits(1).out.contains("it said \\\"no licence"));
+fn a_slowdown_fails_the_run_and_reports_are_written() {
+    let baseline =
+        |time: f64| format!(r#"[{{"dataset": "in.txt", "engine": "solo", "threads": 1, "ns_per_puzzle": {time}}}]"#);
+    let desk = desk().with("quick.json", baseline(1e-6)).with("slow.json", baseline(1e12));
+    let bench = |more: &str| desk.run(&format!("bench in.txt --time 0.05 --fail-above 10 {more}"));
+    assert!(bench("-e solo --baseline quick.json").exits(1).out.contains("slower than the baseline"));
+    bench("-e solo --baseline slow.json --csv rows.csv --html page.html").exits(0);
+    assert!(desk.read("rows.csv").lines().nth(1).unwrap().starts_with("in.txt,solo,1,4,4,"));
+    assert!(desk.read("page.html").contains("class=\"bar\""));
+    bench("-e fast --baseline slow.json").exits(2).says(&["nothing to compare"]);
+}
+
+#[test]
+fn the_ladder_adds_one_idea_on_each_rung() {
+    let desk = Desk::new().with("a.txt", lines(&[A])).with("b.txt", lines(&[M, "1234"]));
+    let report: Value =
+        serde_json::from_str(&desk.run("profile a.txt b.txt --json --csv costs.csv").exits(1).out).unwrap();
+    let ladder = report["ladder"].as_array().unwrap();
+    let names: Vec<&str> = ladder.iter().map(|rung| rung["name"].as_str().unwrap()).collect();
+    assert_eq!(names, ["array scan", "bitmasks", "MRV", "naked singles", "hidden singles", "solo", "simd"]);
+    let [placements, guesses] =
+        ["placements", "guesses"].map(|key| ladder.iter().map(|rung| rung[key].as_f64()).collect::<Vec<_>>());
+    assert!(
+        placements[0] == placements[1] && placements[1] > placements[2] && placements[3] > placements[4],
+        "{report}"
+    );
+    assert!(guesses[2] == placements[2] && guesses[3] < guesses[2], "{report}");
+    assert_eq!((&report["puzzles"], &report["invalid"], &report["multiple"]), (&2.into(), &1.into(), &1.into()));
+    assert!(desk.read("costs.csv").ends_with(&format!("{M},b.txt\n")));
 }
 
 #[test]
@@ -103,7 +116,9 @@ fn a_profile_counts_alike_on_every_run() {
         let report =
             desk.run(&format!("profile in.txt -j {jobs} --sample 20 --max-guesses 9000 --csv costs.csv")).exits(0).out;
         assert!(
-            ["sample of 20 of 30", "p99", "█", "Costliest", "lane occupancy"].iter().all(|part| report.contains(part)),
+            ["sample of 20 of 30", "p99", "█", "Costliest", "occupancy", "times as fast as slow"]
+                .iter()
+                .all(|part| report.contains(part)),
             "{report}"
         );
         let without_time = |row: &str| {

@@ -1,6 +1,7 @@
-"""The two HTML pages, in headless Chromium. BITDOKU names the program; SCREENSHOTS, a folder for pictures."""
+"""The HTML pages, in headless Chromium. BITDOKU names the program; SCREENSHOTS, a folder for pictures."""
 
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -12,6 +13,7 @@ ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = os.environ.get("BITDOKU", ROOT / "target/release/bitdoku")
 PUZZLE = ".....7..4.....6..386.2.....5.9.82...64.....8.......7.........42.1..3....7.3.....9"
 SOLUTION = "321597864497816253865243197579182436642375981138964725986751342214639578753428619"
+TWO_WAYS = ".2159786..9781625.865243197579182436642375981138964725986751342214639578753428619"
 HOSTILE = "<img src=x onerror=alert(1)>&amp;{body}.txt"
 
 
@@ -21,10 +23,10 @@ def browser():
         yield playwright.chromium.launch(executable_path=os.environ.get("CHROMIUM") or shutil.which("chromium"))
 
 
-@pytest.fixture(params=[1280, 375], ids=["wide", "narrow"])
+@pytest.fixture(params=[1366, 375], ids=["wide", "narrow"])
 def visit(request, browser, tmp_path):
     """Opens the page that a command writes, and afterwards checks that it was quiet and fitted the window."""
-    page = browser.new_page(viewport={"width": request.param, "height": 800})
+    page = browser.new_page(viewport={"width": request.param, "height": 650})
     problems, requests = [], []
     page.on("console", lambda message: problems.append(message.text))
     page.on("pageerror", lambda error: problems.append(error))
@@ -70,16 +72,82 @@ def test_replay_controls(visit):
     scrubber.fill("37")
 
 
+def test_replay_teaches(visit):
+    page = visit("show", PUZZLE)
+    expect(page.locator("#fast .rows")).to_have_text("123456789")
+    expect(page.locator("#fast .columns")).to_have_text("123456789")
+    page.check("#candidates")
+    expect(page.locator("#fast .board > div").first).to_have_text("1239")
+    for engine, why_guess in [("slow", "first blank cell"), ("fast", "no cell has fewer candidates")]:
+        first = "([engine, kind]) => { const trace = DATA.traces.find((trace) => trace.engine === engine);"
+        first += "return 1 + trace.steps.findIndex((step) => trace.distinct[step].kind === kind) }"
+        slider = page.locator(f"#{engine} input")
+        slider.fill(str(page.evaluate(first, [engine, "guess"])))
+        expect(page.locator(f"#{engine} .why")).to_contain_text(why_guess)
+        slider.fill(str(page.evaluate(first, [engine, "backtrack"])))
+        expect(page.locator(f"#{engine} .why")).to_contain_text(re.compile("No digit fits|has no place left"))
+        assert page.locator(f"#{engine} .board .blamed").count() in (1, 9)
+
+
+def test_finished_boards_are_green_and_blue_and_several_solutions_are_announced(visit):
+    page = visit("show", TWO_WAYS)
+    expect(page.locator("#notice")).to_contain_text("several solutions")
+    page.locator("#scrubber").fill(page.locator("#scrubber").get_attribute("max"))
+    for engine in ["slow", "fast"]:
+        expect(page.locator(f"#{engine} .ending")).to_contain_text("one of several")
+        expect(page.locator(f"#{engine} .board > :is(.given, .single)")).to_have_count(81)
+    if page.viewport_size["width"] > 1000:
+        for part in ["#fast .ending", "#fast .reason", "#slow .why"]:
+            expect(page.locator(part)).to_be_in_viewport(ratio=1)
+
+
+def test_boards_stay_put_and_stepping_back_undoes(visit):
+    page = visit("show", PUZZLE)
+    places, boards = set(), []
+    for position in [0, 1, 9, 30, 5000, 30, 9]:
+        page.locator("#scrubber").fill(str(position))
+        places.add(page.locator("#fast .board").evaluate("board => board.getBoundingClientRect().top + scrollY"))
+        boards.append(page.locator("#slow .board").inner_html())
+    assert len(places) == 1 and boards[2:4] == boards[:4:-1]
+
+
+def test_a_step_does_not_replay_from_the_start(visit):
+    page = visit("show", PUZZLE)
+    page.locator("#scrubber").fill("5000")
+    count = "() => { const { stepAt } = Search.prototype; window.looks = 0;"
+    page.evaluate(count + "Search.prototype.stepAt = function (at) { window.looks += 1; return stepAt.call(this, at) } }")
+    page.click("#step")
+    assert 0 < page.evaluate("looks") < 50
+
+
+def test_the_back_button_leaves_controls_and_boards_in_step(browser, tmp_path):
+    subprocess.run([PROGRAM, "show", PUZZLE, "--html", "page.html"], cwd=tmp_path, check=True)
+    page = browser.new_page()
+    page.goto((tmp_path / "page.html").as_uri())
+    page.locator("#scrubber").fill("40")
+    page.goto("about:blank")
+    page.go_back()
+    expect(page.locator("#slow .counters")).to_contain_text(f"step {page.locator('#scrubber').input_value()} of")
+
+
 def test_cut_trace(visit):
     page = visit("show", "..............3.85..1.2.......5.7.....4...1...9.......5......73..2.1........4...9")
     expect(page.locator("#slow .ending")).to_contain_text("cut at the limit of 200,000 steps")
 
 
 def test_profile_charts(visit):
-    page = visit("profile --sample 300", (ROOT / "datasets/hard.txt").read_text())
-    expect(page.locator("svg")).to_have_count(3)
+    page = visit("profile --sample 300 --max-guesses 50000", (ROOT / "datasets/hard.txt").read_text())
+    expect(page.locator(".verdict")).to_contain_text("fast is at least")
+    expect(page.locator(".bars").first.locator(".bar")).to_have_count(7)
     expect(page.locator("svg circle")).to_have_count(300)
-    expect(page.locator("body")).to_contain_text("lane occupancy")
+    for words in ["a seeded sample of 300 of 5,000", "logarithmic", "cannot be ranked", "lane occupancy"]:
+        expect(page.locator("body")).to_contain_text(words)
+    assert page.locator("svg text").last.evaluate("text => 12.5 * text.getScreenCTM().b") ** 2 >= 11**2
+
+
+def test_bench_chart(visit):
+    page = visit("bench --time 0.2", (ROOT / "datasets/medium.txt").read_text())
+    expect(page.locator(".bar")).to_have_count(4)
 
 
 @pytest.mark.parametrize("command", ["show", "profile"])

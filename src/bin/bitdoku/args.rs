@@ -3,9 +3,13 @@
 use std::fmt::Debug;
 use std::str::FromStr;
 
+use anyhow::ensure;
+use bitdoku::dataset::printable;
 use bitdoku::{Engine, Isa, Solver};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
+
+use crate::measure::library::Library;
 
 /// Parses one of the library's named choices, and lists them in help and completions.
 pub fn one_of<T>(all: &[T], name: fn(T) -> &'static str) -> impl TypedValueParser<Value = T> + use<T>
@@ -24,9 +28,57 @@ pub fn positive(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|number| (1e-3..=1e9).contains(number)).ok_or("expected a number from 0.001 to 1e9")
 }
 
+pub fn percent(text: &str) -> Result<f64, &'static str> {
+    let number = text.trim_end_matches('%').parse().ok();
+    number.filter(|number| (0.0..=1e9).contains(number)).ok_or("expected a percentage from 0")
+}
+
+pub fn sample_size(text: &str) -> Result<usize, &'static str> {
+    let size = if text == "all" { Some(usize::MAX) } else { text.parse().ok() };
+    size.filter(|&size| size > 0).ok_or("expected a number from 1, or all")
+}
+
+#[derive(Args)]
+pub struct LibraryArgs {
+    /// Load a solver with the field's C signature from a shared library; may be repeated
+    #[arg(long, value_name = "PATH:SYMBOL")]
+    library: Vec<String>,
+    /// What to call each outside solver, in order
+    #[arg(long, value_delimiter = ',')]
+    name: Vec<String>,
+}
+
+impl LibraryArgs {
+    pub fn load(&self) -> anyhow::Result<Vec<(String, Library)>> {
+        let libraries: Vec<Library> =
+            self.library.iter().map(|argument| Library::load(argument)).collect::<Result<_, _>>()?;
+        let usual_name = |(library, argument): (&Library, &String)| {
+            let namesakes = libraries.iter().filter(|other| other.symbol == library.symbol).count();
+            if namesakes > 1 || library.symbol.parse::<Engine>().is_ok() {
+                printable(argument)
+            } else {
+                library.symbol.clone()
+            }
+        };
+        let names = self.name_each(libraries.iter().zip(&self.library).map(usual_name).collect())?;
+        Ok(names.into_iter().zip(libraries).collect())
+    }
+
+    /// `usual` names, with those that were given in place of the first.
+    pub fn name_each(&self, mut usual: Vec<String>) -> anyhow::Result<Vec<String>> {
+        ensure!(self.name.len() <= usual.len(), "--name has more names than there are outside solvers");
+        for (index, name) in self.name.iter().enumerate() {
+            let is_taken = name.parse::<Engine>().is_ok() || self.name[..index].contains(name);
+            ensure!(!is_taken, "--name {name:?} is taken: rows with one name could not be told apart");
+            usual[index] = printable(name);
+        }
+        Ok(usual)
+    }
+}
+
 #[derive(Args)]
 pub struct IsaArg {
-    /// Instruction set for simd [default: the best that this CPU has]
+    /// Instruction set for simd and solo [default: the best that this CPU has]
     #[arg(long, value_parser = one_of(Isa::ALL, Isa::name))]
     isa: Option<Isa>,
 }

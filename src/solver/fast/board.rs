@@ -70,7 +70,7 @@ impl Board {
     }
 
     pub fn place_naked_singles(&mut self, observe: &mut impl FnMut(Step)) -> Result<bool, Constraint> {
-        let singles = self.open_cells(|candidates| without_lowest(candidates) == 0);
+        let singles = self.forced_cells();
         for cell in singles {
             match self.candidates[cell.index()] {
                 0 => return Err(Constraint::Cell(cell)),
@@ -125,6 +125,12 @@ impl Board {
 
     pub fn is_full(&self) -> bool {
         self.open.0 == 0
+    }
+
+    /// The open cells with one candidate, or none.
+    #[inline]
+    pub fn forced_cells(&self) -> CellSet {
+        self.open_cells(|candidates| without_lowest(candidates) == 0)
     }
 
     /// The open cells with two candidates, once no single is left.

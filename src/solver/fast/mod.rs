@@ -5,15 +5,35 @@ mod board;
 pub(crate) use board::Board;
 use board::Constraint;
 
+use super::engine::Ideas;
 use super::patience::{Flow, Patience};
 use super::report::{Goal, Progress};
 use super::step::{Reason, Step};
 use crate::grid::{Cell, Digit, Grid, Mask, Unit};
 
+// The levels of `Ideas`, as a constant parameter can take them.
+const BITMASKS: u8 = Ideas::Bitmasks as u8;
+const FEWEST_CANDIDATES: u8 = Ideas::FewestCandidates as u8;
+const NAKED_SINGLES: u8 = Ideas::NakedSingles as u8;
+const ALL_IDEAS: u8 = Ideas::HiddenSingles as u8;
+
 /// Searches a puzzle whose clues do not clash.
 pub(super) fn search(puzzle: &Grid, goal: Goal, observe: impl FnMut(Step)) -> Progress {
-    let mut search =
-        Search { goal, progress: Progress::default(), observe, conflicts: [0; 324], patience: Patience::new(0) };
+    search_at::<ALL_IDEAS>(puzzle, goal, observe)
+}
+
+pub(super) fn search_with(ideas: Ideas, puzzle: &Grid, goal: Goal, observe: impl FnMut(Step)) -> Progress {
+    match ideas {
+        Ideas::Bitmasks => search_at::<BITMASKS>(puzzle, goal, observe),
+        Ideas::FewestCandidates => search_at::<FEWEST_CANDIDATES>(puzzle, goal, observe),
+        Ideas::NakedSingles => search_at::<NAKED_SINGLES>(puzzle, goal, observe),
+        Ideas::HiddenSingles => search_at::<ALL_IDEAS>(puzzle, goal, observe),
+    }
+}
+
+fn search_at<const IDEAS: u8>(puzzle: &Grid, goal: Goal, observe: impl FnMut(Step)) -> Progress {
+    let (progress, patience) = (Progress::default(), Patience::new(0));
+    let mut search = Search::<_, IDEAS> { goal, progress, observe, conflicts: [0; 324], patience };
     while search.explore(&mut Board::new(puzzle)) == Flow::Restart {}
     search.progress
 }
@@ -23,8 +43,13 @@ pub(super) fn search_among(candidates: &[Mask; 81], goal: Goal, progress: &mut P
     let mut board = Board::new(&Grid::EMPTY);
     board.candidates[..81].copy_from_slice(candidates);
     let patience = Patience::lost(progress.report.guesses);
-    let mut search =
-        Search { goal, progress: std::mem::take(progress), observe: |_| {}, conflicts: [0; 324], patience };
+    let mut search = Search::<_, ALL_IDEAS> {
+        goal,
+        progress: std::mem::take(progress),
+        observe: |_| {},
+        conflicts: [0; 324],
+        patience,
+    };
     let mut flow = Flow::Restart;
     while flow == Flow::Restart {
         flow = search.explore(&mut { board });
@@ -33,7 +58,7 @@ pub(super) fn search_among(candidates: &[Mask; 81], goal: Goal, progress: &mut P
     flow
 }
 
-struct Search<O> {
+struct Search<O, const IDEAS: u8> {
     goal: Goal,
     progress: Progress,
     observe: O,
@@ -42,16 +67,16 @@ struct Search<O> {
     patience: Patience,
 }
 
-impl<O: FnMut(Step)> Search<O> {
+impl<O: FnMut(Step), const IDEAS: u8> Search<O, IDEAS> {
     /// Searches below `board`.
     fn explore(&mut self, board: &mut Board) -> Flow {
-        if let Err(broken) = board.propagate(&mut self.observe) {
+        if let Err(broken) = self.place_singles(board) {
             self.conflicts[slot(broken)] = self.conflicts[slot(broken)].saturating_add(1);
             return Flow::Exhausted;
         }
         let guesses = self.progress.report.guesses;
-        match if self.patience.steers(guesses) { self.most_troubled(board) } else { fewest_candidates(board) } {
-            Some(_) if self.patience.restarts(guesses) => Flow::Restart,
+        match self.choose(board) {
+            Some(_) if IDEAS == ALL_IDEAS && self.patience.restarts(guesses) => Flow::Restart,
             Some(Constraint::Cell(cell)) => {
                 self.try_each(board, Digit::each(board.candidates[cell.index()]).map(|digit| (cell, digit)))
             }
@@ -63,6 +88,23 @@ impl<O: FnMut(Step)> Search<O> {
                 self.patience = Patience::new(guesses);
                 if self.progress.found(board.grid, self.goal) { Flow::Stop } else { Flow::Exhausted }
             }
+        }
+    }
+
+    #[inline]
+    fn place_singles(&mut self, board: &mut Board) -> Result<(), Constraint> {
+        while IDEAS == NAKED_SINGLES && board.place_naked_singles(&mut self.observe)? {}
+        if IDEAS == ALL_IDEAS { board.propagate(&mut self.observe) } else { Ok(()) }
+    }
+
+    /// What to branch on, unless the board is full.
+    #[inline]
+    fn choose(&self, board: &Board) -> Option<Constraint> {
+        match IDEAS {
+            BITMASKS => { board.open }.next().map(Constraint::Cell),
+            FEWEST_CANDIDATES => board.forced_cells().next().map(Constraint::Cell).or_else(|| fewest_candidates(board)),
+            ALL_IDEAS if self.patience.steers(self.progress.report.guesses) => self.most_troubled(board),
+            _ => fewest_candidates(board),
         }
     }
 

@@ -2,30 +2,39 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use bitdoku::{Engine, Transform};
+use clap::builder::RangedU64ValueParser;
 use clap::{Args, value_parser};
 
 use super::Finish;
-use crate::args::{IsaArg, one_of, positive, thread_count};
+use crate::args::{IsaArg, LibraryArgs, one_of, percent, positive, sample_size, thread_count};
 use crate::console::{Console, shown};
 use crate::input::{self, Inputs};
 use crate::measure::contender::{Contender, Runner};
-use crate::measure::race::{Row, Setting, race};
+use crate::measure::race::Race;
+use crate::measure::row::{Row, Setting};
 use crate::measure::sample::Sample;
-use crate::output::{OutputArg, refuse_inputs_as_reports};
-use crate::render;
+use crate::output::{Output, OutputArg, refuse_inputs_as_reports};
+use crate::render::bench::Report;
 
 /// More puzzles than this make a figure no better.
 const MOST_PUZZLES: usize = 1_000_000;
 
-/// Measure how many puzzles a second each engine solves
+/// Measure how many puzzles a second each engine, or your solver, solves
 #[derive(Args)]
-#[command(after_help = "Example:\n  bitdoku bench puzzles.txt --engine fast,simd --threads 1,2 --shuffle 1")]
+#[command(
+    after_help = "Example:\n  bitdoku bench puzzles.txt --library ./mine.so:solve --engine solo,simd --shuffle 1"
+)]
 pub struct Bench {
-    /// Engines to race [default: all, or simd with --against]
+    /// Engines to race [default: all; solo,simd with --library; simd with --against]
     #[arg(short, long, value_delimiter = ',', value_parser = one_of(Engine::ALL, Engine::name))]
     engine: Vec<Engine>,
+    #[command(flatten)]
+    libraries: LibraryArgs,
+    /// Race a shell command that reads puzzle lines on standard input and prints solutions; may be repeated
+    #[arg(long, value_name = "COMMAND", conflicts_with_all = ["library", "batch"])]
+    against: Vec<String>,
     /// Thread counts to race [default: 1, or --jobs]
     #[arg(short, long, value_name = "N", value_delimiter = ',', value_parser = thread_count())]
     threads: Vec<usize>,
@@ -37,24 +46,39 @@ pub struct Bench {
     /// Apply a random symmetry to each puzzle first
     #[arg(long, value_name = "SEED")]
     shuffle: Option<u64>,
+    /// Give every contender the same seeded sample [default: as many as each has time for]
+    #[arg(long, value_name = "N|all", value_parser = sample_size)]
+    sample: Option<usize>,
+    /// Give the engines this many puzzles a call [default: all]
+    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
+    batch: Option<usize>,
+    /// Check the answers to the whole file, not only to the puzzles that are timed
+    #[arg(long)]
+    verify: bool,
     /// The time to spend on each file
     #[arg(long, value_name = "SECONDS", default_value_t = 4.0, value_parser = positive)]
     time: f64,
     /// The guess limit for slow
     #[arg(long, value_name = "N", default_value_t = 200_000, value_parser = value_parser!(u64).range(1..))]
     max_guesses: u64,
-    /// Race a shell command that reads puzzle lines on standard input and prints solutions; may be repeated
-    #[arg(long, value_name = "COMMAND")]
-    against: Vec<String>,
     /// Print the rows as JSON, with their raw samples
     #[arg(long, conflicts_with = "markdown")]
     json: bool,
     /// Print the table as Markdown
     #[arg(long)]
     markdown: bool,
+    /// Also write the rows as CSV
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// Also write a page with a chart
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
     /// Show the change since an earlier --json run
     #[arg(long, value_name = "OLD.json")]
     baseline: Option<PathBuf>,
+    /// End with status 1 if a row is slower than the baseline by more than this, and by more than the noise
+    #[arg(long, value_name = "PERCENT", requires = "baseline", value_parser = percent)]
+    fail_above: Option<f64>,
     #[command(flatten)]
     isa: IsaArg,
     #[command(flatten)]
@@ -66,85 +90,137 @@ pub struct Bench {
 impl Bench {
     pub fn run(self, console: &mut Console) -> Result<Finish> {
         let baseline = self.baseline.as_deref().map(read_baseline).transpose()?;
-        refuse_inputs_as_reports(&self.inputs.paths()?, &[Some(self.output.path())])?;
-        let output = self.output.open()?;
-        let mut contenders = self.contenders()?;
+        let (paths, reports) = (self.inputs.paths()?, [self.csv.as_deref(), self.html.as_deref()]);
+        refuse_inputs_as_reports(&paths, &[reports[0], reports[1], Some(self.output.path())])?;
+        refuse_inputs_as_reports(self.baseline.as_deref().as_slice(), &reports)?;
+        let mut contenders = self.outsiders()?;
+        contenders.extend(self.engines(contenders.is_empty())?);
+        let (mut output, [mut csv, mut html]) = Output::open_together(self.output.path(), reports)?;
         let setting = Setting {
             cpu: cpu_name(),
             isa: self.isa.isa().to_string(),
             first: self.first,
             shuffle: self.shuffle,
             whole_process: !self.against.is_empty(),
+            batch: self.batch,
         };
-        let referee = self.isa.solver()?.first(self.first);
-        let (mut datasets, mut findings) = (Vec::new(), 0);
-        for path in self.inputs.paths()? {
-            let mut sample =
-                Sample::read(input::open(path, &self.inputs.read.options(), console)?, MOST_PUZZLES, console)?;
-            if let Some(seed) = self.shuffle {
-                (0..)
-                    .zip(&mut sample.puzzles)
-                    .for_each(|(index, puzzle)| *puzzle = Transform::random(seed, index).apply(puzzle));
-            }
+        let (mut datasets, mut invalid) = (Vec::new(), 0);
+        for path in paths {
+            let sample = self.sample(path, console)?;
             console.track(None, false);
-            let mut rows = race(&sample, &mut contenders, referee, Duration::from_secs_f64(self.time), &setting)?;
+            let race = Race {
+                sample: &sample,
+                setting: &setting,
+                budget: Duration::from_secs_f64(self.time),
+                most: self.sample.unwrap_or(MOST_PUZZLES),
+                is_fixed: self.sample.is_some(),
+                verifies_all: self.verify,
+            };
+            let mut rows = race.run(&mut contenders)?;
             rows.iter_mut().for_each(|row| row.compare(baseline.as_deref().unwrap_or_default()));
-            findings += sample.invalid + rows.iter().filter(|row| row.wrong.is_some()).count() as u64;
+            invalid += sample.invalid;
             datasets.push(rows);
         }
         console.summarise_inputs();
-        output.finish_with(if self.json {
-            serde_json::to_string_pretty(&datasets.iter().flatten().collect::<Vec<_>>())? + "\n"
-        } else {
-            render::bench::report(&datasets, &setting, baseline.is_some(), self.markdown)
+
+        let report = Report {
+            datasets: &datasets,
+            setting: &setting,
+            is_compared: baseline.is_some(),
+            fail_above: self.fail_above,
+        };
+        csv.as_mut().map(|file| file.write(report.csv())).transpose()?;
+        html.as_mut().map(|file| file.write(report.html())).transpose()?;
+        output.write(match (self.json, self.markdown) {
+            (true, _) => serde_json::to_string_pretty(&report.rows().collect::<Vec<_>>())? + "\n",
+            (_, true) => report.markdown(),
+            _ => report.text(),
         })?;
-        Ok(Finish::with_findings(findings))
+        Output::finish_together([csv, html, Some(output)])?;
+        let failures = report.rows().filter(|row| row.wrong.is_some() || report.has_slowed(row)).count() as u64;
+        ensure!(
+            self.fail_above.is_none() || failures > 0 || report.rows().any(|row| row.change.is_some()),
+            "--fail-above has nothing to compare: the baseline has no figure for the same file name, engine and goal"
+        );
+        Ok(Finish::with_findings(invalid + failures))
     }
 
-    /// The first of them is the yardstick for the speed-up.
-    fn contenders(&self) -> Result<Vec<Contender>> {
-        let patience = Duration::from_secs_f64((self.time * 5.0).max(10.0));
-        let outsider = |line: &String| {
+    fn sample(&self, path: &Path, console: &mut Console) -> Result<Sample> {
+        let most = if self.verify { usize::MAX } else { self.sample.unwrap_or(MOST_PUZZLES) };
+        let mut sample = Sample::read(vec![input::open(path, &self.inputs.read.options(), console)?], most, console)?;
+        if let Some(seed) = self.shuffle {
+            for (index, puzzle) in (0..).zip(&mut sample.puzzles) {
+                *puzzle = Transform::random(seed, index).apply(puzzle);
+            }
+        }
+        Ok(sample)
+    }
+
+    fn patience(&self) -> Duration {
+        Duration::from_secs_f64((self.time * 5.0).max(10.0))
+    }
+
+    /// They come before the engines, so that the first is the yardstick for the speed-up.
+    fn outsiders(&self) -> Result<Vec<Contender>> {
+        let mut contenders = Vec::new();
+        if self.against.is_empty() {
+            for (name, library) in self.libraries.load()? {
+                let runner = Runner::Library { library, limit: if self.first { 1 } else { 2 } };
+                contenders.push(Contender { name, threads: Some(1), max_guesses: None, runner });
+            }
+            return Ok(contenders);
+        }
+        for (name, line) in self.libraries.name_each(self.against.clone())?.into_iter().zip(&self.against) {
             let (shell, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("sh", "-c") };
             let mut command = Command::new(shell);
             command.args([flag, line]);
-            Contender {
-                name: line.clone(),
-                threads: None,
-                max_guesses: None,
-                runner: Runner::Process(command, patience),
-            }
+            let runner = Runner::Process { command, patience: self.patience() };
+            contenders.push(Contender { name, threads: None, max_guesses: None, runner });
+        }
+        Ok(contenders)
+    }
+
+    fn engines(&self, are_alone: bool) -> Result<Vec<Contender>> {
+        let engines = match &self.engine[..] {
+            [] if are_alone => Engine::ALL,
+            [] if self.against.is_empty() => &[Engine::Solo, Engine::Simd],
+            [] => &[Engine::Simd],
+            chosen => chosen,
         };
-        let mut contenders: Vec<Contender> = self.against.iter().map(outsider).collect();
-        let usual = if self.against.is_empty() { Engine::ALL } else { &[Engine::Simd] };
-        for &engine in if self.engine.is_empty() { usual } else { &self.engine } {
+        let thread_counts = if self.threads.is_empty() { &[self.jobs.unwrap_or(1)] } else { &self.threads[..] };
+        let mut contenders = Vec::new();
+        for &engine in engines {
             let max_guesses = (engine == Engine::Slow).then_some(self.max_guesses);
-            let solver =
-                self.isa.solver()?.engine(engine).first(self.first).max_guesses(max_guesses.unwrap_or(u64::MAX));
-            for threads in self.threads.iter().copied().chain(self.threads.is_empty().then(|| self.jobs.unwrap_or(1))) {
-                let runner = if self.against.is_empty() {
-                    Runner::Library(solver, rayon::ThreadPoolBuilder::new().num_threads(threads).build()?)
-                } else {
-                    let mut command = Command::new(std::env::current_exe()?);
-                    command.args([
-                        "solve",
-                        "-q",
-                        "-j",
-                        &threads.to_string(),
-                        "--engine",
-                        engine.name(),
-                        "--isa",
-                        self.isa.isa().name(),
-                    ]);
-                    command
-                        .args(self.first.then_some("--first"))
-                        .args(max_guesses.map(|limit| format!("--max-guesses={limit}")));
-                    Runner::Process(command, patience)
-                };
+            for &threads in thread_counts {
+                let runner = self.runner(engine, threads, max_guesses)?;
                 contenders.push(Contender { name: engine.to_string(), threads: Some(threads), max_guesses, runner });
             }
         }
         Ok(contenders)
+    }
+
+    /// Against a whole process, an engine is a whole process too.
+    fn runner(&self, engine: Engine, threads: usize, max_guesses: Option<u64>) -> Result<Runner> {
+        let solver = self.isa.solver()?.engine(engine).first(self.first).max_guesses(max_guesses.unwrap_or(u64::MAX));
+        if self.against.is_empty() {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
+            return Ok(Runner::Engine { solver, pool, batch: self.batch });
+        }
+        let mut command = Command::new(std::env::current_exe()?);
+        command
+            .args([
+                "solve",
+                "-q",
+                "-j",
+                &threads.to_string(),
+                "--engine",
+                engine.name(),
+                "--isa",
+                self.isa.isa().name(),
+            ])
+            .args(self.first.then_some("--first"))
+            .args(max_guesses.map(|limit| format!("--max-guesses={limit}")));
+        Ok(Runner::Process { command, patience: self.patience() })
     }
 }
 

@@ -1,160 +1,219 @@
-//! What each puzzle costs each engine.
+//! Measuring a sample puzzle by puzzle, and rung by rung.
 
 use std::time::Instant;
 
-use bitdoku::{Effort, Engine, Grid, Reason, Solver, Status, Step};
+use anyhow::Result;
+use bitdoku::{Count, Effort, Engine, Grid, Ideas, Outcome, Solver, Status};
 use rayon::prelude::*;
 
-use super::sample::Sample;
+use super::cost::{Cost, Series, Work};
+use super::ladder::{self, Idea, Rung};
+use super::library::{Library, text_of};
+use super::sample::{Place, Sample, filled_out};
 use super::statistics::Sorted;
+use super::verify::check_reply;
 
-/// A solve quicker than this many nanoseconds is timed three times, and the best counts. The repeats are whole passes
-/// apart, or the branch predictor would learn the puzzle.
-const BRIEF: f64 = 200e3;
-
-/// The steps of one search, counted.
-#[derive(Clone, Copy, Default)]
-pub struct Work {
-    pub naked_singles: u64,
-    pub hidden_singles: u64,
-    pub guesses: u64,
-    pub backtracks: u64,
-    /// The most guesses that stood at once.
-    pub depth: u64,
-}
-
-impl Work {
-    #[inline]
-    pub fn count(&mut self, step: Step) {
-        match step {
-            Step::Place(_, _, Reason::NakedSingle) => self.naked_singles += 1,
-            Step::Place(_, _, Reason::HiddenSingle(_)) => self.hidden_singles += 1,
-            Step::Place(_, _, Reason::Guess) => {
-                self.guesses += 1;
-                self.depth = self.depth.max(self.guesses - self.backtracks);
-            }
-            Step::Backtrack => self.backtracks += 1,
-            _ => {}
-        }
-    }
-}
-
-/// Picks one count out of some work.
-pub type Counter = fn(&Work) -> u64;
-
-/// The kinds of step, and how to count each.
-pub const TECHNIQUES: [(&str, Counter); 4] = [
-    ("naked singles", |work| work.naked_singles),
-    ("hidden singles", |work| work.hidden_singles),
-    ("guesses", |work| work.guesses),
-    ("backtracks", |work| work.backtracks),
-];
-
-/// One puzzle under one engine.
-pub struct Cost {
-    pub line: u64,
-    pub puzzle: Grid,
-    pub status: Status,
-    pub nanoseconds: f64,
-    pub work: Work,
-}
-
-/// Every puzzle under one engine, in file order.
-pub struct Series {
-    pub engine: Engine,
-    pub costs: Vec<Cost>,
-}
+/// What a weak search may guess over all the puzzles, which bounds a run without making its counts depend on a clock.
+const GUESS_BUDGET: u64 = 100_000_000;
+const FEWEST_GUESSES: u64 = 50_000;
+/// A puzzle is timed until two timings agree, or this often.
+const MOST_TIMINGS: u64 = 5;
+/// Before a pass over fewer puzzles, as many of their symmetries are solved. Otherwise the CPU would know them by heart.
+const DECOYS: usize = 200;
+const DECOY_GUESSES: u64 = 2000;
+/// The passes of which a vector engine's time is the median.
+const VECTOR_PASSES: u64 = 7;
 
 pub struct Profile {
+    pub sample: Sample,
+    pub first: bool,
+    pub unsolvable: usize,
+    pub multiple: usize,
     pub series: Vec<Series>,
-    /// What `simd` took for all the puzzles together, and the nanoseconds for each.
-    pub lanes: Option<(Effort, f64)>,
+    pub ladder: Vec<Rung>,
+    /// What `simd` took for the sample as it stands.
+    pub lanes: Option<Effort>,
+    /// Each library's wrong answers: its name, and the place and cause.
+    pub wrong: Vec<(String, Place, &'static str)>,
 }
 
 impl Profile {
-    /// `max_guesses` holds for `slow` alone.
-    pub fn measure(sample: &Sample, engines: &[Engine], solver: Solver, max_guesses: u64) -> anyhow::Result<Profile> {
-        let mut profile = Profile { series: Vec::new(), lanes: None };
-        for &engine in engines {
-            if engine == Engine::Simd {
-                // One thread, because how threads share the puzzles changes the number of rounds.
-                profile.lanes = Some(rayon::ThreadPoolBuilder::new().num_threads(1).build()?.install(|| {
-                    let _warm_up = solver.solve_all(&sample.puzzles);
-                    let (effort, nanoseconds) = timed(|| solver.solve_all_with_effort(&sample.puzzles).1);
-                    (effort, nanoseconds / sample.puzzles.len() as f64)
-                }));
-                continue;
+    pub fn new(sample: Sample, first: bool) -> Profile {
+        let counts = Solver::new().count_all(&sample.puzzles, 2);
+        let [unsolvable, multiple] =
+            [Count::Exactly(0), Count::AtLeast(2)].map(|kind| counts.iter().filter(|&&count| count == kind).count());
+        let (series, ladder, wrong) = Default::default();
+        Profile { sample, first, unsolvable, multiple, series, ladder, lanes: None, wrong }
+    }
+
+    /// Measures the rungs that `engines` span. `max_guesses` holds for those below `fast`.
+    pub fn climb(&mut self, engines: &[Engine], solver: Solver, max_guesses: Option<u64>) -> Result<()> {
+        let has = |engine| engines.contains(&engine);
+        let solver = solver.first(self.first);
+        if has(Engine::Slow) {
+            let series = self.capped_series("slow", solver.engine(Engine::Slow), None, max_guesses);
+            self.ladder.push(Rung::of(ladder::ARRAY_SCAN, &series));
+            self.series.push(series);
+        }
+        if has(Engine::Slow) && has(Engine::Fast) {
+            for (idea, ideas) in [
+                (ladder::BITMASKS, Ideas::Bitmasks),
+                (ladder::MRV, Ideas::FewestCandidates),
+                (ladder::NAKED_SINGLES, Ideas::NakedSingles),
+            ] {
+                self.ladder.push(Rung::of(idea, &self.capped_series(idea.0, solver, Some(ideas), max_guesses)));
             }
-            let solver = solver.engine(engine).max_guesses(if engine == Engine::Slow { max_guesses } else { u64::MAX });
-            let each = sample.puzzles.par_iter().zip(&sample.lines);
-            let mut costs: Vec<Cost> = each.map(|(puzzle, &line)| Cost::measure(solver, *puzzle, line)).collect();
-            for _ in 0..2 {
-                costs.par_iter_mut().filter(|cost| cost.nanoseconds < BRIEF).for_each(|cost| {
-                    cost.nanoseconds = cost.nanoseconds.min(Cost::measure(solver, cost.puzzle, cost.line).nanoseconds);
+        }
+        if has(Engine::Fast) {
+            let mut costs = self.unmeasured();
+            self.time(&mut costs, u64::MAX, traced(solver.engine(Engine::Fast), None));
+            let series = Series { name: "fast".to_owned(), has_steps: true, max_guesses: None, costs };
+            self.ladder.push(Rung::of(ladder::HIDDEN_SINGLES, &series));
+            self.series.push(series);
+        }
+        if has(Engine::Solo) {
+            let mut costs = self.unmeasured();
+            self.time(&mut costs, u64::MAX, |puzzle, _| {
+                let search = solver.search(puzzle, self.limit() as u64);
+                let solutions =
+                    if let Count::Exactly(found) | Count::AtLeast(found) = search.count { found } else { 0 };
+                (self.status(solutions as usize), Work { guesses: search.guesses, ..Work::default() })
+            });
+            self.series.push(Series { name: "solo".to_owned(), has_steps: false, max_guesses: None, costs });
+        }
+        // One thread, because how threads share the puzzles changes the number of rounds.
+        rayon::ThreadPoolBuilder::new().num_threads(1).build()?.install(|| {
+            if has(Engine::Solo) || has(Engine::Simd) {
+                self.ladder.push(self.vector_rung(ladder::SOLO, solver.engine(Engine::Solo)));
+            }
+            if has(Engine::Simd) {
+                self.ladder.push(self.vector_rung(ladder::SIMD, solver));
+                self.lanes = Some(solver.solve_all_with_effort(&self.sample.puzzles).1);
+            }
+        });
+        ladder::link(&mut self.ladder);
+        Ok(())
+    }
+
+    /// Adds the series of an outside solver, and checks its answers.
+    pub fn add_library(&mut self, name: String, library: &mut Library) {
+        let (mut costs, limit) = (self.unmeasured(), self.limit());
+        for timing in 0..MOST_TIMINGS {
+            for decoy in self.decoys(timing) {
+                library.solve(&text_of(&decoy), limit, &mut [0; 128]);
+            }
+            for cost in costs.iter_mut().filter(|cost| !cost.is_confirmed()) {
+                let (text, mut solution) = (text_of(&cost.puzzle), [0; 128]);
+                cost.measure(|_| {
+                    let reply = library.solve(&text, limit, &mut solution);
+                    (self.status(reply.solutions), Work { guesses: reply.guesses as u64, ..Work::default() })
                 });
             }
-            costs.sort_by_key(|cost| cost.line);
-            profile.series.push(Series { engine, costs });
         }
-        Ok(profile)
-    }
-}
-
-impl Cost {
-    fn measure(solver: Solver, puzzle: Grid, line: u64) -> Cost {
-        let ((status, work), nanoseconds) = timed(|| {
-            let mut work = Work::default();
-            (solver.trace(&puzzle, |step| work.count(step)).status(), work)
-        });
-        Cost { line, puzzle, status, nanoseconds, work }
-    }
-
-    pub fn gave_up(&self) -> bool {
-        self.status == Status::GaveUp
-    }
-}
-
-/// The result of `run`, and its time in nanoseconds.
-fn timed<T>(run: impl FnOnce() -> T) -> (T, f64) {
-    let start = Instant::now();
-    (std::hint::black_box(run()), start.elapsed().as_nanos().max(1) as f64)
-}
-
-impl Series {
-    pub fn times(&self) -> Sorted {
-        self.costs.iter().map(|cost| cost.nanoseconds).collect()
+        for Cost { puzzle, place, .. } in &costs {
+            let truth = match Solver::new().solve(puzzle) {
+                Outcome::Unique(_) => 1,
+                Outcome::Multiple(_) => 2,
+                _ => 0,
+            };
+            let cause = (1..=limit).rev().find_map(|limit| {
+                let mut solution = [b'.'; 128];
+                let reply = library.solve(&text_of(puzzle), limit, &mut solution);
+                check_reply(puzzle, limit, reply.solutions, &solution, truth)
+            });
+            self.wrong.extend(cause.map(|cause| (name.clone(), *place, cause)));
+        }
+        self.series.push(Series { name, has_steps: false, max_guesses: None, costs });
     }
 
-    pub fn mean(&self, counter: Counter) -> f64 {
-        self.costs.iter().map(|cost| counter(&cost.work) as f64).sum::<f64>() / self.costs.len() as f64
+    fn limit(&self) -> usize {
+        if self.first { 1 } else { 2 }
     }
 
-    pub fn gave_up(&self) -> usize {
-        self.costs.iter().filter(|cost| cost.gave_up()).count()
+    fn status(&self, solutions: usize) -> Status {
+        match solutions {
+            0 => Status::Unsolvable,
+            _ if self.first => Status::Solved,
+            1 => Status::Unique,
+            _ => Status::Multiple,
+        }
     }
 
-    /// How many times fall in `10^(bin / per_decade)` nanoseconds and up, to the next bin.
-    pub fn in_bin(&self, bin: i32, per_decade: i32) -> usize {
-        self.costs.iter().filter(|cost| bin_of(cost.nanoseconds, per_decade) == bin).count()
-    }
-
-    /// The puzzles with the most steps. Unlike times, steps rank them alike on every run.
-    pub fn costliest(&self, count: usize) -> Vec<&Cost> {
-        let mut costs: Vec<&Cost> = self.costs.iter().collect();
-        costs.sort_by_key(|cost| {
-            std::cmp::Reverse(TECHNIQUES.iter().map(|(_, counter)| counter(&cost.work)).sum::<u64>())
-        });
-        costs.truncate(count);
+    fn unmeasured(&self) -> Vec<Cost> {
+        let each = self.sample.places.iter().zip(&self.sample.puzzles);
+        let mut costs: Vec<Cost> = each.map(|(&place, &puzzle)| Cost::unmeasured(place, puzzle)).collect();
+        costs.sort_by_key(|cost| cost.place);
         costs
     }
+
+    /// Without `max_guesses`, the puzzles share a budget. What the easy ones leave goes to those that were cut short.
+    fn capped_series(&self, name: &str, solver: Solver, ideas: Option<Ideas>, max_guesses: Option<u64>) -> Series {
+        let (mut costs, solve) = (self.unmeasured(), traced(solver, ideas));
+        let mut limit = max_guesses.unwrap_or((GUESS_BUDGET / costs.len() as u64).max(FEWEST_GUESSES));
+        let mut left = if max_guesses.is_some() { 0 } else { GUESS_BUDGET };
+        loop {
+            let cut_short = costs.par_iter_mut().filter(|cost| cost.gave_up());
+            let measure = |cost: &mut Cost| {
+                *cost = Cost::unmeasured(cost.place, cost.puzzle);
+                cost.measure(|puzzle| solve(puzzle, limit));
+                cost.work.guesses
+            };
+            left = left.saturating_sub(cut_short.map(measure).sum());
+            match left.checked_div(costs.iter().filter(|cost| cost.gave_up()).count() as u64) {
+                Some(share) if share / 2 > limit => limit = share,
+                _ => break,
+            }
+        }
+        self.time(&mut costs, limit, solve);
+        Series { name: name.to_owned(), has_steps: true, max_guesses: Some(limit), costs }
+    }
+
+    /// Times each puzzle until its time is confirmed. The repeats are whole passes apart.
+    fn time(&self, costs: &mut [Cost], limit: u64, solve: impl Fn(&Grid, u64) -> (Status, Work) + Sync) {
+        for timing in 0..MOST_TIMINGS {
+            let decoys = self.decoys(timing);
+            let measure = |cost: &mut Cost| cost.measure(|puzzle| solve(puzzle, limit));
+            if decoys.is_empty() {
+                costs.par_iter_mut().filter(|cost| !cost.is_confirmed()).for_each(measure);
+                continue;
+            }
+            let share = costs.len().div_ceil(rayon::current_num_threads());
+            costs.par_chunks_mut(share).for_each(|costs| {
+                for decoy in &decoys {
+                    std::hint::black_box(solve(decoy, DECOY_GUESSES));
+                }
+                costs.iter_mut().filter(|cost| !cost.is_confirmed()).for_each(measure);
+            });
+        }
+    }
+
+    fn decoys(&self, round: u64) -> Vec<Grid> {
+        let puzzles = &self.sample.puzzles;
+        if puzzles.len() < DECOYS { filled_out(puzzles, round)[puzzles.len()..][..DECOYS].to_vec() } else { Vec::new() }
+    }
+
+    /// A clock would take as long to read as these engines take for a puzzle, so whole passes are timed.
+    fn vector_rung(&self, idea: Idea, solver: Solver) -> Rung {
+        let pass = |round: u64| {
+            let (grids, start);
+            (grids, start) = (filled_out(&self.sample.puzzles, round), Instant::now());
+            std::hint::black_box(solver.solve_all_with_effort(&grids));
+            start.elapsed().as_nanos().max(1) as f64 / grids.len() as f64
+        };
+        let guesses = solver.solve_all_with_effort(&self.sample.puzzles).1.guesses;
+        let times: Sorted = (0..VECTOR_PASSES).map(pass).collect();
+        Rung::new(idea, times.median(), guesses as f64 / self.sample.puzzles.len() as f64)
+    }
 }
 
-fn bin_of(nanoseconds: f64, per_decade: i32) -> i32 {
-    (nanoseconds.log10() * f64::from(per_decade)).floor() as i32
-}
-
-/// The bins that hold all the times of `series`.
-pub fn bins(series: &[Series], per_decade: i32) -> std::ops::Range<i32> {
-    let all = || series.iter().flat_map(|series| &series.costs).map(|cost| bin_of(cost.nanoseconds, per_decade));
-    all().min().unwrap_or(0)..all().max().map_or(0, |last| last + 1)
+/// Solves a puzzle within a guess limit, and counts the steps.
+fn traced(solver: Solver, ideas: Option<Ideas>) -> impl Fn(&Grid, u64) -> (Status, Work) + Sync {
+    move |puzzle, limit| {
+        let (solver, mut work) = (solver.max_guesses(limit), Work::default());
+        let outcome = match ideas {
+            Some(ideas) => solver.trace_with(ideas, puzzle, |step| work.count(step)),
+            None => solver.trace(puzzle, |step| work.count(step)),
+        };
+        (outcome.status(), work)
+    }
 }

@@ -1,112 +1,145 @@
 //! Racing contenders on one dataset within a time budget.
 
+use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use bitdoku::{Outcome, Solver};
-use serde::{Deserialize, Serialize};
+use bitdoku::{Count, Grid, Solver};
 
 use super::contender::{Contender, Pass};
-use super::sample::Sample;
+use super::row::{Row, Setting, WrongAnswer};
+use super::sample::{Sample, filled_length, filled_out};
 use super::statistics::Sorted;
 
-const FEWEST_ROUNDS: usize = 3;
-const MOST_ROUNDS: usize = 200;
+const FEWEST_ROUNDS: u64 = 3;
+const MOST_ROUNDS: u64 = 200;
 /// The budget is cut into this many passes for each contender, warm-up included.
 const PASSES: u32 = 7;
 
-/// What a race ran on.
-#[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Setting {
-    pub cpu: String,
-    pub isa: String,
-    /// Whether it stopped at the first solution, rather than proving uniqueness.
-    pub first: bool,
-    pub shuffle: Option<u64>,
-    pub whole_process: bool,
+pub struct Race<'a> {
+    pub sample: &'a Sample,
+    pub setting: &'a Setting,
+    pub budget: Duration,
+    /// The most puzzles to time.
+    pub most: usize,
+    /// Whether every contender gets that many, rather than as many as fit the budget.
+    pub is_fixed: bool,
+    /// Whether to check the answers to the whole sample, timed or not.
+    pub verifies_all: bool,
 }
 
-/// One contender's result on one dataset. `bench --json` prints these, and `--baseline` reads them.
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Row {
-    pub dataset: String,
-    pub engine: String,
-    pub threads: Option<usize>,
-    /// The puzzles that were timed, and those that the dataset has.
-    pub puzzles: usize,
-    pub dataset_puzzles: usize,
-    /// The median of `samples`. Absent if an answer was wrong.
-    pub ns_per_puzzle: Option<f64>,
-    pub ns_spread: Option<f64>,
-    pub puzzles_per_second: Option<f64>,
-    /// Nanoseconds per puzzle, in each round.
-    pub samples: Vec<f64>,
-    /// What a whole process takes for one puzzle. The samples include it.
-    pub start_up_ns: Option<f64>,
-    pub guesses_per_puzzle: Option<f64>,
-    pub no_guess_share: Option<f64>,
-    pub max_guesses: Option<u64>,
-    /// If this is not 0, the times and guesses are lower bounds.
-    pub gave_up: usize,
-    /// The median ratio, round by round, to the first row of the dataset that is not wrong.
-    pub speedup: Option<f64>,
-    pub speedup_spread: Option<f64>,
-    /// The relative change in time since the baseline.
-    pub change: Option<f64>,
-    pub wrong: Option<String>,
-    #[serde(flatten)]
-    pub setting: Setting,
-}
+impl Race<'_> {
+    /// A row for each contender.
+    pub fn run(&self, contenders: &mut [Contender]) -> Result<Vec<Row>> {
+        let timed = &self.sample.puzzles[..self.most.min(self.sample.puzzles.len())];
+        let mut truth = Truth { puzzles: timed, counts: Vec::new() };
+        let (mut start, slice) = (Instant::now(), self.budget / (PASSES * contenders.len() as u32));
+        let mut rows = Vec::new();
+        for contender in contenders.iter_mut() {
+            rows.push(self.warm_up(contender, &mut truth, slice)?);
+        }
+        if self.verifies_all {
+            let (spent, mut whole) = (start.elapsed(), Truth { puzzles: &self.sample.puzzles, counts: Vec::new() });
+            for (contender, row) in contenders.iter_mut().zip(&mut rows) {
+                self.verify_all(contender, row, &mut whole)?;
+            }
+            start = Instant::now() - spent;
+        }
+        for round in 1..=MOST_ROUNDS {
+            if round > FEWEST_ROUNDS && start.elapsed() > self.budget {
+                break;
+            }
+            let grids = filled_out(timed, round);
+            for (contender, row) in contenders.iter_mut().zip(&mut rows).filter(|(_, row)| row.wrong.is_none()) {
+                let pass = contender.pass(&grids[..row.grids], truth.first(row.grids), false)?;
+                self.note_mistakes(row, &pass, &grids, timed.len());
+                record(row, &pass);
+            }
+        }
+        conclude(&mut rows);
+        Ok(rows)
+    }
 
-/// A row for each contender. `referee` supplies the statuses that the others are checked against.
-pub fn race(
-    sample: &Sample,
-    contenders: &mut [Contender],
-    referee: Solver,
-    budget: Duration,
-    setting: &Setting,
-) -> Result<Vec<Row>> {
-    let start = Instant::now();
-    let slice = budget / (PASSES * contenders.len() as u32);
-    let mut truth: Vec<Outcome> = Vec::new();
-    let mut pass = |contender: &mut Contender, count: usize| {
-        truth.extend(referee.solve_all(&sample.puzzles[truth.len().min(count)..count]));
-        contender.pass(&sample.puzzles[..count], &truth[..count])
-    };
-
-    let mut rows = Vec::new();
-    for contender in contenders.iter_mut() {
-        let (puzzles, start_up, warm_up) = warm_up(sample.puzzles.len(), slice, |count| pass(contender, count))?;
-        rows.push(Row {
-            dataset: sample.name.clone(),
+    /// Finds how many grids a contender is to get in each round, and checks its answers to them.
+    fn warm_up(&self, contender: &mut Contender, truth: &mut Truth, slice: Duration) -> Result<Row> {
+        let (distinct, grids) = (truth.puzzles.len(), filled_out(truth.puzzles, 0));
+        // A new process has learnt nothing.
+        let available = if self.setting.whole_process { distinct } else { filled_length(distinct) };
+        let slice = if self.is_fixed { Duration::MAX } else { slice };
+        let (count, start_up, pass) =
+            fit(available, slice, |count| contender.pass(&grids[..count], truth.first(count), true))?;
+        let mut row = Row {
+            dataset: self.sample.name(),
             engine: contender.name.clone(),
             threads: contender.threads,
-            puzzles,
-            dataset_puzzles: sample.total,
+            puzzles: count.min(distinct),
+            dataset_puzzles: self.sample.total,
+            // Each puzzle as often as the others.
+            grids: if count > distinct { count - count % distinct } else { count },
+            verified: count.min(distinct),
             max_guesses: contender.max_guesses,
-            start_up_ns: setting.whole_process.then_some(start_up.as_nanos() as f64),
-            wrong: warm_up.wrong,
-            setting: setting.clone(),
+            start_up_ns: self.setting.whole_process.then_some(start_up.as_nanos() as f64),
+            setting: self.setting.clone(),
             ..Row::default()
-        });
+        };
+        self.note_mistakes(&mut row, &pass, &grids, distinct);
+        Ok(row)
     }
 
-    for round in 0..MOST_ROUNDS {
-        if round >= FEWEST_ROUNDS && start.elapsed() > budget {
-            break;
+    fn verify_all(&self, contender: &mut Contender, row: &mut Row, whole: &mut Truth) -> Result<()> {
+        let puzzles = whole.puzzles;
+        // The textbook engine could take hours, and is the tests' own oracle.
+        if row.verified < puzzles.len() && contender.max_guesses.is_none() {
+            let factor = if row.wrong.is_some() { 1.0 } else { puzzles.len() as f64 / row.verified as f64 };
+            contender.stretch_patience(factor);
+            let pass = contender.pass(puzzles, whole.first(puzzles.len()), true)?;
+            contender.stretch_patience(1.0 / factor);
+            self.note_mistakes(row, &pass, puzzles, puzzles.len());
+            row.verified = puzzles.len();
         }
-        for (contender, row) in contenders.iter_mut().zip(&mut rows).filter(|(_, row)| row.wrong.is_none()) {
-            row.record(pass(contender, row.puzzles)?);
+        Ok(())
+    }
+
+    /// `grids` are the first `distinct` puzzles of the sample, over and over.
+    fn note_mistakes(&self, row: &mut Row, pass: &Pass, grids: &[Grid], distinct: usize) {
+        let answer = |&(index, cause): &(usize, &str)| WrongAnswer {
+            line: self.sample.places[index % distinct].line,
+            cause: cause.to_owned(),
+            puzzle: grids[index].to_string(),
+        };
+        if pass.is_wrong() {
+            row.wrong_answers = pass.mistakes.iter().map(answer).collect();
+            row.wrong_answers.sort_by_key(|answer| answer.line);
+            row.wrong_answers.dedup_by_key(|answer| answer.line);
+            let first = row.wrong_answers.first();
+            let first = first.map(|WrongAnswer { line, cause, puzzle }| format!("{cause} for line {line}, {puzzle}"));
+            row.wrong = Some(pass.failure.iter().cloned().chain(first).collect::<Vec<_>>().join("; "));
         }
     }
-    conclude(&mut rows);
-    Ok(rows)
+}
+
+/// How many solutions each puzzle has, up to two. It is worked out only as far as some contender gets.
+struct Truth<'a> {
+    puzzles: &'a [Grid],
+    counts: Vec<u8>,
+}
+
+impl Truth<'_> {
+    /// For the first `grids` of the puzzles when they are filled out.
+    fn first(&mut self, grids: usize) -> &[u8] {
+        let [known, wanted] = [self.counts.len(), grids].map(|count| count.min(self.puzzles.len()));
+        let up_to_two = |count| if let Count::Exactly(count) | Count::AtLeast(count) = count { count as u8 } else { 0 };
+        self.counts
+            .extend(Solver::new().count_all(&self.puzzles[known.min(wanted)..wanted], 2).into_iter().map(up_to_two));
+        for index in self.counts.len()..grids {
+            self.counts.push(self.counts[index % self.puzzles.len()]);
+        }
+        &self.counts[..grids]
+    }
 }
 
 /// Runs ever longer passes. Returns how many puzzles fit in `slice` after start-up, the start-up, and the last pass.
-fn warm_up(
+fn fit(
     available: usize,
     slice: Duration,
     mut pass: impl FnMut(usize) -> Result<Pass>,
@@ -116,35 +149,29 @@ fn warm_up(
         let done = pass(count)?;
         start_up = start_up.min(done.time);
         let room = slice.div_duration_f64((done.time - start_up).max(Duration::from_nanos(1)));
-        if count == available || done.wrong.is_some() || room < 1.5 {
+        // Wrong answers do not end it, so that all of them are listed.
+        if count == available || done.failure.is_some() || room < 1.5 {
             return Ok((count, start_up, done));
         }
         count = ((count as f64 * room.min(8.0)).ceil() as usize).min(available);
     }
 }
 
-impl Row {
-    fn record(&mut self, pass: Pass) {
-        let puzzles = self.puzzles as f64;
-        self.samples.push(pass.time.as_nanos() as f64 / puzzles);
-        self.guesses_per_puzzle = pass.effort.map(|effort| effort.guesses as f64 / puzzles);
-        self.no_guess_share = pass.effort.map(|effort| effort.without_guess as f64 / puzzles);
-        (self.gave_up, self.wrong) = (pass.gave_up, pass.wrong);
+fn record(row: &mut Row, pass: &Pass) {
+    let grids = row.grids as f64;
+    row.samples.push(pass.time.as_nanos() as f64 / grids);
+    // The first round's, so that they do not depend on how many rounds there was time for.
+    if row.samples.len() == 1 {
+        row.guesses_per_puzzle = pass.guesses.map(|(guesses, _)| guesses as f64 / grids);
+        row.no_guess_share = pass.guesses.map(|(_, without)| without as f64 / grids);
     }
-
-    /// Notes the change since the matching row of an earlier run. Between bounds there is none to note.
-    pub fn compare(&mut self, baseline: &[Row]) {
-        let file = |row: &Row| std::path::Path::new(&row.dataset).file_name().map(ToOwned::to_owned);
-        let kind =
-            |row: &Row| (file(row), row.engine.clone(), row.threads, row.setting.first, row.setting.whole_process);
-        let matching = baseline.iter().filter(|old| kind(old) == kind(self) && old.gave_up == 0 && self.gave_up == 0);
-        let old = matching.max_by_key(|old| old.dataset == self.dataset).and_then(|old| old.ns_per_puzzle);
-        self.change = self.ns_per_puzzle.zip(old).map(|(new, old)| new / old - 1.0);
-    }
+    let given_up: BTreeSet<usize> = pass.gave_up.iter().map(|index| index % row.puzzles).collect();
+    row.gave_up = row.gave_up.max(given_up.len());
 }
 
 fn conclude(rows: &mut [Row]) {
-    let reference = rows.iter().find(|row| row.wrong.is_none()).map(|row| row.samples.clone()).unwrap_or_default();
+    let reference = rows.iter().find(|row| row.wrong.is_none());
+    let (reference, reference_grids) = reference.map(|row| (row.samples.clone(), row.grids)).unwrap_or_default();
     for row in rows {
         if row.wrong.is_some() {
             row.samples.clear();
@@ -156,6 +183,7 @@ fn conclude(rows: &mut [Row]) {
         (row.ns_per_puzzle, row.ns_spread) = (Some(times.median()), Some(times.spread()));
         (row.speedup, row.speedup_spread) = (Some(ratios.median()), Some(ratios.spread()));
         row.puzzles_per_second = Some(1e9 / times.median());
+        row.same_puzzles = Some(row.grids == reference_grids);
     }
 }
 
@@ -168,7 +196,7 @@ mod tests {
         let millisecond = Duration::from_millis(1);
         let sample = |start_up: u32| {
             let pass = |count| Ok(Pass { time: millisecond * (start_up + count as u32), ..Pass::default() });
-            warm_up(100_000, millisecond * 300, pass).unwrap().0
+            fit(100_000, millisecond * 300, pass).unwrap().0
         };
         assert!((200..400).contains(&sample(0)));
         assert_eq!(sample(5000), sample(0));

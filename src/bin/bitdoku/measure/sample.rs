@@ -1,53 +1,98 @@
-//! A seeded sample of a file's puzzles.
+//! A seeded sample of some files' puzzles.
 
+use std::borrow::Cow;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use anyhow::{Result, ensure};
-use bitdoku::Grid;
 use bitdoku::dataset::Reader;
+use bitdoku::{Grid, Transform};
 
-use crate::console::Console;
+use crate::console::{Console, counted, grouped};
 use crate::stream::cause;
 
+/// A CPU learns the branches of fewer puzzles than this by heart, and they leave the lanes half empty.
+const FEWEST_PUZZLES: usize = 1000;
+/// What a smaller sample is filled out to.
+const FILLED_PUZZLES: usize = 2000;
+
+/// Where a puzzle is.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Place {
+    /// An index of [`Sample::files`].
+    pub file: usize,
+    pub line: u64,
+}
+
 pub struct Sample {
-    pub name: String,
+    pub files: Vec<String>,
     /// In a fixed random order, so that any prefix is a fair sample too.
     pub puzzles: Vec<Grid>,
-    pub lines: Vec<u64>,
-    /// The valid puzzles in the file, and the invalid records, which were reported and left out.
+    pub places: Vec<Place>,
+    /// The valid puzzles in the files, and the invalid records, which were reported and left out.
     pub total: usize,
     pub invalid: u64,
 }
 
 impl Sample {
-    /// Keeps at most `most` puzzles, however long the file is.
-    pub fn read(reader: Reader, most: usize, console: &mut Console) -> Result<Sample> {
-        let name = reader.name().to_owned();
+    /// Keeps at most `most` puzzles, however long the files are.
+    pub fn read(readers: Vec<Reader>, most: usize, console: &mut Console) -> Result<Sample> {
+        let files: Vec<String> = readers.iter().map(|reader| reader.name().to_owned()).collect();
         let (mut total, mut invalid) = (0, 0);
-        let mut kept: Vec<(u64, u64, Grid)> = Vec::new();
-        for batch in reader {
-            for record in batch?.records() {
-                if let Some(cause) = cause(&record) {
-                    console.complain(&name, record.line, cause);
-                    invalid += 1;
-                } else if let Ok(puzzle) = record.puzzle {
-                    kept.push((
-                        BuildHasherDefault::<DefaultHasher>::new().hash_one(total as u64),
-                        record.line,
-                        *puzzle,
-                    ));
-                    total += 1;
+        let mut kept: Vec<(u64, Place, Grid)> = Vec::new();
+        for (file, reader) in readers.into_iter().enumerate() {
+            for batch in reader {
+                for record in batch?.records() {
+                    if let Some(cause) = cause(&record) {
+                        console.complain(&files[file], record.line, cause);
+                        invalid += 1;
+                    } else if let Ok(puzzle) = record.puzzle {
+                        let lot = BuildHasherDefault::<DefaultHasher>::new().hash_one(total as u64);
+                        kept.push((lot, Place { file, line: record.line }, *puzzle));
+                        total += 1;
+                    }
                 }
-            }
-            if kept.len() / 2 > most {
-                kept.select_nth_unstable(most);
-                kept.truncate(most);
+                if kept.len() / 2 > most {
+                    kept.select_nth_unstable(most);
+                    kept.truncate(most);
+                }
             }
         }
         console.settle();
-        ensure!(total > 0, "{name}: no valid puzzle to measure");
+        ensure!(total > 0, "{}: no valid puzzle to measure", files.join(", "));
         kept.sort_unstable();
-        let (lines, puzzles) = kept.into_iter().take(most).map(|(_, line, puzzle)| (line, puzzle)).unzip();
-        Ok(Sample { name, puzzles, lines, total, invalid })
+        let (places, puzzles) = kept.into_iter().take(most).map(|(_, place, puzzle)| (place, puzzle)).unzip();
+        Ok(Sample { files, puzzles, places, total, invalid })
     }
+
+    pub fn name(&self) -> String {
+        self.files.join(", ")
+    }
+
+    /// `12`, or `FILE:12` among several files.
+    pub fn spell(&self, Place { file, line }: Place) -> String {
+        if self.files.len() == 1 { line.to_string() } else { format!("{}:{line}", self.files[file]) }
+    }
+
+    /// What was drawn from what.
+    pub fn describe(&self) -> String {
+        let all = counted(self.total as u64, "puzzle");
+        let drawn = self.puzzles.len();
+        if drawn < self.total { format!("a seeded sample of {} of {all}", grouped(drawn as u64)) } else { all }
+    }
+}
+
+/// How many grids [`filled_out`] makes of so many puzzles.
+pub fn filled_length(puzzles: usize) -> usize {
+    if puzzles < FEWEST_PUZZLES { FILLED_PUZZLES.next_multiple_of(puzzles) } else { puzzles }
+}
+
+/// `puzzles`, and after a few of them their symmetries, which are other ones in each `round`.
+///
+/// The grid at an index is a form of the puzzle at that index modulo their number.
+pub fn filled_out(puzzles: &[Grid], round: u64) -> Cow<'_, [Grid]> {
+    let mut grids = Cow::Borrowed(puzzles);
+    for index in puzzles.len()..filled_length(puzzles.len()) {
+        grids.to_mut().push(Transform::random(round, index as u64).apply(&puzzles[index % puzzles.len()]));
+    }
+    grids
 }

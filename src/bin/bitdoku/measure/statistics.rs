@@ -19,6 +19,11 @@ impl Sorted {
         at(position.floor()) + position.fract() * (at(position.ceil()) - at(position.floor()))
     }
 
+    /// The first value that is not below that [`quantile`](Sorted::quantile).
+    pub fn at_or_above(&self, share: f64) -> f64 {
+        self.0.get((share * self.0.len().saturating_sub(1) as f64).ceil() as usize).copied().unwrap_or(f64::NAN)
+    }
+
     pub fn median(&self) -> f64 {
         self.quantile(0.5)
     }

@@ -7,7 +7,7 @@ use bitdoku::{Cell, Grid};
 use clap::builder::styling::{AnsiColor, Style};
 
 use super::playback::{Origin, Playback, Trace};
-use crate::measure::profile::Work;
+use crate::measure::cost::Work;
 
 const RULE: &str = "+-------+-------+-------+\n";
 const FRAME_TIME: Duration = Duration::from_millis(16);
@@ -48,15 +48,19 @@ fn look(origin: Origin) -> (Style, &'static str) {
 /// It changes no terminal mode and writes each frame whole, so Ctrl-C has nothing to restore.
 pub fn replay(puzzle: Grid, trace: &Trace, steps_per_second: f64) -> io::Result<()> {
     let (mut board, mut work) = (Playback::new(puzzle), Work::default());
-    let mut out = io::stdout().lock();
-    let colours = anstream::AutoStream::choice(&out) != anstream::ColorChoice::Never;
-    let paint =
-        |board: &Playback| if colours { draw(board) } else { anstream::adapter::strip_str(&draw(board)).to_string() };
+    let out = io::stdout().lock();
+    let (is_terminal, has_colours) =
+        (out.is_terminal(), anstream::AutoStream::choice(&out) != anstream::ColorChoice::Never);
+    // The cursor must move even without colours. This also turns on a Windows console's escape sequences.
+    let mut out = anstream::AutoStream::always(out);
+    let paint = |board: &Playback| {
+        if has_colours { draw(board) } else { anstream::adapter::strip_str(&draw(board)).to_string() }
+    };
     let (start, mut last_frame, mut height) = (Instant::now(), None::<Instant>, 0);
     for (number, &step) in (1..).zip(&trace.steps) {
         let words = board.apply(step);
         work.count(step);
-        if !out.is_terminal() {
+        if !is_terminal {
             writeln!(out, "{number}. {words}")?;
             continue;
         }

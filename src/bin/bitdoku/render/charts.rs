@@ -1,21 +1,54 @@
-//! The charts of the profile page, as inline SVG that the page's style sheet colours.
+//! The charts of the pages. The style sheet colours them, so they follow a light or a dark theme.
 
 use std::ops::Range;
 
-use bitdoku::Engine;
+use super::page::escape;
+use super::{at_least, duration, rounded};
+use crate::console::counted;
+use crate::measure::cost::{Series, TECHNIQUES, bins};
+use crate::measure::profile::Profile;
 
-use super::{duration, rounded};
-use crate::measure::profile::{Series, TECHNIQUES, bins};
-
-/// The plot area, in a view of 440 by 320.
-const ACROSS: Range<f64> = 68.0..416.0;
-const UP: Range<f64> = 270.0..14.0;
+/// The plot area, in a view of 350 by 290: narrow enough that a phone shows its text at full size.
+const ACROSS: Range<f64> = 64.0..328.0;
+const UP: Range<f64> = 246.0..12.0;
 const BINS_PER_DECADE: i32 = 5;
 
-pub fn all(series: &[Series]) -> String {
-    let of = |engine| series.iter().find(|series| series.engine == engine);
-    let scatter = of(Engine::Slow).zip(of(Engine::Fast)).map(|(slow, fast)| scatter(slow, fast, bins(series, 1)));
-    [distributions(series), scatter.unwrap_or_default(), techniques(series)].concat()
+/// One line of a bar chart.
+pub struct Bar {
+    pub label: String,
+    pub value: f64,
+    /// Whether the true value is larger.
+    pub is_bound: bool,
+    pub figure: String,
+    pub note: String,
+}
+
+/// Bars on a logarithmic scale. They are plain markup, so their text wraps on any screen.
+pub fn bars(bars: &[Bar], caption: &str) -> String {
+    let logs = || bars.iter().filter(|bar| bar.value > 0.0).map(|bar| bar.value.log10());
+    let (low, high) = (logs().fold(f64::MAX, f64::min) - 0.5, logs().fold(f64::MIN, f64::max));
+    let mut html = "<div class=\"bars\">\n".to_owned();
+    for Bar { label, value, is_bound, figure, note } in bars {
+        let width = if *value > 0.0 { 100.0 * (value.log10() - low) / (high - low) } else { 0.0 };
+        let [label, figure, note] = [label, figure, note].map(|text| escape(text));
+        let class = if *is_bound { "bar open" } else { "bar" };
+        html += &format!(
+            "<div><p><b>{label}</b> <span class=\"note\">{note}</span></p>\
+             <div class=\"{class}\" style=\"width: {width:.1}%\"></div><p>{figure}</p></div>\n"
+        );
+    }
+    let bounds =
+        if bars.iter().any(|bar| bar.is_bound) { " A striped bar was cut short, so it is a lower bound." } else { "" };
+    format!("{html}</div>\n<p class=\"note\">{caption} The scale is logarithmic.{bounds}</p>\n")
+}
+
+pub fn all(profile: &Profile) -> String {
+    let scatter = match &profile.series[..] {
+        [] => return String::new(),
+        [_] => String::new(),
+        [first, second, ..] => scatter(profile, first, second),
+    };
+    [distributions(&profile.series), scatter, techniques(&profile.series)].concat()
 }
 
 /// Maps data to a coordinate.
@@ -31,15 +64,18 @@ impl Axis {
     }
 
     fn at(&self, value: f64) -> f64 {
-        self.view.start
-            + (value - self.data.start) / (self.data.end - self.data.start) * (self.view.end - self.view.start)
+        let share = (value - self.data.start) / (self.data.end - self.data.start);
+        self.view.start + share * (self.view.end - self.view.start)
     }
 
-    /// A grid line and a time at each decade.
+    /// A grid line at each decade, and a time at as many as there is room for.
     fn time_ticks(&self) -> String {
-        let tick =
-            |decade: i32| self.tick(decade.into(), &duration(10_f64.powi(decade)).replace(".00", "").replace(".0", ""));
-        (self.data.start as i32..=self.data.end as i32).map(tick).collect()
+        let stride = ((self.data.end - self.data.start) / 5.0).ceil() as usize;
+        let tick = |(index, decade): (usize, i32)| {
+            let label = duration(10_f64.powi(decade)).replace(".00", "").replace(".0", "");
+            self.tick(decade.into(), if index.is_multiple_of(stride) { &label } else { "" })
+        };
+        (self.data.start as i32..=self.data.end as i32).enumerate().map(tick).collect()
     }
 
     fn tick(&self, value: f64, label: &str) -> String {
@@ -47,7 +83,7 @@ impl Axis {
         if self.view == ACROSS {
             line("grid", [at, UP.start, at, UP.end]) + &text(at, UP.start + 17.0, "middle", label)
         } else {
-            line("grid", [ACROSS.start, at, ACROSS.end, at]) + &text(ACROSS.start - 6.0, at + 4.0, "end", label)
+            line("grid", [ACROSS.start, at, ACROSS.end, at]) + &text(ACROSS.start - 5.0, at + 4.0, "end", label)
         }
     }
 }
@@ -56,76 +92,71 @@ fn distributions(all: &[Series]) -> String {
     let across = Axis::decades(&bins(all, 1), ACROSS);
     let counts =
         |series| bins(all, BINS_PER_DECADE).map(move |bin| (bin, Series::in_bin(series, bin, BINS_PER_DECADE)));
-    let step = all.iter().flat_map(counts).map(|(_, count)| count).max().unwrap_or(1).div_ceil(4) as f64;
+    let step = all.iter().flat_map(counts).map(|(_, count)| count).fold(1, usize::max).div_ceil(4) as f64;
     let up = Axis { data: 0.0..4.0 * step, view: UP };
-    let mut marks = across.time_ticks();
+    let (mut marks, mut note) = (across.time_ticks(), String::new());
     marks.extend((0..=4).map(|index| f64::from(index) * step).map(|count| up.tick(count, &count.to_string())));
-    for series in all {
+    for (index, series) in all.iter().enumerate() {
+        let (name, class) = (escape(&series.name), format!("series{}", index % 4));
         for (bin, count) in counts(series).filter(|&(_, count)| count > 0) {
             let [left, right] = [bin, bin + 1].map(|bin| across.at(f64::from(bin) / f64::from(BINS_PER_DECADE)));
-            marks += &bar(series.engine, left..right - 1.0, up.at(count as f64)..UP.start, &format!("{count} puzzles"));
+            let (top, width) = (up.at(count as f64), right - left - 1.0);
+            marks += &format!(
+                "<rect class=\"{class}\" x=\"{left:.1}\" y=\"{top:.1}\" width=\"{width:.1}\" height=\"{:.1}\">\
+                 <title>{name}: {count} puzzles</title></rect>\n",
+                UP.start - top
+            );
         }
+        note += &format!("<span class=\"key {class}\"></span>{name}");
+        let cut_short = counted(series.gave_up() as u64, "run");
+        note.extend((series.gave_up() > 0).then(|| format!(", without {cut_short} that it gave up")));
     }
-    figure("Time distributions", &legend(all), &marks, "time per puzzle", "puzzles")
+    figure("Time distributions", &note, &marks, "time a puzzle (logarithmic)", "puzzles")
 }
 
-fn scatter(slow: &Series, fast: &Series, decades: Range<i32>) -> String {
+fn scatter(profile: &Profile, upward: &Series, sideways: &Series) -> String {
+    let decades = bins(&profile.series, 1);
     let (across, up) = (Axis::decades(&decades, ACROSS), Axis::decades(&decades, UP));
+    let [first, second] = [upward, sideways].map(|series| escape(&series.name));
     let mut marks =
         across.time_ticks() + &up.time_ticks() + &line("even", [ACROSS.start, UP.start, ACROSS.end, UP.end]);
-    for (slow, fast) in slow.costs.iter().zip(&fast.costs) {
+    for (a, b) in upward.costs.iter().zip(&sideways.costs) {
+        let [time, other] = [a, b].map(|cost| format!("{}{}", at_least(cost.gave_up()), duration(cost.nanoseconds)));
         marks += &format!(
-            "<circle class=\"{}\" cx=\"{:.1}\" cy=\"{:.1}\" r=\"2.5\"><title>line {}: slow {}, fast {}</title></circle>\n",
-            if slow.gave_up() { "bound" } else { "dot" },
-            across.at(fast.nanoseconds.log10()),
-            up.at(slow.nanoseconds.log10()),
-            slow.line,
-            duration(slow.nanoseconds),
-            duration(fast.nanoseconds),
+            "<circle class=\"{}\" cx=\"{:.1}\" cy=\"{:.1}\" r=\"2.5\"><title>line {}: {first} {time}, {second} {other}</title></circle>\n",
+            if a.gave_up() || b.gave_up() { "bound" } else { "dot" },
+            across.at(b.nanoseconds.log10()),
+            up.at(a.nanoseconds.log10()),
+            escape(&profile.sample.spell(a.place)),
         );
     }
-    let note = "A dot is a puzzle. Above the dashes, fast wins. A ring is one that slow gave up on.";
-    figure("Slow against fast", note, &marks, "fast", "slow")
+    let note = format!(
+        "A dot is a puzzle. Above the dashes, {second} wins. A ring was cut short, so its time is a lower bound. \
+         Both axes are logarithmic."
+    );
+    figure(&format!("{first} against {second}"), &note, &marks, &second, &first)
 }
 
 fn techniques(all: &[Series]) -> String {
-    let largest = all.iter().flat_map(|series| TECHNIQUES.map(|(_, counter)| series.mean(counter))).fold(1.0, f64::max);
-    let decades = -1..(largest * 2.0).log10().ceil() as i32;
-    let up = Axis::decades(&decades, UP);
-    let mut marks: String =
-        (0..=decades.end).map(|decade| up.tick(decade.into(), &10_f64.powi(decade).to_string())).collect();
-    let across = Axis { data: 0.0..TECHNIQUES.len() as f64, view: ACROSS };
-    for (position, (name, counter)) in (0..).map(f64::from).zip(TECHNIQUES) {
-        marks += &text(across.at(position + 0.5), UP.start + 17.0, "middle", name);
-        for (index, series) in (0..).map(f64::from).zip(all) {
-            let [left, right] =
-                [index, index + 1.0].map(|index| across.at(position + 0.05 + 0.9 * index / all.len() as f64));
-            let mean = series.mean(counter);
-            let top = up.at(mean.max(0.1).log10());
-            marks += &bar(series.engine, left..right - 1.0, top..UP.start, name);
-            marks += &text(left.midpoint(right), top - 4.0, "middle", &rounded(mean));
+    let mut lines = Vec::new();
+    for series in all.iter().filter(|series| series.has_steps) {
+        for (name, counter) in TECHNIQUES {
+            let (value, is_bound) = (series.mean(counter), series.gave_up() > 0);
+            let (label, figure) =
+                (format!("{}: {name}", series.name), format!("{}{}", at_least(is_bound), rounded(value)));
+            lines.extend((value > 0.0).then(|| Bar { label, value, is_bound, figure, note: String::new() }));
         }
     }
-    figure("Work by technique", &legend(all), &marks, "", "steps per puzzle")
-}
-
-fn legend(all: &[Series]) -> String {
-    all.iter().map(|series| format!("<span class=\"key {0}\"></span>{0} ", series.engine)).collect()
+    let chart = format!("<section><h2>Work by technique</h2>{}</section>\n", bars(&lines, "Steps a puzzle."));
+    if lines.is_empty() { String::new() } else { chart }
 }
 
 fn figure(title: &str, note: &str, marks: &str, across: &str, up: &str) -> String {
-    let labels = text(ACROSS.start.midpoint(ACROSS.end), 310.0, "middle", across)
-        + &format!("<g transform=\"rotate(-90)\">{}</g>", text(-UP.start.midpoint(UP.end), 12.0, "middle", up));
+    let labels = text(ACROSS.start.midpoint(ACROSS.end), 284.0, "middle", across)
+        + &format!("<g transform=\"rotate(-90)\">{}</g>", text(-UP.start.midpoint(UP.end), 11.0, "middle", up));
     format!(
-        "<section><h2>{title}</h2><svg viewBox=\"0 0 440 320\" role=\"img\" aria-label=\"{title}\">\n{marks}{labels}</svg>\
+        "<section><h2>{title}</h2><svg viewBox=\"0 0 350 290\" role=\"img\" aria-label=\"{title}\">\n{marks}{labels}</svg>\
          <p class=\"note\">{note}</p></section>\n"
-    )
-}
-
-fn bar(engine: Engine, across: Range<f64>, down: Range<f64>, tip: &str) -> String {
-    let (x, y, width, height) = (across.start, down.start, across.end - across.start, down.end - down.start);
-    format!(
-        "<rect class=\"{engine}\" x=\"{x:.1}\" y=\"{y:.1}\" width=\"{width:.1}\" height=\"{height:.1}\"><title>{engine}: {tip}</title></rect>\n"
     )
 }
 

@@ -7,8 +7,12 @@ pub mod page;
 pub mod playback;
 pub mod profile;
 pub mod table;
+mod verdict;
 
 use crate::console::grouped;
+
+/// The columns of a terminal.
+const WIDTH: usize = 80;
 
 /// A number to about three significant digits.
 pub fn rounded(value: f64) -> String {
@@ -38,4 +42,42 @@ pub fn bar(count: u64, tallest: u64) -> String {
 /// What a search was asked to do.
 pub fn goal(first: bool) -> &'static str {
     if first { "first solution only" } else { "proving uniqueness" }
+}
+
+/// What goes before a figure if it is a lower bound.
+fn at_least(is_bound: bool) -> &'static str {
+    if is_bound { "≥ " } else { "" }
+}
+
+/// The ratio of two times, either of which may be a lower bound. Of two bounds, nothing can be said.
+fn ratio(ratio: f64, is_dividend_bound: bool, is_divisor_bound: bool) -> Option<String> {
+    let mark = if is_divisor_bound { "≤ " } else { at_least(is_dividend_bound) };
+    (!(is_dividend_bound && is_divisor_bound)).then(|| format!("{mark}{}x", rounded(ratio)))
+}
+
+/// A paragraph for a terminal, hanging from a `bullet`. Paths and puzzles are never broken.
+fn wrapped(text: &str, bullet: &str) -> String {
+    let (indent, options) = (" ".repeat(bullet.len()), textwrap::Options::new(WIDTH).break_words(false));
+    let options = options.word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::fill(text, options.initial_indent(bullet).subsequent_indent(&indent)) + "\n"
+}
+
+/// A user's text as a CSV field that a spreadsheet will not take for a formula.
+pub fn csv_field(text: &str) -> String {
+    let guard = if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
+    if text.contains([',', '"', '\n', '\r']) {
+        format!("\"{guard}{}\"", text.replace('"', "\"\""))
+    } else {
+        format!("{guard}{text}")
+    }
+}
+
+/// Compares with a file of `tests/snapshots`, which `UPDATE_SNAPSHOTS=1` writes instead.
+#[cfg(test)]
+fn assert_snapshot(name: &str, text: &str) {
+    let path = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/snapshots").join(name);
+    if std::env::var_os("UPDATE_SNAPSHOTS").is_some() {
+        std::fs::write(&path, text).unwrap();
+    }
+    assert_eq!(text, std::fs::read_to_string(path).unwrap());
 }

@@ -20,8 +20,13 @@ pub fn page(title: &str, body: &str) -> String {
 /// The page that plays `traces` side by side.
 pub fn replay(name: &str, puzzle: Grid, traces: &[Trace]) -> String {
     let data = json!({ "puzzle": puzzle.to_string(), "traces": traces.iter().map(|trace| encode(puzzle, trace)).collect::<Value>() });
-    let scripts = format!("<script>\nconst DATA = {data};\n{}</script>\n", include_str!("replay.js"));
-    page(&format!("Solving {name}"), &[include_str!("replay.html"), &scripts].concat())
+    let scripts = [include_str!("search.js"), include_str!("replay.js")].concat();
+    let notice = match traces.iter().any(|trace| trace.has_several_solutions) {
+        true => "<p id=\"notice\">This puzzle has several solutions, so the engines may end on different grids.</p>\n",
+        false => "",
+    };
+    let body = format!("{notice}{}<script>\nconst DATA = {data};\n{scripts}</script>\n", include_str!("replay.html"));
+    page(&format!("Solving {name}"), &body)
 }
 
 /// Long traces repeat a few hundred distinct steps, so each is listed once and then referred to by number.

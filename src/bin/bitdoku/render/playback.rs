@@ -14,6 +14,7 @@ pub struct Trace {
     /// Whether the search had more steps than were kept.
     pub is_cut: bool,
     outcome: Outcome,
+    pub has_several_solutions: bool,
 }
 
 impl Trace {
@@ -23,7 +24,8 @@ impl Trace {
         let solver = Solver::new().engine(engine).first(true).max_guesses(MOST_STEPS as u64 + 1);
         let outcome =
             solver.trace(puzzle, |step| if steps.len() < MOST_STEPS { steps.push(step) } else { is_cut = true });
-        Trace { engine, steps, is_cut, outcome }
+        let has_several_solutions = matches!(Solver::new().solve(puzzle), Outcome::Multiple(_));
+        Trace { engine, steps, is_cut, outcome, has_several_solutions }
     }
 
     /// What to say after the last step.
@@ -31,6 +33,7 @@ impl Trace {
         let steps = grouped(self.steps.len() as u64);
         match self.outcome.solution() {
             _ if self.is_cut => format!("The trace is cut at the limit of {steps} steps, before the search ended."),
+            Some(_) if self.has_several_solutions => format!("Found one of several solutions in {steps} steps."),
             Some(_) => format!("Solved in {steps} steps."),
             None => format!("No solution exists, as {steps} steps show."),
         }
@@ -88,7 +91,10 @@ impl Playback {
                     .map(|(cell, digit, _)| format!("backtrack: {digit} in {cell} leads to a dead end"))
                     .unwrap_or_default()
             }
-            _ => "the grid is complete".to_owned(),
+            _ => {
+                self.trail.iter_mut().for_each(|(.., origin)| *origin = Origin::Deduced);
+                "the grid is complete".to_owned()
+            }
         }
     }
 

@@ -1,87 +1,217 @@
-//! A profile as text, as CSV and as a page.
+//! A profile as text, JSON, CSV and a page.
 
 use std::fmt::Write;
 
+use serde::Serialize;
+
+use super::charts::{self, Bar, bars};
 use super::page::{self, escape};
 use super::table::Table;
-use super::{bar, charts, duration, rounded};
-use crate::console::{counted, grouped};
-use crate::measure::profile::{Profile, Series, TECHNIQUES, bins};
+use super::verdict::{notes, scope, verdict};
+use super::{at_least, bar, csv_field, duration, ratio, rounded, wrapped};
+use crate::console::grouped;
+use crate::measure::cost::{Cost, Series, TECHNIQUES, bins};
+use crate::measure::ladder::Rung;
+use crate::measure::profile::Profile;
 
 const QUANTILES: [(&str, f64); 5] = [("min", 0.0), ("median", 0.5), ("p90", 0.9), ("p99", 0.99), ("max", 1.0)];
 const COSTLIEST: usize = 5;
 
-pub fn text(profile: &Profile, heading: &str) -> String {
-    let mut text = format!("{heading}\n");
-    if !profile.series.is_empty() {
-        let [times, work, costliest] =
-            tables(&profile.series).map(|(title, table)| format!("\n{title}\n{}", table.text()));
-        text.extend([times, work, format!("\nHistogram of times\n{}", histogram(&profile.series).text()), costliest]);
+pub fn text(profile: &Profile) -> String {
+    let mut text = format!("{}\n{}", wrapped(&verdict(profile), ""), wrapped(&scope(profile), ""));
+    let mut tables = tables(profile);
+    tables.insert(0, ("The ladder: one more idea on each rung", ladder(&profile.ladder)));
+    tables.insert(3, ("Histogram of times", histogram(&profile.series)));
+    for (title, table) in tables.iter().filter(|(_, table)| !table.is_empty()) {
+        text += &format!("\n{title}\n{}", table.text());
     }
-    notes(profile).iter().fold(text, |text, note| format!("{text}\n{note}\n"))
+    text.extend(notes(profile).iter().map(|note| format!("\n{}", wrapped(note, ""))));
+    text
 }
 
-pub fn html(profile: &Profile, name: &str, heading: &str) -> String {
-    let paragraphs = [heading.to_owned()].into_iter().chain(notes(profile));
-    let mut body: String = paragraphs.map(|text| format!("<p>{}</p>\n", escape(&text))).collect();
-    if !profile.series.is_empty() {
-        body += &format!("<div class=\"panels\">\n{}</div>\n", charts::all(&profile.series));
-        body.extend(tables(&profile.series).map(|(title, table)| format!("<h2>{title}</h2>\n{}", table.html())));
+pub fn html(profile: &Profile) -> String {
+    let mut body =
+        format!("<p class=\"verdict\">{}</p>\n<p>{}</p>\n", escape(&verdict(profile)), escape(&scope(profile)));
+    let rung = |(rung, gain): (&Rung, Option<String>)| Bar {
+        label: rung.name.to_owned(),
+        value: rung.ns_per_puzzle,
+        is_bound: rung.is_bound(),
+        figure: [
+            Some(time(rung)),
+            placements(rung).map(|count| count + " placements"),
+            gain.map(|gain| format!("gain {gain}")),
+        ]
+        .into_iter()
+        .flatten()
+        .collect::<Vec<_>>()
+        .join(" · "),
+        note: rung.idea.to_owned(),
+    };
+    let rungs: Vec<Bar> = profile.ladder.iter().zip(gains(&profile.ladder)).map(rung).collect();
+    body += &format!("<h2>The ladder: one more idea on each rung</h2>\n{}", bars(&rungs, "Time a puzzle."));
+    body += &format!("<div class=\"panels\">\n{}</div>\n", charts::all(profile));
+    for (title, table) in tables(profile).iter().filter(|(_, table)| !table.is_empty()) {
+        body += &format!("<h2>{title}</h2>\n{}", table.html());
     }
-    page::page(&format!("Profile of {name}"), &body)
+    body.extend(notes(profile).iter().map(|note| format!("<p class=\"note\">{}</p>\n", escape(note))));
+    page::page(&format!("Profile of {}", profile.sample.name()), &body)
+}
+
+#[derive(Serialize)]
+struct Json<'a> {
+    summary: String,
+    files: &'a [String],
+    puzzles: usize,
+    dataset_puzzles: usize,
+    invalid: u64,
+    unsolvable: usize,
+    multiple: usize,
+    first: bool,
+    ladder: &'a [Rung],
+    engines: Vec<JsonSeries<'a>>,
+    notes: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct JsonSeries<'a> {
+    name: &'a str,
+    ns_per_puzzle: f64,
+    median_ns: f64,
+    guesses: f64,
+    max_guesses: Option<u64>,
+    gave_up: usize,
+    /// Absent if they cannot be ranked.
+    costliest: Option<Vec<JsonCost<'a>>>,
+}
+
+#[derive(Serialize)]
+struct JsonCost<'a> {
+    file: &'a str,
+    line: u64,
+    ns: f64,
+    guesses: u64,
+    puzzle: String,
+}
+
+pub fn json(profile: &Profile) -> serde_json::Result<String> {
+    let sample = &profile.sample;
+    let cost = |cost: &Cost| JsonCost {
+        file: &sample.files[cost.place.file],
+        line: cost.place.line,
+        ns: cost.nanoseconds,
+        guesses: cost.work.guesses,
+        puzzle: cost.puzzle.to_string(),
+    };
+    let engines = profile.series.iter().map(|series| JsonSeries {
+        name: &series.name,
+        ns_per_puzzle: series.mean_time(),
+        median_ns: series.times().median(),
+        guesses: series.mean(|work| work.guesses),
+        max_guesses: series.max_guesses,
+        gave_up: series.gave_up(),
+        costliest: series.costliest(COSTLIEST).map(|costs| costs.into_iter().map(cost).collect()),
+    });
+    let report = Json {
+        summary: verdict(profile),
+        files: &sample.files,
+        puzzles: sample.puzzles.len(),
+        dataset_puzzles: sample.total,
+        invalid: sample.invalid,
+        unsolvable: profile.unsolvable,
+        multiple: profile.multiple,
+        first: profile.first,
+        ladder: &profile.ladder,
+        engines: engines.collect(),
+        notes: notes(profile),
+    };
+    Ok(serde_json::to_string_pretty(&report)? + "\n")
 }
 
 pub fn csv(profile: &Profile) -> String {
-    let mut text = "line,engine,status,ns,naked_singles,hidden_singles,guesses,backtracks,depth,puzzle\n".to_owned();
+    let files = &profile.sample.files;
+    let last = |field: &str| if files.len() > 1 { format!(",{}", csv_field(field)) } else { String::new() };
+    let mut text =
+        format!("line,engine,status,ns,naked_singles,hidden_singles,guesses,backtracks,depth,puzzle{}\n", last("file"));
     for series in &profile.series {
-        for cost in &series.costs {
-            let counts = TECHNIQUES.map(|(_, counter)| counter(&cost.work).to_string()).join(",");
-            let (line, engine, status, depth) = (cost.line, series.engine, cost.status, cost.work.depth);
-            writeln!(text, "{line},{engine},{status},{},{counts},{depth},{}", cost.nanoseconds, cost.puzzle).ok();
+        for Cost { place, puzzle, status, nanoseconds, work, .. } in &series.costs {
+            let counts = match series.has_steps {
+                true => {
+                    format!("{},{}", TECHNIQUES.map(|(_, counter)| counter(work).to_string()).join(","), work.depth)
+                }
+                false => format!(",,{},,", work.guesses),
+            };
+            let (line, engine, file) = (place.line, csv_field(&series.name), last(&files[place.file]));
+            writeln!(text, "{line},{engine},{status},{nanoseconds},{counts},{puzzle}{file}").ok();
         }
     }
     text
 }
 
-fn tables(all: &[Series]) -> [(&'static str, Table); 3] {
+fn time(rung: &Rung) -> String {
+    format!("{}{}", at_least(rung.is_bound()), duration(rung.ns_per_puzzle))
+}
+
+fn placements(rung: &Rung) -> Option<String> {
+    rung.placements.map(|count| format!("{}{}", at_least(rung.is_bound()), rounded(count)))
+}
+
+/// Each rung's gain over the one before. Between two bounds, it is that of the steps that were taken.
+fn gains(ladder: &[Rung]) -> impl Iterator<Item = Option<String>> {
+    let gain = |pair: &[Rung]| {
+        let gain = pair[1].gain?;
+        ratio(gain, pair[0].is_bound(), pair[1].is_bound()).or_else(|| Some(format!("~ {}x", rounded(gain))))
+    };
+    [None].into_iter().chain(ladder.windows(2).map(gain))
+}
+
+fn ladder(rungs: &[Rung]) -> Table {
+    let mut table = Table::new(1, ["rung", "placements", "guesses", "time", "gain"]);
+    for (rung, gain) in rungs.iter().zip(gains(rungs)) {
+        let guesses = format!("{}{}", at_least(rung.is_bound()), rounded(rung.guesses));
+        let cells = [Some(rung.name.to_owned()), placements(rung), Some(guesses), Some(time(rung)), gain];
+        table.push(cells.map(|cell| cell.unwrap_or("-".to_owned())));
+    }
+    table
+}
+
+fn tables(profile: &Profile) -> Vec<(&'static str, Table)> {
     let mut times = Table::new(1, ["engine"].into_iter().chain(QUANTILES.map(|(name, _)| name)));
     let mut work =
         Table::new(1, ["engine"].into_iter().chain(TECHNIQUES.map(|(name, _)| name)).chain(["depth", "max depth"]));
-    let mut costliest = Table::new(1, ["engine", "line", "time", "guesses", "status"]);
-    for series in all {
-        let engine = || [series.engine.to_string()].into_iter();
-        let bound = |is_bound: bool| if is_bound { "≥ " } else { "" };
+    let [mut by_steps, mut by_time] = [(); 2].map(|()| Table::new(1, ["engine", "line", "time", "guesses", "status"]));
+    for series in &profile.series {
+        let engine = || [series.name.clone()].into_iter();
         let cut_short = series.costs.iter().filter(|cost| cost.gave_up()).map(|cost| cost.nanoseconds).reduce(f64::min);
-        let time = |time: f64| format!("{}{}", bound(cut_short.is_some_and(|cut| time >= cut)), duration(time));
-        times.push(engine().chain(QUANTILES.map(|(_, share)| time(series.times().quantile(share)))));
+        // A quantile that leans on a run that was cut short is a bound.
+        let time = |share: f64| {
+            let is_bound = cut_short.is_some_and(|cut| series.times().at_or_above(share) >= cut);
+            format!("{}{}", at_least(is_bound), duration(series.times().quantile(share)))
+        };
+        times.push(engine().chain(QUANTILES.map(|(_, share)| time(share))));
 
-        let mean = |mean: f64| format!("{}{}", bound(cut_short.is_some() && mean > 0.0), rounded(mean));
-        let deepest = series.costs.iter().map(|cost| cost.work.depth).max().unwrap_or(0);
-        let depths = [mean(series.mean(|work| work.depth)), deepest.to_string()];
-        work.push(engine().chain(TECHNIQUES.map(|(_, counter)| mean(series.mean(counter)))).chain(depths));
-
-        for cost in series.costliest(COSTLIEST) {
-            let cells = [
-                cost.line.to_string(),
-                duration(cost.nanoseconds),
-                grouped(cost.work.guesses),
-                cost.status.to_string(),
-            ];
-            costliest.push(engine().chain(cells));
+        if series.has_steps {
+            let mean = |mean: f64| format!("{}{}", at_least(cut_short.is_some() && mean > 0.0), rounded(mean));
+            let deepest = series.costs.iter().map(|cost| cost.work.depth).max().unwrap_or(0);
+            let depths = [mean(series.mean(|work| work.depth)), format!("{}{deepest}", at_least(cut_short.is_some()))];
+            work.push(engine().chain(TECHNIQUES.map(|(_, counter)| mean(series.mean(counter)))).chain(depths));
+        }
+        for Cost { place, nanoseconds, work, status, .. } in series.costliest(COSTLIEST).unwrap_or_default() {
+            let cells =
+                [profile.sample.spell(*place), duration(*nanoseconds), grouped(work.guesses), status.to_string()];
+            (if series.has_steps { &mut by_steps } else { &mut by_time }).push(engine().chain(cells));
         }
     }
-    [
+    vec![
         ("Time per puzzle", times),
         ("Placements and backtracks per puzzle, on average", work),
-        ("Costliest puzzles, by steps", costliest),
+        ("Costliest puzzles, by steps", by_steps),
+        ("Slowest puzzles", by_time),
     ]
 }
 
+/// Runs that were cut short have a row of their own: among the times, they would make a peak at the limit.
 fn histogram(all: &[Series]) -> Table {
-    let mut table = Table::new(
-        all.len() + 1,
-        ["from".to_owned()].into_iter().chain(all.iter().map(|series| series.engine.to_string())),
-    );
+    let mut table = Table::new(all.len() + 1, ["from"].into_iter().chain(all.iter().map(|series| &*series.name)));
     let tallest = all.iter().flat_map(|series| bins(all, 2).map(|bin| series.in_bin(bin, 2))).max().unwrap_or(1);
     for bin in bins(all, 2) {
         let bar = |series: &Series| bar(series.in_bin(bin, 2) as u64, tallest as u64);
@@ -89,26 +219,46 @@ fn histogram(all: &[Series]) -> Table {
             [format!("{:>7}", duration(10_f64.powf(f64::from(bin) / 2.0)))].into_iter().chain(all.iter().map(bar)),
         );
     }
+    if all.iter().any(|series| series.gave_up() > 0) {
+        table.push(["gave up".to_owned()].into_iter().chain(all.iter().map(|series| grouped(series.gave_up() as u64))));
+    }
     table
 }
 
-fn notes(profile: &Profile) -> Vec<String> {
-    let bounded = profile.series.iter().filter(|series| series.gave_up() > 0).map(|series| {
-        format!(
-            "{} gave up on {} of them, so figures marked ≥ are bounds.",
-            series.engine,
-            grouped(series.gave_up() as u64)
-        )
-    });
-    let lanes = profile.lanes.map(|(effort, nanoseconds)| {
-        format!(
-            "simd took {} a puzzle on one thread: {} of {} lanes, lane occupancy {:.1}%, guesses in all {}.",
-            duration(nanoseconds),
-            counted(effort.rounds, "round"),
-            effort.lane_rounds / effort.rounds.max(1),
-            100.0 * effort.busy_lane_rounds as f64 / effort.lane_rounds.max(1) as f64,
-            grouped(effort.guesses),
-        )
-    });
-    bounded.chain(lanes).collect()
+#[cfg(test)]
+mod tests {
+    use bitdoku::{Grid, Status};
+
+    use super::*;
+    use crate::measure::cost::Work;
+    use crate::measure::ladder::{self, ARRAY_SCAN, HIDDEN_SINGLES, SIMD};
+    use crate::measure::sample::{Place, Sample};
+
+    fn series(name: &str, runs: [(f64, u64, Status); 3]) -> Series {
+        let cost = |(line, (nanoseconds, guesses, status))| {
+            let mut cost = Cost::unmeasured(Place { file: 0, line }, Grid::EMPTY);
+            (cost.nanoseconds, cost.status, cost.work) = (nanoseconds, status, Work { guesses, ..Work::default() });
+            cost
+        };
+        Series {
+            name: name.to_owned(),
+            has_steps: true,
+            max_guesses: Some(900),
+            costs: (1..).zip(runs).map(cost).collect(),
+        }
+    }
+
+    #[test]
+    fn the_tables_match_their_snapshot() {
+        let (files, puzzles) = (vec!["in.txt".to_owned()], vec![Grid::EMPTY; 3]);
+        let mut profile = Profile::new(Sample { files, puzzles, places: Vec::new(), total: 40, invalid: 2 }, false);
+        profile.series = vec![
+            series("slow", [(4e4, 80, Status::Unique), (9e5, 900, Status::GaveUp), (2e5, 300, Status::Unique)]),
+            series("fast", [(2e3, 1, Status::Unique), (9e3, 12, Status::Unique), (4e3, 5, Status::Unique)]),
+        ];
+        let [slow, fast] = [(ARRAY_SCAN, 0), (HIDDEN_SINGLES, 1)].map(|(idea, at)| Rung::of(idea, &profile.series[at]));
+        profile.ladder = vec![slow, fast, Rung::new(SIMD, 250.0, 2.0)];
+        ladder::link(&mut profile.ladder);
+        crate::render::assert_snapshot("profile.txt", &text(&profile));
+    }
 }

@@ -2,44 +2,53 @@ const element = (id) => document.getElementById(id);
 const [play, scrubber] = [element("play"), element("scrubber")];
 const longest = Math.max(...DATA.traces.map((trace) => trace.steps.length));
 const grouped = (number) => number.toLocaleString("en");
+const add = (parent, textContent = "") => parent.appendChild(Object.assign(document.createElement("div"), { textContent }));
 
-// The placements that stand after `count` steps, with the guess that the last step took back, if it did.
-function replay(trace, count) {
-  const state = { trail: [], counts: { single: 0, guess: 0, backtrack: 0, solution: 0 } };
-  for (const number of trace.steps.slice(0, count)) {
-    const step = (state.last = trace.distinct[number]);
-    state.counts[step.kind] += 1;
-    state.retracted = null;
-    if (step.kind === "backtrack") {
-      state.retracted = state.trail.splice(state.trail.findLastIndex((placed) => placed.kind === "guess"))[0];
-    } else if (step.kind !== "solution") {
-      state.trail.push(step);
-    }
-  }
-  return state;
+function paint(cells, search, blamed) {
+  const last = search.stepAt(search.count);
+  const retracted = search.retracted();
+  const digits = search.digitsWith([...search.trail, ...retracted]);
+  const kinds = search.clues.map((clue) => (clue ? "given" : ""));
+  // In a finished grid, a guess has proved as right as a deduction.
+  for (const step of search.trail) kinds[step.cell] = last.kind === "solution" ? "single" : step.kind;
+  for (const step of retracted) kinds[step.cell] = "backtrack";
+  const latest = (retracted[0] ?? last)?.cell;
+  const candidates = element("candidates").checked ? candidatesOf(digits) : [];
+  cells.forEach((view, cell) => {
+    const marks = candidates[cell] ?? [];
+    view.textContent = digits[cell] || "";
+    view.className = kinds[cell];
+    view.classList.toggle("top", cell >= 27 && cell % 27 < 9);
+    view.classList.toggle("left", cell % 9 === 3 || cell % 9 === 6);
+    view.classList.toggle("latest", cell === latest);
+    view.classList.toggle("blamed", blamed.includes(cell));
+    view.classList.toggle("marks", marks.length > 0);
+    if (marks.length > 0) for (const n of NINE) add(view, marks.includes(n + 1) ? n + 1 : "");
+  });
 }
 
 // Adds an engine's panel, and returns the function that shows it after some steps.
 function addPanel(trace) {
   const panel = element("panels").appendChild(element("panel").content.firstElementChild.cloneNode(true));
   const part = (selector) => panel.querySelector(selector);
+  const [search, slider] = [new Search(DATA.puzzle, trace), part("input")];
+  const cells = search.clues.map(() => add(part(".board")));
+  for (const n of NINE) for (const side of [".rows", ".columns"]) add(part(side), n + 1);
   panel.id = part("h2").textContent = trace.engine;
-  const cells = [...DATA.puzzle].map(() => part(".board").appendChild(document.createElement("div")));
-  const paint = (cell, digit, kind) => {
-    const edges = `${cell >= 27 && cell % 27 < 9 ? "top" : ""} ${cell % 9 === 3 || cell % 9 === 6 ? "left" : ""}`;
-    Object.assign(cells[cell], { textContent: digit, className: `${kind} ${edges}` });
-  };
+  part(".ending").textContent = trace.ending;
+  Object.assign(slider, { max: trace.steps.length, ariaLabel: `Step of ${trace.engine}` });
+  slider.oninput = () => jump(Number(slider.value));
   return (position) => {
-    const count = Math.min(position, trace.steps.length);
-    const { trail, counts, last, retracted } = replay(trace, count);
-    [...DATA.puzzle].forEach((clue, cell) => paint(cell, clue === "." ? "" : clue, clue === "." ? "" : "given"));
-    trail.forEach((step) => paint(step.cell, step.digit, step === last ? `${step.kind} latest` : step.kind));
-    if (retracted) paint(retracted.cell, retracted.digit, "backtrack latest");
-    part(".reason").textContent = last?.words ?? "the clues";
+    search.seek(Math.min(position, trace.steps.length));
+    const { count, counts } = search;
+    const { why, blamed } = search.explain();
+    paint(cells, search, blamed);
+    slider.value = count;
+    part(".reason").textContent = search.stepAt(count)?.words ?? "the clues";
+    part(".why").textContent = why;
     part(".counters").textContent =
       `step ${grouped(count)} of ${grouped(trace.steps.length)} · singles ${grouped(counts.single)} · ` +
       `guesses ${grouped(counts.guess)} · backtracks ${grouped(counts.backtrack)}`;
-    part(".ending").textContent = trace.cut || count === trace.steps.length ? trace.ending : "";
   };
 }
 
@@ -81,6 +90,9 @@ play.onclick = () => {
 };
 element("back").onclick = () => jump(Math.floor(position) - 1);
 element("step").onclick = () => jump(Math.floor(position) + 1);
+element("candidates").onchange = () => go(position);
 scrubber.oninput = () => jump(Number(scrubber.value));
 scrubber.max = longest;
+// A browser that comes back to the page may have restored the controls, but not the boards.
+addEventListener("pageshow", () => jump(position));
 go(0);

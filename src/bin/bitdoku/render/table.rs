@@ -20,6 +20,18 @@ impl Table {
         self.rows.push(row.into_iter().collect());
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.rows.len() == 1
+    }
+
+    /// Takes out the column that has this heading.
+    pub fn remove(&mut self, heading: &str) {
+        if let Some(column) = self.rows[0].iter().position(|name| name == heading) {
+            self.rows.iter_mut().for_each(|row| drop(row.remove(column)));
+            self.labels -= usize::from(column < self.labels);
+        }
+    }
+
     pub fn text(&self) -> String {
         let mut table = comfy_table::Table::new();
         table.load_style(presets::NOTHING).add_rows(&self.rows);

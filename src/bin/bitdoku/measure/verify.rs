@@ -1,0 +1,136 @@
+//! Checking answers against the truth: each puzzle's number of solutions, up to two.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Seek};
+
+use bitdoku::dataset::{ReadOptions, Reader, prediction_in};
+use bitdoku::{Grid, Outcome};
+
+use super::library::Text;
+
+/// The index of a puzzle, and what is wrong with its answer.
+pub type Mistake = (usize, &'static str);
+
+const WRONG_GRID: &str = "wrong answer";
+pub const NO_GRID: &str = "no solution printed";
+const STALE_GRID: &str = "a grid, although there is no solution";
+const WRONG_COUNT: &str = "wrong number of solutions";
+
+pub fn check_outcome(puzzle: &Grid, outcome: &Outcome, truth: u8) -> Option<&'static str> {
+    let is_count_right = match outcome {
+        Outcome::GaveUp => true,
+        Outcome::Solved(_) => truth > 0,
+        Outcome::Unique(_) => truth == 1,
+        Outcome::Multiple(_) => truth == 2,
+        Outcome::Unsolvable | Outcome::Invalid(_) => truth == 0,
+    };
+    let is_grid_wrong = outcome.solution().is_some_and(|grid| !grid.solves(puzzle));
+    if is_grid_wrong { Some(WRONG_GRID) } else { (!is_count_right).then_some(WRONG_COUNT) }
+}
+
+/// Above a `limit` of 1 a library need not give a grid, so only a complete one is judged.
+pub fn check_reply(puzzle: &Grid, limit: usize, solutions: usize, text: &Text, truth: u8) -> Option<&'static str> {
+    let grid = str::from_utf8(&text[..81]).ok().and_then(|text| text.parse::<Grid>().ok());
+    let owes_grid = truth > 0 && (limit == 1 || (truth == 1 && grid.is_some_and(|grid| grid.clue_count() == 81)));
+    if solutions.min(limit) != usize::from(truth).min(limit) {
+        Some(WRONG_COUNT)
+    } else {
+        (owes_grid && !grid.is_some_and(|grid| grid.solves(puzzle))).then_some(WRONG_GRID)
+    }
+}
+
+/// Checks what a program printed: line by line if it has a line for each puzzle, or else by its grids in order.
+pub fn check_printed(puzzles: &[Grid], mut output: File, truth: &[u8]) -> io::Result<Vec<Mistake>> {
+    let mut lines = Vec::new();
+    for line in BufReader::new(&output).split(b'\n') {
+        let line = String::from_utf8_lossy(&line?).into_owned();
+        if !line.trim().is_empty() {
+            lines.push((prediction_in(&line).filter(|grid| grid.clue_count() == 81), says_several(&line)));
+        }
+    }
+    output.rewind()?;
+    let grids = complete_grids(output);
+    let has_header = lines.len() == puzzles.len() + 1 && lines[0].0.is_none();
+    let lines = &lines[usize::from(has_header)..];
+    let counts = lines.iter().filter(|line| line.0.is_none() && line.1).count();
+    // A grid may solve both a puzzle that was only counted and the next, so either reading will do.
+    let [counts_first, grids_first] = [true, false].map(|first| check_in_order(puzzles, &grids, counts, first, truth));
+    let in_order = if counts_first.len() < grids_first.len() { counts_first } else { grids_first };
+    if lines.len() != puzzles.len() || lines.iter().filter(|line| line.0.is_some()).count() < grids.len() {
+        return Ok(in_order);
+    }
+    let check = |index: usize| match (lines[index], truth[index]) {
+        ((Some(_), _), 0) => Some((index, STALE_GRID)),
+        ((Some(grid), _), _) => (!grid.solves(&puzzles[index])).then_some((index, WRONG_GRID)),
+        ((None, _), 0) | ((None, true), 2) => None,
+        ((None, _), _) => Some((index, NO_GRID)),
+    };
+    let by_line: Vec<Mistake> = (0..puzzles.len()).filter_map(check).collect();
+    // A footer in place of an unsolvable puzzle's line makes the count of lines right by chance.
+    let has_footer =
+        in_order.is_empty() && lines.last().is_some_and(|line| line.0.is_none()) && truth.last() == Some(&1);
+    Ok(if has_footer { in_order } else { by_line })
+}
+
+/// Whether a line without a solution gives a count above one, in digits or in words.
+fn says_several(line: &str) -> bool {
+    let is_several = |word: &str| {
+        word.parse::<u64>().is_ok_and(|count| count > 1)
+            || ["multiple", "several", "many", "ambiguous"].iter().any(|known| word.eq_ignore_ascii_case(known))
+    };
+    line.split(|mark: char| !mark.is_alphanumeric() && mark != '.')
+        .any(|word| is_several(word.trim_end_matches('.')) && word.len() < 20)
+}
+
+/// The complete grids of an output, in any layout that can be read.
+fn complete_grids(output: File) -> Vec<Grid> {
+    let mut options = ReadOptions::default();
+    (options.labels, options.predictions) = (true, true);
+    let mut grids = Vec::new();
+    for batch in Reader::new("output", output, &options).into_iter().flatten().flatten() {
+        grids.extend(batch.records().filter_map(|record| record.label.unwrap_or(record.puzzle).ok().copied()));
+    }
+    grids.retain(|grid| grid.clue_count() == 81);
+    grids
+}
+
+/// Matches `grids` to their puzzles. As many puzzles with several solutions as there are `counts` may have no grid.
+fn check_in_order(
+    puzzles: &[Grid],
+    mut grids: &[Grid],
+    mut counts: usize,
+    counts_first: bool,
+    truth: &[u8],
+) -> Vec<Mistake> {
+    /// How many puzzles ahead a grid may belong, before it is taken for a wrong answer to this one.
+    const REACH: usize = 64;
+    let mut mistakes = Vec::new();
+    for (index, puzzle) in puzzles.iter().enumerate() {
+        let later = || (index + 1..puzzles.len()).take(REACH);
+        let solves = |puzzle: &Grid| grids.first().is_some_and(|grid| grid.solves(puzzle));
+        let is_counted = truth[index] == 2 && counts > 0;
+        if is_counted && counts_first {
+            counts -= 1;
+            continue;
+        }
+        if solves(puzzle) {
+            grids = &grids[1..];
+            continue;
+        }
+        let may_lie_beyond = truth[index] != 1 && later().len() == REACH && later().all(|later| truth[later] != 1);
+        let belongs_later = may_lie_beyond || later().any(|later| solves(&puzzles[later]));
+        if !grids.is_empty() && !belongs_later {
+            mistakes.push((index, if truth[index] == 0 { STALE_GRID } else { WRONG_GRID }));
+            grids = &grids[1..];
+        } else if is_counted {
+            counts -= 1;
+        } else if truth[index] > 0 {
+            mistakes.push((index, NO_GRID));
+        }
+    }
+    if !grids.is_empty() && mistakes.is_empty() {
+        let culprit = truth.iter().rposition(|&solutions| solutions == 0);
+        mistakes.push(culprit.map_or((puzzles.len() - 1, "more grids than puzzles"), |index| (index, STALE_GRID)));
+    }
+    mistakes
+}

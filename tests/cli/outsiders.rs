@@ -1,0 +1,85 @@
+//! Other people's solvers, as libraries and as programs.
+
+use serde_json::Value;
+
+use crate::common::{A, M, SA, unsolvable};
+use crate::{Desk, PROGRAM, Run, finish, lines};
+
+/// Thirty easy puzzles, of which only the one on line 7 has three blanks, beside the compiled `solver.c`.
+fn desk() -> Option<Desk> {
+    // The emulated program can neither load a native library nor start itself.
+    std::env::var_os("BITDOKU_TEST_RUNNER").is_none().then_some(())?;
+    let puzzle = |line: usize| {
+        let blanks = if line == 7 { 3 } else { 4 + line % 5 };
+        format!("{}{}{}\n", &SA[..line], ".".repeat(blanks), &SA[line + blanks..])
+    };
+    let desk = Desk::new().with("in.txt", (1..=30).map(puzzle).collect::<String>());
+    let desk = desk.with("solver.c", include_str!("solver.c"));
+    let mut compiler = std::process::Command::new("cc");
+    compiler.args(["-O1", "-shared", "-fPIC", "solver.c", "-o", "solver.so"]).current_dir(&desk.0);
+    finish(compiler, "").exits(0);
+    Some(desk)
+}
+
+fn json(run: Run) -> Value {
+    serde_json::from_str(&run.out).unwrap()
+}
+
+#[test]
+fn a_library_is_timed_and_verified_like_an_engine() {
+    let Some(desk) = desk() else { return };
+    let rows =
+        json(desk.run("bench in.txt --library solver.so:right --name mine --sample all --time 0.01 --json").exits(0));
+    assert_eq!([&rows[0]["engine"], &rows[1]["engine"], &rows[2]["engine"]], ["mine", "solo", "simd"]);
+    assert!(rows[0]["guesses_per_puzzle"].as_f64().unwrap() >= 3.0, "{rows}");
+    assert_eq!(
+        (&rows[2]["same_puzzles"], &rows[2]["puzzles"], &rows[2]["grids"]),
+        (&true.into(), &30.into(), &2010.into())
+    );
+
+    let rows = json(desk.run("bench in.txt --library solver.so:wrong --sample 1 --verify --time 0.01 --json").exits(1));
+    assert_eq!((&rows[0]["wrong_answers"][0]["line"], &rows[0]["wrong_answers"][1]), (&7.into(), &Value::Null));
+    assert!(rows[0]["speedup"].is_null() && rows[1]["wrong"].is_null());
+
+    desk.run("bench in.txt --library solver.so:absent").exits(2).says(&["no C function \"absent\""]);
+    desk.run("bench in.txt --library solver.so").exits(2).says(&["PATH:SYMBOL"]);
+    desk.run("bench in.txt --name mine").exits(2).says(&["--name"]);
+}
+
+#[test]
+fn profile_lists_where_a_library_is_slow_or_wrong() {
+    let Some(desk) = desk() else { return };
+    let report = json(desk.run("profile in.txt --library solver.so:sleepy --json").exits(0));
+    assert_eq!(
+        (&report["engines"][0]["name"], &report["engines"][0]["costliest"][0]["line"]),
+        (&"sleepy".into(), &7.into())
+    );
+    assert!(desk.run("profile in.txt --library solver.so:wrong").exits(1).out.contains("wrong is wrong on line 7"));
+}
+
+#[test]
+fn a_program_is_ranked_only_if_it_is_right() {
+    let Some(desk) = desk() else { return };
+    let desk = desk.with("in.txt", lines(&[A, M, &unsolvable(), SA]));
+    let race = |outsider: &str| {
+        let mut command = desk.command("bench in.txt --sample all --time 0.01 --json --against");
+        command.arg(outsider.replace("SOLVE", &format!("'{PROGRAM}' solve")));
+        finish(command, "")
+    };
+    for honest in [
+        "SOLVE --format csv",
+        "SOLVE --format grid",
+        "SOLVE | grep -v unsolvable",
+        "SOLVE | sed 's/.* multiple/2/'",
+        "SOLVE | sed 's/.* multiple/2 solutions/; /unsolvable/d'",
+    ] {
+        assert!(json(race(honest).exits(0))[0]["speedup"].is_f64(), "{honest}");
+    }
+    for cheat in ["cat", "tr . 1", "true", "SOLVE | grep -v multiple"] {
+        let row = &json(race(cheat).exits(1))[0];
+        assert!(row["wrong"].is_string() && row["speedup"].is_null() && row["ns_per_puzzle"].is_null(), "{row}");
+    }
+    let stale = &json(race(&format!("SOLVE | sed s/unsolvable/{SA}/")).exits(1))[0]["wrong_answers"];
+    assert_eq!((&stale[0]["line"], &stale[1]), (&3.into(), &Value::Null));
+    assert!(race("echo no licence >&2; exit 3").exits(1).out.contains("it said \\\"no licence"));
+}
