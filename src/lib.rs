@@ -25,11 +25,13 @@ pub mod dataset;
 mod fault;
 mod generate;
 mod grid;
+pub mod logic;
 mod names;
 mod random;
 mod record;
 mod solver;
 mod symmetry;
+mod vector;
 
 pub use bulk::pipeline;
 pub use generate::{Difficulty, Generator, Symmetry};

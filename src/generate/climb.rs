@@ -1,8 +1,8 @@
 //! Making a hard puzzle harder, a few clues at a time.
 
 use super::dig::{Pit, are_unique, dig};
+use super::grade::guesses;
 use super::options::Symmetry;
-use super::rate::guesses;
 use crate::grid::{Cell, Digit, Grid};
 use crate::random::Random;
 

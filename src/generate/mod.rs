@@ -3,8 +3,8 @@
 mod climb;
 mod dig;
 mod fill;
+mod grade;
 mod options;
-mod rate;
 
 use std::ops::Range;
 
@@ -81,7 +81,7 @@ impl Generator {
             let mut pits: Vec<Pit> = pending.iter_mut().map(|(random, _)| start(random)).collect();
             if self.difficulty == Difficulty::Easy {
                 dig(&mut pits, self.symmetry, false, |trials| {
-                    trials.iter().map(rate::yields_to_naked_singles).collect()
+                    trials.iter().map(grade::yields_to_naked_singles).collect()
                 });
             } else {
                 dig(&mut pits, self.symmetry, true, are_unique);
@@ -89,8 +89,8 @@ impl Generator {
             pending.iter_mut().zip(pits).for_each(|((_, puzzle), pit)| **puzzle = pit.puzzle);
             pending.retain(|(_, puzzle)| match self.difficulty {
                 Difficulty::Any | Difficulty::Easy => false,
-                Difficulty::Medium => rate::grade(puzzle) != Difficulty::Medium,
-                Difficulty::Hard | Difficulty::Extreme => rate::grade(puzzle) != Difficulty::Hard,
+                Difficulty::Medium => grade::grade(puzzle) != Difficulty::Medium,
+                Difficulty::Hard | Difficulty::Extreme => grade::grade(puzzle) != Difficulty::Hard,
             });
         }
         puzzles

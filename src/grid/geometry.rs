@@ -124,6 +124,10 @@ impl Unit {
         self.0 as usize
     }
 
+    pub(crate) const fn at(index: usize) -> Unit {
+        Unit(index as u8)
+    }
+
     pub(crate) fn all() -> impl Iterator<Item = Unit> {
         (0..27).map(Unit)
     }

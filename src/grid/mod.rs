@@ -1,8 +1,10 @@
 //! The 9x9 grid and its rules.
 
+mod cell_set;
 mod geometry;
 mod text;
 
+pub(crate) use cell_set::CellSet;
 pub(crate) use geometry::{ALL_DIGITS, Mask, ones};
 pub use geometry::{Cell, Digit, Unit};
 pub use text::GridError;

@@ -13,7 +13,6 @@ mod slow;
 mod solo;
 mod split;
 mod step;
-mod vector;
 
 use std::sync::atomic::AtomicBool;
 

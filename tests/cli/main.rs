@@ -4,6 +4,7 @@ mod audit;
 #[path = "../common/mod.rs"]
 mod common;
 mod formats;
+mod logic;
 mod manual;
 mod measure;
 mod output;

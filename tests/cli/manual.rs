@@ -23,6 +23,7 @@ fn the_examples_in_the_docs_run() {
     assert!(run_examples("README.md").contains("5,000 unique"));
     assert!(run_examples("docs/datasets.md").contains("0 exact, 20 disguised"));
     assert_eq!(run_examples("docs/measuring.md"), "");
+    assert!(run_examples("docs/rating.md").contains("3,000 unique"));
 }
 
 #[test]
@@ -31,7 +32,7 @@ fn every_command_has_an_example_a_completion_and_a_section_of_the_man_page() {
     let listing = help.split("Commands:\n").nth(1).unwrap().split("\n\n").next().unwrap();
     let names: Vec<&str> =
         listing.lines().filter_map(|line| line.split_whitespace().next()).filter(|&name| name != "help").collect();
-    assert_eq!(names.len(), 14);
+    assert_eq!(names.len(), 16);
     let (man, completions) = (pipe("man", "").exits(0).out, pipe("completions bash", "").exits(0).out);
     for name in names {
         assert!(pipe(&format!("{name} --help"), "").exits(0).out.contains(&format!("Example:\n  bitdoku {name} ")));

@@ -6,6 +6,7 @@ mod common;
 mod engines;
 mod generator;
 mod grid;
+mod logic;
 #[cfg(feature = "dataset")]
 mod reader;
 mod release;

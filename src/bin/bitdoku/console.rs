@@ -102,6 +102,13 @@ impl Console {
         self.bar.set_message(counted(self.puzzles, "puzzle"));
     }
 
+    /// Adds to the summary.
+    pub fn remark(&self, message: impl Display) {
+        if !self.quiet {
+            self.note(message);
+        }
+    }
+
     /// Says something that `--quiet` must not hide.
     pub fn note(&self, message: impl Display) {
         self.bar.suspend(|| say(message));

@@ -39,7 +39,7 @@ Example:
   bitdoku solve puzzles.csv -o solutions.txt
 
 Exit status: 0 all went well; 1 some record had no solution, was invalid or gave up (for count, only invalid; \
-for check, any finding); 2 the command could not run.";
+for check, any finding; for rate, explain and minimize, also several solutions); 2 the command could not run.";
 
 fn main() -> ExitCode {
     quieten_parquet();

@@ -7,6 +7,7 @@ use anyhow::Result;
 use bitdoku::Status;
 use bitdoku::dataset::write::{Chunk, Encoder, Format, Row};
 use bitdoku::dataset::{Batch, ReadOptions, Reader, Record};
+use bitdoku::logic::{Rated, Rating};
 use clap::Args;
 
 use crate::console::{Console, MOST_MESSAGES};
@@ -17,8 +18,8 @@ use crate::output::{Output, OutputArg};
 #[derive(Default)]
 pub struct Tally {
     statuses: [u64; Status::ALL.len()],
-    /// Any other count that a command keeps, by a key of its own.
-    pub others: BTreeMap<u32, u64>,
+    /// The puzzles at each rating, and those beyond it.
+    pub ratings: BTreeMap<(Rating, bool), u64>,
     messages: Vec<(u64, String)>,
 }
 
@@ -33,6 +34,17 @@ impl Tally {
         }
     }
 
+    pub fn add_rated(&mut self, rated: Rated, batch: &Batch, index: usize) {
+        self.add(rated.status(), batch, index);
+        if let Some(rating) = rated.rating() {
+            *self.ratings.entry((rating, matches!(rated, Rated::Beyond(_)))).or_default() += 1;
+        }
+    }
+
+    pub fn not_unique(&self) -> u64 {
+        self.of(&[Status::Multiple, Status::Unsolvable, Status::Invalid])
+    }
+
     pub fn of(&self, statuses: &[Status]) -> u64 {
         statuses.iter().map(|&status| self.statuses[status as usize]).sum()
     }
@@ -42,7 +54,7 @@ impl Tally {
         batch.messages.iter().for_each(|(line, cause)| console.complain(name, *line, cause));
         console.omit(batch.of(&[Status::Invalid]) - batch.messages.len() as u64);
         self.statuses.iter_mut().zip(batch.statuses).for_each(|(total, more)| *total += more);
-        batch.others.into_iter().for_each(|(key, more)| *self.others.entry(key).or_default() += more);
+        batch.ratings.into_iter().for_each(|(key, more)| *self.ratings.entry(key).or_default() += more);
     }
 
     pub fn summarise(&self, console: &mut Console) {

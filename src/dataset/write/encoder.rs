@@ -46,6 +46,11 @@ pub(super) enum Content {
 }
 
 impl Encoder {
+    /// Whether it asks rows for their [values](Row::value), rather than only for a grid and a word.
+    pub fn writes_columns(&self) -> bool {
+        !matches!(self.shape, Shape::Text(Format::Line | Format::Grid) | Shape::Npy)
+    }
+
     /// Encodes rows that stand alone.
     ///
     /// # Errors

@@ -113,7 +113,7 @@ pub trait Row {
         Value::Null
     }
 
-    /// What [`Format::Grid`] has after the grid, or in its place.
+    /// What [`Format::Grid`] has after the grid, or in its place. If it is empty, the [`word`](Row::word) serves.
     fn sentence(&self) -> &'static str {
         ""
     }

@@ -60,10 +60,13 @@ pub(super) fn push_row<R: Row>(text: &mut Vec<u8>, row: &R, format: Format) {
         }
         Format::Grid => {
             text.extend((!text.is_empty()).then_some(b'\n'));
-            let parts = [row.grid().map(|grid| format!("{grid:#}")), Some(row.sentence().to_owned())];
-            text.extend(
-                parts.into_iter().flatten().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n").bytes(),
-            );
+            let (grid, sentence) = (row.grid(), row.sentence());
+            text.extend(grid.map(|grid| format!("{grid:#}")).unwrap_or_default().bytes());
+            let caption = if sentence.is_empty() { row.word() } else { sentence.into() };
+            if !matches!(caption, Value::Null) {
+                text.extend(grid.map(|_| b'\n'));
+                push_bare(text, &caption);
+            }
         }
     }
     text.push(b'\n');

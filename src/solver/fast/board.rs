@@ -1,6 +1,6 @@
 //! One search node of the `fast` engine, and the two kinds of single that fill it.
 
-use crate::grid::{ALL_DIGITS, Cell, Digit, Grid, Mask, Unit};
+use crate::grid::{ALL_DIGITS, Cell, CellSet, Digit, Grid, Mask, Unit};
 use crate::solver::step::{Reason, Step};
 
 /// 81 cells, rounded up so that the compiler can treat eight masks at a time.
@@ -19,23 +19,24 @@ pub(crate) enum Constraint {
 pub(crate) struct Board {
     /// The digits that each row, column and box still lacks.
     pub missing: [Mask; 27],
-    /// The digits that each open cell may take, kept current because every scan reads it. 0 once filled.
+    /// The digits that each blank cell may take, kept current because every scan reads it. 0 once filled.
     pub candidates: [Mask; PADDED],
-    pub open: CellSet,
+    pub blank: CellSet,
     pub grid: Grid,
 }
 
 impl Board {
     /// The board of a puzzle whose clues do not clash.
     pub fn new(puzzle: &Grid) -> Board {
-        let mut board = Board { missing: [ALL_DIGITS; 27], candidates: [0; PADDED], open: CellSet(0), grid: *puzzle };
-        board.open = CellSet::matching(&puzzle.0, |value| value == 0);
-        for cell in CellSet(CellSet::ALL.0 & !board.open.0) {
+        let mut board =
+            Board { missing: [ALL_DIGITS; 27], candidates: [0; PADDED], blank: CellSet::EMPTY, grid: *puzzle };
+        board.blank = CellSet::matching(&puzzle.0, |value| value == 0);
+        for cell in CellSet::ALL - board.blank {
             for unit in cell.units() {
                 board.missing[unit.index()] &= !(1 << (puzzle.0[cell.index()] - 1));
             }
         }
-        for cell in board.open {
+        for cell in board.blank {
             let [row, column, block] = cell.units().map(|unit| board.missing[unit.index()]);
             board.candidates[cell.index()] = row & column & block;
         }
@@ -48,19 +49,18 @@ impl Board {
         for unit in cell.units() {
             self.missing[unit.index()] &= !digit.mask();
         }
-        let peers = &PEERS[cell.index()];
-        for (candidates, &is_peer) in self.candidates.iter_mut().zip(&peers.masks) {
+        for (candidates, &is_peer) in self.candidates.iter_mut().zip(&PEER_MASKS[cell.index()]) {
             *candidates &= !(digit.mask() & is_peer);
         }
         self.candidates[cell.index()] = 0;
-        self.open.0 &= !(1 << cell.index());
+        self.blank = self.blank - CellSet::of(cell);
         self.grid.set(cell, Some(digit));
     }
 
-    /// The first open cell with the fewest candidates.
+    /// The first blank cell with the fewest candidates.
     #[inline]
     pub fn tightest_cell(&self) -> Option<Cell> {
-        self.open.min_by_key(|cell| self.candidates[cell.index()].count_ones())
+        self.blank.min_by_key(|cell| self.candidates[cell.index()].count_ones())
     }
 
     /// Places singles until none is left, or names a constraint that can no longer be met.
@@ -77,7 +77,7 @@ impl Board {
                 single => self.place(cell, Digit::lowest(single), Reason::NakedSingle, observe),
             }
         }
-        Ok(singles.0 != 0)
+        Ok(!singles.is_empty())
     }
 
     fn place_hidden_singles(&mut self, observe: &mut impl FnMut(Step)) -> Result<bool, Constraint> {
@@ -118,35 +118,33 @@ impl Board {
 
     /// The cells of `unit` that `digit` fits.
     pub fn places(&self, unit: Unit, digit: Digit) -> CellSet {
-        let cells = unit.cells().into_iter();
-        let fits = |cell: Cell| self.candidates[cell.index()] & digit.mask() != 0;
-        CellSet(cells.fold(0, |set, cell| set | u128::from(fits(cell)) << cell.index()))
+        unit.cells().into_iter().filter(|cell| self.candidates[cell.index()] & digit.mask() != 0).collect()
     }
 
     pub fn is_full(&self) -> bool {
-        self.open.0 == 0
+        self.blank.is_empty()
     }
 
-    /// The open cells with one candidate, or none.
+    /// The blank cells with one candidate, or none.
     #[inline]
     pub fn forced_cells(&self) -> CellSet {
-        self.open_cells(|candidates| without_lowest(candidates) == 0)
+        self.blank_cells(|candidates| without_lowest(candidates) == 0)
     }
 
-    /// The open cells with two candidates, once no single is left.
+    /// The blank cells with two candidates, once no single is left.
     pub fn pairs(&self) -> CellSet {
-        self.open_cells(|candidates| without_lowest(without_lowest(candidates)) == 0)
+        self.blank_cells(|candidates| without_lowest(without_lowest(candidates)) == 0)
     }
 
-    /// The open cells whose candidates pass `test`.
+    /// The blank cells whose candidates pass `test`.
     #[inline]
-    fn open_cells(&self, test: impl Fn(Mask) -> bool) -> CellSet {
-        CellSet(CellSet::matching(&self.candidates, test).0 & self.open.0)
+    fn blank_cells(&self, test: impl Fn(Mask) -> bool) -> CellSet {
+        CellSet::matching(&self.candidates, test) & self.blank
     }
 
-    /// How many open cells share a unit with `cell`.
-    pub fn open_peers(&self, cell: Cell) -> u32 {
-        (PEERS[cell.index()].cells.0 & self.open.0).count_ones()
+    /// How many blank cells share a unit with `cell`.
+    pub fn blank_peers(&self, cell: Cell) -> usize {
+        (cell.peers() & self.blank).len()
     }
 }
 
@@ -167,53 +165,13 @@ impl Seen {
     }
 }
 
-/// Bit `i` is cell `i`.
-#[derive(Clone, Copy)]
-pub(crate) struct CellSet(pub u128);
-
-impl CellSet {
-    const ALL: CellSet = CellSet((1 << 81) - 1);
-
-    /// Tests every cell into a byte, which vectorises, then packs eight bytes into bits with one multiplication.
-    #[inline]
-    fn matching<T: Copy>(cells: &[T], test: impl Fn(T) -> bool) -> CellSet {
-        let mut flags = [0; PADDED];
-        for (flag, &cell) in flags.iter_mut().zip(cells) {
-            *flag = u8::from(test(cell));
-        }
-        let mut bytes = [0; 16];
-        for (byte, &eight) in bytes.iter_mut().zip(flags.as_chunks().0) {
-            *byte = (u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
-        }
-        CellSet(u128::from_le_bytes(bytes))
-    }
-}
-
-impl Iterator for CellSet {
-    type Item = Cell;
-
-    fn next(&mut self) -> Option<Cell> {
-        let cell = (self.0 != 0).then_some(Cell::at(self.0.trailing_zeros() as usize));
-        self.0 &= self.0.wrapping_sub(1);
-        cell
-    }
-}
-
-/// The cells that share a unit with some cell, as a set and as a full mask per cell.
-#[derive(Clone, Copy)]
-struct Peers {
-    cells: CellSet,
-    masks: [Mask; PADDED],
-}
-
-static PEERS: [Peers; 81] = {
-    let mut table = [Peers { cells: CellSet(0), masks: [0; PADDED] }; 81];
+/// For each cell, a full mask in every cell that shares a unit with it.
+static PEER_MASKS: [[Mask; PADDED]; 81] = {
+    let mut table = [[0; PADDED]; 81];
     let mut entry = 0;
     while entry < 81 * 27 {
         let cell = entry / 27;
-        let peer = Cell::at(cell).units()[entry / 9 % 3].cells()[entry % 9].index();
-        table[cell].cells.0 |= 1 << peer;
-        table[cell].masks[peer] = ALL_DIGITS;
+        table[cell][Cell::at(cell).units()[entry / 9 % 3].cells()[entry % 9].index()] = ALL_DIGITS;
         entry += 1;
     }
     table

@@ -101,7 +101,7 @@ impl<O: FnMut(Step), const IDEAS: u8> Search<O, IDEAS> {
     #[inline]
     fn choose(&self, board: &Board) -> Option<Constraint> {
         match IDEAS {
-            BITMASKS => { board.open }.next().map(Constraint::Cell),
+            BITMASKS => { board.blank }.next().map(Constraint::Cell),
             FEWEST_CANDIDATES => board.forced_cells().next().map(Constraint::Cell).or_else(|| fewest_candidates(board)),
             ALL_IDEAS if self.patience.steers(self.progress.report.guesses) => self.most_troubled(board),
             _ => fewest_candidates(board),
@@ -136,13 +136,13 @@ impl<O: FnMut(Step), const IDEAS: u8> Search<O, IDEAS> {
         flow
     }
 
-    /// The open constraint with the most conflicts for each way to meet it.
+    /// The unmet constraint with the most conflicts for each way to meet it.
     fn most_troubled(&self, board: &Board) -> Option<Constraint> {
-        let cells = board.open.map(|cell| (Constraint::Cell(cell), board.candidates[cell.index()].count_ones()));
+        let cells = board.blank.map(|cell| (Constraint::Cell(cell), board.candidates[cell.index()].count_ones()));
         let digits = Unit::all()
             .flat_map(|unit| Digit::each(board.missing[unit.index()]).map(move |digit| (unit, digit)))
             .filter(|&(unit, digit)| self.conflicts[slot(Constraint::Unit(unit, digit))] > 0)
-            .map(|(unit, digit)| (Constraint::Unit(unit, digit), board.places(unit, digit).0.count_ones()));
+            .map(|(unit, digit)| (Constraint::Unit(unit, digit), board.places(unit, digit).len() as u32));
         let trouble = |&(constraint, ways): &(Constraint, u32)| {
             ((u64::from(self.conflicts[slot(constraint)]) + 1) << 16) / u64::from(ways)
         };
@@ -150,9 +150,9 @@ impl<O: FnMut(Step), const IDEAS: u8> Search<O, IDEAS> {
     }
 }
 
-/// The open cell with the fewest candidates. Among pairs, the one with the most open peers settles the most.
+/// The blank cell with the fewest candidates. Among pairs, the one with the most blank peers settles the most.
 fn fewest_candidates(board: &Board) -> Option<Constraint> {
-    let best_pair = board.pairs().max_by_key(|&cell| board.open_peers(cell));
+    let best_pair = board.pairs().max_by_key(|&cell| board.blank_peers(cell));
     best_pair.or_else(|| board.tightest_cell()).map(Constraint::Cell)
 }
 

@@ -12,7 +12,7 @@ use super::job::PATIENCE;
 use super::node::Node;
 use crate::grid::{ALL_DIGITS, Cell, Grid, Mask};
 use crate::solver::report::{Goal, Progress};
-use crate::solver::vector::{both, three};
+use crate::vector::{both, three};
 
 /// For each band and route, the digits that may take it.
 type Routes = [[Mask; 6]; 6];

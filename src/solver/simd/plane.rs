@@ -5,7 +5,7 @@ use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, Not, Shl, Shr};
 use fearless_simd::{ExtractToken, Simd, SimdInt};
 
 use crate::grid::ones;
-pub(super) use crate::solver::vector::{both, kernel, three};
+pub(super) use crate::vector::{both, kernel, three};
 
 /// One Boolean variable of every lane. Lane `64 * part + bit` is that bit of that 64-bit part.
 pub(super) trait Plane:

@@ -2,8 +2,8 @@
 
 use fearless_simd::prelude::*;
 
-use super::node::{BOX_OF_LANE, Boxes, Node, along, keep_routes, loose, unless};
-use crate::solver::vector::both;
+use super::node::{Node, keep_routes};
+use crate::vector::{BOX_OF_LANE, Boxes, along, both, repeated, unless};
 
 /// For each axis, one digit in one box, or nothing.
 pub(super) type Choice<S> = [Boxes<S>; 2];
@@ -13,7 +13,7 @@ pub(super) type Choice<S> = [Boxes<S>; 2];
 pub(super) fn tightest<S: Simd>(simd: S, node: &Node<S>) -> Choice<S> {
     let options = both!(|axis| {
         let [a, b, c] = node[axis];
-        let (loose, wide) = (loose(node[axis]), a & b & c);
+        let (loose, wide) = (repeated(node[axis]), a & b & c);
         let tight = loose & !(wide | along(wide, axis, 1) | along(wide, axis, 2));
         let size = loose.count_ones() + wide.count_ones();
         let size = size + along(size, axis, 1) + along(size, axis, 2) + unless(tight, Boxes::splat(simd, 64));

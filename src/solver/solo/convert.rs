@@ -5,9 +5,9 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u8x32, u64x4};
 
-use super::node::{Boxes, COLUMNS, Node, ROWS, keep_routes, others, shuffle_quarters};
+use super::node::{Node, keep_routes};
 use crate::grid::{ALL_DIGITS, Grid, Mask};
-use crate::solver::vector::three;
+use crate::vector::{Boxes, COLUMNS, ROWS, others, shuffle_quarters, three};
 
 /// Looks each byte up in a table.
 #[inline(always)]

@@ -10,14 +10,14 @@ mod pass;
 
 use branch::{split, tightest};
 use fearless_simd::{Level, Simd, dispatch};
-use node::{Node, homeless, is_empty};
+use node::{Node, homeless};
 use pass::{Verdict, propagate};
 
 use super::fast;
 use super::patience::Flow;
 use super::report::{Goal, Progress, Report};
-use super::vector::kernel;
 use crate::grid::{Clash, Grid};
+use crate::vector::{is_empty, kernel};
 
 /// Guesses without a solution, after which `fast` takes over: it learns where branches die, as a fixed rule cannot.
 /// The hardest puzzles known take a few hundred.

@@ -7,8 +7,8 @@
 
 use fearless_simd::prelude::*;
 
-use super::node::{Boxes, COLUMNS, Node, ROWS, homeless, is_empty, keep_routes, loose, others, unless, without_lowest};
-use crate::solver::vector::{both, three};
+use super::node::{Node, homeless, keep_routes};
+use crate::vector::{Boxes, COLUMNS, ROWS, both, is_empty, others, repeated, three, unless, without_lowest};
 
 pub(super) enum Verdict {
     Dead,
@@ -19,11 +19,11 @@ pub(super) enum Verdict {
 /// Narrows a node until another pass would gain less than a guess.
 #[inline(always)]
 pub(super) fn propagate<S: Simd>(node: &mut Node<S>) -> Verdict {
-    let mut unsettled = both!(|axis| loose(node[axis]));
+    let mut unsettled = both!(|axis| repeated(node[axis]));
     loop {
         let (before, is_cell_empty);
         (*node, is_cell_empty) = pass(*node, unsettled);
-        (before, unsettled) = (unsettled, both!(|axis| loose(node[axis])));
+        (before, unsettled) = (unsettled, both!(|axis| repeated(node[axis])));
         if !is_empty(homeless(*node) | is_cell_empty) {
             return Verdict::Dead;
         }

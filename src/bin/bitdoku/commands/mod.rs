@@ -6,10 +6,12 @@ mod canon;
 mod check;
 mod count;
 mod dedupe;
+mod explain;
 mod generate;
 mod inspect;
 mod manual;
 mod profile;
+mod rate;
 mod score;
 mod show;
 mod solve;
@@ -23,6 +25,8 @@ use crate::console::Console;
 pub enum Command {
     Solve(solve::Solve),
     Count(count::Count),
+    Rate(rate::Rate),
+    Explain(explain::Explain),
     Generate(generate::Generate),
     Check(check::Check),
     Canon(canon::Canon),
@@ -54,6 +58,8 @@ impl Command {
         match self {
             Command::Solve(command) => command.run(console),
             Command::Count(command) => command.run(console),
+            Command::Rate(command) => command.run(console),
+            Command::Explain(command) => command.run(console),
             Command::Generate(command) => command.run(console),
             Command::Check(command) => command.run(console),
             Command::Canon(command) => command.run(console),

@@ -4,8 +4,9 @@
 //! only the propagation of singles, whose end result does not depend on the order of its steps.
 
 use super::options::Difficulty;
-use crate::grid::{Digit, Grid};
-use crate::solver::{Board, Reason};
+use crate::grid::Grid;
+use crate::logic::tree_size;
+use crate::solver::Board;
 
 /// `Easy`, `Medium` or `Hard`, for a puzzle with one solution.
 pub(super) fn grade(puzzle: &Grid) -> Difficulty {
@@ -35,24 +36,4 @@ fn fill_naked_singles(board: &mut Board) -> bool {
 pub(super) fn guesses(puzzle: &Grid, floor: u32) -> u32 {
     let forwards = tree_size(Board::new(puzzle), 1);
     if forwards < floor { forwards } else { forwards.min(tree_size(Board::new(puzzle), -1)) }
-}
-
-fn tree_size(mut board: Board, direction: i32) -> u32 {
-    if board.propagate(&mut |_| {}).is_err() {
-        return 0;
-    }
-    let pairs = board.pairs();
-    let choices = if pairs.0 == 0 { board.open } else { pairs };
-    let Some(cell) = choices.min_by_key(|&cell| {
-        let candidates = board.candidates[cell.index()].count_ones();
-        (candidates, std::cmp::Reverse(board.open_peers(cell)), direction * cell.index() as i32)
-    }) else {
-        return 0;
-    };
-    let subtree = |digit| {
-        let mut trial = board;
-        trial.place(cell, digit, Reason::Guess, &mut |_| {});
-        1 + tree_size(trial, direction)
-    };
-    Digit::each(board.candidates[cell.index()]).map(subtree).sum()
 }

@@ -1,0 +1,197 @@
+//! One step of a solution, from which its rating, its words and its JSON all come.
+
+use super::scale::{Rating, Technique};
+use crate::grid::{Cell, CellSet, Digit, Mask, Unit};
+
+/// A step that places a digit or removes some candidates. It prints as its reason and its effect, in words.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Deduction {
+    /// How it was found.
+    pub technique: Technique,
+    /// The technique's rating, and more for a long loop or chain.
+    pub rating: Rating,
+    /// The digit that it places. That digit leaves the cell's row, column and box without further mention.
+    pub place: Option<(Cell, Digit)>,
+    /// The candidates that it removes instead.
+    pub remove: Vec<(Cell, Digit)>,
+    pub(super) cells: CellSet,
+    pub(super) pattern: Pattern,
+}
+
+/// One statement of a chain.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Link {
+    /// The cell that it speaks of.
+    pub cell: Cell,
+    /// The digit that it speaks of.
+    pub digit: Digit,
+    /// Whether it says that the cell holds the digit, or that it does not.
+    pub holds: bool,
+    /// The indexes of the earlier links that it follows from. The assumption has none.
+    pub because: Vec<usize>,
+    /// The technique by which it follows, unless that is a single or the rules alone.
+    pub by: Option<Technique>,
+}
+
+impl Deduction {
+    /// The cells that justify it, in row order.
+    pub fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
+        self.cells
+    }
+
+    /// The chains of a technique that has any. Each starts with an assumption.
+    pub fn chains(&self) -> &[Vec<Link>] {
+        match &self.pattern {
+            Pattern::Chains { chains, .. } => chains,
+            _ => &[],
+        }
+    }
+
+    pub(super) fn placing(technique: Technique, pattern: Pattern, cells: CellSet, place: (Cell, Digit)) -> Deduction {
+        Deduction { technique, rating: technique.rating(), place: Some(place), remove: Vec::new(), cells, pattern }
+    }
+
+    /// A pattern that removes nothing is no deduction.
+    pub(super) fn removing(
+        technique: Technique,
+        pattern: Pattern,
+        cells: CellSet,
+        remove: Vec<(Cell, Digit)>,
+    ) -> Option<Deduction> {
+        (!remove.is_empty()).then(|| Deduction {
+            technique,
+            rating: technique.rating(),
+            place: None,
+            remove,
+            cells,
+            pattern,
+        })
+    }
+
+    pub(super) fn harder_by(self, tenths: usize) -> Deduction {
+        Deduction { rating: self.rating.plus(tenths), ..self }
+    }
+}
+
+/// What was seen, beyond the cells.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Pattern {
+    /// A naked single has no unit.
+    Single {
+        unit: Option<Unit>,
+    },
+    /// In `base`, the digit lies within `cover`.
+    Locked {
+        digit: Digit,
+        base: Unit,
+        cover: Unit,
+        single_in: Option<Unit>,
+    },
+    NakedSet {
+        unit: Unit,
+        digits: Mask,
+    },
+    HiddenSet {
+        unit: Unit,
+        digits: Mask,
+    },
+    /// Like `Locked`, with sets of units.
+    Fish {
+        digit: Digit,
+        bases: u32,
+        covers: u32,
+    },
+    /// Whichever of its `digits` the pivot takes, `digit` is in the pattern.
+    Wing {
+        pivot: Cell,
+        digits: Mask,
+        digit: Digit,
+    },
+    /// A loop of a `pair` of digits, or else a grave, which a guard must spoil with an `extra` digit.
+    Deadly {
+        pair: Option<Mask>,
+        guards: CellSet,
+        extra: Mask,
+        escape: Escape,
+    },
+    Exclusion {
+        aligned: CellSet,
+    },
+    Chains {
+        argument: Argument,
+        chains: Vec<Vec<Link>>,
+    },
+}
+
+impl Pattern {
+    pub fn escape(&self) -> Option<Escape> {
+        if let Pattern::Deadly { escape, .. } = self { Some(*escape) } else { None }
+    }
+}
+
+/// What follows from some guard's taking an extra digit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Escape {
+    /// There is only one guard.
+    OneCell,
+    /// There is only one extra digit.
+    OneDigit,
+    /// The guards act as one cell of a set.
+    NakedSet {
+        unit: Unit,
+        partners: CellSet,
+        digits: Mask,
+    },
+    HiddenSet {
+        unit: Unit,
+        partners: CellSet,
+        digits: Mask,
+    },
+    /// Another digit must be in one of two guards.
+    Confined {
+        unit: Unit,
+        digit: Digit,
+    },
+}
+
+impl Escape {
+    /// The number that players know it by.
+    pub fn type_number(self) -> u8 {
+        match self {
+            Escape::OneCell => 1,
+            Escape::OneDigit => 2,
+            Escape::NakedSet { .. } | Escape::HiddenSet { .. } => 3,
+            Escape::Confined { .. } => 4,
+        }
+    }
+
+    /// The other cells of its set.
+    pub fn partners(self) -> CellSet {
+        match self {
+            Escape::NakedSet { partners, .. } | Escape::HiddenSet { partners, .. } => partners,
+            _ => CellSet::EMPTY,
+        }
+    }
+
+    /// The tenths that its set adds to the rating.
+    pub fn surcharge(self) -> usize {
+        self.partners().len() - usize::from(matches!(self, Escape::HiddenSet { .. }))
+    }
+}
+
+/// Why some chains prove their conclusion.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Argument {
+    /// One chain leads back to its start, so it holds forwards or backwards.
+    Cycle,
+    /// One chain leads to the opposite of its assumption.
+    SelfDenial,
+    /// Two chains lead from one assumption to opposites.
+    Contradiction,
+    /// The chains agree, and start from each digit of a cell, each place in a unit, or a candidate and its denial.
+    EveryDigit,
+    EveryPlace(Unit),
+    EitherWay,
+}

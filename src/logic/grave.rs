@@ -1,0 +1,65 @@
+//! The bivalue universal grave. If every blank cell had two candidates, and every digit two places in each unit that
+//! lacks it, there could not be exactly one solution. So some *guard* must take one of the candidates that spoil that.
+
+use super::board::Board;
+use super::deduction::{Deduction, Escape, Pattern};
+use super::scale::Technique;
+use super::sets::naked_with_guards;
+use super::view::View;
+use crate::grid::{Cell, CellSet, Digit, Mask, Unit};
+
+/// The deductions, easiest first.
+pub(super) fn find(view: &View) -> Vec<Deduction> {
+    let (board, guards) = (view.board, view.places().blank - view.places().bivalue);
+    let around = guards.common_peers() & view.places().blank;
+    // Every type needs a cell that sees all the guards, or else that there be only one.
+    let Some(grave) = (guards.len() == 1 || !around.is_empty()).then(|| grave(view, guards)).flatten() else {
+        return Vec::new();
+    };
+    let extra = guards.fold(0, |extra, cell| extra | (board.get(cell) & !grave.get(cell)));
+    let mut found = Vec::new();
+    let mut add = |escape: Escape, victims: Vec<(Cell, Digit)>| {
+        let pattern = Pattern::Deadly { pair: None, guards, extra, escape };
+        let deduction = Deduction::removing(Technique::BivalueGrave, pattern, guards | escape.partners(), victims);
+        found
+            .extend(deduction.map(|deduction| deduction.harder_by(usize::from(guards.len() > 1) + escape.surcharge())));
+    };
+    if guards.len() == 1 {
+        add(Escape::OneCell, board.among(guards, !extra));
+        return found;
+    }
+    if extra.is_power_of_two() {
+        add(Escape::OneDigit, board.among(around, extra));
+    }
+    for unit in guards.common_units() {
+        let shared: Mask = guards.fold(!extra, |shared, cell| shared & board.get(cell));
+        if guards.len() == 2 && shared.is_power_of_two() {
+            add(Escape::Confined { unit, digit: Digit::lowest(shared) }, grave.among(guards, !shared));
+        }
+        for (partners, digits) in naked_with_guards(view, unit, guards, extra) {
+            add(Escape::NakedSet { unit, partners, digits }, board.among(unit.set() - guards - partners, digits));
+        }
+    }
+    found.sort_by_key(|deduction| deduction.rating);
+    found
+}
+
+/// The board without the guards' extra candidates, if that is a grave.
+fn grave(view: &View, guards: CellSet) -> Option<Board> {
+    let mut grave = view.board.clone();
+    for digit in Digit::all() {
+        let mut places = view.places().of(digit);
+        // Where a unit has several guards, others must first tell which of them have the extra candidate.
+        let spoiler = |places: CellSet| {
+            Unit::all().map(|unit| places & unit.set()).find_map(|own| (own & guards).only().filter(|_| own.len() != 2))
+        };
+        while let Some(guard) = spoiler(places) {
+            grave.remove(guard, digit.mask());
+            places = places - CellSet::of(guard);
+        }
+        if !Unit::all().all(|unit| matches!((places & unit.set()).len(), 0 | 2)) {
+            return None;
+        }
+    }
+    { guards }.all(|guard| grave.get(guard).count_ones() == 2).then_some(grave)
+}

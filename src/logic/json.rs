@@ -1,0 +1,68 @@
+//! An explanation as JSON. Rows and columns count from 1.
+
+use serde::{Serialize, Serializer};
+
+use super::deduction::{Deduction, Link};
+use super::explain::Explanation;
+use super::scale::Technique;
+use crate::grid::{Cell, Digit};
+
+fn position(cell: Cell) -> [usize; 2] {
+    [cell.row() + 1, cell.column() + 1]
+}
+
+fn candidate(&(cell, digit): &(Cell, Digit)) -> [usize; 3] {
+    [cell.row() + 1, cell.column() + 1, digit.get().into()]
+}
+
+impl Serialize for Explanation {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Fields<'a> {
+            status: &'static str,
+            steps: &'a [Deduction],
+        }
+        Fields { status: self.ending.name(), steps: &self.steps }.serialize(serializer)
+    }
+}
+
+impl Serialize for Deduction {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Fields<'a> {
+            technique: &'static str,
+            rating: f64,
+            cells: Vec<[usize; 2]>,
+            place: Vec<[usize; 3]>,
+            remove: Vec<[usize; 3]>,
+            #[serde(skip_serializing_if = "<[_]>::is_empty")]
+            chains: &'a [Vec<Link>],
+            text: String,
+        }
+        let fields = Fields {
+            technique: self.technique.name(),
+            rating: self.rating.into(),
+            cells: self.cells().map(position).collect(),
+            place: self.place.iter().map(candidate).collect(),
+            remove: self.remove.iter().map(candidate).collect(),
+            chains: self.chains(),
+            text: self.to_string(),
+        };
+        fields.serialize(serializer)
+    }
+}
+
+impl Serialize for Link {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Fields<'a> {
+            candidate: [usize; 3],
+            holds: bool,
+            because: &'a [usize],
+            #[serde(skip_serializing_if = "Option::is_none")]
+            by: Option<&'static str>,
+        }
+        let (candidate, by) = (candidate(&(self.cell, self.digit)), self.by.map(Technique::name));
+        Fields { candidate, holds: self.holds, because: &self.because, by }.serialize(serializer)
+    }
+}

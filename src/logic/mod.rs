@@ -1,0 +1,44 @@
+//! Solving as a person does, to rate a puzzle on Sudoku Explainer 1.2.1's scale or to explain it step by step.
+//!
+//! ```
+//! use bitdoku::logic::{Rater, Technique, explain};
+//!
+//! let puzzle = ".....7..4.....6..386.2.....5.9.82...64.....8.......7.........42.1..3....7.3.....9".parse()?;
+//! let rated = Rater::new().rate(&puzzle);
+//! let hint = &explain(&puzzle, 1).steps[0];
+//! assert!(rated.rating() >= Some(hint.rating) && hint.technique == Technique::HiddenSingleInBox);
+//! println!("{rated}. To begin with: {hint}");
+//! # Ok::<(), bitdoku::GridError>(())
+//! ```
+
+// The kernels index several small arrays by the same row or column. Iterators would hide that.
+#![allow(clippy::needless_range_loop)]
+
+mod board;
+mod chains;
+mod deduction;
+mod exclusion;
+mod explain;
+mod grave;
+mod guesses;
+#[cfg(feature = "dataset")]
+mod json;
+mod ladder;
+mod locked;
+mod loops;
+mod rate;
+mod scale;
+mod sets;
+mod singles;
+#[cfg(test)]
+mod tests;
+mod view;
+mod wings;
+mod words;
+
+pub use deduction::{Deduction, Link};
+pub use explain::{Ending, Explanation, explain, explain_all};
+pub use guesses::mean_guesses;
+pub(crate) use guesses::tree_size;
+pub use rate::{Rated, Rater};
+pub use scale::{BadRating, Rating, Technique};

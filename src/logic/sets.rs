@@ -1,0 +1,221 @@
+//! Naked sets, hidden sets and fish. Each is k of nine masks that have only k bits between them.
+//!
+//! ```text
+//!               a lane is            a mask is    a bit is
+//! naked set     a unit               a cell       a digit
+//! hidden set    a unit               a digit      a cell
+//! fish          a digit and an axis  a line       a line across it
+//! ```
+
+use std::cell::OnceCell;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, u16x32};
+
+use super::board::{Board, SLOTS};
+use super::deduction::{Deduction, Pattern};
+use super::scale::Technique;
+use super::view::View;
+use crate::grid::{ALL_DIGITS, CellSet, Digit, Mask, Unit, ones};
+
+/// Nine masks in each of up to 32 lanes.
+type Table = [[Mask; 32]; 9];
+
+pub(super) struct Tables {
+    /// The digits of each cell of each unit.
+    digits: Table,
+    /// The places of each digit in each unit.
+    places: Table,
+    hidden_sets: [OnceCell<Vec<Set>>; 3],
+}
+
+impl Tables {
+    pub fn new(board: &Board) -> Tables {
+        let mut digits = [[0; 32]; 9];
+        for (masks, slots) in digits.iter_mut().zip(&UNIT_SLOTS) {
+            masks.iter_mut().zip(slots).for_each(|(mask, &slot)| *mask = board.at(slot));
+        }
+        let places = dispatch!(board.level, simd => transposed(simd, &digits));
+        Tables { digits, places, hidden_sets: Default::default() }
+    }
+
+    /// Direct techniques and plain ones share these. There is no direct quad.
+    fn hidden_sets<const K: u32>(&self, board: &Board) -> &[Set] {
+        self.hidden_sets[K as usize - 2]
+            .get_or_init(|| sets::<K>(board, &self.places, if K < 4 { K + 1 } else { 2 * K + 1 }))
+    }
+}
+
+/// Where each cell of each unit is on a board.
+static UNIT_SLOTS: [[u8; 27]; 9] = {
+    let (mut slots, mut entry) = ([[0; 27]; 9], 0);
+    while entry < 27 * 9 {
+        slots[entry % 9][entry / 9] = SLOTS[Unit::at(entry / 9).cells()[entry % 9].index()];
+        entry += 1;
+    }
+    slots
+};
+
+#[inline(always)]
+fn transposed<S: Simd>(simd: S, table: &Table) -> Table {
+    let mut result = [[0; 32]; 9];
+    for bit in 0..9 {
+        let mut gathered = u16x32::splat(simd, 0);
+        for mask in (0..9).rev() {
+            gathered = (gathered + gathered) | (u16x32::simd_from(simd, table[mask]) >> bit as u32 & 1);
+        }
+        result[bit] = gathered.into();
+    }
+    result
+}
+
+pub(super) fn naked<const K: u32>(view: &View, technique: Technique) -> Vec<Deduction> {
+    let deduce = |Set { lane, masks, bits: digits }| {
+        let unit = Unit::at(lane);
+        let cells = unit.select(masks);
+        let victims = view.board.among(unit.set() - cells, digits);
+        Deduction::removing(technique, Pattern::NakedSet { unit, digits }, cells, victims)
+    };
+    sets::<K>(view.board, &view.tables().digits, 2 * K).into_iter().filter_map(deduce).collect()
+}
+
+pub(super) fn hidden<const K: u32>(view: &View, technique: Technique) -> Vec<Deduction> {
+    let deduce = |Set { lane, masks: digits, bits }| {
+        let unit = Unit::at(lane);
+        let cells = unit.select(bits);
+        Deduction::removing(technique, Pattern::HiddenSet { unit, digits }, cells, view.board.among(cells, !digits))
+    };
+    // In a fuller unit, the other cells are a naked set that is no larger.
+    let is_roomy = |set: &Set| view.board.digits(Unit::at(set.lane).set()).count_ones() > 2 * K;
+    view.tables().hidden_sets::<K>(view.board).iter().copied().filter(is_roomy).filter_map(deduce).collect()
+}
+
+/// Hidden sets that leave another digit one place in their unit.
+pub(super) fn direct_hidden<const K: u32>(view: &View, technique: Technique) -> Vec<Deduction> {
+    let places = &view.tables().places;
+    let deduce = |Set { lane, masks: digits, bits }| {
+        let unit = Unit::at(lane);
+        let left = |digit: Digit| places[usize::from(digit.get() - 1)][lane] & !bits;
+        let digit = Digit::each(ALL_DIGITS & !digits).find(|&digit| left(digit).is_power_of_two())?;
+        let single = (unit.select(left(digit)).only()?, digit);
+        Some(Deduction::placing(technique, Pattern::HiddenSet { unit, digits }, unit.select(bits), single))
+    };
+    view.tables().hidden_sets::<K>(view.board).iter().copied().filter_map(deduce).collect()
+}
+
+pub(super) fn fish<const K: u32>(view: &View, technique: Technique) -> Vec<Deduction> {
+    let places = &view.tables().places;
+    let mut table: Table = [[0; 32]; 9];
+    for line in 0..9 {
+        for digit in 0..9 {
+            (table[line][digit], table[line][9 + digit]) = (places[digit][9 + line], places[digit][line]);
+        }
+    }
+    let deduce = |Set { lane, masks, bits }| {
+        let (digit, masks, bits) = (Digit::lowest(1 << (lane % 9)), u32::from(masks), u32::from(bits));
+        let (bases, covers) = if lane < 9 { (masks << 9, bits) } else { (masks, bits << 9) };
+        let [in_bases, in_covers] = [bases, covers].map(Unit::union);
+        let cells = view.board.holding(in_bases, digit.mask());
+        let victims = view.board.among(in_covers - in_bases, digit.mask());
+        Deduction::removing(technique, Pattern::Fish { digit, bases, covers }, cells, victims)
+    };
+    sets::<K>(view.board, &table, 2 * K).into_iter().filter_map(deduce).collect()
+}
+
+/// Some masks of a lane, and the bits that they have between them.
+#[derive(Clone, Copy)]
+struct Set {
+    lane: usize,
+    masks: u16,
+    bits: u16,
+}
+
+/// The sets of `K` that share a bit with another mask, in the lanes that have at least `least_bits` in all.
+fn sets<const K: u32>(board: &Board, table: &Table, least_bits: u32) -> Vec<Set> {
+    dispatch!(board.level, simd => sets_with::<_, K>(simd, table, least_bits))
+}
+
+#[inline(always)]
+fn sets_with<S: Simd, const K: u32>(simd: S, table: &Table, least_bits: u32) -> Vec<Set> {
+    /// More bits than a set may have, which keeps a mask out of every set.
+    const BARRED: u16 = !ALL_DIGITS;
+    let (none, barred) = (u16x32::splat(simd, 0), u16x32::splat(simd, BARRED));
+    let mut all = none;
+    for &masks in table {
+        all |= u16x32::simd_from(simd, masks);
+    }
+    let is_too_full = all.count_ones().simd_lt(least_bits as u16);
+    if is_too_full.all_true() {
+        return Vec::new();
+    }
+    let (mut masks, mut fitting) = ([none; 9], none);
+    for index in 0..9 {
+        let mask = u16x32::simd_from(simd, table[index]);
+        let is_barred = is_too_full | (mask & (mask - 1)).simd_eq(0);
+        masks[index] = is_barred.select(mask | barred, mask);
+        fitting += excess::<S, K>(masks[index]).simd_eq(0).select(u16x32::splat(simd, 1), none);
+    }
+    let mut found = Vec::new();
+    if fitting.simd_lt(K as u16).all_true() {
+        return found;
+    }
+    // The union of the masks from each index on.
+    let mut later = [none; 10];
+    for index in (0..9).rev() {
+        later[index] = later[index + 1] | masks[index];
+    }
+    // Members are chosen in order, and masks that are passed over go outside. A smaller set skips the outer loops.
+    let choices = |depth: u32, from: usize| if K >= depth { from..10 - depth as usize } else { 0..1 };
+    let mut outside = none;
+    for first in choices(4, 0) {
+        let (inside, chosen, next) = if K == 4 { (masks[first], 1 << first, first + 1) } else { (none, 0, 0) };
+        let mut outside_second = outside;
+        for second in choices(3, next) {
+            let (inside, chosen, next) =
+                if K >= 3 { (inside | masks[second], chosen | 1 << second, second + 1) } else { (none, 0, 0) };
+            let mut outside_third = outside_second;
+            for third in next..8 {
+                let (inside, mut outside_last) = (inside | masks[third], outside_third);
+                for last in third + 1..9 {
+                    let bits = inside | masks[last];
+                    let shared = excess::<S, K>(bits).simd_eq(0).select(bits & (outside_last | later[last + 1]), none);
+                    if !shared.simd_eq(0).all_true() {
+                        note(&mut found, shared.simd_gt(0).to_bitmask(), chosen | 1 << third | 1 << last, bits.into());
+                    }
+                    outside_last |= masks[last];
+                }
+                outside_third |= masks[third];
+            }
+            outside_second |= masks[second];
+        }
+        outside |= masks[first];
+    }
+    found
+}
+
+#[cold]
+fn note(found: &mut Vec<Set>, lanes: u64, masks: u16, bits: [u16; 32]) {
+    found.extend(ones(lanes).map(|lane| Set { lane, masks, bits: bits[lane] }));
+}
+
+/// All but the lowest `K` bits.
+#[inline(always)]
+fn excess<S: Simd, const K: u32>(mut bits: u16x32<S>) -> u16x32<S> {
+    for _ in 0..K {
+        bits &= bits - 1;
+    }
+    bits
+}
+
+/// The naked sets of `unit` in which `guards` count as one cell that has the `extra` digits: their other cells, and
+/// their digits.
+pub(super) fn naked_with_guards(view: &View, unit: Unit, guards: CellSet, extra: Mask) -> Vec<(CellSet, Mask)> {
+    let mut sets = vec![(CellSet::EMPTY, extra)];
+    for cell in (unit.set() & view.places().blank) - guards {
+        for index in 0..sets.len() {
+            sets.push((sets[index].0 | CellSet::of(cell), sets[index].1 | view.board.get(cell)));
+        }
+    }
+    sets.retain(|&(cells, digits)| !cells.is_empty() && digits.count_ones() as usize == cells.len() + 1);
+    sets
+}

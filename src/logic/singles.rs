@@ -1,0 +1,81 @@
+//! A digit's last place in a unit, or a cell's last digit. The whole grid is searched at once.
+
+use fearless_simd::dispatch;
+use fearless_simd::prelude::*;
+
+use super::board::{Board, Cells, LANES, Masks, cell_at, load, place, store, triad, union};
+use super::deduction::{Deduction, Pattern};
+use super::scale::Technique;
+use crate::grid::{Cell, CellSet, Digit};
+use crate::vector::{Boxes, COLUMNS, ROWS, along, both, is_empty, repeated, three, unless, without_lowest};
+
+/// The candidates once singles up to the `hardest` kind have been placed until none is left, if there were any.
+pub(super) fn fill(board: &Board, hardest: Technique) -> Option<Masks> {
+    #[inline(always)]
+    fn with<S: Simd>(simd: S, masks: &Masks, hardest: Technique) -> Option<Masks> {
+        let (mut candidates, mut has_placed) = (load(simd, masks), false);
+        loop {
+            let found = singles(&candidates, hardest);
+            if is_empty(union(three!(|row| union(found[row])))) {
+                return if has_placed { Some(store(candidates)) } else { None };
+            }
+            (candidates, has_placed) = (place(&candidates, &found), true);
+        }
+    }
+    dispatch!(board.level, simd => with(simd, &board.candidates, hardest))
+}
+
+/// The first single of a kind, on a board that has none of an easier kind.
+pub(super) fn first(board: &Board, technique: Technique) -> Option<Deduction> {
+    #[inline(always)]
+    fn with<S: Simd>(simd: S, masks: &Masks, technique: Technique) -> Masks {
+        store(singles(&load(simd, masks), technique))
+    }
+    let found = dispatch!(board.level, simd => with(simd, &board.candidates, technique));
+    for lane in LANES {
+        for position in 0..9 {
+            if let digit @ 1.. = found[position / 3][position % 3][lane] {
+                return Some(single(board, technique, cell_at(position / 3, position % 3, lane), Digit::lowest(digit)));
+            }
+        }
+    }
+    None
+}
+
+fn single(board: &Board, technique: Technique, cell: Cell, digit: Digit) -> Deduction {
+    let unit = cell.units().into_iter().rev().find(|unit| match technique {
+        Technique::LastCell => board.digits(unit.set()) == digit.mask(),
+        _ => board.holding(unit.set(), digit.mask()).len() == 1,
+    });
+    let cells = unit.map_or(CellSet::of(cell), |unit| unit.set());
+    Deduction::placing(technique, Pattern::Single { unit }, cells, (cell, digit))
+}
+
+/// The digit that each cell must take, by a single up to the `hardest` kind.
+#[inline(always)]
+fn singles<S: Simd>(cells: &Cells<S>, hardest: Technique) -> Cells<S> {
+    let once = both!(|axis| three!(|line| union(triad(cells, axis, line))));
+    let twice = both!(|axis| three!(|line| repeated(triad(cells, axis, line))));
+    let in_box = lone(once[ROWS], twice[ROWS], hardest == Technique::LastCell);
+    let only_last_cells = hardest < Technique::HiddenSingleInLine;
+    let in_line = both!(|axis| three!(|line| {
+        lone(whole_line(once[axis][line], axis), whole_line(twice[axis][line], axis), only_last_cells)
+    }));
+    three!(|row| three!(|column| {
+        let cell = cells[row][column];
+        let hidden = cell & (in_box | in_line[ROWS][row] | in_line[COLUMNS][column]);
+        if hardest == Technique::NakedSingle { hidden | unless(without_lowest(cell), cell) } else { hidden }
+    }))
+}
+
+#[inline(always)]
+fn whole_line<S: Simd>(triad: Boxes<S>, axis: usize) -> [Boxes<S>; 3] {
+    [triad, along(triad, axis, 1), along(triad, axis, 2)]
+}
+
+/// The digits with one place in a unit, from those with a place and with several in each of its three triads.
+#[inline(always)]
+fn lone<S: Simd>(once: [Boxes<S>; 3], twice: [Boxes<S>; 3], only_last_cells: bool) -> Boxes<S> {
+    let missing = union(once);
+    if only_last_cells { unless(without_lowest(missing), missing) } else { missing & !(repeated(once) | union(twice)) }
+}

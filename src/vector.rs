@@ -1,0 +1,115 @@
+//! What the vector code shares: macros that keep it straight and inlined, and a vector with a lane for each box.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{u8x32, u16x16, u64x4};
+
+/// Compiles `$body` as a function of its own, with the instruction set of `$simd` switched on.
+///
+/// Whatever the body calls must be `#[inline(always)]`, or it is compiled for the baseline CPU and runs far slower.
+macro_rules! kernel {
+    ($simd:expr, $body:expr) => {
+        fearless_simd::Simd::vectorize(
+            $simd,
+            #[inline(always)]
+            || $body,
+        )
+    };
+}
+
+/// `[body; 3]`, with `$i` running over 0, 1 and 2. Unlike `array::from_fn`, it leaves no closure to inline.
+macro_rules! three {
+    (|$i:ident| $body:expr) => {
+        [
+            {
+                let $i: usize = 0;
+                $body
+            },
+            {
+                let $i: usize = 1;
+                $body
+            },
+            {
+                let $i: usize = 2;
+                $body
+            },
+        ]
+    };
+}
+
+/// `[body; 2]`, likewise.
+macro_rules! both {
+    (|$i:ident| $body:expr) => {
+        [
+            {
+                let $i: usize = 0;
+                $body
+            },
+            {
+                let $i: usize = 1;
+                $body
+            },
+        ]
+    };
+}
+
+pub(crate) use {both, kernel, three};
+
+/// A set of digits for each of the nine boxes. Lanes marked ' repeat a box, so no lane ever needs masking.
+///
+/// ```text
+/// lane  0 1 2 3    4 5 6 7    8 9 10 11    12 13 14 15
+/// box   0 1 2 0'   3 4 5 3'   6 7  8  6'    0' 1' 2' 0'
+/// ```
+pub(crate) type Boxes<S> = u16x16<S>;
+pub(crate) const BOX_OF_LANE: [u16; 16] = [0, 1, 2, 0, 3, 4, 5, 3, 6, 7, 8, 6, 0, 1, 2, 0];
+
+/// The two axes.
+pub(crate) const ROWS: usize = 0;
+pub(crate) const COLUMNS: usize = 1;
+
+/// Gives each box the value of the box `by` steps further along its band, 1 or 2.
+#[inline(always)]
+pub(crate) fn along<S: Simd>(boxes: Boxes<S>, axis: usize, by: usize) -> Boxes<S> {
+    if axis == ROWS {
+        let order = if by == 1 { [2, 3, 4, 5, 0, 1, 2, 3] } else { [4, 5, 0, 1, 2, 3, 4, 5] };
+        return shuffle_quarters(boxes, order);
+    }
+    let bands: u64x4<S> = boxes.bitcast();
+    u64x4::simd_from(boxes.simd, [bands[by], bands[(by + 1) % 3], bands[(by + 2) % 3], bands[by]]).bitcast()
+}
+
+/// Rearranges the eight bytes of each quarter of a vector alike.
+#[inline(always)]
+pub(crate) fn shuffle_quarters<S: Simd>(boxes: Boxes<S>, order: [u8; 8]) -> Boxes<S> {
+    let (low, high) = (u64::from_le_bytes(order), u64::from_le_bytes(order) + 0x0808_0808_0808_0808);
+    let order: u8x32<S> = u64x4::simd_from(boxes.simd, [low, high, low, high]).bitcast();
+    boxes.swizzle_dyn_within_blocks(order)
+}
+
+/// For each triad, the digits of the two beside it.
+#[inline(always)]
+pub(crate) fn others<S: Simd>([a, b, c]: [Boxes<S>; 3]) -> [Boxes<S>; 3] {
+    [b | c, a | c, a | b]
+}
+
+/// The digits that are in two or more.
+#[inline(always)]
+pub(crate) fn repeated<S: Simd>([a, b, c]: [Boxes<S>; 3]) -> Boxes<S> {
+    (a & b) | (c & (a | b))
+}
+
+#[inline(always)]
+pub(crate) fn without_lowest<S: Simd>(digits: Boxes<S>) -> Boxes<S> {
+    digits & (digits - 1)
+}
+
+/// `digits` in the boxes where `test` is empty, and nothing in the rest.
+#[inline(always)]
+pub(crate) fn unless<S: Simd>(test: Boxes<S>, digits: Boxes<S>) -> Boxes<S> {
+    test.simd_eq(0).select(digits, Boxes::splat(digits.simd, 0))
+}
+
+#[inline(always)]
+pub(crate) fn is_empty<S: Simd>(digits: Boxes<S>) -> bool {
+    digits.simd_eq(0).all_true()
+}

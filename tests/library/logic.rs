@@ -1,0 +1,184 @@
+use bitdoku::logic::{Deduction, Ending, Link, Rated, Rater, Rating, Technique, explain, mean_guesses};
+use bitdoku::{Cell, Digit, Generator, Grid, Solver, Status, Transform};
+use proptest::prelude::*;
+
+use crate::common::{A, M, SA, padded, unsolvable};
+use crate::{grid, on_threads, seeded};
+
+/// Arto Inkala's puzzle of 2012.
+const INKALA: &str = "8..........36......7..9.2...5...7.......457.....1...3...1....68..85...1..9....4..";
+
+fn rating(text: &str) -> Rating {
+    text.parse().unwrap()
+}
+
+fn truth() -> Vec<(Grid, Rating)> {
+    include_str!("../rated/random-5000.txt").lines().map(|line| (grid(&line[..81]), rating(&line[82..]))).collect()
+}
+
+fn extreme() -> Vec<Grid> {
+    include_str!("../../datasets/extreme.txt").lines().map(grid).collect()
+}
+
+#[test]
+fn ratings_agree_with_the_scale_in_each_band() {
+    let (puzzles, expected): (Vec<Grid>, Vec<Rating>) = truth().into_iter().unzip();
+    let rated = Rater::new().rate_all(&puzzles);
+    for (band, most_wrong) in [(0..=62, 0), (63..=75, 2), (76..=93, 1)] {
+        let in_band = expected.iter().zip(&rated).filter(|(expected, _)| band.contains(&expected.tenths()));
+        let wrong = in_band.filter(|(expected, rated)| rated.to_string() != expected.to_string()).count();
+        assert!(wrong <= most_wrong, "{wrong} wrong in {band:?}");
+    }
+    assert_eq!(on_threads(1, || Rater::new().rate_all(&puzzles[..300])), rated[..300]);
+}
+
+#[test]
+fn a_limit_changes_only_the_ratings_above_it() {
+    let puzzles: Vec<Grid> = truth().iter().take(400).map(|&(puzzle, _)| puzzle).collect();
+    let full = Rater::new().rate_all(&puzzles);
+    for limit in ["0", "1.2", "2.3", "2.7", "4.5", "6.2", "6.5", "7.1", "8.3"].map(rating) {
+        let expected =
+            full.iter().map(|&rated| if rated.rating() > Some(limit) { Rated::Beyond(limit) } else { rated });
+        assert_eq!(Rater::new().max_rating(limit).rate_all(&puzzles), expected.collect::<Vec<_>>(), "{limit}");
+    }
+}
+
+/// The candidates on a player's paper.
+struct Paper(Vec<(Cell, Digit)>);
+
+fn are_rivals(a: (Cell, Digit), b: (Cell, Digit)) -> bool {
+    let block = |cell: Cell| (cell.row() / 3, cell.column() / 3);
+    let sees = a.0.row() == b.0.row() || a.0.column() == b.0.column() || block(a.0) == block(b.0);
+    a != b && (a.0 == b.0 || (a.1 == b.1 && sees))
+}
+
+impl Paper {
+    fn new(puzzle: &Grid) -> Paper {
+        let all = Cell::all().flat_map(|cell| (1..=9).map(move |digit| (cell, Digit::new(digit).unwrap())));
+        Paper(all.filter(|&(cell, digit)| puzzle.can_place(cell, digit)).collect())
+    }
+
+    /// A link that is off follows from one rival, and one that is on from all the rest of its cell or of its unit.
+    fn check_link(&self, chain: &[Link], index: usize) {
+        let (link, own) = (&chain[index], (chain[index].cell, chain[index].digit));
+        assert!(
+            self.0.contains(&own)
+                && link.because.is_empty() == (index == 0)
+                && link.because.iter().all(|&at| at < index)
+        );
+        let sources: Vec<(Cell, Digit)> = link.because.iter().map(|&at| (chain[at].cell, chain[at].digit)).collect();
+        assert!(link.because.iter().all(|&at| chain[at].holds == (!link.holds && link.by.is_none())), "{chain:?}");
+        if index > 0 && link.by.is_none() {
+            assert!(sources.iter().all(|&source| are_rivals(source, own)), "{chain:?}");
+        }
+        if index > 0 && link.holds {
+            let groups = |(cell, digit): (Cell, Digit)| {
+                let block = cell.row() / 3 * 3 + cell.column() / 3;
+                [(cell.index(), 0), (cell.row(), digit.get()), (cell.column(), digit.get()), (block, digit.get())]
+            };
+            let is_last_of = |kind: usize| {
+                self.0
+                    .iter()
+                    .all(|&other| other == own || groups(other)[kind] != groups(own)[kind] || sources.contains(&other))
+            };
+            assert!((0..4).any(is_last_of), "{chain:?}");
+        }
+    }
+
+    fn apply(&mut self, step: &Deduction, solution: &Grid) {
+        assert!(step.place.is_some() == step.remove.is_empty() && step.cells().count() > 0, "{step}");
+        assert_eq!(
+            step.chains().is_empty(),
+            step.rating < rating("6.5") || step.technique == Technique::AlignedTriplet
+        );
+        for chain in step.chains() {
+            (0..chain.len()).for_each(|index| self.check_link(chain, index));
+        }
+        for gone in &step.remove {
+            assert!(self.0.contains(gone) && solution.get(gone.0) != Some(gone.1), "{step}");
+        }
+        self.0.retain(|candidate| !step.remove.contains(candidate));
+        if let Some(placed) = step.place {
+            assert!(self.0.contains(&placed) && solution.get(placed.0) == Some(placed.1), "{step}");
+            self.0.retain(|&other| other != placed && !are_rivals(other, placed));
+        }
+    }
+}
+
+/// Follows a puzzle's explanation on paper, and returns its steps.
+fn follow(puzzle: &Grid) -> Vec<Deduction> {
+    let (explanation, solution) = (explain(puzzle, usize::MAX), *Solver::new().solve(puzzle).solution().unwrap());
+    let (mut paper, mut filled) = (Paper::new(puzzle), *puzzle);
+    for step in &explanation.steps {
+        paper.apply(step, &solution);
+        step.place.into_iter().for_each(|(cell, digit)| filled.set(cell, Some(digit)));
+    }
+    assert_eq!(filled == solution, explanation.ending == Ending::Solved);
+    let (rated, hardest) = (Rater::new().rate(puzzle), explanation.steps.iter().map(|step| step.rating).max());
+    if rated.rating().min(hardest) <= Some(rating("6.2")) && explanation.ending == Ending::Solved {
+        assert_eq!(rated.rating(), hardest, "{puzzle}");
+    }
+    explanation.steps
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn every_step_is_true_and_the_path_ends_in_the_solution(seed: u64) {
+        prop_assert!(!follow(&Generator::new(seed).generate(0..1)[0]).is_empty());
+    }
+}
+
+#[test]
+fn each_technique_that_needs_a_whole_puzzle_is_met_and_sound() {
+    let mut puzzles = truth();
+    puzzles.sort_by_key(|&(_, rating)| rating);
+    let mut puzzles: Vec<Grid> =
+        puzzles.chunk_by(|a, b| a.1 == b.1).flat_map(|alike| alike.iter().take(5)).map(|&(puzzle, _)| puzzle).collect();
+    puzzles.push(grid(INKALA));
+    let steps: Vec<Deduction> = puzzles.iter().flat_map(follow).collect();
+    for &technique in Technique::ALL.iter().filter(|&&technique| technique >= Technique::BivalueGrave) {
+        let step = steps.iter().find(|step| step.technique == technique).unwrap_or_else(|| panic!("no {technique}"));
+        assert!(step.rating >= technique.rating() && step.to_string().ends_with('.'));
+    }
+}
+
+#[test]
+fn where_the_techniques_run_out_both_say_so() {
+    let hardest = grid(INKALA);
+    assert_eq!(Rater::new().rate(&hardest).to_string(), "9.5+");
+    assert_eq!(Rater::new().max_rating(rating("12")).rate(&hardest).to_string(), "9.5+");
+    assert_eq!(explain(&hardest, usize::MAX).ending, Ending::Stuck);
+}
+
+#[test]
+fn only_a_puzzle_with_one_solution_is_rated() {
+    for (puzzle, status) in
+        [(M.to_owned(), Status::Multiple), (unsolvable(), Status::Unsolvable), (padded("11"), Status::Invalid)]
+    {
+        let puzzle = grid(&puzzle);
+        assert_eq!((Rater::new().rate(&puzzle), mean_guesses(&puzzle)), (Rated::Unrated(status), None));
+        assert_eq!(explain(&puzzle, 1).ending, Ending::Unrated(status));
+    }
+    assert_eq!(Rater::new().rate(&grid(SA)).to_string(), "0.0");
+    assert_eq!(Rater::new().rate(&grid(&SA.replacen('3', ".", 1))).to_string(), "1.0");
+    let hint = explain(&grid(A), 1);
+    assert_eq!((hint.steps.len(), hint.ending), (1, Ending::StepLimit));
+}
+
+#[test]
+fn guesses_are_fixed_and_the_same_for_every_disguise() {
+    let puzzles = &extreme()[..4];
+    let guesses: Vec<f64> = puzzles.iter().filter_map(mean_guesses).collect();
+    assert_eq!(guesses, [79.5, 114.0, 125.5, 85.25]);
+    for (index, puzzle) in puzzles.iter().enumerate() {
+        assert_eq!(mean_guesses(&Transform::random(5, index as u64).apply(puzzle)), Some(guesses[index]));
+    }
+}
+
+#[test]
+fn a_rating_has_one_decimal() {
+    assert_eq!(["7.2", "9", " 1.20"].map(|text| rating(text).tenths()), [72, 90, 12]);
+    assert!(["7.25", "-1", "nan", "1e9", "hard", ""].iter().all(|text| text.parse::<Rating>().is_err()));
+}
