@@ -34,12 +34,15 @@ mod symmetry;
 mod vector;
 
 pub use bulk::pipeline;
-pub use generate::{Difficulty, Generator, Symmetry};
+pub use generate::{Difficulty, Generator, Selection, Symmetry, Unmet, minimize_all};
 pub use grid::{Cell, Clash, Digit, Grid, GridError, Unit};
 pub use names::UnknownName;
 #[doc(hidden)]
 pub use solver::unstable;
-pub use solver::{Count, Effort, Engine, Ideas, Isa, Outcome, Reason, Search, Solver, Status, Step, UnsupportedIsa};
+pub use solver::{
+    Count, Effort, Engine, Ideas, Isa, Listing, Outcome, Reason, Search, Solver, Status, Step, UnsupportedIsa,
+    enumerate,
+};
 pub use symmetry::{Transform, augment};
 
 #[cfg(doctest)]

@@ -2,15 +2,11 @@
 
 use std::ops::AddAssign;
 
-use rayon::prelude::*;
-
 use super::finding::Finding;
-use crate::grid::{Cell, Grid};
+use crate::generate::spare_clues;
+use crate::grid::Grid;
 use crate::record::Record;
-use crate::solver::{Count, Outcome, Solver};
-
-/// Puzzles whose clues are tried together. Each makes some thirty trials.
-const MINIMALITY_GROUP: usize = 256;
+use crate::solver::{Outcome, Solver};
 
 /// The counts of a check. Each puzzle is one of unique, multiple, unsolvable and invalid.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -98,26 +94,12 @@ pub(super) fn check_records<'a>(
     if minimal {
         let unique: Vec<usize> =
             (0..outcomes.len()).filter(|&index| matches!(outcomes[index], Outcome::Unique(_))).collect();
-        let before = findings.len();
-        findings.par_extend(unique.par_chunks(MINIMALITY_GROUP).flat_map_iter(|group| spare_clues(puzzles, group)));
-        audit.not_minimal = (findings.len() - before) as u64;
+        let grids: Vec<Grid> = unique.iter().map(|&index| puzzles[index]).collect();
+        for (index, spare) in unique.into_iter().zip(spare_clues(&grids)) {
+            audit.not_minimal += u64::from(spare.is_some());
+            findings.extend(spare.map(|cell| (index, Finding::SpareClue(cell))));
+        }
         findings.sort_by_key(|&(index, _)| index);
     }
     (audit, findings)
-}
-
-/// The first spare clue of each of the unique puzzles at `indexes` that has one.
-fn spare_clues(puzzles: &[Grid], indexes: &[usize]) -> Vec<(usize, Finding)> {
-    let clues = |&index: &usize| puzzles[index].clues().map(move |(cell, _)| (index, cell));
-    let trials: Vec<(usize, Cell)> = indexes.iter().flat_map(clues).collect();
-    let without = |&(index, cell): &(usize, Cell)| {
-        let mut puzzle = puzzles[index];
-        puzzle.set(cell, None);
-        puzzle
-    };
-    let counts = Solver::new().confined().count_all(&trials.iter().map(without).collect::<Vec<_>>(), 2);
-    let spare = trials.into_iter().zip(counts).filter(|(_, count)| *count == Count::Exactly(1));
-    let mut findings: Vec<_> = spare.map(|((index, cell), _)| (index, Finding::SpareClue(cell))).collect();
-    findings.dedup_by_key(|&mut (index, _)| index);
-    findings
 }

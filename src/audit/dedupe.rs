@@ -8,6 +8,7 @@ use std::collections::HashSet;
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_128;
 
+use super::finding::intended_solutions;
 use crate::grid::Grid;
 use crate::record::Record;
 
@@ -35,7 +36,7 @@ pub enum Fate {
     ExactOverlap(u64),
     /// The very same puzzle is not there, but an equivalent one is on this line.
     DisguisedOverlap(u64),
-    /// It is damaged or its clues clash, so it has no class.
+    /// It has no class: it is damaged, its clues clash, or it lacks the [solution](Deduplicator::by_solution) to compare.
     Invalid,
 }
 
@@ -59,7 +60,12 @@ impl Deduplicator {
     /// One that has seen nothing.
     pub fn new(sameness: Sameness) -> Deduplicator {
         let (seen, excluded) = (Seen(vec![HashSet::new(); SHARDS]), Excluded(vec![Vec::new(); SHARDS]));
-        Deduplicator { key: Key { sameness }, seen, excluded }
+        Deduplicator { key: Key { sameness, by_solution: false }, seen, excluded }
+    }
+
+    /// One that compares the puzzles' [solutions](intended_solutions), rather than their clues.
+    pub fn by_solution(sameness: Sameness) -> Deduplicator {
+        Deduplicator { key: Key { sameness, by_solution: true }, ..Deduplicator::new(sameness) }
     }
 
     /// Takes note of puzzles that later ones must not overlap. An overlap gives the position of one, from 1, as its line.
@@ -92,11 +98,16 @@ type Filed = Option<(usize, Entry)>;
 #[derive(Clone, Copy)]
 pub(super) struct Key {
     sameness: Sameness,
+    by_solution: bool,
 }
 
 impl Key {
     pub fn entries(self, records: &[Record]) -> Vec<Filed> {
-        let grids: Vec<Option<Grid>> = records.iter().map(|record| record.puzzle.ok().copied()).collect();
+        let grids: Vec<Option<Grid>> = if self.by_solution {
+            intended_solutions(records).into_iter().map(Result::ok).collect()
+        } else {
+            records.iter().map(|record| record.puzzle.ok().copied()).collect()
+        };
         let entry = |(grid, record): (&Option<Grid>, &Record)| {
             let grid = grid.as_ref()?;
             let form = match self.sameness {

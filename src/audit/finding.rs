@@ -55,6 +55,22 @@ impl Finding {
 
 /// Each record's solution: its label, or the solver's if it has none. A wrong label is a finding, not a solution.
 pub fn solutions(records: &[Record]) -> Vec<Result<Grid, Finding>> {
+    find_solutions(records, Choice::AnyWillDo)
+}
+
+/// Like [`solutions`], but a puzzle that has several needs a label to say which is meant.
+pub fn intended_solutions(records: &[Record]) -> Vec<Result<Grid, Finding>> {
+    find_solutions(records, Choice::NeedsLabel)
+}
+
+/// What to do where a puzzle has several solutions.
+#[derive(Clone, Copy, PartialEq)]
+enum Choice {
+    AnyWillDo,
+    NeedsLabel,
+}
+
+fn find_solutions(records: &[Record], choice: Choice) -> Vec<Result<Grid, Finding>> {
     let mut solutions = Vec::with_capacity(records.len());
     let (mut unsolved, mut places) = (Vec::new(), Vec::new());
     for (index, record) in records.iter().enumerate() {
@@ -69,14 +85,20 @@ pub fn solutions(records: &[Record]) -> Vec<Result<Grid, Finding>> {
         });
     }
     for (index, outcome) in places.into_iter().zip(&Solver::new().solve_all(&unsolved)) {
-        let record = &records[index];
-        let has_label = !matches!(record.label, Some(Err(fault)) if fault.is_missing());
-        solutions[index] = match outcome.solution() {
-            None => Err(Finding::unsolved(record, outcome)),
-            Some(solution) => Finding::label(record, solution).filter(|_| has_label).map_or(Ok(*solution), Err),
-        };
+        solutions[index] = judge(&records[index], outcome, choice);
     }
     solutions
+}
+
+/// For a record whose label, if it has one, is no solution.
+fn judge(record: &Record, outcome: &Outcome, choice: Choice) -> Result<Grid, Finding> {
+    let solution = outcome.solution().ok_or_else(|| Finding::unsolved(record, outcome))?;
+    let is_label_empty = matches!(record.label, Some(Err(fault)) if fault.is_missing());
+    match Finding::label(record, solution) {
+        Some(finding) if !is_label_empty => Err(finding),
+        _ if choice == Choice::NeedsLabel && matches!(outcome, Outcome::Multiple(_)) => Err(Finding::Multiple),
+        _ => Ok(*solution),
+    }
 }
 
 /// [`solutions`] for slices. A puzzle has a label if `labels` has one for it that is not empty.

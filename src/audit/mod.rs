@@ -13,7 +13,7 @@ pub use check::{Audit, check_all};
 pub use dedupe::{Deduplicator, Fate, Sameness};
 #[cfg(feature = "dataset")]
 pub use files::{ScoreError, check, score, score_each};
-pub use finding::{Finding, solutions, solutions_of};
+pub use finding::{Finding, intended_solutions, solutions, solutions_of};
 pub use score::{Mark, Score, score_all};
 
 pub use crate::fault::Fault;

@@ -1,13 +1,13 @@
 //! Making a hard puzzle harder, a few clues at a time.
 
-use super::dig::{Pit, are_unique, dig};
+use super::dig::{Draft, Keep, are_unique, dig};
 use super::grade::guesses;
 use super::options::Symmetry;
 use crate::grid::{Cell, Digit, Grid};
 use crate::random::Random;
 
 /// The climb ends at this many [`guesses`].
-const SUMMIT: u32 = 100;
+const ENOUGH_GUESSES: u32 = 100;
 /// Or after this many steps, which strict symmetries can need.
 const MOST_STEPS: usize = 400;
 const NEIGHBOURS_PER_STEP: usize = 1024;
@@ -18,7 +18,7 @@ pub(super) fn climb(start: Grid, symmetry: Symmetry, random: &mut Random) -> Gri
     let mut best = (guesses(&start, 0), start);
     let mut here = best;
     for _ in 0..MOST_STEPS {
-        if best.0 >= SUMMIT {
+        if best.0 >= ENOUGH_GUESSES {
             break;
         }
         let mut neighbours: Vec<Grid> =
@@ -32,9 +32,9 @@ pub(super) fn climb(start: Grid, symmetry: Symmetry, random: &mut Random) -> Gri
         {
             next = next.max(Some((guesses(puzzle, next.map_or(0, |(height, _)| height)), *puzzle)));
         }
-        let mut pit = [Pit::new(next.unwrap_or(here).1, symmetry, random)];
-        dig(&mut pit, symmetry, true, are_unique);
-        here = (guesses(&pit[0].puzzle, 0), pit[0].puzzle);
+        let mut draft = [Draft::shuffled(next.unwrap_or(here).1, symmetry, random)];
+        dig(&mut draft, symmetry, Keep::Unique);
+        here = (guesses(&draft[0].puzzle, 0), draft[0].puzzle);
         best = best.max(here);
     }
     best.1

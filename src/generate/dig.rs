@@ -1,26 +1,74 @@
 //! Removing clues. Many puzzles are dug in step, so that their uniqueness checks fill the lanes.
 
+use super::grade::yields_to_naked_singles;
 use super::options::Symmetry;
 use crate::grid::{ALL_DIGITS, Cell, Digit, Grid, Mask, Unit};
 use crate::random::Random;
 use crate::solver::{Count, Solver};
 
+/// How many of `puzzles` one thread should dig in step. Fewer would leave the lanes half empty, and cost more than
+/// another thread gains.
+pub(super) fn group_size(puzzles: usize) -> usize {
+    puzzles.div_ceil(rayon::current_num_threads()).clamp(1024, 4096)
+}
+
+/// What must stay true of a puzzle as it loses clues.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Keep {
+    Unique,
+    SolvableByNakedSingles,
+}
+
 /// A puzzle with one solution, on its way to having fewer clues.
-pub(super) struct Pit {
+pub(super) struct Draft {
     pub puzzle: Grid,
-    /// One cell of each orbit, in the order in which they are tried.
+    /// One cell of each orbit that is still to be tried, the next last.
     order: Vec<Cell>,
     /// The digits given in each unit.
     given: [Mask; 27],
+    /// How many more clues it may lose.
+    allowance: usize,
 }
 
-impl Pit {
-    pub fn new(puzzle: Grid, symmetry: Symmetry, random: &mut Random) -> Pit {
-        let mut pit = Pit { puzzle, order: symmetry.leaders(), given: [0; 27] };
-        pit.order.retain(|&cell| puzzle.get(cell).is_some());
-        random.shuffle(&mut pit.order);
-        puzzle.clues().for_each(|(cell, digit)| pit.toggle(cell, digit));
-        pit
+impl Draft {
+    pub fn shuffled(puzzle: Grid, symmetry: Symmetry, random: &mut Random) -> Draft {
+        let mut draft = Draft::new(puzzle, symmetry);
+        random.shuffle(&mut draft.order);
+        draft
+    }
+
+    pub fn in_row_order(puzzle: Grid) -> Draft {
+        let mut draft = Draft::new(puzzle, Symmetry::None);
+        draft.order.reverse();
+        draft
+    }
+
+    /// Keeps at least so many clues.
+    pub fn down_to(self, clues: usize) -> Draft {
+        Draft { allowance: self.puzzle.clue_count() - clues, ..self }
+    }
+
+    fn new(puzzle: Grid, symmetry: Symmetry) -> Draft {
+        let mut draft = Draft { puzzle, order: symmetry.leaders(), given: [0; 27], allowance: 81 };
+        draft.order.retain(|&cell| puzzle.get(cell).is_some());
+        puzzle.clues().for_each(|(cell, digit)| draft.toggle(cell, digit));
+        draft
+    }
+
+    /// The next orbit whose removal takes a search to judge. A clue that comes straight back as a single just goes.
+    fn next_in_doubt(&mut self, symmetry: Symmetry, keep: Keep) -> Option<Cell> {
+        while let Some(leader) = self.order.pop().filter(|_| self.allowance > 0) {
+            if symmetry != Symmetry::None {
+                if symmetry.orbit(leader).count() <= self.allowance {
+                    return Some(leader);
+                }
+            } else if self.is_naked_single(leader) || (keep == Keep::Unique && self.is_hidden_single(leader)) {
+                self.remove(leader);
+            } else {
+                return Some(leader);
+            }
+        }
+        None
     }
 
     fn toggle(&mut self, cell: Cell, digit: Digit) {
@@ -33,16 +81,17 @@ impl Pit {
         if let Some(digit) = self.puzzle.get(cell) {
             self.toggle(cell, digit);
             self.puzzle.set(cell, None);
+            self.allowance -= 1;
         }
     }
 
     /// Whether the clue in `cell` would come straight back as a naked single.
-    fn is_naked(&self, cell: Cell) -> bool {
+    fn is_naked_single(&self, cell: Cell) -> bool {
         cell.units().iter().fold(0, |seen, unit| seen | self.given[unit.index()]) == ALL_DIGITS
     }
 
     /// Whether it would come straight back as a hidden single in its box.
-    fn is_hidden(&self, cell: Cell) -> bool {
+    fn is_hidden_single(&self, cell: Cell) -> bool {
         let Some(digit) = self.puzzle.get(cell) else { return false };
         let [row, column, block] = cell.units();
         let bars = |unit: Unit, own: Unit| (unit != own) & (self.given[unit.index()] & digit.mask() != 0);
@@ -53,31 +102,27 @@ impl Pit {
     }
 }
 
-/// Tries each pit's orbits in turn, and removes those without which `accept` still accepts the puzzle.
-///
-/// A clue that comes straight back as a naked single, or with `hidden` as a hidden one, goes without asking.
-pub(super) fn dig(pits: &mut [Pit], symmetry: Symmetry, hidden: bool, accept: impl Fn(&[Grid]) -> Vec<bool>) {
+/// Tries each draft's orbits in turn, and removes those that it can do without.
+pub(super) fn dig(drafts: &mut [Draft], symmetry: Symmetry, keep: Keep) {
     let (mut trials, mut owners) = (Vec::new(), Vec::new());
     loop {
-        for (owner, pit) in pits.iter_mut().enumerate() {
-            while let Some(leader) = pit.order.pop() {
-                if symmetry == Symmetry::None && (pit.is_naked(leader) || (hidden && pit.is_hidden(leader))) {
-                    pit.remove(leader);
-                    continue;
-                }
-                let mut trial = pit.puzzle;
-                symmetry.orbit(leader).for_each(|cell| trial.set(cell, None));
-                trials.push(trial);
-                owners.push((owner, leader));
-                break;
-            }
+        for (owner, draft) in drafts.iter_mut().enumerate() {
+            let Some(leader) = draft.next_in_doubt(symmetry, keep) else { continue };
+            let mut trial = draft.puzzle;
+            symmetry.orbit(leader).for_each(|cell| trial.set(cell, None));
+            trials.push(trial);
+            owners.push((owner, leader));
         }
         if trials.is_empty() {
             return;
         }
-        for ((owner, leader), accepted) in owners.drain(..).zip(accept(&trials)) {
-            if accepted {
-                symmetry.orbit(leader).for_each(|cell| pits[owner].remove(cell));
+        let verdicts = match keep {
+            Keep::Unique => are_unique(&trials),
+            Keep::SolvableByNakedSingles => trials.iter().map(yields_to_naked_singles).collect(),
+        };
+        for ((owner, leader), is_spare) in owners.drain(..).zip(verdicts) {
+            if is_spare {
+                symmetry.orbit(leader).for_each(|cell| drafts[owner].remove(cell));
             }
         }
         trials.clear();

@@ -4,21 +4,21 @@ mod climb;
 mod dig;
 mod fill;
 mod grade;
+mod minimize;
 mod options;
+mod select;
 
 use std::ops::Range;
 
-use dig::{Pit, are_unique, dig};
+use dig::{Draft, Keep, dig, group_size};
+pub use minimize::minimize_all;
+pub(crate) use minimize::spare_clues;
 pub use options::{Difficulty, Symmetry};
 use rayon::prelude::*;
+pub use select::{Selection, Unmet};
 
 use crate::grid::Grid;
 use crate::random::Random;
-
-/// Enough puzzles dug in step to keep the lanes full.
-const GROUP: usize = 4096;
-/// Fewer would leave them half empty, and cost more than another thread gains.
-const SMALLEST_GROUP: usize = 1024;
 
 /// An endless, numbered series of puzzles, each with exactly one solution.
 ///
@@ -59,10 +59,9 @@ impl Generator {
 
     /// The puzzles with the given numbers, made on the current rayon pool.
     pub fn generate(&self, numbers: Range<u64>) -> Vec<Grid> {
-        // Series of different kinds share no grids, or an easy training set would give away a hard test set.
-        let seed = Random::new(self.seed, (self.difficulty as u64) << 8 | self.symmetry as u64).next();
+        let seed = self.series(0);
         let mut streams: Vec<Random> = numbers.map(|number| Random::new(seed, number)).collect();
-        let group = streams.len().div_ceil(rayon::current_num_threads()).clamp(SMALLEST_GROUP, GROUP);
+        let group = group_size(streams.len());
         let mut puzzles: Vec<Grid> =
             streams.par_chunks_mut(group).flat_map_iter(|group| self.dig_group(group)).collect();
         if self.difficulty == Difficulty::Extreme {
@@ -72,27 +71,39 @@ impl Generator {
         puzzles
     }
 
+    /// Series of different kinds share no grids, or an easy training set would give away a hard test set.
+    fn series(&self, request: u64) -> u64 {
+        Random::new(self.seed, request << 16 | (self.difficulty as u64) << 8 | self.symmetry as u64).next()
+    }
+
     /// Digs a puzzle from each stream, again and again until it has the right grade.
     fn dig_group(&self, streams: &mut [Random]) -> Vec<Grid> {
         let mut puzzles = vec![Grid::EMPTY; streams.len()];
         let mut pending: Vec<(&mut Random, &mut Grid)> = streams.iter_mut().zip(&mut puzzles).collect();
         while !pending.is_empty() {
-            let start = |random: &mut Random| Pit::new(fill::random_solution(random), self.symmetry, random);
-            let mut pits: Vec<Pit> = pending.iter_mut().map(|(random, _)| start(random)).collect();
-            if self.difficulty == Difficulty::Easy {
-                dig(&mut pits, self.symmetry, false, |trials| {
-                    trials.iter().map(grade::yields_to_naked_singles).collect()
-                });
-            } else {
-                dig(&mut pits, self.symmetry, true, are_unique);
+            let start = |random: &mut Random| Draft::shuffled(fill::random_solution(random), self.symmetry, random);
+            let mut drafts: Vec<Draft> = pending.iter_mut().map(|(random, _)| start(random)).collect();
+            dig(&mut drafts, self.symmetry, self.difficulty.keep());
+            for ((_, puzzle), draft) in pending.iter_mut().zip(drafts) {
+                **puzzle = draft.puzzle;
             }
-            pending.iter_mut().zip(pits).for_each(|((_, puzzle), pit)| **puzzle = pit.puzzle);
-            pending.retain(|(_, puzzle)| match self.difficulty {
-                Difficulty::Any | Difficulty::Easy => false,
-                Difficulty::Medium => grade::grade(puzzle) != Difficulty::Medium,
-                Difficulty::Hard | Difficulty::Extreme => grade::grade(puzzle) != Difficulty::Hard,
-            });
+            pending.retain(|(_, puzzle)| !self.difficulty.admits(puzzle));
         }
         puzzles
+    }
+}
+
+impl Difficulty {
+    fn keep(self) -> Keep {
+        if self == Difficulty::Easy { Keep::SolvableByNakedSingles } else { Keep::Unique }
+    }
+
+    /// Whether a puzzle that was dug for this difficulty has come out hard enough, and no harder.
+    fn admits(self, puzzle: &Grid) -> bool {
+        match self {
+            Difficulty::Any | Difficulty::Easy => true,
+            Difficulty::Medium => grade::grade(puzzle) == Difficulty::Medium,
+            Difficulty::Hard | Difficulty::Extreme => grade::grade(puzzle) == Difficulty::Hard,
+        }
     }
 }

@@ -58,6 +58,11 @@ impl Symmetry {
         Cell::all().filter(|&cell| self.orbit(cell).all(|other| cell <= other)).collect()
     }
 
+    /// Whether whole orbits can make up so many clues. Only a quarter turn is short of small orbits.
+    pub(super) fn allows(self, clues: usize) -> bool {
+        self != Symmetry::Rotate90 || clues % 4 <= 1
+    }
+
     fn image(self, cell: Cell) -> Cell {
         let (row, column) = (cell.row(), cell.column());
         let (row, column) = match self {

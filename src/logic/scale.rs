@@ -17,6 +17,25 @@ impl Rating {
         self.0
     }
 
+    /// The ratings that a puzzle with a blank may have, in ascending order.
+    pub(crate) fn attainable() -> impl Iterator<Item = Rating> {
+        let gives = |technique: Technique, rating: Rating| {
+            let most_added = match technique {
+                // Wherever a line claims directly, a box beside it points directly.
+                Technique::DirectClaiming => return false,
+                Technique::UniqueLoop => 8,
+                Technique::BivalueGrave => 5,
+                // The kinds of chain overlap, up to the longest that 729 candidates allow.
+                Technique::OneDigitCycle => 46,
+                _ => 0,
+            };
+            (technique.rating()..=technique.rating().plus(most_added)).contains(&rating)
+        };
+        (0..=u8::MAX)
+            .map(Rating)
+            .filter(move |&rating| Technique::ALL.iter().any(|&technique| gives(technique, rating)))
+    }
+
     pub(super) const fn plus(self, tenths: usize) -> Rating {
         Rating(self.0 + tenths as u8)
     }

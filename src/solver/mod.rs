@@ -1,6 +1,7 @@
 //! Four engines behind one [`Solver`].
 
 mod engine;
+mod enumerate;
 mod fast;
 mod feed;
 mod one;
@@ -17,6 +18,7 @@ mod step;
 use std::sync::atomic::AtomicBool;
 
 pub use engine::{Effort, Engine, Ideas};
+pub use enumerate::{Listing, enumerate};
 pub(crate) use fast::Board;
 use fearless_simd::Level;
 use one::Setup;

@@ -101,6 +101,20 @@ pub enum Count {
     GaveUp,
 }
 
+impl Count {
+    /// What the count says of its puzzle.
+    pub const fn status(self) -> Status {
+        match self {
+            Count::Invalid(_) => Status::Invalid,
+            Count::GaveUp => Status::GaveUp,
+            Count::Exactly(0) => Status::Unsolvable,
+            Count::Exactly(1) => Status::Unique,
+            Count::AtLeast(1) => Status::Solved,
+            Count::Exactly(_) | Count::AtLeast(_) => Status::Multiple,
+        }
+    }
+}
+
 impl fmt::Display for Count {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

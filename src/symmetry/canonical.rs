@@ -6,12 +6,14 @@
 
 use std::array::from_fn;
 
+use super::opening::{ORDERS, opening};
 use crate::grid::{Clash, Grid, ones};
 
 /// Stands for a digit that has no label yet. It will get the next one, so it sorts after all that have.
 const UNLABELLED: u16 = 10;
 
-const ORDERS: [[usize; 3]; 6] = [[0, 1, 2], [1, 0, 2], [0, 2, 1], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
+/// All six [`ORDERS`], as a set.
+const ALL_ORDERS: u64 = 0b11_1111;
 
 /// A row as it would be written, which compares as the text does.
 ///
@@ -59,6 +61,10 @@ fn minlex(grid: &Grid) -> Grid {
                 }
             }
         }
+        if position == 0 && grid.clue_count() == 81 {
+            leaders.clear();
+            arrangements = best_openings(&views);
+        }
         for (arrangement, row) in leaders.drain(..).filter(|_| position < 8) {
             arrangement.extend(row, labels, &mut arrangements);
         }
@@ -69,6 +75,27 @@ fn minlex(grid: &Grid) -> Grid {
         }
     }
     form
+}
+
+/// Of a complete grid's 23,328 ways to write a first row, those that allow the smallest second.
+fn best_openings(views: &[View; 2]) -> Vec<Arrangement<'_>> {
+    let mut openings = Vec::with_capacity(36);
+    for view in views {
+        for row in 0..9 {
+            for second in [1, 2].map(|step| row / 3 * 3 + (row + step) % 3) {
+                openings.push((view, row, opening(&view.rows[row], &view.rows[second])));
+            }
+        }
+    }
+    let smallest = openings.iter().map(|(.., opening)| opening.second_row).min();
+    let mut arrangements = Vec::new();
+    for (view, row, opening) in openings.into_iter().filter(|(.., opening)| Some(opening.second_row) == smallest) {
+        for order in &opening.orders {
+            let columns = from_fn(|stack| order.as_chunks().0[stack]);
+            arrangements.push(Arrangement { columns, ..Arrangement::new(view) }.reordered(row, 0, [0, 1, 2], [0; 3]));
+        }
+    }
+    arrangements
 }
 
 /// The grid, or its transpose.
@@ -148,13 +175,40 @@ impl<'a> Arrangement<'a> {
         let within = [0, 1, 2].map(|stack| sorting_orders(self.values(row, stack), self.loose[stack]));
         for stacks in ones(sorting_orders(self.spell_stacks(row), self.loose_stacks())).map(|order| ORDERS[order]) {
             for first in ones(within[stacks[0]]) {
-                for second in ones(within[stacks[1]]) {
-                    for third in ones(within[stacks[2]]) {
-                        arrangements.push(self.reordered(row, labels, stacks, [first, second, third]));
-                    }
+                let later = [within[stacks[1]], within[stacks[2]]];
+                let has_many_ties = later == [ALL_ORDERS; 2] && self.is_settled_by(row, stacks[0]);
+                let pairs = if has_many_ties { self.promising_pairs(row, stacks, first) } else { pairs(later) };
+                for pair in ones(pairs) {
+                    arrangements.push(self.reordered(row, labels, stacks, [first, pair / 8, pair % 8]));
                 }
             }
         }
+    }
+
+    /// Whether `row` leaves no choice of order in `stack`.
+    fn is_settled_by(&self, row: usize, stack: usize) -> bool {
+        self.values(row, stack).iter().filter(|&&value| value == 0).count() <= 1
+    }
+
+    /// Where `row` gives new labels to all of the later two stacks, their orders decide how the next row starts. These
+    /// are the [`pairs`] of orders with which some next row starts smallest.
+    fn promising_pairs(&self, row: usize, stacks: [usize; 3], first: usize) -> u64 {
+        let digit = |row: usize, stack: usize, from: usize| {
+            usize::from(self.view.rows[row][usize::from(self.columns[stack][from])])
+        };
+        let mut promising = 0;
+        for next in (Arrangement { used: self.used | 1 << row, ..*self }).next_rows() {
+            let mut weights = [0; 10];
+            for (from, weight) in ORDERS[first].into_iter().zip([16, 4, 1]) {
+                weights[digit(next, stacks[0], from)] = weight;
+            }
+            promising |= pairs([stacks[1], stacks[2]].map(|stack| {
+                let costs = ORDERS.map(|[_, b, c]| weights[digit(row, stack, b)] + 2 * weights[digit(row, stack, c)]);
+                let least = costs.into_iter().min();
+                (0..6).fold(0, |set, order| set | u64::from(Some(costs[order]) == least) << order)
+            }));
+        }
+        promising
     }
 
     fn reordered(&self, row: usize, mut labels: u8, stacks: [usize; 3], orders: [usize; 3]) -> Arrangement<'a> {
@@ -172,6 +226,12 @@ impl<'a> Arrangement<'a> {
         }
         next
     }
+}
+
+/// Each order of one set with each of another, as bit `8 * a + b`.
+#[inline(always)]
+fn pairs([a, b]: [u64; 2]) -> u64 {
+    ones(a).fold(0, |pairs, a| pairs | b << (8 * a))
 }
 
 /// `values` with the first `loose` of them in ascending order.

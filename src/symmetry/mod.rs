@@ -1,6 +1,7 @@
 //! Equivalent grids.
 
 mod canonical;
+mod opening;
 mod transform;
 
 pub use transform::{Transform, augment};

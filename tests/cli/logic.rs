@@ -10,7 +10,9 @@ fn rate_gives_each_record_a_rating_or_its_status() {
     assert_eq!(pipe("rate --max-rating 1.5", A).exits(0).out, "1.5+\n");
     let csv = pipe("rate -f csv", &*input).out;
     assert!(
-        csv.starts_with(&format!("line,puzzle,rating,technique,clues,guesses\n1,{A},2.6,pointing,22,6.0\n2,{M},multiple,,77,\n")),
+        csv.starts_with(&format!(
+            "line,puzzle,rating,technique,clues,guesses\n1,{A},2.6,pointing,22,6.0\n2,{M},multiple,,77,\n"
+        )),
         "{csv}"
     );
     assert!(pipe("rate -f grid", A).out.ends_with("7 . 3 . . . . . 9\n2.6\n"));

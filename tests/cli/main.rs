@@ -5,6 +5,7 @@ mod audit;
 mod common;
 mod formats;
 mod logic;
+mod making;
 mod manual;
 mod measure;
 mod output;

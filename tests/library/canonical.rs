@@ -1,4 +1,4 @@
-use bitdoku::{Generator, Grid, Transform};
+use bitdoku::{Generator, Grid, Solver, Transform};
 use rayon::prelude::*;
 
 use crate::common::{A, A2, M, SA, padded};
@@ -52,7 +52,9 @@ fn the_form_agrees_with_brute_force() {
     .unwrap();
     let mut grids = vec![grid(A), grid(M), grid(SA), grid(&padded("1")), grid(&padded("123456789")), regular];
     grids.extend(Generator::new(6).generate(0..4));
+    grids.extend(Generator::new(6).select(Some(70..=80), None).unwrap().generate(6).unwrap());
     for full in [grid(SA), regular] {
+        grids.extend([keeping(&full, |i| i >= 9), keeping(&full, |i| i >= 27), keeping(&full, |i| i != 40)]);
         let patterns: [fn(usize) -> bool; 7] = [
             |i| i % 10 == 0,
             |i| i % 2 == 0,
@@ -76,5 +78,15 @@ fn equivalent_grids_share_a_form() {
     for (index, puzzle) in (0..).zip(Generator::new(7).generate(0..400)) {
         let puzzle = keeping(&puzzle, |cell| cell as u64 % 40 >= index % 40);
         assert_eq!(Transform::random(1, index).apply(&puzzle).canonical(), puzzle.canonical());
+    }
+}
+
+#[test]
+fn equivalent_dense_grids_share_a_form() {
+    for (index, puzzle) in (0..).zip(Generator::new(8).generate(0..600)) {
+        let full = *Solver::new().solve(&puzzle).solution().unwrap();
+        let grid = keeping(&full, |cell| (cell as u64 * 37 + index) % 81 >= index % 12);
+        let form = grid.canonical().unwrap();
+        assert_eq!((Transform::random(1, index).apply(&grid).canonical(), form.canonical()), (Ok(form), Ok(form)));
     }
 }

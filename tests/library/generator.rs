@@ -1,17 +1,27 @@
-use bitdoku::{Cell, Count, Difficulty, Engine, Generator, Grid, Reason, Solver, Step, Symmetry};
+use bitdoku::audit::{Finding, check_all};
+use bitdoku::logic::{Rater, Rating};
+use bitdoku::{
+    Cell, Count, Difficulty, Engine, Generator, Grid, Reason, Solver, Status, Step, Symmetry, Unmet, minimize_all,
+};
+use proptest::prelude::*;
 
-use crate::on_threads;
+use crate::common::{M, SA, padded, unsolvable};
+use crate::{grid, on_threads, seeded};
 
 fn solutions(puzzle: &Grid) -> Count {
     Solver::new().engine(Engine::Fast).count(puzzle, 2)
 }
 
-fn is_minimal(puzzle: &Grid) -> bool {
-    Cell::all().filter(|&cell| puzzle.get(cell).is_some()).all(|cell| {
+fn first_spare_clue(puzzle: &Grid) -> Option<Cell> {
+    Cell::all().filter(|&cell| puzzle.get(cell).is_some()).find(|&cell| {
         let mut fewer = *puzzle;
         fewer.set(cell, None);
-        solutions(&fewer) == Count::AtLeast(2)
+        solutions(&fewer) == Count::Exactly(1)
     })
+}
+
+fn is_minimal(puzzle: &Grid) -> bool {
+    first_spare_clue(puzzle).is_none()
 }
 
 /// How many hidden singles and guesses `fast` uses. It prefers naked singles to both.
@@ -95,4 +105,95 @@ fn a_seed_gives_the_puzzles_that_it_always_gave() {
         let bundled: Vec<Grid> = text.lines().filter_map(|line| line.get(..81)?.parse().ok()).take(count).collect();
         assert_eq!(Generator::new(1).difficulty(difficulty).generate(0..count as u64), bundled, "{name}");
     }
+}
+
+fn ratings(from: &str, to: &str) -> Option<std::ops::RangeInclusive<Rating>> {
+    Some(from.parse().unwrap()..=to.parse().unwrap())
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn puzzles_to_order_have_their_clues_and_symmetry(seed: u64, fewest in 26..=77_usize, more in 0..=3_usize, symmetry in 0..6_usize) {
+        let (clues, symmetry) = (fewest..=fewest + more, Symmetry::ALL[symmetry]);
+        let Ok(selection) = Generator::new(seed).symmetry(symmetry).select(Some(clues.clone()), None) else {
+            prop_assert!(symmetry == Symmetry::Rotate90 && clues.clone().all(|count| count % 4 > 1));
+            return Ok(());
+        };
+        for puzzle in selection.generate(5).unwrap() {
+            prop_assert!(clues.contains(&puzzle.clue_count()) && solutions(&puzzle) == Count::Exactly(1));
+            let pattern = puzzle.digits().map(|digit| digit != 0);
+            prop_assert!(symmetry != Symmetry::Rotate180 || pattern.iter().eq(pattern.iter().rev()));
+        }
+    }
+
+    #[test]
+    fn puzzles_to_order_have_their_rating(seed: u64, band in 0..4_usize, has_clues: bool) {
+        let (from, to) = [("1.5", "1.5"), ("2.0", "2.8"), ("3", "4.4"), ("6.6", "7.2")][band];
+        let selection = Generator::new(seed).select(has_clues.then_some(27..=30), ratings(from, to)).unwrap();
+        for puzzle in selection.generate(3).unwrap() {
+            let rated = Rater::new().rate(&puzzle);
+            prop_assert!(rated.technique().is_some() && ratings(from, to).unwrap().contains(&rated.rating().unwrap()));
+            let has_its_clues = if has_clues { (27..=30).contains(&puzzle.clue_count()) } else { is_minimal(&puzzle) };
+            prop_assert!(has_its_clues);
+        }
+    }
+
+    #[test]
+    fn minimizing_leaves_a_minimal_subset_of_the_clues(seed: u64, clues in 25..=80_usize) {
+        let puzzles = Generator::new(seed).select(Some(clues..=clues), None).unwrap().generate(4).unwrap();
+        let (_, findings) = check_all(&puzzles, &[], true);
+        let spare = |index: usize| Some((index, Finding::SpareClue(first_spare_clue(&puzzles[index])?)));
+        prop_assert_eq!(findings, (0..4).filter_map(spare).collect::<Vec<_>>());
+        for (puzzle, minimal) in puzzles.iter().zip(minimize_all(&puzzles, seed)) {
+            prop_assert_eq!(minimize_all(&[*puzzle], seed)[0], minimal);
+            let minimal = minimal.unwrap();
+            prop_assert!(solutions(&minimal) == Count::Exactly(1) && is_minimal(&minimal));
+            prop_assert!(Cell::all().all(|cell| minimal.get(cell).is_none_or(|digit| puzzle.get(cell) == Some(digit))));
+        }
+    }
+}
+
+#[test]
+fn a_series_to_order_depends_on_neither_threads_nor_length() {
+    let selection = Generator::new(3).difficulty(Difficulty::Hard).select(Some(22..=23), None).unwrap();
+    let long = on_threads(1, || selection.generate(60).unwrap());
+    assert_eq!(on_threads(5, || selection.generate(35).unwrap()), long[..35]);
+    assert!(long.iter().all(|puzzle| techniques(puzzle).1 > 0) && long.iter().any(|puzzle| puzzle.clue_count() == 22));
+    assert_eq!(selection.generate(0), Ok(Vec::new()));
+}
+
+#[test]
+fn the_impossible_is_refused_and_the_rare_given_up() {
+    let any = Generator::new(0);
+    #[allow(clippy::reversed_empty_ranges)]
+    let refused = [
+        (any, Some(21..=30), None),
+        (any, Some(80..=81), None),
+        (any, Some(40..=30), None),
+        (any.symmetry(Symmetry::Rotate90), Some(30..=31), None),
+        (any, None, ratings("1.8", "1.9")),
+        (any, None, ratings("6.3", "6.4")),
+        (any, None, ratings("12", "15")),
+        (any, None, ratings("0", "1.1")),
+        (any, Some(74..=80), ratings("2.5", "9")),
+        (any, Some(78..=80), ratings("1.2", "1.2")),
+        (any.difficulty(Difficulty::Easy), None, ratings("3", "4")),
+        (any.difficulty(Difficulty::Hard), None, ratings("1.2", "1.5")),
+        (any.difficulty(Difficulty::Extreme), Some(22..=30), None),
+    ];
+    for (generator, clues, rating) in refused {
+        assert!(matches!(generator.select(clues.clone(), rating), Err(Unmet::Impossible(_))), "{clues:?}");
+    }
+    assert_eq!(any.select(Some(80..=80), ratings("1", "1")).unwrap().generate(2).unwrap().len(), 2);
+    let rare = any.select(Some(70..=70), ratings("8", "9")).unwrap().tries(300).generate(1);
+    assert!(matches!(rare, Err(Unmet::Rare { tries: 300, found: 0, .. })));
+}
+
+#[test]
+fn only_a_puzzle_with_one_solution_is_minimized() {
+    let results = minimize_all(&[M, &unsolvable(), &padded("11"), SA].map(grid), 0);
+    assert_eq!(results[..3], [Status::Multiple, Status::Unsolvable, Status::Invalid].map(Err));
+    assert_ne!(minimize_all(&[grid(SA)], 1)[0].unwrap(), results[3].unwrap());
 }

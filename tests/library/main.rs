@@ -4,6 +4,7 @@ mod canonical;
 #[path = "../common/mod.rs"]
 mod common;
 mod engines;
+mod enumerate;
 mod generator;
 mod grid;
 mod logic;

@@ -156,3 +156,19 @@ def test_names_stay_text(visit, command):
     expect(page.locator("h1")).to_contain_text(HOSTILE)
     assert HOSTILE in page.title()
     expect(page.locator("img")).to_have_count(0)
+
+
+def test_the_sheet_prints_six_to_a_page_and_then_the_solutions(browser, tmp_path):
+    def run(arguments, text=""):
+        return subprocess.check_output([PROGRAM, *arguments.split()], input=text, cwd=tmp_path, text=True)
+
+    puzzles = run("generate 12 --clues 28-32 --symmetry rotate180 --html page.html")
+    page = browser.new_page(viewport={"width": 800, "height": 650})
+    page.goto((tmp_path / "page.html").as_uri())
+    cells = "".join(cell or "." for cell in page.locator("td").all_text_contents())
+    assert cells == (puzzles + run("solve", puzzles)).replace("\n", "")
+    expect(page.locator(".puzzles figcaption")).to_contain_text([f"Rating {r}" for r in run("rate", puzzles).split()])
+    for paper in ["A4", "Letter"]:
+        assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 3
+    if folder := os.environ.get("SCREENSHOTS"):
+        page.screenshot(path=Path(folder) / "sheet.png", full_page=True)

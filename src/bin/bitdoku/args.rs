@@ -1,6 +1,7 @@
 //! Flags that several commands share.
 
-use std::fmt::Debug;
+use std::fmt::{Debug, Display};
+use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use anyhow::ensure;
@@ -31,6 +32,13 @@ pub fn positive(text: &str) -> Result<f64, &'static str> {
 pub fn percent(text: &str) -> Result<f64, &'static str> {
     let number = text.trim_end_matches('%').parse().ok();
     number.filter(|number| (0.0..=1e9).contains(number)).ok_or("expected a percentage from 0")
+}
+
+/// `A` or `A-B`.
+pub fn range<T: FromStr<Err: Display>>(text: &str) -> Result<RangeInclusive<T>, String> {
+    let (start, end) = text.split_once(['-', '–']).unwrap_or((text, text));
+    let parse = |end: &str| end.trim().parse().map_err(|error| format!("expected A or A-B: {error}"));
+    Ok(parse(start)?..=parse(end)?)
 }
 
 pub fn sample_size(text: &str) -> Result<usize, &'static str> {

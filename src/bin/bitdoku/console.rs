@@ -102,6 +102,11 @@ impl Console {
         self.bar.set_message(counted(self.puzzles, "puzzle"));
     }
 
+    /// Shows how many tries the puzzles so far have taken.
+    pub fn show_tries(&self, tries: u64) {
+        self.bar.set_message(format!("{} from {} tries", counted(self.puzzles, "puzzle"), grouped(tries)));
+    }
+
     /// Adds to the summary.
     pub fn remark(&self, message: impl Display) {
         if !self.quiet {
@@ -111,7 +116,12 @@ impl Console {
 
     /// Says something that `--quiet` must not hide.
     pub fn note(&self, message: impl Display) {
-        self.bar.suspend(|| say(message));
+        self.aside(|| say(message));
+    }
+
+    /// Takes the bar off the terminal while `write` may write there.
+    pub fn aside<T>(&self, write: impl FnOnce() -> T) -> T {
+        self.bar.suspend(write)
     }
 
     /// Reports a record as `FILE:LINE: cause`.

@@ -57,8 +57,8 @@ impl Tally {
         batch.ratings.into_iter().for_each(|(key, more)| *self.ratings.entry(key).or_default() += more);
     }
 
-    pub fn summarise(&self, console: &mut Console) {
-        console.summarise(Status::ALL.map(|status| (self.of(&[status]), status.name())));
+    pub fn counts(&self) -> [(u64, &'static str); Status::ALL.len()] {
+        Status::ALL.map(|status| (self.of(&[status]), status.name()))
     }
 }
 
@@ -80,6 +80,12 @@ pub struct Files {
 }
 
 impl Files {
+    /// CSV, unless the output takes its form from the input or is an array.
+    pub fn csv_if_possible(&self) -> Option<Format> {
+        let is_npy = self.output.path().extension().is_some_and(|ending| ending == "npy");
+        (!self.keep_columns && !is_npy).then_some(Format::Csv)
+    }
+
     /// Calls `each` with every input, and the encoder for its rows.
     pub fn for_each<R: Row>(
         &self,
@@ -138,7 +144,7 @@ impl Stream {
                 output.put(chunk?)
             })
         })?;
-        total.summarise(console);
+        console.summarise(total.counts());
         Ok(total)
     }
 }

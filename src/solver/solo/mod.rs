@@ -7,11 +7,13 @@ mod branch;
 mod convert;
 mod node;
 mod pass;
+mod walk;
 
 use branch::{split, tightest};
 use fearless_simd::{Level, Simd, dispatch};
 use node::{Node, homeless};
 use pass::{Verdict, propagate};
+pub(super) use walk::Walk;
 
 use super::fast;
 use super::patience::Flow;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use bitdoku::audit::{Finding, solutions};
-use bitdoku::dataset::write::{Chunk, Encoder, Format, Pair};
+use bitdoku::dataset::write::{Chunk, Encoder, Pair};
 use bitdoku::dataset::{Batch, ReadError};
 use bitdoku::{augment, pipeline};
 use clap::{Args, value_parser};
@@ -40,11 +40,9 @@ struct Job {
 impl Augment {
     pub fn run(self, console: &mut Console) -> Result<Finish> {
         let (mut records, mut left_out) = (0, 0);
-        let is_npy = self.files.output.path().extension().is_some_and(|ending| ending == "npy");
-        let format = (!self.files.keep_columns && !is_npy).then_some(Format::Csv);
         self.files.for_each::<Pair>(
             self.files.inputs.read.with_labels(),
-            format,
+            self.files.csv_if_possible(),
             console,
             |reader, encoder, output, console| {
                 let name = reader.name().to_owned();

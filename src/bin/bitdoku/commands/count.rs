@@ -1,5 +1,5 @@
 use anyhow::Result;
-use bitdoku::Count::{AtLeast, Exactly, GaveUp, Invalid};
+use bitdoku::Count::{GaveUp, Invalid};
 use bitdoku::Status;
 use bitdoku::dataset::Record;
 use bitdoku::dataset::write::{Column, Row, Value};
@@ -30,7 +30,7 @@ impl Count {
             self.stream.transform::<Counted>(self.solver.batch_size(), None, console, |batch, encoder, tally| {
                 let counts = batch.records().zip(solver.count_all(batch.puzzles(), self.limit));
                 let rows = counts.map(|(record, count)| Counted { record, count }).enumerate();
-                encoder.encode_for(batch, rows.inspect(|(index, row)| tally.add(row.status(), batch, *index)))
+                encoder.encode_for(batch, rows.inspect(|(index, row)| tally.add(row.count.status(), batch, *index)))
             })?;
         Ok(Finish::with_findings(tally.of(&[Status::Invalid])))
     }
@@ -39,19 +39,6 @@ impl Count {
 struct Counted<'a> {
     record: Record<'a>,
     count: bitdoku::Count,
-}
-
-impl Counted<'_> {
-    fn status(&self) -> Status {
-        match self.count {
-            Invalid(_) => Status::Invalid,
-            GaveUp => Status::GaveUp,
-            Exactly(0) => Status::Unsolvable,
-            Exactly(1) => Status::Unique,
-            AtLeast(1) => Status::Solved,
-            Exactly(_) | AtLeast(_) => Status::Multiple,
-        }
-    }
 }
 
 impl Row for Counted<'_> {
@@ -65,7 +52,7 @@ impl Row for Counted<'_> {
             (2, Invalid(_) | GaveUp) => Value::Null,
             // As text, since `1000+` is no number.
             (2, _) => self.word(),
-            _ => self.status().name().into(),
+            _ => self.count.status().name().into(),
         }
     }
 

@@ -1,8 +1,9 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use bitdoku::audit::{Deduplicator, Fate, Sameness};
-use clap::Args;
+use bitdoku::audit::{Deduplicator, Fate, Sameness, intended_solutions};
+use bitdoku::dataset::{ReadOptions, Record};
+use clap::{Args, ValueEnum};
 
 use super::Finish;
 use crate::console::{Console, grouped};
@@ -18,6 +19,9 @@ pub struct Dedupe {
     /// Drop only literal repeats, not symmetric ones
     #[arg(long)]
     exact: bool,
+    /// What to compare: the clues, or the solution, which is the label if there is one
+    #[arg(long, value_enum, default_value_t = By::Puzzle)]
+    by: By,
     /// Also drop the puzzles that occur in this file
     #[arg(long, value_name = "TRAIN")]
     against: Option<PathBuf>,
@@ -31,6 +35,12 @@ pub struct Dedupe {
     output: OutputArg,
     #[command(flatten)]
     inputs: Inputs,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum By {
+    Puzzle,
+    Solution,
 }
 
 #[derive(Default)]
@@ -47,10 +57,14 @@ impl Dedupe {
         let inputs: Vec<&Path> = self.inputs.paths()?.into_iter().chain(self.against.as_deref()).collect();
         refuse_inputs_as_reports(&inputs, &[self.overlaps.as_deref()])?;
         let (output, [mut overlaps]) = Output::open_together(self.output.path(), [self.overlaps.as_deref()])?;
-        let mut options = self.inputs.read.options();
+        let mut options = self.options();
         let mut keeper = Keeper::new(output, &mut options);
         overlaps.as_mut().map(|file| file.write("line,train_line,kind\n")).transpose()?;
-        let mut deduplicator = Deduplicator::new(if self.exact { Sameness::Exact } else { Sameness::Symmetry });
+        let sameness = if self.exact { Sameness::Exact } else { Sameness::Symmetry };
+        let mut deduplicator = match self.by {
+            By::Puzzle => Deduplicator::new(sameness),
+            By::Solution => Deduplicator::by_solution(sameness),
+        };
         let train = self.against.as_deref().map(|path| self.exclude(&mut deduplicator, path, console)).transpose()?;
         let (train, invalid_in_train) = train.unwrap_or_default();
 
@@ -68,7 +82,7 @@ impl Dedupe {
                         console.complain(&name, record.line, format_args!("{kind} overlap with {train}:{line}"));
                         rows += &format!("{},{line},{kind}\n", record.line);
                     } else if fate == Fate::Invalid {
-                        console.complain(&name, record.line, cause(&record).unwrap_or_default());
+                        console.complain(&name, record.line, why_classless(record));
                     }
                 }
                 overlaps.as_mut().map(|file| file.write(rows)).transpose()?;
@@ -96,11 +110,15 @@ impl Dedupe {
         Ok(Finish::with_findings(invalid + invalid_in_train))
     }
 
+    fn options(&self) -> ReadOptions {
+        if self.by == By::Solution { self.inputs.read.with_labels() } else { self.inputs.read.options() }
+    }
+
     /// Reads the training set, and returns its name and how many of its records are invalid.
     fn exclude(&self, deduplicator: &mut Deduplicator, path: &Path, console: &mut Console) -> Result<(String, u64)> {
-        let mut options = self.inputs.read.options();
+        let mut options = self.options();
         options.column = self.against_column.clone().or(options.column);
-        options.label_column = None;
+        options.label_column.take_if(|_| self.by == By::Puzzle || self.against_column.is_some());
         let reader = input::open(path, &options, console)?;
         let (name, mut count) = (reader.name().to_owned(), 0);
         console.track(input::size(path), false);
@@ -108,12 +126,17 @@ impl Dedupe {
             console.advance(batch.progress(), 0);
             count += invalid.len() as u64;
             for record in invalid.iter().map(|&index| batch.record(index)) {
-                console.complain(&name, record.line, cause(&record).unwrap_or_default());
+                console.complain(&name, record.line, why_classless(record));
             }
         })?;
         console.settle();
         Ok((name, count))
     }
+}
+
+fn why_classless(record: Record) -> String {
+    let lacks_solution = || intended_solutions(&[record]).pop()?.err().map(|finding| finding.to_string());
+    cause(&record).or_else(lacks_solution).unwrap_or_default()
 }
 
 impl Counts {

@@ -64,7 +64,7 @@ impl Explain {
             )?;
         }
         output.finish()?;
-        total.summarise(console);
+        console.summarise(total.counts());
         Ok(Finish::with_findings(total.not_unique()))
     }
 

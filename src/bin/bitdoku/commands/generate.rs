@@ -1,30 +1,49 @@
-use std::ops::Range;
+use std::io;
+use std::ops::{Range, RangeInclusive};
+use std::path::PathBuf;
 
-use anyhow::Result;
-use bitdoku::dataset::write::{Format, Pair};
-use bitdoku::{Difficulty, Generator, Solver, Symmetry, pipeline};
-use clap::Args;
+use anyhow::{Result, ensure};
+use bitdoku::dataset::write::{Chunk, Encoder, Format, Pair};
+use bitdoku::logic::Rating;
+use bitdoku::{Difficulty, Generator, Grid, Selection, Solver, Symmetry, pipeline};
+use clap::{ArgGroup, Args, value_parser};
 
 use super::Finish;
-use crate::args::{SeedArg, one_of};
+use crate::args::{SeedArg, one_of, range};
 use crate::console::Console;
-use crate::output::OutputArg;
+use crate::output::{Output, OutputArg, refuse_inputs_as_reports};
+use crate::render::sheet::sheet;
+
+const MOST_ON_A_SHEET: u64 = 1000;
 
 /// Make puzzles that have exactly one solution
 #[derive(Args)]
 #[command(after_help = "Example:\n  bitdoku generate 1000 --seed 7 --difficulty hard --format csv -o hard.csv")]
+#[command(group(ArgGroup::new("request").args(["clues", "rating"]).multiple(true)))]
 pub struct Generate {
     /// How many puzzles
     #[arg(value_name = "N")]
     count: u64,
     #[command(flatten)]
     seed: SeedArg,
-    /// easy: naked singles suffice; medium: needs hidden singles; hard: singles do not suffice; extreme: many guesses
+    /// easy: naked singles suffice; medium: needs hidden singles; hard: singles do not suffice; extreme: many guesses, not a high rating
     #[arg(short, long, default_value_t, value_parser = one_of(Difficulty::ALL, Difficulty::name))]
     difficulty: Difficulty,
     /// The pattern of the clues
     #[arg(long, default_value_t, value_parser = one_of(Symmetry::ALL, Symmetry::name))]
     symmetry: Symmetry,
+    /// So many clues, from 22 to 80 [default: as few as each puzzle allows]
+    #[arg(long, value_name = "A[-B]", value_parser = range::<usize>)]
+    clues: Option<RangeInclusive<usize>>,
+    /// Only puzzles that rate gives such a rating
+    #[arg(long, value_name = "A[-B]", value_parser = range::<Rating>)]
+    rating: Option<RangeInclusive<Rating>>,
+    /// Give up once this many tries in a row have missed --clues or --rating
+    #[arg(long, value_name = "N", default_value_t = Selection::TRIES, requires = "request", value_parser = value_parser!(u64).range(1..))]
+    tries: u64,
+    /// Also write a sheet to print, with the ratings, and the solutions at the end
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
     /// 81 cells with dots for blanks; puzzle,solution; the same as JSON Lines; or nine rows [default: line]
     #[arg(short, long, value_parser = one_of(Format::ALL, Format::name))]
     format: Option<Format>,
@@ -35,32 +54,63 @@ pub struct Generate {
 impl Generate {
     pub fn run(self, console: &mut Console) -> Result<Finish> {
         let generator = Generator::new(self.seed.seed).difficulty(self.difficulty).symmetry(self.symmetry);
-        let mut output = self.output.open()?;
+        let is_to_order = self.clues.is_some() || self.rating.is_some();
+        let selection = is_to_order.then(|| generator.select(self.clues.clone(), self.rating.clone())).transpose()?;
+        let (mut output, mut page) = self.open()?;
         let encoder = output.begin::<Pair>(self.format, None)?;
-        let has_solutions = matches!(self.format, Some(Format::Csv | Format::Jsonl)) || !output.is_text();
-        console.track(Some(self.count), self.output.is_stdout());
+        let (is_page_alone, mut for_page) = (self.is_page_alone(), page.as_ref().map(|_| Vec::new()));
+        console.track(Some(self.count), self.output.is_stdout() && !is_to_order);
 
-        // The same for every thread count, so that a compressed file is too.
-        let batch = if self.difficulty == Difficulty::Extreme { 1 } else { 2048 };
-        let batches =
-            (0..self.count).step_by(batch as usize).map(|start| start..start.saturating_add(batch).min(self.count));
-        let work = |numbers: Range<u64>| {
-            let puzzles = generator.generate(numbers.clone());
-            let outcomes = Solver::new().solve_all(if has_solutions { &puzzles } else { &[] });
-            let solution = |index: usize| outcomes.get(index)?.solution().copied();
-            (
-                numbers,
-                encoder.encode(
-                    puzzles.iter().enumerate().map(|(index, &puzzle)| Pair::new(Some(puzzle), solution(index))),
-                ),
-            )
+        let mut done = 0;
+        let mut put = |puzzles: &[Grid], chunk: io::Result<Chunk>, console: &mut Console| {
+            done += puzzles.len() as u64;
+            console.advance(done, puzzles.len());
+            for_page.iter_mut().for_each(|all| all.extend_from_slice(puzzles));
+            if is_page_alone { Ok(()) } else { console.aside(|| output.put(chunk?)) }
         };
-        pipeline(batches, work, |(done, chunk)| {
-            console.advance(done.end, done.count());
-            output.put(chunk?)
-        })?;
-        output.finish()?;
+        if let Some(selection) = selection {
+            selection.tries(self.tries).stream(self.count, |puzzles, tries| {
+                put(puzzles, encode(puzzles, &encoder), console).map(|()| console.show_tries(tries))
+            })?;
+        } else {
+            let work = |numbers| {
+                let puzzles = generator.generate(numbers);
+                (encode(&puzzles, &encoder), puzzles)
+            };
+            pipeline(self.batches(), work, |(chunk, puzzles)| put(&puzzles, chunk, console))?;
+        }
+        if let (Some(page), Some(puzzles)) = (&mut page, for_page) {
+            page.write(sheet(&puzzles))?;
+        }
+        Output::finish_together([(!is_page_alone).then_some(output), page])?;
         console.summarise([]);
         Ok(Finish::Clean)
     }
+
+    fn open(&self) -> Result<(Output, Option<Output>)> {
+        ensure!(
+            self.html.is_none() || self.count <= MOST_ON_A_SHEET,
+            "a sheet holds {MOST_ON_A_SHEET} puzzles at most"
+        );
+        refuse_inputs_as_reports(&[], &[self.html.as_deref()])?;
+        let (output, [page]) = Output::open_together(self.output.path(), [self.html.as_deref()])?;
+        Ok((output, page))
+    }
+
+    /// Whether the sheet takes the puzzles' place on standard output.
+    fn is_page_alone(&self) -> bool {
+        self.output.is_stdout() && self.html.as_ref().is_some_and(|path| path == "-")
+    }
+
+    /// The same for every thread count, so that a compressed file is too.
+    fn batches(&self) -> impl Iterator<Item = Range<u64>> {
+        let size = if self.difficulty == Difficulty::Extreme { 1 } else { 2048 };
+        (0..self.count).step_by(size as usize).map(move |start| start..start.saturating_add(size).min(self.count))
+    }
+}
+
+fn encode(puzzles: &[Grid], encoder: &Encoder) -> io::Result<Chunk> {
+    let outcomes = Solver::new().solve_all(if encoder.writes_columns() { puzzles } else { &[] });
+    let solution = |index: usize| outcomes.get(index)?.solution().copied();
+    encoder.encode(puzzles.iter().enumerate().map(|(index, &puzzle)| Pair::new(Some(puzzle), solution(index))))
 }

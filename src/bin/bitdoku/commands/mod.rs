@@ -6,10 +6,12 @@ mod canon;
 mod check;
 mod count;
 mod dedupe;
+mod enumerate;
 mod explain;
 mod generate;
 mod inspect;
 mod manual;
+mod minimize;
 mod profile;
 mod rate;
 mod score;
@@ -25,9 +27,11 @@ use crate::console::Console;
 pub enum Command {
     Solve(solve::Solve),
     Count(count::Count),
+    Enumerate(enumerate::Enumerate),
     Rate(rate::Rate),
     Explain(explain::Explain),
     Generate(generate::Generate),
+    Minimize(minimize::Minimize),
     Check(check::Check),
     Canon(canon::Canon),
     Dedupe(dedupe::Dedupe),
@@ -58,9 +62,11 @@ impl Command {
         match self {
             Command::Solve(command) => command.run(console),
             Command::Count(command) => command.run(console),
+            Command::Enumerate(command) => command.run(console),
             Command::Rate(command) => command.run(console),
             Command::Explain(command) => command.run(console),
             Command::Generate(command) => command.run(console),
+            Command::Minimize(command) => command.run(console),
             Command::Check(command) => command.run(console),
             Command::Canon(command) => command.run(console),
             Command::Dedupe(command) => command.run(console),

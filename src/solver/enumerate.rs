@@ -1,0 +1,121 @@
+//! Listing every solution, in order, on all threads and in bounded memory.
+//!
+//! A queue holds parts of the searches in the order of their solutions. In each wave the new parts run side by side, up to
+//! a quota. What they found is given out as far as the first that is unfinished, which is then cut into new parts.
+
+use std::collections::VecDeque;
+
+use fearless_simd::Level;
+use rayon::prelude::*;
+
+use super::outcome::Count;
+use super::solo::Walk;
+use crate::grid::Grid;
+
+/// The solutions that one part may hold.
+const QUOTA: u64 = 2048;
+const PUZZLES_PER_WAVE: usize = 256;
+const PARTS_PER_WAVE: u64 = 64;
+
+/// Some of one puzzle's solutions.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Listing {
+    /// The index of the puzzle.
+    pub index: usize,
+    /// Its next solutions.
+    pub solutions: Vec<Grid>,
+    /// On its last listing, how many it had. [`AtLeast`](Count::AtLeast) means that the limit left some out.
+    pub total: Option<Count>,
+}
+
+/// Lists up to `limit` solutions of each puzzle, each once, on the current rayon pool. Each item is a wave of listings.
+///
+/// The order is the same for every thread count and CPU, and a shorter list is the start of a longer one.
+///
+/// ```
+/// use bitdoku::{Count, Grid, enumerate};
+///
+/// let listings: Vec<_> = enumerate(&[Grid::EMPTY], 5).flatten().collect();
+/// assert_eq!((listings[0].solutions.len(), listings[0].total), (5, Some(Count::AtLeast(5))));
+/// ```
+pub fn enumerate(puzzles: &[Grid], limit: u64) -> impl Iterator<Item = Vec<Listing>> {
+    let mut queue = Queue { puzzles, limit, level: Level::new(), parts: VecDeque::new(), begun: 0, listed: 0 };
+    std::iter::from_fn(move || queue.wave())
+}
+
+struct Part {
+    index: usize,
+    walk: Walk,
+    found: Vec<Grid>,
+}
+
+struct Queue<'a> {
+    puzzles: &'a [Grid],
+    limit: u64,
+    level: Level,
+    parts: VecDeque<Part>,
+    /// How many puzzles have entered the queue.
+    begun: usize,
+    /// How many solutions the puzzle at the front has been given.
+    listed: u64,
+}
+
+impl Queue<'_> {
+    fn wave(&mut self) -> Option<Vec<Listing>> {
+        // One more than the limit tells whether any are left out.
+        let wanted = (self.limit - self.listed).saturating_add(1);
+        let mut parts = match self.parts.pop_front() {
+            Some(unfinished) => self.cut(unfinished, wanted),
+            None => self.begin_puzzles(),
+        };
+        let quota = wanted.min(QUOTA) as usize;
+        parts.par_iter_mut().with_max_len(1).for_each(|part| part.found = part.walk.advance(self.level, quota));
+        parts.into_iter().rev().for_each(|part| self.parts.push_front(part));
+        Some(self.give_out()).filter(|listings| !listings.is_empty())
+    }
+
+    fn begin_puzzles(&mut self) -> Vec<Part> {
+        let indexes = self.begun..self.puzzles.len().min(self.begun + PUZZLES_PER_WAVE);
+        self.begun = indexes.end;
+        indexes
+            .map(|index| Part { index, walk: Walk::new(self.level, &self.puzzles[index]), found: Vec::new() })
+            .collect()
+    }
+
+    /// Few parts when few solutions are `wanted`, since what lies past the limit is wasted.
+    fn cut(&self, mut part: Part, wanted: u64) -> Vec<Part> {
+        let walks = part.walk.carve(self.level, PARTS_PER_WAVE.min(2 * (wanted / QUOTA)) as usize);
+        let index = part.index;
+        walks.into_iter().map(|walk| Part { index, walk, found: Vec::new() }).chain([part]).collect()
+    }
+
+    fn give_out(&mut self) -> Vec<Listing> {
+        let mut listings = Vec::new();
+        while let Some(Part { index, walk, found: mut solutions }) = self.parts.pop_front() {
+            let room = self.limit - self.listed;
+            let is_cut = solutions.len() as u64 > room;
+            if is_cut {
+                solutions.truncate(room as usize);
+                while self.parts.pop_front_if(|part| part.index == index).is_some() {}
+            }
+            self.listed += solutions.len() as u64;
+            if !is_cut && !walk.is_over() {
+                listings.push(Listing { index, solutions, total: None });
+                self.parts.push_front(Part { index, walk, found: Vec::new() });
+                break;
+            }
+            let is_last = self.parts.front().is_none_or(|next| next.index != index);
+            listings.push(Listing { index, solutions, total: is_last.then(|| self.end_puzzle(index, is_cut)) });
+        }
+        listings
+    }
+
+    fn end_puzzle(&mut self, index: usize, is_cut: bool) -> Count {
+        match std::mem::take(&mut self.listed) {
+            listed if is_cut => Count::AtLeast(listed),
+            0 => self.puzzles[index].first_clash().map_or(Count::Exactly(0), Count::Invalid),
+            listed => Count::Exactly(listed),
+        }
+    }
+}

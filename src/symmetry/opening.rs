@@ -1,0 +1,73 @@
+//! The column orders with which a complete grid's minlex form can open.
+//!
+//! Any full row spells 123456789 in all 1,296 orders, so the second row decides. It is a permutation of the first, of
+//! which there are only 12,096, and a table has the best orders for each.
+
+use std::array::from_fn;
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+/// The orders of three things.
+pub(super) const ORDERS: [[usize; 3]; 6] = [[0, 1, 2], [1, 0, 2], [0, 2, 1], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
+
+/// A column for each place.
+type Columns = [u8; 9];
+
+/// How two rows are best written.
+pub(super) struct Opening {
+    /// The second row at its smallest: for each place, the place of its digit in the first.
+    pub second_row: Columns,
+    /// Every order of the columns that writes it so.
+    pub orders: Vec<Columns>,
+}
+
+/// For two full rows of one band, without a clash.
+pub(super) fn opening(first: &[u8; 9], second: &[u8; 9]) -> &'static Opening {
+    static OPENINGS: LazyLock<HashMap<Columns, Opening>> = LazyLock::new(all_openings);
+    let mut column_of = [0; 10];
+    for (column, &digit) in (0..).zip(first) {
+        column_of[usize::from(digit)] = column;
+    }
+    &OPENINGS[&second.map(|digit| column_of[usize::from(digit)])]
+}
+
+/// In ascending order, a second row that has not been met is the smallest of all that reordering can make of it.
+fn all_openings() -> HashMap<Columns, Opening> {
+    let mut openings = HashMap::new();
+    for second_row in second_rows() {
+        if openings.contains_key(&second_row) {
+            continue;
+        }
+        for order in column_orders() {
+            let mut reordered = [0; 9];
+            for (column, source) in order.into_iter().zip(second_row) {
+                reordered[usize::from(column)] = order[usize::from(source)];
+            }
+            openings.entry(reordered).or_insert(Opening { second_row, orders: Vec::new() }).orders.push(order);
+        }
+    }
+    openings
+}
+
+/// In ascending order, the permutations that take every digit out of its box.
+fn second_rows() -> Vec<Columns> {
+    let mut rows = vec![[0; 9]];
+    for place in 0..9 {
+        for mut row in std::mem::take(&mut rows) {
+            for source in (0..9).filter(|&source| usize::from(source) / 3 != place / 3) {
+                if !row[..place].contains(&source) {
+                    row[place] = source;
+                    rows.push(row);
+                }
+            }
+        }
+    }
+    rows
+}
+
+fn column_orders() -> impl Iterator<Item = Columns> {
+    (0..1296).map(|number| {
+        let [stacks, within @ ..] = [216, 36, 6, 1].map(|unit| ORDERS[number / unit % 6]);
+        from_fn(|place| (3 * stacks[place / 3] + within[place / 3][place % 3]) as u8)
+    })
+}
