@@ -1,7 +1,7 @@
 //! What the vector code shares: macros that keep it straight and inlined, and a vector with a lane for each box.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x32, u16x16, u64x4};
+use fearless_simd::{u8x16, u8x32, u16x16, u64x4};
 
 /// Compiles `$body` as a function of its own, with the instruction set of `$simd` switched on.
 ///
@@ -112,4 +112,27 @@ pub(crate) fn unless<S: Simd>(test: Boxes<S>, digits: Boxes<S>) -> Boxes<S> {
 #[inline(always)]
 pub(crate) fn is_empty<S: Simd>(digits: Boxes<S>) -> bool {
     digits.simd_eq(0).all_true()
+}
+
+/// Looks each byte up in a table.
+#[inline(always)]
+pub(crate) fn look_up<S: Simd>(table: [u8; 16], indexes: u8x32<S>) -> Boxes<S> {
+    u8x32::block_splat(u8x16::simd_from(indexes.simd, table)).swizzle_dyn_within_blocks(indexes).bitcast()
+}
+
+/// The clue in one cell of every box, as a set.
+///
+/// Each quarter of a vector takes eight bytes of one row of one band, so the same shuffle serves all nine boxes.
+#[inline(always)]
+pub(crate) fn clues<S: Simd>(simd: S, cells: &[u8; 81], row: usize, column: usize) -> Boxes<S> {
+    // Eight bytes hold the first two cells of each triad of a row, and the eight after the first hold the third.
+    let skipped = column / 2;
+    let [a, b, c] = three!(|band| u64::from_le_bytes(cells[27 * band + 9 * row + skipped..].as_chunks().0[0]));
+    let [first, second, third] = three!(|stack| (3 * stack + column - skipped) as u8);
+    let bytes = u64x4::simd_from(simd, [a, b, c, a]).bitcast();
+    let doubled: u8x32<S> =
+        shuffle_quarters(bytes, [first, first, second, second, third, third, first, first]).bitcast();
+    // The low byte of a set looks up its digit. The high byte looks up 10, or 11 for a nine.
+    let [floor, offset] = [Boxes::splat(simd, 0x0800).bitcast(), Boxes::splat(simd, 0x0200).bitcast::<u8x32<S>>()];
+    look_up([0, 1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 1, 0, 0, 0, 0], doubled.max(floor) + offset)
 }

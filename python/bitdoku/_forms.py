@@ -11,43 +11,97 @@ from numpy.typing import NDArray
 from . import _native
 
 Cells: TypeAlias = NDArray[np.uint8]
+_Wrap: TypeAlias = Callable[[Any], Any]
+
+NO_ROWS: Cells = np.zeros((0, 81), np.uint8)
+_GRID_SHAPES = [(81,), (9, 9)]
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Form:
     """Some puzzles as `cells`, and what it takes to give grids back as they came."""
 
     cells: Cells
     is_single: bool
     is_text: bool
-    wrap: Callable[[Any], Any]
+    wrap: _Wrap
 
     def restore(self, grids: Cells, *, keep_empty: bool = True, as_many: bool = False) -> Any:
         """`grids` in this form. As text, an empty grid is `None` unless it is kept."""
         restored = self.wrap(_native.spell(grids, keep_empty) if self.is_text else grids)
         return restored[0] if self.is_single and not as_many else restored
 
+    def each(self, values: NDArray[Any]) -> Any:
+        """A value for each puzzle, or the one value."""
+        return values.item() if self.is_single else values
 
-def form_of(puzzles: Any) -> Form:
-    if isinstance(puzzles, str):
-        return Form(_native.parse([puzzles]), True, True, list)
-    if isinstance(puzzles, np.ndarray):
+
+def form_of(puzzles: Any, null: int = _native.INVALID) -> Form:
+    """`null` fills the row of a null among strings."""
+    if isinstance(puzzles, np.ndarray) and puzzles.dtype.kind in "iu":
         return _of_array(puzzles)
-    if isinstance(puzzles, Sequence) and not isinstance(puzzles, bytes | bytearray):
-        if puzzles and isinstance(puzzles[0], int | np.integer | list | tuple | np.ndarray):
-            form = _of_array(np.asarray(puzzles))
-            return Form(form.cells, form.is_single, form.is_text, lambda grids: form.wrap(grids).tolist())
-        if isinstance(puzzles, list):
-            return _of_strings(puzzles, lambda strings: strings)
-        return _of_strings(list(puzzles), tuple if isinstance(puzzles, tuple) else list)
-    return _of_column(puzzles)
+    if isinstance(puzzles, str):
+        return Form(_native.parse([puzzles], null), True, True, list)
+    if _is_nested(puzzles):
+        form = _of_array(np.asarray(puzzles))
+        return Form(form.cells, form.is_single, False, lambda grids: form.wrap(grids).tolist())
+    strings, wrap = _items_of(puzzles)
+    return Form(_native.parse(strings, null), False, True, wrap)
 
 
-def _of_strings(strings: list[object], wrap: Callable[[Any], Any]) -> Form:
-    return Form(_native.parse(strings), False, True, wrap)
+def labels_of(solutions: Any, puzzles: Form) -> Cells:
+    """A row for each of the puzzles, with zeros where it has no label, or else no rows at all."""
+    if solutions is None:
+        return NO_ROWS
+    labels = form_of(solutions, null=0).cells
+    if len(labels) != len(puzzles.cells):
+        raise ValueError(f"there are {len(puzzles.cells)} puzzles but {len(labels)} solutions")
+    return labels
 
 
-def _of_column(column: Any) -> Form:
+def predictions_of(predictions: Any, threads: int) -> tuple[Cells, tuple[int, ...]]:
+    """The grid of each prediction, or an invalid row where it has none, and the shape in which they came."""
+    if isinstance(predictions, str) or predictions is None:
+        return _native.predictions_in([predictions], threads), ()
+    if not isinstance(predictions, np.ndarray):
+        predictions = _items_of(predictions)[0]
+    elif predictions.dtype.kind in "UOT":
+        predictions = predictions.tolist()
+    if isinstance(predictions, list) and not _has_numbers(predictions):
+        if not _is_nested(predictions):
+            return _native.predictions_in(predictions, threads), (len(predictions),)
+        if len({len(samples) for samples in predictions}) > 1 or any(isinstance(one, str) for one in predictions):
+            raise ValueError("each puzzle must have the same number of predictions")
+        texts = [text for samples in predictions for text in samples]
+        return _native.predictions_in(texts, threads), (len(predictions), len(predictions[0]))
+    array = np.asanyarray(predictions)
+    for grid in _GRID_SHAPES:
+        if array.shape[-len(grid) :] == grid:
+            return _narrow(array), array.shape[: -len(grid)]
+    raise ValueError(f"the shape of the predictions must end in 81 or in 9, 9, not {array.shape}")
+
+
+def _is_nested(items: Any) -> bool:
+    is_list = isinstance(items, Sequence) and not isinstance(items, bytes | bytearray) and len(items) > 0
+    return is_list and isinstance(items[0], int | np.integer | list | tuple | np.ndarray)
+
+
+def _has_numbers(items: Any) -> bool:
+    while isinstance(items, list | tuple | np.ndarray) and len(items) > 0:
+        items = items[0]
+    return isinstance(items, int | np.integer)
+
+
+def _items_of(column: Any) -> tuple[list[object], _Wrap]:
+    """The items of a sequence or a column, and a way to make one like it."""
+    if isinstance(column, list):
+        return column, lambda strings: strings
+    if isinstance(column, Sequence) and not isinstance(column, bytes | bytearray):
+        return list(column), tuple if isinstance(column, tuple) else list
+    if isinstance(column, np.ndarray):
+        if column.dtype.kind not in "UOT" or column.ndim != 1:
+            raise _not_integers(column)
+        return column.tolist(), lambda strings: np.array(strings, dtype=object)
     # A column's library is loaded already, so none is a dependency.
     pandas, polars, arrow = (sys.modules.get(name) for name in ("pandas", "polars", "pyarrow"))
     if pandas and isinstance(column, pandas.Series):
@@ -57,30 +111,39 @@ def _of_column(column: Any) -> Form:
             index = column.index.repeat(len(strings) // max(len(column), 1))
             return pandas.Series(strings, index=index, name=column.name, dtype=dtype)
 
-        return _of_strings(column.tolist(), series)
+        return column.tolist(), series
     if polars and isinstance(column, polars.Series):
-        return _of_strings(column.to_list(), lambda strings: polars.Series(column.name, strings, dtype=polars.String))
+        return column.to_list(), lambda strings: polars.Series(column.name, strings, dtype=polars.String)
     if arrow and isinstance(column, arrow.Array | arrow.ChunkedArray):
-        return _of_strings(column.to_pylist(), lambda strings: arrow.array(strings, arrow.string()))
+        return column.to_pylist(), lambda strings: arrow.array(strings, arrow.string())
     raise TypeError(
-        f"puzzles must be an integer array, a string, or a sequence or column of strings, not {type(column).__name__}"
+        f"grids must be a NumPy array, a string, or a sequence or column of strings, not {type(column).__name__}"
+    )
+
+
+def _not_integers(array: NDArray[Any]) -> TypeError:
+    return TypeError(
+        f"grids must be integers or a row of strings, not an array of {array.dtype} with shape {array.shape}"
     )
 
 
 def _of_array(array: NDArray[Any]) -> Form:
-    if array.dtype.kind in "UOT" and array.ndim == 1:
-        return _of_strings(array.tolist(), lambda strings: np.array(strings, dtype=object))
-    if array.dtype.kind not in "iu":
-        raise TypeError(
-            f"puzzles must be integers or a row of strings, not an array of {array.dtype} with shape {array.shape}"
-        )
-    is_single = array.shape in [(81,), (9, 9)]
-    shape = array.shape if is_single else array.shape[1:]
-    if shape not in [(81,), (9, 9)]:
+    is_single = array.shape in _GRID_SHAPES
+    shape, dtype = array.shape if is_single else array.shape[1:], array.dtype
+    if shape not in _GRID_SHAPES:
         raise ValueError(f"puzzles must have shape (N, 81), (N, 9, 9), (81,) or (9, 9), not {array.shape}")
-    values = np.ma.filled(array, _native.INVALID)
-    if values.dtype.itemsize > 1:
-        # Narrowing alone would wrap 256 round to a blank.
-        values = np.where((values < 0) | (values > 9), _native.INVALID, values)
-    cells = np.ascontiguousarray(values, dtype=np.uint8).reshape(-1, 81)
-    return Form(cells, is_single, False, lambda grids: grids.reshape(-1, *shape).astype(array.dtype, copy=False))
+    return Form(_narrow(array), is_single, False, lambda grids: grids.reshape(-1, *shape).astype(dtype, copy=False))
+
+
+def _narrow(array: NDArray[Any]) -> Cells:
+    """Rows of 81 bytes, in which whatever was not from 0 to 9 is above 9."""
+    if array.dtype.kind not in "iu":
+        raise _not_integers(array)
+    if type(array) is not np.ndarray:
+        array = np.asarray(np.ma.filled(array, _native.INVALID))
+    if array.itemsize == 1:
+        return np.ascontiguousarray(array, np.uint8).reshape(-1, 81)
+    # Casting alone would wrap 256 round to a blank. Unsigned, a negative number is large too.
+    cells = np.empty(array.shape, np.uint8)
+    np.minimum(array.view(array.dtype.str.replace("i", "u")), 255, out=cells, casting="unsafe")
+    return cells.reshape(-1, 81)

@@ -1,4 +1,4 @@
-"""Solves a Parquet dataset on Spark, adding `bitdoku_solution` and `bitdoku_status` to its columns.
+"""Solves and rates a Parquet dataset on Spark, and adds the results to its columns.
 
 Usage: spark-submit spark_solve.py INPUT OUTPUT [PUZZLE_COLUMN]
 """
@@ -12,7 +12,7 @@ from pyspark.sql.types import StringType, StructField, StructType
 
 import bitdoku
 
-ADDED = ["bitdoku_solution", "bitdoku_status"]
+ADDED = ["bitdoku_solution", "bitdoku_status", "bitdoku_rating"]
 
 
 def with_solutions(puzzles: DataFrame, column: str = "puzzle") -> DataFrame:
@@ -20,7 +20,8 @@ def with_solutions(puzzles: DataFrame, column: str = "puzzle") -> DataFrame:
         for batch in batches:
             # Spark already runs a task on each core.
             result = bitdoku.solve(batch.column(column), threads=1)
-            added = [result.solutions, pa.array(result.status, pa.string())]
+            rated = bitdoku.rate(batch.column(column), threads=1)
+            added = [result.solutions, pa.array(result.status, pa.string()), pa.array(rated.text, pa.string())]
             yield pa.RecordBatch.from_arrays(batch.columns + added, batch.schema.names + ADDED)
 
     return puzzles.mapInArrow(

@@ -1,6 +1,7 @@
 //! Running work on threads, with the GIL released, so that Ctrl-C and fork both keep working.
 
 use std::cell::Cell;
+use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -8,7 +9,11 @@ use std::time::Duration;
 
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
+use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
+
+/// Enough puzzles to keep the lanes full, and few enough to stay in the cache.
+pub const BATCH: usize = 8192;
 
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(20);
 
@@ -43,6 +48,27 @@ pub fn run<T: Send>(py: Python<'_>, threads: usize, work: impl FnOnce(&'static A
     });
     SPARE_FLAG.set(Some(stop));
     result
+}
+
+pub fn goes_on(stop: &AtomicBool) -> bool {
+    !stop.load(Ordering::Relaxed)
+}
+
+/// `0..count`, in steps of `size`.
+pub fn ranges(count: usize, size: usize) -> impl Iterator<Item = Range<usize>> {
+    (0..count).step_by(size).map(move |start| start..count.min(start + size))
+}
+
+/// [`run`]s `work` on each of those [`ranges`].
+pub fn in_batches<T: Send>(
+    py: Python<'_>,
+    threads: usize,
+    count: usize,
+    size: usize,
+    work: impl Fn(Range<usize>, &'static AtomicBool) -> T + Sync,
+) -> PyResult<Vec<T>> {
+    let batches = ranges(count, size).collect::<Vec<_>>().into_par_iter().with_max_len(1);
+    run(py, threads, |stop| batches.filter(|_| goes_on(stop)).map(|range| work(range, stop)).collect())
 }
 
 /// Rayon's global pool has no threads in a forked child, so it is never used.

@@ -1,4 +1,6 @@
 import re
+import subprocess
+import sys
 
 import numpy as np
 import pandas as pd
@@ -78,7 +80,8 @@ def test_generate_makes_the_bundled_puzzles():
 
 
 def test_augment_transforms_solutions_alike():
-    puzzles, solutions = bitdoku.augment([A, None, A], copies=3, seed=4)
+    with pytest.warns(UserWarning, match="row 1: not a grid"):
+        puzzles, solutions = bitdoku.augment([A, None, A], copies=3, seed=4)
     assert len(set(puzzles)) == 7 and puzzles[3:6] == [None] * 3
     assert bitdoku.solve(puzzles).solutions == solutions
     assert set(bitdoku.canonical(puzzles)) == {bitdoku.canonical(A), None}
@@ -106,8 +109,7 @@ def test_read_names_what_is_wrong():
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
-def test_the_examples_in_the_docs_run(page, monkeypatch):
-    monkeypatch.chdir(ROOT)
+def test_the_examples_in_the_docs_run(page):
     examples = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
     assert examples
-    exec("\n".join(examples), {})
+    subprocess.run([sys.executable, "-W", "error::UserWarning", "-c", "\n".join(examples)], cwd=ROOT, check=True)

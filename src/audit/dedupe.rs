@@ -40,6 +40,13 @@ pub enum Fate {
     Invalid,
 }
 
+impl Fate {
+    /// Whether the record stays. An invalid one is no duplicate, so it does.
+    pub const fn is_kept(self) -> bool {
+        matches!(self, Fate::First | Fate::Invalid)
+    }
+}
+
 /// Remembers the puzzles that it has seen, in about 30 bytes each at most.
 ///
 /// ```
@@ -69,10 +76,11 @@ impl Deduplicator {
     }
 
     /// Takes note of puzzles that later ones must not overlap. An overlap gives the position of one, from 1, as its line.
-    /// `labels` may be empty.
-    pub fn exclude_all(&mut self, puzzles: &[Grid], labels: &[Grid]) {
-        self.excluded.add(self.key.entries(&Record::all(puzzles, labels)));
+    /// `labels` may be empty. Returns the indexes of the [invalid](Fate::Invalid) ones.
+    pub fn exclude_all(&mut self, puzzles: &[Grid], labels: &[Grid]) -> Vec<usize> {
+        let invalid = self.excluded.add(self.key.entries(&Record::all(puzzles, labels)));
         self.excluded.tidy();
+        invalid
     }
 
     /// Decides each puzzle's fate. `labels` may be empty.
@@ -140,7 +148,9 @@ impl Seen {
 pub(super) struct Excluded(Vec<Vec<Entry>>);
 
 impl Excluded {
-    pub fn add(&mut self, entries: Vec<Filed>) {
+    /// Returns the indexes of the records that have no entry.
+    pub fn add(&mut self, entries: Vec<Filed>) -> Vec<usize> {
+        let invalid = (0..entries.len()).filter(|&index| entries[index].is_none()).collect();
         for (shard, entry) in entries.into_iter().flatten() {
             let shard = &mut self.0[shard];
             if shard.len() == shard.capacity() {
@@ -149,6 +159,7 @@ impl Excluded {
             }
             shard.push(entry);
         }
+        invalid
     }
 
     pub fn tidy(&mut self) {

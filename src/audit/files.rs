@@ -55,8 +55,7 @@ impl Deduplicator {
         let read = reader.process(
             |batch| (key.entries(&batch.records().collect::<Vec<_>>()), batch),
             |(entries, batch)| {
-                visit(&batch, &(0..entries.len()).filter(|&index| entries[index].is_none()).collect::<Vec<_>>());
-                self.excluded.add(entries);
+                visit(&batch, &self.excluded.add(entries));
                 Ok(())
             },
         );

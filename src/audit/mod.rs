@@ -14,7 +14,7 @@ pub use dedupe::{Deduplicator, Fate, Sameness};
 #[cfg(feature = "dataset")]
 pub use files::{ScoreError, check, score, score_each};
 pub use finding::{Finding, intended_solutions, solutions, solutions_of};
-pub use score::{Mark, Score, score_all};
+pub use score::{GroupScores, Mark, Score, score_all};
 
 pub use crate::fault::Fault;
 pub use crate::record::Record;

@@ -1,5 +1,7 @@
 //! Scoring predictions against their puzzles.
 
+use std::collections::BTreeMap;
+
 use super::finding::{Finding, solutions_of};
 use crate::grid::Grid;
 
@@ -82,6 +84,25 @@ impl Score {
     }
 }
 
+/// A [`Score`] for each value of some column.
+#[derive(Clone, Debug, Default)]
+pub struct GroupScores(BTreeMap<String, Score>);
+
+impl GroupScores {
+    /// [Counts](Score::add) a mark under its value.
+    pub fn add(&mut self, value: String, mark: Option<&Mark>) {
+        self.0.entry(value).or_default().add(mark);
+    }
+
+    /// The values that are numbers, such as `7.2` or `9.5+`, in ascending order, and then the others.
+    pub fn into_sorted(self) -> Vec<(String, Score)> {
+        let number = |value: &str| value.trim_end_matches('+').parse().unwrap_or(f64::INFINITY);
+        let mut groups: Vec<_> = self.0.into_iter().collect();
+        groups.sort_by(|(a, _), (b, _)| number(a).total_cmp(&number(b)));
+        groups
+    }
+}
+
 /// Marks each prediction, or says why its puzzle cannot be scored. `labels` may be empty.
 ///
 /// Each puzzle has the same number of predictions, which lie together.
@@ -97,16 +118,13 @@ impl Score {
 pub fn score_all(puzzles: &[Grid], labels: &[Grid], predictions: &[Option<Grid>]) -> Vec<Result<Mark, Finding>> {
     let samples = predictions.len().div_ceil(puzzles.len().max(1)).max(1);
     let mut marks = Vec::with_capacity(predictions.len());
-    for ((puzzle, solution), predictions) in
-        puzzles.iter().zip(&solutions_of(puzzles, labels)).zip(predictions.chunks(samples))
-    {
+    let solutions = solutions_of(puzzles, labels);
+    for ((puzzle, solution), predictions) in puzzles.iter().zip(&solutions).zip(predictions.chunks(samples)) {
         for prediction in predictions {
-            marks.push(
-                solution
-                    .as_ref()
-                    .map(|solution| Mark::of(puzzle, solution, prediction.as_ref()))
-                    .map_err(Finding::clone),
-            );
+            marks.push(match solution {
+                Ok(solution) => Ok(Mark::of(puzzle, solution, prediction.as_ref())),
+                Err(finding) => Err(finding.clone()),
+            });
         }
     }
     marks

@@ -11,6 +11,7 @@
 mod batch;
 mod drawn;
 mod error;
+mod field;
 mod foreign;
 mod input;
 mod json;
@@ -31,6 +32,7 @@ pub mod write;
 pub use self::parquet::is_decoding;
 pub use batch::Batch;
 pub use error::ReadError;
+pub use field::Field;
 pub use options::{Layout, ReadOptions};
 pub use plan::{Plan, PlannedColumn, Role, Summary};
 pub use reader::{Reader, printable};

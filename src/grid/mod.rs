@@ -11,6 +11,11 @@ pub use text::GridError;
 #[cfg(feature = "dataset")]
 pub(crate) use text::cell_value;
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
+
+use crate::vector::{COLUMNS, ROWS, along, clues, three};
+
 /// A 9x9 grid in which each cell holds a digit or is hidden. Its digits may clash.
 ///
 /// ```
@@ -46,6 +51,15 @@ impl Grid {
     /// The grid with every cell hidden.
     pub const EMPTY: Grid = Grid([0; 81]);
 
+    /// Takes the cells in row order, and leaves blank any whose value is no digit.
+    #[inline]
+    pub fn from_lossy(mut cells: [u8; 81]) -> Grid {
+        for value in &mut cells {
+            *value = if *value <= 9 { *value } else { 0 };
+        }
+        Grid(cells)
+    }
+
     /// The digit in `cell`, or `None` if it is hidden.
     pub const fn get(&self, cell: Cell) -> Option<Digit> {
         Digit::new(self.0[cell.index()])
@@ -76,15 +90,21 @@ impl Grid {
         self.get(cell).is_none() && self.candidates(cell) & digit.mask() != 0
     }
 
+    /// For each cell, with bit 0 for the digit 1: its own digit, or else those that it [can take](Grid::can_place).
+    ///
+    /// # Errors
+    /// If two digits clash.
+    pub fn legal_digits(&self) -> Result<[u16; 81], Clash> {
+        let seen = self.digits_by_unit()?;
+        let unseen = |cell: Cell| cell.units().iter().fold(ALL_DIGITS, |digits, unit| digits & !seen[unit.index()]);
+        Ok(std::array::from_fn(|index| self.get(Cell::at(index)).map_or_else(|| unseen(Cell::at(index)), Digit::mask)))
+    }
+
     /// The digits that are not in the row, column or box of `cell`.
     pub(crate) fn candidates(&self, cell: Cell) -> Mask {
         let peers = cell.units().into_iter().flat_map(Unit::cells);
         // A hidden cell sets bit 0, which the shift drops.
         ALL_DIGITS & !(peers.fold(0, |seen, peer| seen | 1 << self.0[peer.index()]) >> 1)
-    }
-
-    fn find(&self, digit: Digit, unit: Unit) -> Option<Cell> {
-        unit.cells().into_iter().find(|&cell| self.get(cell) == Some(digit))
     }
 
     /// The first digit, in row order, that repeats an earlier one in its row, column or box.
@@ -95,16 +115,21 @@ impl Grid {
     /// # Ok::<(), bitdoku::GridError>(())
     /// ```
     pub fn first_clash(&self) -> Option<Clash> {
-        let mut seen: [Mask; 27] = [0; 27];
+        self.digits_by_unit().err()
+    }
+
+    fn digits_by_unit(&self) -> Result<[Mask; 27], Clash> {
+        let mut seen = [0; 27];
         for (cell, digit) in self.clues() {
             for unit in cell.units() {
                 if seen[unit.index()] & digit.mask() != 0 {
-                    return Some(Clash { digit, unit, cells: [self.find(digit, unit)?, cell] });
+                    let earlier = unit.cells().into_iter().find(|&other| self.get(other) == Some(digit));
+                    return Err(Clash { digit, unit, cells: [earlier.unwrap_or(cell), cell] });
                 }
                 seen[unit.index()] |= digit.mask();
             }
         }
-        None
+        Ok(seen)
     }
 
     /// Whether this grid is complete, breaks no rule, and keeps every clue of `puzzle`.
@@ -115,19 +140,24 @@ impl Grid {
 
     /// How many digits repeat an earlier one, summed over the 27 units.
     pub(crate) fn violations(&self) -> u8 {
-        // Three sets of digits in each word, so that one count serves three units.
-        let (mut rows, mut columns, mut boxes) = ([0_u64; 3], [0_u64; 3], [0_u64; 3]);
-        for (row, cells) in self.0.as_chunks::<9>().0.iter().enumerate() {
-            for (stack, cells) in cells.as_chunks::<3>().0.iter().enumerate() {
-                let [a, b, c] = cells.map(|digit| 1_u64 << (digit % 16) >> 1);
-                rows[row / 3] |= (a | b | c) << (row % 3 * 16);
-                columns[stack] |= a | b << 16 | c << 32;
-                boxes[row / 3] |= (a | b | c) << (stack * 16);
-            }
-        }
-        let distinct: u32 = [rows, columns, boxes].as_flattened().iter().map(|sets| sets.count_ones()).sum();
-        (3 * self.clue_count() as u32 - distinct) as u8
+        3 * self.clue_count() as u8 - dispatch!(Level::new(), simd => distinct_digits(simd, self))
     }
+}
+
+/// How many different digits each unit has, in all.
+#[inline(always)]
+fn distinct_digits<S: Simd>(simd: S, grid: &Grid) -> u8 {
+    let cells = three!(|row| three!(|column| clues(simd, &grid.0, row, column)));
+    let rows = three!(|row| cells[row][0] | cells[row][1] | cells[row][2]);
+    let columns = three!(|column| cells[0][column] | cells[1][column] | cells[2][column]);
+    // Each box counts its lines whole, so each line is counted three times.
+    let mut thrice = (rows[0] | rows[1] | rows[2]).count_ones() * 3;
+    for (axis, triads) in [(ROWS, rows), (COLUMNS, columns)] {
+        let [a, b, c] = three!(|line| triads[line] | along(triads[line], axis, 1) | along(triads[line], axis, 2));
+        thrice = thrice + a.count_ones() + b.count_ones() + c.count_ones();
+    }
+    let in_band = thrice + along(thrice, ROWS, 1) + along(thrice, ROWS, 2);
+    ((in_band[0] + in_band[4] + in_band[8]) / 3) as u8
 }
 
 impl TryFrom<[u8; 81]> for Grid {

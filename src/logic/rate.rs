@@ -14,7 +14,7 @@ use crate::grid::Grid;
 use crate::solver::{Outcome, Solver, Status};
 
 /// What a puzzle is rated. It prints as `7.2`, `9.5+` or a status word.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Rated {
     /// The rating and the technique of its hardest step. A complete grid rates 0.0, and has no step.
@@ -31,6 +31,14 @@ impl Rated {
         match self {
             Rated::Exactly(rating, _) | Rated::Beyond(rating) => Some(rating),
             Rated::Unrated(_) => None,
+        }
+    }
+
+    /// The lowest rating that the puzzle can have. Unlike the bound, it never passes for a rating within the limit.
+    pub fn at_least(self) -> Option<Rating> {
+        match self {
+            Rated::Beyond(limit) if limit != Rating::NESTED => Some(limit.plus(1)),
+            _ => self.rating(),
         }
     }
 

@@ -38,6 +38,21 @@ impl Transform {
         Transform { rows, columns, labels }
     }
 
+    /// The transform that [`augment`] gives one copy of a record.
+    pub fn of_copy(seed: u64, number: u64, copy: u64) -> Transform {
+        Transform::random(Random::new(seed, number).next(), copy)
+    }
+
+    /// For each cell of an image, the index of the cell that it comes from.
+    pub fn sources(&self) -> [u8; 81] {
+        from_fn(|cell| self.rows[cell / 9] + self.columns[cell % 9])
+    }
+
+    /// What each value from 0 to 9 becomes. 0 stays 0.
+    pub fn labels(&self) -> [u8; 10] {
+        from_fn(|value| self.labels[value])
+    }
+
     /// The image of `grid`.
     pub fn apply(&self, grid: &Grid) -> Grid {
         let mut image = Grid::EMPTY;
@@ -66,9 +81,8 @@ pub fn augment<const N: usize>(
     number: u64,
     copies: Range<u64>,
 ) -> impl Iterator<Item = [Grid; N]> {
-    let series = Random::new(seed, number).next();
     copies
-        .map(move |copy| Transform::random(series, copy))
+        .map(move |copy| Transform::of_copy(seed, number, copy))
         .map(move |transform| grids.map(|grid| transform.apply(&grid)))
 }
 

@@ -163,3 +163,21 @@ fn files_that_belong_together_share_an_output() {
     desk.run("dedupe a.csv --column puzzle --against a.txt --against-column 1").exits(0).says(&["1 exact"]);
     desk.pipe("dedupe --against -", A).exits(2).says(&["only one of the inputs"]);
 }
+
+#[test]
+fn score_reports_by_a_column_and_for_each_puzzle() {
+    let levels = ["10.5", "9.5+", "10.5", ""];
+    let csv: String = levels.iter().map(|level| format!("{A},\"{level}\"\n")).collect();
+    let json: String =
+        levels.iter().map(|level| format!("{{\"meta\":{{\"level\":\"{level}\"}},\"q\":\"{A}\"}}\n")).collect();
+    let desk = Desk::new().with("a.csv", format!("puzzle,level\n{csv}")).with("a.jsonl", json);
+    let desk = desk.with("model.txt", lines(&[SA, SA, A, "invalid"]));
+    for input in ["a.csv", "a.jsonl"] {
+        let out = desk.run(&format!("score {input} model.txt --by level --per-puzzle rows.csv")).exits(1).out;
+        let table: Vec<Vec<&str>> = out.lines().skip(6).map(|line| line.split_whitespace().take(3).collect()).collect();
+        assert_eq!(table, [["9.5+", "1", "100.00%"], ["10.5", "2", "50.00%"], ["(empty)", "1", "0.00%"]], "{out}");
+    }
+    assert!(desk.read("rows.csv").ends_with("3,true,false,true,22,0,59,0,0\n4,true,false,false,0,0,59,0,0\n"));
+    desk.run("score a.csv model.txt --by rating").exits(2).says(&["no column \"rating\" for --by"]);
+    desk.run("score a.csv model.txt --per-puzzle model.txt").exits(2).says(&["it is an input"]);
+}

@@ -44,7 +44,9 @@ def rich_table(rows, nested):
         "level": pa.array(["easy", "hard"] * (rows // 2)).dictionary_encode(),
         "meta": [{"a": index, "b": "x"} for index in range(rows)],
     }
-    return pa.table(columns | ({"tags": [[[index], []] if index % 3 else None for index in range(rows)]} if nested else {}))
+    return pa.table(
+        columns | ({"tags": [[[index], []] if index % 3 else None for index in range(rows)]} if nested else {})
+    )
 
 
 @pytest.mark.parametrize("tool, name", [("gzip", "out.csv.gz"), ("zstd", "out.csv.zst")])
@@ -112,7 +114,12 @@ def test_every_integer_array_is_read(run, dtype, shape, order):
 @pytest.mark.parametrize("compression", ["brotli", "lz4"])
 def test_a_parquet_chat_is_read(run, compression):
     def chat(puzzle, solution):
-        return [{"role": "user", "content": f"Solve {puzzle} now"}, {"role": "assistant", "content": f"So: {solution}."}]
+        return [
+            {"role": "user", "content": f"Solve {puzzle} now"},
+            {"role": "assistant", "content": f"So: {solution}."},
+        ]
 
-    pq.write_table(pa.table({"messages": [chat(*pair) for pair in PAIRS[:9].values]}), "in.parquet", compression=compression)
+    pq.write_table(
+        pa.table({"messages": [chat(*pair) for pair in PAIRS[:9].values]}), "in.parquet", compression=compression
+    )
     assert run("dedupe in.parquet") == PAIRS[:9].to_csv(index=False)

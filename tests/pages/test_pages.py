@@ -115,7 +115,9 @@ def test_a_step_does_not_replay_from_the_start(visit):
     page = visit("show", PUZZLE)
     page.locator("#scrubber").fill("5000")
     count = "() => { const { stepAt } = Search.prototype; window.looks = 0;"
-    page.evaluate(count + "Search.prototype.stepAt = function (at) { window.looks += 1; return stepAt.call(this, at) } }")
+    page.evaluate(
+        count + "Search.prototype.stepAt = function (at) { window.looks += 1; return stepAt.call(this, at) } }"
+    )
     page.click("#step")
     assert 0 < page.evaluate("looks") < 50
 

@@ -59,10 +59,15 @@ pub fn refuse_inputs_as_reports(inputs: &[&Path], reports: &[Option<&Path>]) -> 
     for report in reports.iter().flatten().filter(|&&report| report != "-") {
         let is_text = Writer::new(io::Cursor::new(Vec::new()), report).is_text();
         ensure!(is_text, "cannot write to {}: this report is text, not Parquet or NumPy", shown(report));
-        let is_input = Identity::of_file(report)
-            .is_some_and(|file| inputs.iter().any(|input| Identity::of_input(input).as_ref() == Some(&file)));
-        ensure!(!is_input, "cannot write to {}: it is an input, which the report would replace", shown(report));
+        refuse_to_replace(inputs, report)?;
     }
+    Ok(())
+}
+
+pub fn refuse_to_replace(inputs: &[&Path], report: &Path) -> Result<()> {
+    let file = Identity::of_file(report).filter(|_| report != "-");
+    let is_input = file.is_some() && inputs.iter().any(|input| Identity::of_input(input) == file);
+    ensure!(!is_input, "cannot write to {}: it is an input, which the report would replace", shown(report));
     Ok(())
 }
 

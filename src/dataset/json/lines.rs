@@ -6,7 +6,7 @@ use serde_json::Deserializer;
 use serde_json::value::RawValue;
 
 use super::row::{Schema, fields, value};
-use super::walk::checked;
+use super::walk::{checked, unquoted};
 use crate::dataset::batch::Batch;
 use crate::dataset::error::Refusal;
 use crate::dataset::input::blocks::{Extent, Rows};
@@ -77,6 +77,17 @@ impl JsonLines {
             start..start + part.len()
         };
         self.schema.grid_texts(&fields(text, &[])).map(|part| part.map(place))
+    }
+
+    /// What a row has in a column: a string without its quotes, or any other value as it is written.
+    pub fn text_in(&self, row: &[u8], column: usize) -> String {
+        let row = String::from_utf8_lossy(row);
+        let fields = parse(&row).map(|row| fields(row, &[])).unwrap_or_default();
+        match self.schema.field(&fields, column).map_or("null", |field| field.text) {
+            "null" => String::new(),
+            text if text.starts_with('"') => String::from_utf8_lossy(&unquoted(text)).into_owned(),
+            text => text.to_owned(),
+        }
     }
 
     pub fn of(head: &[u8], is_whole: bool, options: &ReadOptions) -> Result<JsonLines, Refusal> {

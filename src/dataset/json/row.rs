@@ -123,7 +123,7 @@ impl Schema {
         Ok(Schema { roles: Roles::assign(columns, options)?, positions })
     }
 
-    fn field<'f, 'a>(&self, fields: &'f [Field<'a>], column: usize) -> Option<&'f Field<'a>> {
+    pub fn field<'f, 'a>(&self, fields: &'f [Field<'a>], column: usize) -> Option<&'f Field<'a>> {
         let name = self.roles.columns[column].name.as_deref().unwrap_or_default();
         fields.iter().rfind(|field| field.name == name)
     }

@@ -27,6 +27,12 @@ impl Table {
         self.header.as_ref().filter(|_| ends_unnamed).map_or(0, |(_, header)| self.fields_lacking(header))
     }
 
+    /// What a row has in the first field of a column.
+    pub fn text_in(&self, row: &[u8], column: usize) -> String {
+        let field = self.dialect.fields(row).nth(self.spans[column].first).unwrap_or_default();
+        String::from_utf8_lossy(field).replace("\"\"", "\"")
+    }
+
     /// The bytes of a row's puzzle, and of its label if it has one.
     pub fn grid_places(&self, row: &[u8]) -> [Option<Range<usize>>; 2] {
         let fields: Vec<&[u8]> = self.dialect.fields(row).collect();

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use arrow_array::builder::StringBuilder;
 use arrow_array::cast::AsArray;
 use arrow_array::{
-    Array, ArrayRef, Float64Array, Int64Array, LargeStringArray, RecordBatch, StringArray, StringViewArray,
-    UInt32Array, make_array,
+    Array, ArrayRef, BooleanArray, Float64Array, Int64Array, LargeStringArray, RecordBatch, StringArray,
+    StringViewArray, UInt32Array, make_array,
 };
 use arrow_schema::{DataType, Field, Schema, SchemaRef};
 use parquet::arrow::ArrowWriter;
@@ -28,6 +28,7 @@ pub(super) fn schema<R: Row>(kept: Option<&Schema>) -> SchemaRef {
         Kind::Text => DataType::Utf8,
         Kind::Integer => DataType::Int64,
         Kind::Real => DataType::Float64,
+        Kind::Boolean => DataType::Boolean,
     };
     let Some(kept) = kept else {
         return Arc::new(Schema::new(
@@ -86,6 +87,9 @@ fn array<R: Row>(rows: &[(usize, R)], column: usize) -> ArrayRef {
         )),
         Kind::Real => Arc::new(Float64Array::from_iter(
             values.map(|value| if let Value::Real(number) = value { Some(number) } else { None }),
+        )),
+        Kind::Boolean => Arc::new(BooleanArray::from_iter(
+            values.map(|value| if let Value::Boolean(truth) = value { Some(truth) } else { None }),
         )),
         Kind::Text => {
             let (mut strings, mut text) = (StringBuilder::with_capacity(rows.len(), 81 * rows.len()), Vec::new());

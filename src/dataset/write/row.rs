@@ -35,6 +35,7 @@ pub(super) enum Kind {
     Text,
     Integer,
     Real,
+    Boolean,
 }
 
 impl Column {
@@ -58,6 +59,11 @@ impl Column {
         Column { kind: Kind::Real, ..Column::text(name) }
     }
 
+    /// A column of `true` and `false`.
+    pub const fn boolean(name: &'static str) -> Column {
+        Column { kind: Kind::Boolean, ..Column::text(name) }
+    }
+
     pub(super) fn kept_name(self) -> String {
         format!("bitdoku_{}", self.name)
     }
@@ -77,6 +83,8 @@ pub enum Value<'a> {
     Integer(u64),
     /// A number with a fraction.
     Real(f64),
+    /// `true` or `false`.
+    Boolean(bool),
 }
 
 impl<'a> From<Option<&'a Grid>> for Value<'a> {

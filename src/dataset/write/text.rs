@@ -13,6 +13,7 @@ pub(super) fn push_bare(text: &mut Vec<u8>, value: &Value) {
         }
         Value::Text(words) => text.extend_from_slice(words.as_bytes()),
         Value::Integer(number) => text.extend_from_slice(itoa::Buffer::new().format(*number).as_bytes()),
+        Value::Boolean(truth) => text.extend_from_slice(if *truth { b"true" } else { b"false" }),
         Value::Real(number) => text.extend_from_slice(format!("{number:?}").as_bytes()),
     }
 }

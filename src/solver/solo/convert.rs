@@ -1,39 +1,16 @@
 //! A grid to a node and back, by byte shuffles.
-//!
-//! Each quarter of a vector takes eight bytes of one row of one band, so the same shuffle serves all nine boxes.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x16, u8x32, u64x4};
+use fearless_simd::u64x4;
 
 use super::node::{Node, keep_routes};
 use crate::grid::{ALL_DIGITS, Grid, Mask};
-use crate::vector::{Boxes, COLUMNS, ROWS, others, shuffle_quarters, three};
-
-/// Looks each byte up in a table.
-#[inline(always)]
-fn look_up<S: Simd>(table: [u8; 16], indexes: u8x32<S>) -> Boxes<S> {
-    u8x32::block_splat(u8x16::simd_from(indexes.simd, table)).swizzle_dyn_within_blocks(indexes).bitcast()
-}
-
-/// The clue in one cell of every box, as a set.
-#[inline(always)]
-fn clues<S: Simd>(simd: S, puzzle: &Grid, row: usize, column: usize) -> Boxes<S> {
-    // Eight bytes hold the first two cells of each triad of a row, and the eight after the first hold the third.
-    let skipped = column / 2;
-    let [a, b, c] = three!(|band| u64::from_le_bytes(puzzle.0[27 * band + 9 * row + skipped..].as_chunks().0[0]));
-    let [first, second, third] = three!(|stack| (3 * stack + column - skipped) as u8);
-    let bytes = u64x4::simd_from(simd, [a, b, c, a]).bitcast();
-    let doubled: u8x32<S> =
-        shuffle_quarters(bytes, [first, first, second, second, third, third, first, first]).bitcast();
-    // The low byte of a set looks up its digit. The high byte looks up 10, or 11 for a nine.
-    let [floor, offset] = [Boxes::splat(simd, 0x0800).bitcast(), Boxes::splat(simd, 0x0200).bitcast::<u8x32<S>>()];
-    look_up([0, 1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 1, 0, 0, 0, 0], doubled.max(floor) + offset)
-}
+use crate::vector::{Boxes, COLUMNS, ROWS, clues, look_up, others, shuffle_quarters, three};
 
 /// The root of a puzzle's search. Some digit is homeless in it exactly if the clues clash.
 #[inline(always)]
 pub(super) fn root<S: Simd>(simd: S, puzzle: &Grid) -> Node<S> {
-    let cells = three!(|row| three!(|column| clues(simd, puzzle, row, column)));
+    let cells = three!(|row| three!(|column| clues(simd, &puzzle.0, row, column)));
     let in_other_row = others(three!(|row| cells[row][0] | cells[row][1] | cells[row][2]));
     let in_other_column = others(three!(|column| cells[0][column] | cells[1][column] | cells[2][column]));
     [

@@ -86,9 +86,7 @@ impl Dedupe {
                     }
                 }
                 overlaps.as_mut().map(|file| file.write(rows)).transpose()?;
-                // An invalid record is no duplicate, so it is not this command's to throw away.
-                keeper
-                    .keep(batch, (0..fates.len()).filter(|&index| matches!(fates[index], Fate::First | Fate::Invalid)))
+                keeper.keep(batch, (0..fates.len()).filter(|&index| fates[index].is_kept()))
             })?;
         }
         Output::finish_together([overlaps, Some(keeper.into_output())])?;

@@ -1,15 +1,16 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use bitdoku::audit::score;
+use bitdoku::audit::{GroupScores, Mark, score_each};
+use bitdoku::dataset::write::{Column, Format, Row, Value};
 use bitdoku::dataset::{ReadOptions, Reader};
 use clap::Args;
-use serde_json::json;
 
 use super::Finish;
 use crate::console::Console;
 use crate::input::{self, ReadArgs};
-use crate::output::{OutputArg, refuse_inputs_as_reports};
+use crate::output::{Output, OutputArg, refuse_inputs_as_reports, refuse_to_replace};
+use crate::render::score::{Group, Report};
 
 /// Score predicted solutions against a dataset
 #[derive(Args)]
@@ -22,6 +23,12 @@ pub struct Score {
     /// The column of PREDICTIONS [default: one named prediction, or else the complete grids]
     #[arg(long, value_name = "NAME|NUMBER", help_heading = "Input")]
     predictions_column: Option<String>,
+    /// Also report the accuracy for each value of this column of FILE, such as a rating
+    #[arg(long, value_name = "COLUMN")]
+    by: Option<String>,
+    /// Also write each puzzle's marks, as CSV, or as .jsonl or .parquet if it is so named
+    #[arg(long, value_name = "FILE")]
+    per_puzzle: Option<PathBuf>,
     /// Print the report as JSON
     #[arg(long)]
     json: bool,
@@ -33,38 +40,38 @@ pub struct Score {
 
 impl Score {
     pub fn run(self, console: &mut Console) -> Result<Finish> {
-        refuse_inputs_as_reports(&[&self.file, &self.predictions], &[Some(self.output.path())])?;
-        let output = self.output.open()?;
-        let puzzles = input::open(&self.file, &self.read.with_labels(), console)?;
+        let inputs = [self.file.as_path(), &self.predictions];
+        refuse_inputs_as_reports(&inputs, &[Some(self.output.path())])?;
+        self.per_puzzle.iter().try_for_each(|path| refuse_to_replace(&inputs, path))?;
+        let (mut output, [mut rows]) = Output::open_together(self.output.path(), [self.per_puzzle.as_deref()])?;
+        let format = self.per_puzzle.as_deref().map(format_of);
+        let encoder = rows.as_mut().map(|rows| rows.begin::<Marked>(format, None)).transpose()?;
+        let mut options = self.read.with_labels();
+        options.columns = self.by.is_some();
+        let puzzles = input::open(&self.file, &options, console)?;
+        let field = self.by.as_ref().map(|column| puzzles.field(column, "--by")).transpose()?;
         let predictions = self.open_predictions(console)?;
+
         console.track(None, false);
-        let score = score(puzzles, predictions, |file, line, finding| console.complain(file, line, finding))?;
+        let mut groups = GroupScores::default();
+        let complain = |file: &str, line, finding: &_| console.complain(file, line, finding);
+        let score = score_each(puzzles, predictions, complain, |batch, marks| -> Result<()> {
+            for (value, mark) in field.iter().flat_map(|field| field.values(batch)).zip(marks) {
+                groups.add(value, mark.as_ref());
+            }
+            let (Some(rows), Some(encoder)) = (&mut rows, &encoder) else { return Ok(()) };
+            let marked = batch.records().zip(marks).map(|(record, &mark)| Marked { line: record.line, mark });
+            rows.put(encoder.encode(marked)?)
+        })?;
         console.advance(0, (score.puzzles + score.left_out) as usize);
         console.settle();
 
-        let accuracies = [
-            ("whole-puzzle accuracy", "puzzle", score.right_puzzles, score.puzzles),
-            ("cell accuracy", "cell", score.right_cells, 81 * score.puzzles),
-            ("blank-cell accuracy", "blank_cell", score.right_blank_cells, score.blank_cells),
-        ];
-        let remarks = [
-            ("valid solutions that differ from the label, counted as right", "other_solutions", score.other_solutions),
-            ("unreadable predictions, counted as wrong", "unreadable", score.unreadable),
-            ("puzzles left out for having no solution or a wrong label", "left_out", score.left_out),
-        ];
-        let (mut text, mut report) = (String::new(), json!({}));
-        for (name, key, right, all) in accuracies {
-            let share = (all > 0).then(|| right as f64 / all as f64);
-            let percent = share.map_or("-".to_owned(), |share| format!("{:.2}%", 100.0 * share));
-            text += &format!("{name:<22} {percent:>7}  {right}/{all}\n");
-            report[format!("{key}_accuracy")] = json!(share);
-            (report[format!("right_{key}s")], report[format!("{key}s")]) = (right.into(), all.into());
-        }
-        for (name, key, count) in remarks {
-            text.extend((count > 0).then(|| format!("{name}: {count}\n")));
-            report[key] = count.into();
-        }
-        output.finish_with(if self.json { format!("{report:#}\n") } else { text })?;
+        let mut report = Report::from(score);
+        let groups = groups.into_sorted().into_iter().map(|(value, score)| Group { value, report: score.into() });
+        report.groups = field.map(|_| groups.collect());
+        let column = self.by.as_deref().unwrap_or_default();
+        output.write(if self.json { serde_json::to_string_pretty(&report)? + "\n" } else { report.text(column) })?;
+        Output::finish_together([rows, Some(output)])?;
         console.summarise([]);
         Ok(Finish::with_findings(score.unreadable + score.left_out))
     }
@@ -74,5 +81,46 @@ impl Score {
         options.label_column.clone_from(&self.predictions_column);
         (options.labels, options.predictions) = (true, true);
         input::open(&self.predictions, &options, console)
+    }
+}
+
+fn format_of(path: &Path) -> Format {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    if name.split('.').skip(1).any(|ending| ending == "jsonl") { Format::Jsonl } else { Format::Csv }
+}
+
+struct Marked {
+    line: u64,
+    /// Absent if the puzzle is left out.
+    mark: Option<Mark>,
+}
+
+impl Row for Marked {
+    const COLUMNS: &'static [Column] = &[
+        Column::LINE,
+        Column::boolean("scored"),
+        Column::boolean("solved"),
+        Column::boolean("found"),
+        Column::integer("right_cells"),
+        Column::integer("right_blank_cells"),
+        Column::integer("blank_cells"),
+        Column::integer("violations"),
+        Column::integer("changed_clues"),
+    ];
+    const FILLER: Option<u8> = None;
+
+    fn value(&self, column: usize) -> Value<'_> {
+        match (column, self.mark) {
+            (0, _) => Value::Integer(self.line),
+            (1, mark) => Value::Boolean(mark.is_some()),
+            (_, None) => Value::Null,
+            (2, Some(mark)) => Value::Boolean(mark.solved),
+            (3, Some(mark)) => Value::Boolean(mark.found),
+            (_, Some(mark)) => {
+                let counts =
+                    [mark.right_cells, mark.right_blank_cells, mark.blank_cells, mark.violations, mark.changed_clues];
+                Value::Integer(counts[column - 4].into())
+            }
+        }
     }
 }

@@ -6,6 +6,7 @@ mod charts;
 pub mod page;
 pub mod playback;
 pub mod profile;
+pub mod score;
 pub mod sheet;
 pub mod table;
 mod verdict;

@@ -1,0 +1,34 @@
+"""Checking arguments, and warning about rows."""
+
+import operator
+import warnings
+from collections.abc import Sequence
+
+import numpy as np
+
+from . import _native
+
+STATUSES = np.array(_native.statuses(), dtype=object)
+_MOST_MESSAGES = 20
+
+
+def whole(name: str, value: int, least: int, most: int = 2**64 - 1) -> int:
+    if not hasattr(value, "__index__"):
+        raise TypeError(f"{name} must be an integer, not {type(value).__name__}")
+    if not least <= value <= most:
+        raise ValueError(f"{name} must be from {least} to {most}, not {value}")
+    return operator.index(value)
+
+
+def thread_count(threads: int | None) -> int:
+    return 0 if threads is None else whole("threads", threads, 1, 1024)
+
+
+def warn(subject: str, messages: Sequence[str]) -> None:
+    """Warns the caller of a public function, if there are any messages."""
+    if messages:
+        warnings.warn("\n".join([f"{subject}: {len(messages)}", *messages[:_MOST_MESSAGES]]), stacklevel=3)
+
+
+def by_row(complaints: Sequence[tuple[int, str]]) -> list[str]:
+    return [f"row {index}: {cause}" for index, cause in complaints]

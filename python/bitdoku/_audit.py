@@ -1,0 +1,108 @@
+"""Checking, deduplicating and scoring."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from . import _native
+from ._arguments import STATUSES, by_row, thread_count, warn
+from ._forms import NO_ROWS, form_of, labels_of, predictions_of
+
+
+@dataclass(frozen=True, eq=False)
+class Checked:
+    """What `check` returns."""
+
+    ok: Any
+    """Whether each has no finding: the records that `check --keep` writes."""
+    status: Any
+    """One of "unique", "multiple", "unsolvable" and "invalid", for each."""
+    wrong_label: Any
+    """Whether each is solvable, and has a label that is no solution."""
+    not_minimal: Any
+    """Whether each has a spare clue, or `None` if that was not checked."""
+    findings: list[tuple[int, str]]
+    """The index and the cause of every finding."""
+
+
+def check(puzzles: Any, solutions: Any = None, *, minimal: bool = False, threads: int | None = None) -> Checked:
+    """Checks that each puzzle has one solution, that its label is right and, with `minimal`, that no clue is spare."""
+    form = form_of(puzzles)
+    verdicts, findings = _native.check(form.cells, labels_of(solutions, form), minimal, thread_count(threads))
+    status, wrong_label, not_minimal = STATUSES[verdicts[:, 0]], verdicts[:, 1] == 1, verdicts[:, 2] == 1
+    ok = (status == "unique") & ~wrong_label & ~not_minimal
+    return Checked(
+        form.each(ok), form.each(status), form.each(wrong_label), form.each(not_minimal) if minimal else None, findings
+    )
+
+
+def dedupe(
+    puzzles: Any,
+    solutions: Any = None,
+    *,
+    against: Any = None,
+    against_solutions: Any = None,
+    by: Literal["puzzle", "solution"] = "puzzle",
+    exact: bool = False,
+    threads: int | None = None,
+) -> Any:
+    """A mask of the puzzles to keep: the first of each class, unless that class is among those `against`.
+
+    Classes are up to symmetry, unless `exact`. `by="solution"` compares the labels, or else the solver's solutions.
+    A puzzle with nothing to compare is no duplicate, so it is kept, with a warning.
+    """
+    if by not in ("puzzle", "solution"):
+        raise ValueError(f'by must be "puzzle" or "solution", not {by!r}')
+    form, others = form_of(puzzles), form_of(NO_ROWS if against is None else against)
+    keep, invalid, ignored = _native.dedupe(
+        (form.cells, labels_of(solutions, form)),
+        (others.cells, labels_of(against_solutions, others)),
+        by == "solution",
+        exact,
+        thread_count(threads),
+    )
+    rows = [f"row {index}" for index in invalid] + [f"row {index} of against" for index in ignored]
+    warn(f"rows without a valid {by} to compare", rows)
+    return form.each(keep)
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """What `score` returns. Each field has shape (N,), or (N, k) for k samples of each puzzle."""
+
+    scored: Any
+    """False where the puzzle has no solution or a wrong label. Its other fields are then zero."""
+    solved: Any
+    """Whether the prediction is a solution, even one other than the label."""
+    found: Any
+    """Whether there was a grid to score. If not, every cell is wrong."""
+    right_cells: Any
+    """The cells that are right, clues included."""
+    right_blank_cells: Any
+    """The right cells among the puzzle's blanks."""
+    blank_cells: Any
+    """The puzzle's blanks."""
+    violations: Any
+    """The digits that repeat an earlier one, summed over the rows, columns and boxes."""
+    changed_clues: Any
+    """The clues that the prediction has replaced or left out."""
+
+
+def score(puzzles: Any, predictions: Any, solutions: Any = None, *, threads: int | None = None) -> Scores:
+    """Scores a prediction for each puzzle, or k of them: (N, k, 81), or a list of k texts for each.
+
+    In an array, a stray value such as -1 costs only its cell. In a model's text, the last grid counts.
+    A puzzle without a label is solved first. One that cannot be scored gets a warning.
+    """
+    form, threads = form_of(puzzles), thread_count(threads)
+    grids, shape = predictions_of(predictions, threads)
+    leading = () if form.is_single else (len(form.cells),)
+    samples = shape[len(leading) :]
+    if shape[: len(leading)] != leading or len(samples) > 1 or 0 in samples:
+        raise ValueError(f"there are {len(form.cells)} puzzles, but the predictions are grids in the shape {shape}")
+    labels = labels_of(solutions, form)
+    marks, complaints = _native.score(form.cells, labels, grids, samples[0] if samples else 1, threads)
+    warn("rows left out", by_row(complaints))
+    fields = [*marks.T[:3].astype(bool, order="C"), *marks.T[3:].astype(np.int32, order="C")]
+    return Scores(*(field.reshape(shape) if shape else field.item() for field in fields))

@@ -1,0 +1,100 @@
+"""Rating and explaining, as docs/rating.md describes."""
+
+import json
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _native
+from ._arguments import thread_count, warn, whole
+from ._forms import Cells, form_of
+
+TECHNIQUES: tuple[str, ...] = tuple(_native.techniques())
+"""The names of the techniques, easiest first."""
+
+_DIGIT_SETS = (np.arange(512)[:, None] >> np.arange(9) & 1).astype(bool)
+
+
+@dataclass(frozen=True, eq=False)
+class Ratings:
+    """What `rate` returns."""
+
+    text: Any
+    """What the program prints: "7.2", "9.5+" or a status word."""
+    rating: Any
+    """As a float. For "9.5+" it is 9.5, beyond `max_rating` a tenth more than that, and NaN unless unique."""
+    technique: Any
+    """The hardest technique, or `None` where the rating is not exact."""
+    status: Any
+    """One of "unique", "multiple", "unsolvable" and "invalid", for each."""
+    _puzzles: Cells = field(repr=False)
+    _threads: int = field(repr=False)
+
+    @cached_property
+    def guesses(self) -> Any:
+        """The difficulty for a search, which is the same for all disguises, or NaN. It is measured on first use."""
+        means = _native.guesses(self._puzzles, self._threads)
+        return means if np.ndim(self.rating) else means.item()
+
+
+def rate(puzzles: Any, *, max_rating: float | None = None, threads: int | None = None) -> Ratings:
+    """Rates each puzzle on Sudoku Explainer's scale. It stops on one as soon as that proves above `max_rating`."""
+    form, threads = form_of(puzzles), thread_count(threads)
+    kinds, indexes = _native.rate(form.cells, max_rating, threads)
+    text, rating, technique, status = (
+        form.each(np.array([kind[column] for kind in kinds], dtype)[indexes])
+        for column, dtype in enumerate([object, float, object, object])
+    )
+    return Ratings(text, rating, technique, status, form.cells.copy(), threads)
+
+
+@dataclass(frozen=True, eq=False)
+class Paths:
+    """The S steps of N paths, end to end. Rows and columns count from 1."""
+
+    status: NDArray[np.object_]
+    """(N,): "solved", "step-limit", "stuck", or the puzzle's status word."""
+    offsets: NDArray[np.int64]
+    """(N + 1,): puzzle i has the steps from `offsets[i]` up to `offsets[i + 1]`."""
+    technique: Cells
+    """(S,): an index of `TECHNIQUES`."""
+    rating: NDArray[np.float64]
+    """(S,)."""
+    place: Cells
+    """(S, 3): the row, column and digit placed, or zeros."""
+    remove_offsets: NDArray[np.int64]
+    """(S + 1,): each step's rows of `remove`, likewise."""
+    remove: Cells
+    """The row, column and digit of each candidate removed."""
+
+
+def explain(puzzles: Any, *, steps: int | None = None, flat: bool = False, threads: int | None = None) -> Any:
+    """Each puzzle's path, or its first `steps`: a dictionary with the `status` and `steps` of `explain -f jsonl`.
+
+    With `flat`, it returns `Paths`, which take a hundredth of the memory.
+    """
+    form, most = form_of(puzzles), 2**32 - 1 if steps is None else whole("steps", steps, 1, 2**32 - 1)
+    if not flat:
+        paths = [json.loads(text) for text in _native.explain(form.cells, most, thread_count(threads))]
+        return paths[0] if form.is_single else paths
+    ends, rows, remove = _native.explain_flat(form.cells, most, thread_count(threads))
+    status, offsets = np.array([word for word, _ in ends], object), _offsets([length for _, length in ends])
+    return Paths(status, offsets, rows[:, 0], rows[:, 1] / 10, rows[:, 2:5], _offsets(rows[:, 5]), remove)
+
+
+def _offsets(lengths: Any) -> NDArray[np.int64]:
+    return np.insert(np.cumsum(lengths, dtype=np.int64), 0, 0)
+
+
+def candidates(puzzles: Any, *, threads: int | None = None) -> NDArray[np.bool_]:
+    """The legal digits, as an (N, 81, 9) array: a clue's own, and for a blank those that no peer has.
+
+    An invalid puzzle has none, and gets a warning.
+    """
+    form = form_of(puzzles)
+    masks = _native.candidates(form.cells, thread_count(threads))
+    warn("invalid rows", [f"row {index}" for index in np.flatnonzero(~masks.any(axis=1))])
+    return _DIGIT_SETS.take(masks[0] if form.is_single else masks, axis=0)

@@ -1,0 +1,44 @@
+"""Reading files."""
+
+from os import PathLike
+from typing import Literal, TypeAlias, overload
+
+from . import _native
+from ._arguments import warn
+from ._forms import Cells
+
+_Path: TypeAlias = str | PathLike[str]
+_Column: TypeAlias = str | int | None
+
+
+@overload
+def read(
+    path: _Path, *, labels: Literal[False] = False, column: _Column = None, layout: str | None = None
+) -> Cells: ...
+@overload
+def read(
+    path: _Path,
+    *,
+    labels: Literal[True],
+    column: _Column = None,
+    label_column: _Column = None,
+    layout: str | None = None,
+) -> tuple[Cells, Cells]: ...
+def read(
+    path: _Path,
+    *,
+    labels: bool = False,
+    column: _Column = None,
+    label_column: _Column = None,
+    layout: str | None = None,
+) -> Cells | tuple[Cells, Cells]:
+    """Reads any file that the command line reads, as an (N, 81) array.
+
+    With `labels`, also returns the solutions stored beside the puzzles, with zeros if there are none.
+    A damaged record keeps its place as a row of `INVALID`, and a warning gives its line and cause.
+    The other options are as the program's flags. A file that cannot be read raises OSError or ValueError.
+    """
+    puzzle, label = (None if name is None else str(name) for name in (column, label_column))
+    puzzles, solutions, messages = _native.read(path, (puzzle, label), layout, labels)
+    warn("damaged records", messages)
+    return (puzzles, solutions) if labels else puzzles

@@ -1,0 +1,78 @@
+"""Solving, counting and listing."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _native
+from ._arguments import STATUSES, thread_count, whole
+from ._forms import form_of
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result:
+    """What `solve` returns."""
+
+    solutions: Any
+    """In the form of the puzzles. Where there is no solution, an array has zeros, and text has `None`."""
+    _codes: Any
+
+    @cached_property
+    def status(self) -> Any:
+        """An array of "unique", "solved", "multiple", "unsolvable", "invalid" or "gave-up"; a word for one puzzle."""
+        return STATUSES[self._codes]
+
+    def __repr__(self) -> str:
+        return f"Result(solutions={self.solutions!r}, status={self.status!r})"
+
+
+def solve(
+    puzzles: Any,
+    *,
+    engine: str = "simd",
+    first: bool = False,
+    max_guesses: int | None = None,
+    threads: int | None = None,
+) -> Result:
+    """Solves each puzzle, and proves its solution unique unless `first` is set.
+
+    `engine` is "simd", "solo", "fast" or "slow". A puzzle that needs more than `max_guesses` guesses is given up.
+    """
+    threads = thread_count(threads)
+    if isinstance(puzzles, str) and engine == "simd" and max_guesses is None:
+        return Result(*_native.solve_string(puzzles, first))
+    form = form_of(puzzles)
+    limit = None if max_guesses is None else whole("max_guesses", max_guesses, 0)
+    solutions, codes = _native.solve(form.cells, engine, first, limit, threads)
+    return Result(form.restore(solutions, keep_empty=False), form.each(codes))
+
+
+def count(puzzles: Any, *, limit: int = 1_000_000, engine: str = "simd", threads: int | None = None) -> Any:
+    """Counts each puzzle's solutions up to `limit`: an int64 array, or an int for one puzzle. Invalid is -1."""
+    form = form_of(puzzles)
+    return form.each(_native.count(form.cells, whole("limit", limit, 1), engine, thread_count(threads)))
+
+
+@dataclass(frozen=True, eq=False)
+class Solutions:
+    """What `enumerate` returns."""
+
+    solutions: Any
+    """Those of all the puzzles, in order: an array, or a list of strings."""
+    index: NDArray[np.intp]
+    """The puzzle that each solves."""
+    counts: Any
+    """How many each puzzle has here. Invalid is -1."""
+    cut: Any
+    """Whether the limit left some of each puzzle's out."""
+
+
+def enumerate(puzzles: Any, *, limit: int = 1_000_000, threads: int | None = None) -> Solutions:
+    """Lists up to `limit` solutions of each puzzle, in the order of `bitdoku enumerate`."""
+    form = form_of(puzzles)
+    grids, counts, cut = _native.enumerate(form.cells, whole("limit", limit, 1), thread_count(threads))
+    solutions = _native.spell(grids, True) if form.is_text else form.wrap(grids)
+    return Solutions(solutions, np.arange(len(counts)).repeat(counts.clip(0)), form.each(counts), form.each(cut))
