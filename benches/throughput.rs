@@ -1,12 +1,13 @@
-//! Throughput of the engines, the kernels, the reader and the thread pool, on the bundled datasets.
+//! Throughput of the engines, the kernels, the other jobs, the reader and the thread pool, on the bundled datasets.
 
 use std::hint::black_box;
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
 use bitdoku::dataset::{ReadOptions, Reader};
+use bitdoku::logic::{Rater, Technique};
 use bitdoku::unstable::{Kernel, lanes, repeat};
-use bitdoku::{Engine, Grid, Isa, Outcome, Solver};
+use bitdoku::{Engine, Grid, Isa, Outcome, Solver, enumerate, minimize_all};
 use criterion::{BenchmarkId, Criterion, Throughput, criterion_main};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -59,6 +60,27 @@ fn kernels(criterion: &mut Criterion) {
     }
 }
 
+/// An element is a puzzle, or for `enumerate` a solution. Each job counts its results that are as they should be.
+fn jobs(criterion: &mut Criterion) {
+    const COUNT: usize = 2000;
+    let (pool, minimal) = (pool(1), &puzzles("minimal.csv")[..COUNT]);
+    let full: Vec<Grid> = Solver::new().solve_all(minimal).iter().filter_map(Outcome::solution).copied().collect();
+    let rate = |rater: Rater| rater.rate_all(minimal).iter().filter_map(|rated| rated.rating()).count();
+    let jobs: [(&str, &(dyn Fn() -> usize + Sync)); 6] = [
+        ("rate", &|| rate(Rater::new())),
+        ("rate to 6.2", &|| rate(Rater::new().max_rating(Technique::AlignedPair.rating()))),
+        ("canon of puzzles", &|| minimal.iter().flat_map(Grid::canonical).map(black_box).count()),
+        ("canon of solutions", &|| full.iter().flat_map(Grid::canonical).map(black_box).count()),
+        ("minimize", &|| minimize_all(&full, 0).iter().flatten().count()),
+        ("enumerate", &|| enumerate(&[Grid::EMPTY], COUNT as u64).flatten().map(|list| list.solutions.len()).sum()),
+    ];
+    let mut group = criterion.benchmark_group("jobs");
+    group.sample_size(10).throughput(Throughput::Elements(COUNT as u64));
+    for (name, job) in jobs {
+        group.bench_function(name, |bencher| bencher.iter(|| assert_eq!(pool.install(job), COUNT)));
+    }
+}
+
 fn parsing(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("parse");
     for dataset in ["hard.txt", "minimal.csv"] {
@@ -87,7 +109,7 @@ fn scaling(criterion: &mut Criterion) {
 
 fn all() {
     let mut criterion = Criterion::default().configure_from_args();
-    [engines, kernels, parsing, scaling].iter().for_each(|group| group(&mut criterion));
+    [engines, kernels, jobs, parsing, scaling].iter().for_each(|group| group(&mut criterion));
 }
 
 criterion_main!(all);

@@ -1,7 +1,7 @@
 //! Attacks the engines' cure for tails: changes a grid a clue at a time, towards the longest search.
 //!
 //! Usage: `cargo run --release --example climb -- ENGINE MODE SECONDS [FILE]`. `MODE` is `unique`, `first`, `count`,
-//! `limited` or `crowd`. `FILE` has grids to start from, one to a line. Prints the worst grid found, and its time.
+//! `limited` or `lanes`. `FILE` has grids to start from, one to a line. Prints the worst grid found, and its time.
 
 use std::error::Error;
 use std::hash::{BuildHasher, RandomState};
@@ -18,7 +18,7 @@ fn search(solver: Solver, mode: &str, grid: &Grid) -> Duration {
         "first" => drop(solver.first(true).solve(grid)),
         "count" => drop(solver.count(grid, 100)),
         "limited" => drop(solver.max_guesses(1_000_000).solve_all_with_effort(&[*grid])),
-        "crowd" => drop(solver.solve_all_with_effort(&[*grid])),
+        "lanes" => drop(solver.solve_all_with_effort(&[*grid])),
         _ => drop(solver.solve(grid)),
     }
     start.elapsed()

@@ -170,10 +170,10 @@ pub fn score_each<E: From<ScoreError> + Send>(
     let pairs = puzzles.map(|batch| batch.and_then(|batch| Ok((predictions.draw(batch.puzzles().len())?, batch))));
     let work = |(drawn, batch): (Vec<Prediction>, Batch)| {
         let solutions = solutions(&batch.records().collect::<Vec<_>>());
-        let mark = |((solution, prediction), puzzle): ((Result<Grid, Finding>, &Prediction), &Grid)| {
-            solution.map(|solution| Mark::of(puzzle, &solution, prediction.grid.as_ref().ok()))
-        };
-        let marks: Vec<_> = solutions.into_iter().zip(&drawn).zip(batch.puzzles()).map(mark).collect();
+        let mut marks = Vec::with_capacity(drawn.len());
+        for ((puzzle, solution), prediction) in batch.puzzles().iter().zip(solutions).zip(&drawn) {
+            marks.push(solution.map(|solution| Mark::of(puzzle, &solution, prediction.grid.as_ref().ok())));
+        }
         (batch, drawn, marks)
     };
     pipeline(

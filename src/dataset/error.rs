@@ -56,7 +56,7 @@ pub(super) enum Refusal {
     #[error("the file can be read in two ways: {0}")]
     AmbiguousLayout(&'static str),
     #[error("the input paused before its layout was clear, and what followed has another; save it to a file first")]
-    Hurried,
+    LayoutChanged,
     #[error("not valid JSON: {0}")]
     Json(#[from] serde_json::Error),
     #[error("the JSON is nested deeper than the limit of {MAX_DEPTH} levels")]

@@ -15,29 +15,43 @@ const NEIGHBOURS_PER_STEP: usize = 1024;
 /// A puzzle with one solution and no spare orbit of clues, which takes at least as many guesses as `start`.
 pub(super) fn climb(start: Grid, symmetry: Symmetry, random: &mut Random) -> Grid {
     let leaders = symmetry.leaders();
-    let mut best = (guesses(&start, 0), start);
+    let mut best = Scored::of(start, 0);
     let mut here = best;
     for _ in 0..MOST_STEPS {
-        if best.0 >= ENOUGH_GUESSES {
+        if best.guesses >= ENOUGH_GUESSES {
             break;
         }
         let mut neighbours: Vec<Grid> =
-            (0..NEIGHBOURS_PER_STEP).filter_map(|_| neighbour(here.1, symmetry, &leaders, random)).collect();
+            (0..NEIGHBOURS_PER_STEP).filter_map(|_| neighbour(here.puzzle, symmetry, &leaders, random)).collect();
         neighbours.sort_unstable();
         neighbours.dedup();
-        // Always moving on, even downhill, keeps the climb off the foothills.
-        let mut next = None;
-        for (puzzle, _) in
-            neighbours.iter().zip(are_unique(&neighbours)).filter(|&(puzzle, unique)| unique && *puzzle != here.1)
-        {
-            next = next.max(Some((guesses(puzzle, next.map_or(0, |(height, _)| height)), *puzzle)));
+        // Always moving on, even to an easier puzzle, keeps the climb from ending at a local maximum.
+        let mut next: Option<Scored> = None;
+        for (&puzzle, is_unique) in neighbours.iter().zip(are_unique(&neighbours)) {
+            if is_unique && puzzle != here.puzzle {
+                next = next.max(Some(Scored::of(puzzle, next.map_or(0, |next| next.guesses))));
+            }
         }
-        let mut draft = [Draft::shuffled(next.unwrap_or(here).1, symmetry, random)];
+        let mut draft = [Draft::shuffled(next.unwrap_or(here).puzzle, symmetry, random)];
         dig(&mut draft, symmetry, Keep::Unique);
-        here = (guesses(&draft[0].puzzle, 0), draft[0].puzzle);
+        here = Scored::of(draft[0].puzzle, 0);
         best = best.max(here);
     }
-    best.1
+    best.puzzle
+}
+
+/// More guesses are better. The puzzle only breaks ties.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Scored {
+    guesses: u32,
+    puzzle: Grid,
+}
+
+impl Scored {
+    /// Below `floor`, the guesses need not be exact.
+    fn of(puzzle: Grid, floor: u32) -> Scored {
+        Scored { guesses: guesses(&puzzle, floor), puzzle }
+    }
 }
 
 /// `puzzle` with one orbit of clues taken out and one or two put in at random, unless no digit fits.

@@ -16,7 +16,7 @@ use fearless_simd::{Level, dispatch};
 
 use crate::vector::{COLUMNS, ROWS, along, clues, three};
 
-/// A 9x9 grid in which each cell holds a digit or is hidden. Its digits may clash.
+/// A 9x9 grid in which each cell holds a digit or is blank. Its digits may clash.
 ///
 /// ```
 /// use bitdoku::{Cell, Digit, Grid};
@@ -48,7 +48,7 @@ pub struct Clash {
 }
 
 impl Grid {
-    /// The grid with every cell hidden.
+    /// The grid with every cell blank.
     pub const EMPTY: Grid = Grid([0; 81]);
 
     /// Takes the cells in row order, and leaves blank any whose value is no digit.
@@ -60,17 +60,17 @@ impl Grid {
         Grid(cells)
     }
 
-    /// The digit in `cell`, or `None` if it is hidden.
+    /// The digit in `cell`, or `None` if it is blank.
     pub const fn get(&self, cell: Cell) -> Option<Digit> {
         Digit::new(self.0[cell.index()])
     }
 
-    /// Writes a digit in `cell`, or hides it.
+    /// Writes a digit in `cell`, or makes it blank.
     pub fn set(&mut self, cell: Cell, digit: Option<Digit>) {
         self.0[cell.index()] = digit.map_or(0, Digit::get);
     }
 
-    /// The cells in row order, with 0 for a hidden one.
+    /// The cells in row order, with 0 for a blank one.
     pub const fn digits(&self) -> &[u8; 81] {
         &self.0
     }
@@ -85,7 +85,7 @@ impl Grid {
         Cell::all().filter_map(|cell| Some((cell, self.get(cell)?)))
     }
 
-    /// Whether `digit` may go in `cell`: the cell is hidden, and the digit is not in its row, column or box.
+    /// Whether `digit` may go in `cell`: the cell is blank, and the digit is not in its row, column or box.
     pub fn can_place(&self, cell: Cell, digit: Digit) -> bool {
         self.get(cell).is_none() && self.candidates(cell) & digit.mask() != 0
     }
@@ -103,7 +103,7 @@ impl Grid {
     /// The digits that are not in the row, column or box of `cell`.
     pub(crate) fn candidates(&self, cell: Cell) -> Mask {
         let peers = cell.units().into_iter().flat_map(Unit::cells);
-        // A hidden cell sets bit 0, which the shift drops.
+        // A blank cell sets bit 0, which the shift drops.
         ALL_DIGITS & !(peers.fold(0, |seen, peer| seen | 1 << self.0[peer.index()]) >> 1)
     }
 
@@ -163,7 +163,7 @@ fn distinct_digits<S: Simd>(simd: S, grid: &Grid) -> u8 {
 impl TryFrom<[u8; 81]> for Grid {
     type Error = GridError;
 
-    /// Takes the cells in row order, with 0 for a hidden one.
+    /// Takes the cells in row order, with 0 for a blank one.
     #[inline(always)]
     fn try_from(cells: [u8; 81]) -> Result<Grid, GridError> {
         match cells.iter().fold(0, |largest, &value| value.max(largest)) {
@@ -176,7 +176,7 @@ impl TryFrom<[u8; 81]> for Grid {
 impl TryFrom<[[u8; 9]; 9]> for Grid {
     type Error = GridError;
 
-    /// Takes nine rows, with 0 for a hidden cell.
+    /// Takes nine rows, with 0 for a blank cell.
     fn try_from(rows: [[u8; 9]; 9]) -> Result<Grid, GridError> {
         Grid::try_from(std::array::from_fn::<u8, 81, _>(|index| rows[index / 9][index % 9]))
     }

@@ -16,11 +16,11 @@ pub enum GridError {
     #[error("{0:?} is neither a digit nor a blank")]
     Character(char),
     /// A number was above 9.
-    #[error("{0} is not a digit: a cell holds 1 to 9, or 0 when it is hidden")]
+    #[error("{0} is not a digit: a cell holds 1 to 9, or 0 when it is blank")]
     Value(u8),
 }
 
-/// Whether `byte` stands for a hidden cell. Written without branches, so that loops over it vectorise.
+/// Whether `byte` stands for a blank cell. Written without branches, so that loops over it vectorise.
 #[inline(always)]
 pub(crate) fn is_blank(byte: u8) -> bool {
     b"0._-xX?*".iter().fold(false, |found, &blank| found | (byte == blank))
@@ -42,25 +42,25 @@ impl Grid {
         grid.read_plain(text).map(|_| grid)
     }
 
-    /// [`from_plain`](Grid::from_plain) in place, which spares a copy. Says whether any cell is hidden.
+    /// [`from_plain`](Grid::from_plain) in place, which spares a copy. Says whether any cell is blank.
     /// After `None`, the grid holds rubbish.
     #[inline(never)]
     pub(crate) fn read_plain(&mut self, text: &[u8; 81]) -> Option<bool> {
         let value = |byte: u8| if byte == b'.' { 0 } else { byte ^ b'0' };
         // Sixteen cells at a time, with a flag for each, so that the compiler needs no horizontal sums.
-        let (mut excess, mut hidden) = ([0; 16], [0; 16]);
+        let (mut excess, mut blank) = ([0; 16], [0; 16]);
         for (cells, bytes) in self.0.as_chunks_mut::<16>().0.iter_mut().zip(text.as_chunks::<16>().0) {
             for i in 0..16 {
                 cells[i] = value(bytes[i]);
                 excess[i] |= cells[i].saturating_sub(9);
-                hidden[i] |= u8::from(cells[i] == 0);
+                blank[i] |= u8::from(cells[i] == 0);
             }
         }
         self.0[80] = value(text[80]);
-        (excess == [0; 16] && self.0[80] <= 9).then_some(hidden != [0; 16] || self.0[80] == 0)
+        (excess == [0; 16] && self.0[80] <= 9).then_some(blank != [0; 16] || self.0[80] == 0)
     }
 
-    /// The 81 cells as ASCII, with dots for hidden cells: what [`Display`](fmt::Display) prints, without allocating.
+    /// The 81 cells as ASCII, with dots for blank cells: what [`Display`](fmt::Display) prints, without allocating.
     #[inline]
     pub fn to_ascii(&self) -> [u8; 81] {
         let mut text = self.0;
@@ -74,7 +74,7 @@ impl Grid {
 impl FromStr for Grid {
     type Err = GridError;
 
-    /// Reads 81 cells in row order. A hidden cell is one of `0 . _ - x ? *`. White space is ignored.
+    /// Reads 81 cells in row order. A blank cell is one of `0 . _ - x ? *`. White space is ignored.
     fn from_str(text: &str) -> Result<Grid, GridError> {
         if let Some(grid) = text.as_bytes().try_into().ok().and_then(Grid::from_plain) {
             return Ok(grid);
@@ -92,7 +92,7 @@ impl FromStr for Grid {
     }
 }
 
-/// One line of 81 characters, with dots for hidden cells. `{:#}` prints nine rows of spaced cells.
+/// One line of 81 characters, with dots for blank cells. `{:#}` prints nine rows of spaced cells.
 impl fmt::Display for Grid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (index, byte) in self.to_ascii().into_iter().enumerate() {

@@ -5,7 +5,7 @@
 
 use std::cmp::Reverse;
 
-use crate::grid::{Digit, Grid};
+use crate::grid::{Cell, Digit, Grid};
 use crate::solver::{Board, Outcome, Reason, Solver};
 use crate::symmetry::Transform;
 
@@ -25,21 +25,27 @@ pub fn mean_guesses(puzzle: &Grid) -> Option<f64> {
     Some((0..SYMMETRIES).map(guesses).sum::<f64>() / SYMMETRIES as f64)
 }
 
-/// The guesses of a full search. It guesses in the cell with the fewest candidates, then the most blank peers, and
-/// then the first in `direction`, which is 1 or -1.
+/// Which cell to guess in: the least by each field in turn.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    fewest_candidates: u32,
+    most_blank_peers: Reverse<usize>,
+    first_in_direction: i32,
+}
+
+/// The guesses of a full search. `direction` is 1 or -1.
 pub(crate) fn tree_size(mut board: Board, direction: i32) -> u32 {
     if board.propagate(&mut |_| {}).is_err() {
         return 0;
     }
     let pairs = board.pairs();
     let choices = if pairs.is_empty() { board.blank } else { pairs };
-    let Some(cell) = choices.min_by_key(|&cell| {
-        let (fewest_candidates, most_peers) =
-            (board.candidates[cell.index()].count_ones(), Reverse(board.blank_peers(cell)));
-        (fewest_candidates, most_peers, direction * cell.index() as i32)
-    }) else {
-        return 0;
+    let rank = |cell: &Cell| Rank {
+        fewest_candidates: board.candidates[cell.index()].count_ones(),
+        most_blank_peers: Reverse(board.blank_peers(*cell)),
+        first_in_direction: direction * cell.index() as i32,
     };
+    let Some(cell) = choices.min_by_key(rank) else { return 0 };
     let subtree = |digit| {
         let mut trial = board;
         trial.place(cell, digit, Reason::Guess, &mut |_| {});

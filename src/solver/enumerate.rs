@@ -40,8 +40,9 @@ pub struct Listing {
 /// assert_eq!((listings[0].solutions.len(), listings[0].total), (5, Some(Count::AtLeast(5))));
 /// ```
 pub fn enumerate(puzzles: &[Grid], limit: u64) -> impl Iterator<Item = Vec<Listing>> {
-    let mut queue = Queue { puzzles, limit, level: Level::new(), parts: VecDeque::new(), begun: 0, listed: 0 };
-    std::iter::from_fn(move || queue.wave())
+    let mut enumeration =
+        Enumeration { puzzles, limit, level: Level::new(), parts: VecDeque::new(), begun: 0, listed: 0 };
+    std::iter::from_fn(move || enumeration.wave())
 }
 
 struct Part {
@@ -50,7 +51,7 @@ struct Part {
     found: Vec<Grid>,
 }
 
-struct Queue<'a> {
+struct Enumeration<'a> {
     puzzles: &'a [Grid],
     limit: u64,
     level: Level,
@@ -61,7 +62,7 @@ struct Queue<'a> {
     listed: u64,
 }
 
-impl Queue<'_> {
+impl Enumeration<'_> {
     fn wave(&mut self) -> Option<Vec<Listing>> {
         // One more than the limit tells whether any are left out.
         let wanted = (self.limit - self.listed).saturating_add(1);

@@ -3,10 +3,10 @@
 mod engine;
 mod enumerate;
 mod fast;
-mod feed;
 mod one;
 mod outcome;
 mod patience;
+mod queue;
 mod report;
 mod schedule;
 mod simd;

@@ -3,8 +3,8 @@
 use std::sync::Mutex;
 use std::sync::atomic::AtomicU64;
 
-use super::feed::{self, Feed, Pool, Tap};
 use super::one::Setup;
+use super::queue::{self, Queue, SharedSlice, Worker};
 use super::report::{Answer, Goal, NO_GUESS_LIMIT, Progress};
 use super::{Count, Effort, Engine, simd, split};
 use crate::bulk::lock;
@@ -78,10 +78,10 @@ impl Setup {
         let threads = threads.min((goal.limit / split::LARGE_COUNT).try_into().unwrap_or(usize::MAX));
         let parts = split::parts(puzzle, threads * split::PARTS_PER_THREAD);
         let mut counts = vec![Count::GaveUp; parts.len()];
-        let mut pool = Pool::new(&parts, &mut counts, 2);
-        pool.total = Some(AtomicU64::new(0));
-        self.search_pool(&pool, goal, threads);
-        let running_total = pool.total.map_or(0, AtomicU64::into_inner);
+        let mut shared = SharedSlice::new(&parts, &mut counts, 2);
+        shared.total = Some(AtomicU64::new(0));
+        self.search_shared(&shared, goal, threads);
+        let running_total = shared.total.map_or(0, AtomicU64::into_inner);
         let found =
             |count: &Count| if let Count::Exactly(found) | Count::AtLeast(found) = count { Some(*found) } else { None };
         match counts.iter().map(found).sum::<Option<u64>>() {
@@ -95,8 +95,8 @@ impl Setup {
         let threads = self.useful_threads(puzzles, goal);
         let fair_share = self.fair_share(puzzles.len(), threads);
         let mut answers = vec![T::GAVE_UP; puzzles.len()];
-        let pool = Pool::new(puzzles, &mut answers, fair_share);
-        let effort = self.search_pool(&pool, goal, threads.min(puzzles.len().div_ceil(fair_share)));
+        let shared = SharedSlice::new(puzzles, &mut answers, fair_share);
+        let effort = self.search_shared(&shared, goal, threads.min(puzzles.len().div_ceil(fair_share)));
         (answers, effort)
     }
 
@@ -121,14 +121,14 @@ impl Setup {
     }
 
     /// Searches on this thread, joined by whichever of the other `threads` are idle before the puzzles run out.
-    fn search_pool<T: Answer>(self, pool: &Pool<T>, goal: Goal, threads: usize) -> Effort {
+    fn search_shared<T: Answer>(self, shared: &SharedSlice<T>, goal: Goal, threads: usize) -> Effort {
         let total = Mutex::new(Effort::default());
         let work = || {
-            if !pool.is_empty() {
-                let mut tap = Tap::new(pool, goal, self);
-                let lanes = self.drain(&mut tap, goal);
-                tap.effort += lanes;
-                *lock(&total) += tap.effort;
+            if !shared.is_empty() {
+                let mut worker = Worker::new(shared, goal, self);
+                let lanes = self.search_queue(&mut worker, goal);
+                worker.effort += lanes;
+                *lock(&total) += worker.effort;
             }
         };
         match threads {
@@ -147,18 +147,18 @@ impl Setup {
             Engine::Slow => 1,
             Engine::Fast | Engine::Solo => (puzzles / (threads * 16)).clamp(1, 32),
             // Half of a short slice waits for the quicker threads.
-            Engine::Simd if threads > 1 => puzzles.div_ceil(2 * threads).clamp(1, feed::GROUP),
-            Engine::Simd => feed::GROUP,
+            Engine::Simd if threads > 1 => puzzles.div_ceil(2 * threads).clamp(1, queue::GROUP),
+            Engine::Simd => queue::GROUP,
         }
     }
 
-    /// Searches until the feed runs dry.
-    fn drain(self, feed: &mut dyn Feed, goal: Goal) -> Effort {
+    /// Searches until the queue is empty.
+    fn search_queue(self, queue: &mut dyn Queue, goal: Goal) -> Effort {
         if self.engine == Engine::Simd {
-            return simd::search(self.level, goal, feed);
+            return simd::search(self.level, goal, queue);
         }
-        while let (first_ticket, puzzles @ [_, ..]) = feed.take(usize::MAX) {
-            (first_ticket..first_ticket + puzzles.len()).for_each(|ticket| feed.hand_back(ticket));
+        while let (first_ticket, puzzles @ [_, ..]) = queue.take(usize::MAX) {
+            (first_ticket..first_ticket + puzzles.len()).for_each(|ticket| queue.hand_back(ticket));
         }
         Effort::default()
     }

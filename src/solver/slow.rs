@@ -12,7 +12,7 @@ pub(super) fn search(puzzle: &Grid, goal: Goal, observe: impl FnMut(Step)) -> Pr
 }
 
 struct Search<O> {
-    /// 0 is a hidden cell.
+    /// 0 is a blank cell.
     rows: [[u8; 9]; 9],
     goal: Goal,
     progress: Progress,
@@ -20,7 +20,7 @@ struct Search<O> {
 }
 
 impl<O: FnMut(Step)> Search<O> {
-    /// Tries each digit in the first hidden cell. Returns whether the search is over.
+    /// Tries each digit in the first blank cell. Returns whether the search is over.
     fn fill(&mut self) -> bool {
         let Some(cell) = Cell::all().find(|cell| self.rows[cell.row()][cell.column()] == 0) else {
             (self.observe)(Step::Solution);

@@ -15,9 +15,9 @@ pub(super) const PARTS_PER_THREAD: usize = 64;
 
 /// About `wanted` puzzles whose solutions together are those of `puzzle`, each once.
 pub(super) fn parts(puzzle: &Grid, wanted: usize) -> Vec<Grid> {
-    let (mut open, mut parts) = (VecDeque::from([Board::new(puzzle)]), Vec::new());
-    while open.len() + parts.len() < wanted
-        && let Some(board) = open.pop_front()
+    let (mut pending, mut parts) = (VecDeque::from([Board::new(puzzle)]), Vec::new());
+    while pending.len() + parts.len() < wanted
+        && let Some(board) = pending.pop_front()
     {
         let Some(cell) = board.tightest_cell() else {
             parts.push(board.grid);
@@ -26,9 +26,9 @@ pub(super) fn parts(puzzle: &Grid, wanted: usize) -> Vec<Grid> {
         for digit in Digit::each(board.candidates[cell.index()]) {
             let mut part = board;
             part.place(cell, digit, Reason::Guess, &mut |_| {});
-            open.extend(part.propagate(&mut |_| {}).ok().map(|()| part));
+            pending.extend(part.propagate(&mut |_| {}).ok().map(|()| part));
         }
     }
-    parts.extend(open.iter().map(|board| board.grid));
+    parts.extend(pending.iter().map(|board| board.grid));
     parts
 }

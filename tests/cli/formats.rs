@@ -1,7 +1,7 @@
 use std::io::Write;
 
 use crate::common::{A, SA, sample, samples};
-use crate::{Desk, lines, pipe, run_on};
+use crate::{Scratch, lines, pipe, run_on};
 
 #[test]
 fn every_sample_gives_its_solutions_from_a_file_and_from_a_pipe() {
@@ -73,7 +73,7 @@ fn compression_and_encoding_are_known_by_content() {
     let big_endian: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect();
     let two_members = [gzip(&text.as_bytes()[..100]), gzip(&text.as_bytes()[100..])].concat();
     for bytes in [two_members, zstd::encode_all(text.as_bytes(), 1).unwrap(), gzip(&big_endian), big_endian] {
-        assert_eq!(Desk::new().with("in.json", &bytes).run("solve in.json").exits(0).out, lines(&[SA, SA]));
+        assert_eq!(Scratch::new().with("in.json", &bytes).run("solve in.json").exits(0).out, lines(&[SA, SA]));
         assert_eq!(pipe("solve", bytes).exits(0).out, lines(&[SA, SA]));
     }
 }
@@ -100,7 +100,7 @@ fn a_corrupt_parquet_page_gets_one_line_and_no_panic_report() {
 fn what_cannot_be_read_is_named_with_status_two() {
     let packed = gzip(lines(&[A; 200]).as_bytes());
     let parquet = std::fs::read(sample("hugging-face.parquet")).unwrap();
-    let desk = Desk::new()
+    let scratch = Scratch::new()
         .with("cut.gz", &packed[..packed.len() - 12])
         .with("cut.parquet", &parquet[..2000])
         .with("sheet.xlsx", b"PK\x03\x04\x14\0\0\0")
@@ -116,6 +116,6 @@ fn what_cannot_be_read_is_named_with_status_two() {
         ("absent.txt", "os error 2"),
     ];
     for (name, cause) in causes {
-        desk.run(&format!("solve {name}")).exits(2).says(&[&format!("{name}: "), cause]);
+        scratch.run(&format!("solve {name}")).exits(2).says(&[&format!("{name}: "), cause]);
     }
 }

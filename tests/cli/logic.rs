@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
 use crate::common::{A, M, SA, padded, unsolvable};
-use crate::{Desk, lines, pipe};
+use crate::{Scratch, lines, pipe};
 
 #[test]
 fn rate_gives_each_record_a_rating_or_its_status() {
@@ -21,8 +21,8 @@ fn rate_gives_each_record_a_rating_or_its_status() {
 
 #[test]
 fn rate_keeps_columns_and_gives_the_same_bytes_on_any_threads() {
-    let desk = Desk::new().with("in.csv", format!("id,puzzle\n{}", format!("x,{A}\n").repeat(5000)));
-    let [one, four] = [1, 4].map(|jobs| desk.run(&format!("rate in.csv --keep-columns -j {jobs}")).exits(0).out);
+    let scratch = Scratch::new().with("in.csv", format!("id,puzzle\n{}", format!("x,{A}\n").repeat(5000)));
+    let [one, four] = [1, 4].map(|jobs| scratch.run(&format!("rate in.csv --keep-columns -j {jobs}")).exits(0).out);
     assert!(
         one == four && one.starts_with("id,puzzle,bitdoku_rating,bitdoku_technique,bitdoku_clues,bitdoku_guesses\nx,")
     );

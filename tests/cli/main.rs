@@ -41,14 +41,14 @@ impl Run {
 }
 
 /// A scratch folder to run in.
-struct Desk(TempDir);
+struct Scratch(TempDir);
 
-impl Desk {
-    fn new() -> Desk {
-        Desk(TempDir::new().unwrap())
+impl Scratch {
+    fn new() -> Scratch {
+        Scratch(TempDir::new().unwrap())
     }
 
-    fn with(self, name: &str, content: impl AsRef<[u8]>) -> Desk {
+    fn with(self, name: &str, content: impl AsRef<[u8]>) -> Scratch {
         std::fs::write(self.0.path().join(name), content).unwrap();
         self
     }
@@ -83,12 +83,12 @@ fn finish(command: std::process::Command, input: impl Into<Vec<u8>>) -> Run {
 }
 
 fn pipe(arguments: &str, input: impl Into<Vec<u8>>) -> Run {
-    Desk::new().pipe(arguments, input)
+    Scratch::new().pipe(arguments, input)
 }
 
 fn run_on(arguments: &str, file: impl AsRef<Path>) -> Run {
-    let desk = Desk::new();
-    let mut command = desk.command(arguments);
+    let scratch = Scratch::new();
+    let mut command = scratch.command(arguments);
     command.arg(file.as_ref());
     finish(command, "")
 }

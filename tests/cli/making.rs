@@ -1,5 +1,5 @@
 use crate::common::{A, A2, M, SA, SM, padded, unsolvable};
-use crate::{Desk, lines, pipe};
+use crate::{Scratch, lines, pipe};
 
 /// Each line is some arguments, and then the puzzles that they have always given.
 #[test]
@@ -12,14 +12,14 @@ fn seeds_to_order_keep_their_series() {
 
 #[test]
 fn a_request_that_is_not_met_leaves_the_old_files() {
-    let desk = Desk::new().with("out.txt", "old").with("sheet.html", "old");
-    let run = |request: &str| desk.run(&format!("generate 5 {request} -o out.txt --html sheet.html")).exits(2);
+    let scratch = Scratch::new().with("out.txt", "old").with("sheet.html", "old");
+    let run = |request: &str| scratch.run(&format!("generate 5 {request} -o out.txt --html sheet.html")).exits(2);
     run("--clues 17").says(&["22 to 80"]);
     run("--rating 6.3").says(&["no puzzle has a rating"]);
     run("--clues 30-x").says(&["A-B"]);
     run("--tries 5").says(&["--clues"]);
     run("--clues 70 --rating 8 --tries 100").says(&["100 tries"]);
-    assert_eq!([desk.read("out.txt"), desk.read("sheet.html")], ["old", "old"]);
+    assert_eq!([scratch.read("out.txt"), scratch.read("sheet.html")], ["old", "old"]);
 }
 
 #[test]
@@ -51,9 +51,9 @@ fn minimize_keeps_every_place() {
 #[test]
 fn dedupe_by_solution_finds_what_the_clues_hide() {
     let other = pipe("minimize", SA).out;
-    let desk = Desk::new().with("train.txt", lines(&[A2])).with("test.txt", format!("{other}{M}\n"));
-    desk.run("dedupe test.txt --against train.txt").exits(0).says(&["0 exact, 0 disguised"]);
-    let run = desk.run("dedupe test.txt --against train.txt --by solution").exits(1);
+    let scratch = Scratch::new().with("train.txt", lines(&[A2])).with("test.txt", format!("{other}{M}\n"));
+    scratch.run("dedupe test.txt --against train.txt").exits(0).says(&["0 exact, 0 disguised"]);
+    let run = scratch.run("dedupe test.txt --against train.txt --by solution").exits(1);
     assert_eq!(run.says(&["0 exact, 1 disguised", "test.txt:2: multiple solutions"]).out, lines(&[M]));
 
     let rows = [format!("{A},{SA}"), format!("{M},{SA}"), format!("{M},{SM}"), format!("{A},{SM}")];

@@ -1,21 +1,21 @@
 use std::path::Path;
 
-use crate::{Desk, pipe};
+use crate::{Scratch, pipe};
 
 /// Runs the `bitdoku` lines of a page's `sh` blocks in order, beside a copy of the datasets. Returns their messages.
 fn run_examples(page: &str) -> String {
-    let (root, desk) = (Path::new(env!("CARGO_MANIFEST_DIR")), Desk::new());
+    let (root, scratch) = (Path::new(env!("CARGO_MANIFEST_DIR")), Scratch::new());
     for folder in ["datasets", "datasets/classroom"] {
-        std::fs::create_dir(desk.0.path().join(folder)).unwrap();
+        std::fs::create_dir(scratch.0.path().join(folder)).unwrap();
         for file in root.join(folder).read_dir().unwrap().map(Result::unwrap).filter(|file| file.path().is_file()) {
-            std::fs::copy(file.path(), desk.0.path().join(folder).join(file.file_name())).unwrap();
+            std::fs::copy(file.path(), scratch.0.path().join(folder).join(file.file_name())).unwrap();
         }
     }
     let text = std::fs::read_to_string(root.join(page)).unwrap();
     let lines = text.split("```sh\n").skip(1).flat_map(|block| block.split("```").next().unwrap().lines());
     let commands =
         lines.filter_map(|line| line.strip_prefix("bitdoku ").or(line.strip_prefix("cargo run --release -- ")));
-    commands.map(|command| desk.run(command.split(" #").next().unwrap()).exits(0).err).collect()
+    commands.map(|command| scratch.run(command.split(" #").next().unwrap()).exits(0).err).collect()
 }
 
 #[test]

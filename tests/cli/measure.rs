@@ -1,10 +1,10 @@
 use serde_json::Value;
 
 use crate::common::{A, M, SA, padded, unsolvable};
-use crate::{Desk, finish, lines, pipe};
+use crate::{Scratch, finish, lines, pipe};
 
-fn desk() -> Desk {
-    Desk::new().with("in.txt", lines(&[A, M, &unsolvable(), SA]))
+fn scratch() -> Scratch {
+    Scratch::new().with("in.txt", lines(&[A, M, &unsolvable(), SA]))
 }
 
 fn rows(json: &str) -> Vec<Value> {
@@ -13,8 +13,8 @@ fn rows(json: &str) -> Vec<Value> {
 
 #[test]
 fn bench_has_a_row_for_each_engine_and_thread_count() {
-    let desk = desk();
-    let json = desk.run("bench in.txt --engine fast,simd --threads 1,2 --time 0.05 --shuffle 3 --json").exits(0).out;
+    let scratch = scratch();
+    let json = scratch.run("bench in.txt --engine fast,simd --threads 1,2 --time 0.05 --shuffle 3 --json").exits(0).out;
     let rows = rows(&json);
     let names: Vec<String> =
         rows.iter().map(|row| format!("{} {}", row["engine"].as_str().unwrap(), row["threads"])).collect();
@@ -27,7 +27,7 @@ fn bench_has_a_row_for_each_engine_and_thread_count() {
         assert!(samples.len() >= 3 && above.max(below) <= samples.len() / 2, "{row}");
         assert_eq!((&row["dataset"], &row["puzzles"]), (&"in.txt".into(), &4.into()));
     }
-    let table = desk
+    let table = scratch
         .with("old.json", json)
         .run("bench in.txt --engine simd --time 0.05 --baseline old.json --markdown")
         .exits(0)
@@ -42,7 +42,7 @@ fn bench_has_a_row_for_each_engine_and_thread_count() {
 
 #[test]
 fn a_figure_with_give_ups_is_a_bound() {
-    let table = desk().run("bench in.txt --time 0.05 --max-guesses 10").exits(0).out;
+    let table = scratch().run("bench in.txt --time 0.05 --max-guesses 10").exits(0).out;
     let row = |engine: &str| table.lines().find(|line| line.trim_start().starts_with(engine)).unwrap();
     assert!(row("slow").contains('≥') && row("fast").contains('≥'), "{table}");
     assert!(table.contains("a limit of 10 guesses") && table.contains("figures are bounds"), "{table}");
@@ -52,20 +52,20 @@ fn a_figure_with_give_ups_is_a_bound() {
 fn a_slowdown_fails_the_run_and_reports_are_written() {
     let baseline =
         |time: f64| format!(r#"[{{"dataset": "in.txt", "engine": "solo", "threads": 1, "ns_per_puzzle": {time}}}]"#);
-    let desk = desk().with("quick.json", baseline(1e-6)).with("slow.json", baseline(1e12));
-    let bench = |more: &str| desk.run(&format!("bench in.txt --time 0.05 --fail-above 10 {more}"));
+    let scratch = scratch().with("quick.json", baseline(1e-6)).with("slow.json", baseline(1e12));
+    let bench = |more: &str| scratch.run(&format!("bench in.txt --time 0.05 --fail-above 10 {more}"));
     assert!(bench("-e solo --baseline quick.json").exits(1).out.contains("slower than the baseline"));
     bench("-e solo --baseline slow.json --csv rows.csv --html page.html").exits(0);
-    assert!(desk.read("rows.csv").lines().nth(1).unwrap().starts_with("in.txt,solo,1,4,4,"));
-    assert!(desk.read("page.html").contains("class=\"bar\""));
+    assert!(scratch.read("rows.csv").lines().nth(1).unwrap().starts_with("in.txt,solo,1,4,4,"));
+    assert!(scratch.read("page.html").contains("class=\"bar\""));
     bench("-e fast --baseline slow.json").exits(2).says(&["nothing to compare"]);
 }
 
 #[test]
 fn the_ladder_adds_one_idea_on_each_rung() {
-    let desk = Desk::new().with("a.txt", lines(&[A])).with("b.txt", lines(&[M, "1234"]));
+    let scratch = Scratch::new().with("a.txt", lines(&[A])).with("b.txt", lines(&[M, "1234"]));
     let report: Value =
-        serde_json::from_str(&desk.run("profile a.txt b.txt --json --csv costs.csv").exits(1).out).unwrap();
+        serde_json::from_str(&scratch.run("profile a.txt b.txt --json --csv costs.csv").exits(1).out).unwrap();
     let ladder = report["ladder"].as_array().unwrap();
     let names: Vec<&str> = ladder.iter().map(|rung| rung["name"].as_str().unwrap()).collect();
     assert_eq!(names, ["array scan", "bitmasks", "MRV", "naked singles", "hidden singles", "solo", "simd"]);
@@ -77,15 +77,15 @@ fn the_ladder_adds_one_idea_on_each_rung() {
     );
     assert!(guesses[2] == placements[2] && guesses[3] < guesses[2], "{report}");
     assert_eq!((&report["puzzles"], &report["invalid"], &report["multiple"]), (&2.into(), &1.into(), &1.into()));
-    assert!(desk.read("costs.csv").ends_with(&format!("{M},b.txt\n")));
+    assert!(scratch.read("costs.csv").ends_with(&format!("{M},b.txt\n")));
 }
 
 #[test]
 fn replaying_a_trace_gives_the_solution_and_the_counts_of_the_profile() {
     let puzzle = padded(&SA[..18]);
     for (engine, puzzle) in [("fast", A), ("slow", puzzle.as_str())] {
-        let desk = Desk::new().with("in.txt", puzzle);
-        let replay = desk.run(&format!("show in.txt --replay --engine {engine}")).exits(0).out;
+        let scratch = Scratch::new().with("in.txt", puzzle);
+        let replay = scratch.run(&format!("show in.txt --replay --engine {engine}")).exits(0).out;
         let steps: Vec<&str> = replay.lines().filter_map(|line| Some(line.split_once(". ")?.1)).collect();
         let (mut grid, mut saved) = (puzzle.as_bytes().to_vec(), Vec::new());
         for step in &steps {
@@ -100,21 +100,23 @@ fn replaying_a_trace_gives_the_solution_and_the_counts_of_the_profile() {
                 _ => {}
             }
         }
-        assert_eq!(grid, desk.run(&format!("solve in.txt --first --engine {engine}")).out.trim().as_bytes());
+        assert_eq!(grid, scratch.run(&format!("solve in.txt --first --engine {engine}")).out.trim().as_bytes());
 
-        desk.run(&format!("profile in.txt --first --engine {engine} --csv costs.csv")).exits(0);
+        scratch.run(&format!("profile in.txt --first --engine {engine} --csv costs.csv")).exits(0);
         let counts = ["only digit", "only place", "guess", "backtrack"]
             .map(|words| steps.iter().filter(|step| step.contains(words)).count().to_string());
-        assert_eq!(desk.read("costs.csv").lines().nth(1).unwrap().split(',').collect::<Vec<_>>()[4..8], counts);
+        assert_eq!(scratch.read("costs.csv").lines().nth(1).unwrap().split(',').collect::<Vec<_>>()[4..8], counts);
     }
 }
 
 #[test]
 fn a_profile_counts_alike_on_every_run() {
-    let desk = Desk::new().with("in.txt", pipe("generate 30", "").out);
+    let scratch = Scratch::new().with("in.txt", pipe("generate 30", "").out);
     let counts = |jobs| {
-        let report =
-            desk.run(&format!("profile in.txt -j {jobs} --sample 20 --max-guesses 9000 --csv costs.csv")).exits(0).out;
+        let report = scratch
+            .run(&format!("profile in.txt -j {jobs} --sample 20 --max-guesses 9000 --csv costs.csv"))
+            .exits(0)
+            .out;
         assert!(
             ["sample of 20 of 30", "p99", "█", "Costliest", "occupancy", "times as fast as slow"]
                 .iter()
@@ -124,7 +126,7 @@ fn a_profile_counts_alike_on_every_run() {
         let without_time = |row: &str| {
             row.split(',').enumerate().filter(|&(index, _)| index != 3).map(|(_, field)| field.to_owned()).collect()
         };
-        desk.read("costs.csv").lines().map(without_time).collect::<Vec<Vec<String>>>()
+        scratch.read("costs.csv").lines().map(without_time).collect::<Vec<Vec<String>>>()
     };
     let first = counts(1);
     assert_eq!((first.len(), &first), (41, &counts(2)));
@@ -135,10 +137,10 @@ fn show_is_plain_when_piped_and_coloured_when_forced() {
     let plain = pipe(&format!("show {A}"), "").exits(0).out;
     assert!(plain.starts_with("+-------+-------+-------+\n| 3 2 1 | 5 9 7 | 8 6 4 |\n"));
     assert_eq!(pipe("solve", plain).out, lines(&[SA]));
-    let desk = desk();
-    let mut command = desk.command("show in.txt");
+    let scratch = scratch();
+    let mut command = scratch.command("show in.txt");
     command.env("CLICOLOR_FORCE", "1").env_remove("NO_COLOR");
     assert!(finish(command, "").out.contains("\x1b[34m9\x1b[0m \x1b[32m7\x1b[0m"));
-    assert!(desk.run("show in.txt --line 3").exits(1).out.ends_with("This puzzle has no solution.\n"));
+    assert!(scratch.run("show in.txt --line 3").exits(1).out.ends_with("This puzzle has no solution.\n"));
     pipe(&format!("show {}", &A[1..]), "").exits(1).says(&["80 cells found"]);
 }

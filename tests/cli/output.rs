@@ -2,7 +2,7 @@ use std::io::{Read, Write};
 use std::process::Stdio;
 
 use crate::common::{A, A2, M, SA, unsolvable};
-use crate::{Desk, lines, pipe};
+use crate::{Scratch, lines, pipe};
 
 #[test]
 fn each_format_has_its_fields() {
@@ -27,44 +27,44 @@ fn each_format_has_its_fields() {
 
 #[test]
 fn everything_written_is_read_back() {
-    let desk = Desk::new().with("in.txt", lines(&["5.3..7.........", &unsolvable(), M, A2]));
-    let expected = desk.run("solve in.txt").out;
+    let scratch = Scratch::new().with("in.txt", lines(&["5.3..7.........", &unsolvable(), M, A2]));
+    let expected = scratch.run("solve in.txt").out;
     for (format, name) in [("csv", "out.csv.gz"), ("jsonl", "out.jsonl.zst")] {
-        desk.run(&format!("solve in.txt --format {format} -o {name}")).exits(1);
-        assert_eq!(desk.run(&format!("solve {name}")).out, expected);
+        scratch.run(&format!("solve in.txt --format {format} -o {name}")).exits(1);
+        assert_eq!(scratch.run(&format!("solve {name}")).out, expected);
     }
-    assert!(std::fs::read(desk.0.path().join("out.csv.gz")).unwrap().starts_with(b"\x1f\x8b"));
+    assert!(std::fs::read(scratch.0.path().join("out.csv.gz")).unwrap().starts_with(b"\x1f\x8b"));
     assert_eq!(pipe("count", expected).out, "invalid\ninvalid\n1\n1\n");
-    assert_eq!(pipe("count", desk.run("solve in.txt --format grid").out).out, "invalid\ninvalid\n1\n1\n");
-    let given_up = desk.run("solve in.txt --format grid --engine slow --max-guesses 20").out;
+    assert_eq!(pipe("count", scratch.run("solve in.txt --format grid").out).out, "invalid\ninvalid\n1\n1\n");
+    let given_up = scratch.run("solve in.txt --format grid --engine slow --max-guesses 20").out;
     assert_eq!(pipe("count", given_up).out, "invalid\ninvalid\n1\ninvalid\n");
 }
 
 #[test]
 fn the_output_may_be_the_input() {
-    let desk = Desk::new().with("in.txt", lines(&[A; 3]));
-    desk.run("solve in.txt -o in.txt").exits(0);
-    assert_eq!(desk.read("in.txt"), lines(&[SA; 3]));
+    let scratch = Scratch::new().with("in.txt", lines(&[A; 3]));
+    scratch.run("solve in.txt -o in.txt").exits(0);
+    assert_eq!(scratch.read("in.txt"), lines(&[SA; 3]));
 }
 
 #[test]
 fn an_error_or_a_kill_leaves_the_old_file_whole() {
-    let desk = Desk::new().with("in.txt", A).with("out.txt", "old");
-    desk.run("solve in.txt absent.txt -o out.txt").exits(2);
-    assert_eq!(desk.read("out.txt"), "old");
+    let scratch = Scratch::new().with("in.txt", A).with("out.txt", "old");
+    scratch.run("solve in.txt absent.txt -o out.txt").exits(2);
+    assert_eq!(scratch.read("out.txt"), "old");
 
-    let mut child = desk.command("solve -j 1 -o out.txt").stdin(Stdio::piped()).spawn().unwrap();
+    let mut child = scratch.command("solve -j 1 -o out.txt").stdin(Stdio::piped()).spawn().unwrap();
     // Once this much has been taken, some results have been written.
     child.stdin.as_ref().unwrap().write_all(lines(&[SA; 50_000]).as_bytes()).unwrap();
     child.kill().unwrap();
     child.wait().unwrap();
-    assert_eq!(desk.read("out.txt"), "old");
+    assert_eq!(scratch.read("out.txt"), "old");
 }
 
 #[test]
 fn a_closed_pipe_ends_quietly() {
-    let desk = Desk::new().with("in.txt", lines(&[SA; 50_000]));
-    let mut child = desk.command("solve in.txt").stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let scratch = Scratch::new().with("in.txt", lines(&[SA; 50_000]));
+    let mut child = scratch.command("solve in.txt").stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     child.stdout.take().unwrap().read_exact(&mut [0; 82]).unwrap();
     let end = child.wait_with_output().unwrap();
     assert_eq!((end.status.code(), end.stderr), (Some(0), Vec::new()));
@@ -75,20 +75,20 @@ fn a_closed_pipe_ends_quietly() {
 fn devices_and_links_are_written_through() {
     pipe("solve -o /dev/full", A).exits(2).says(&["/dev/full", "No space left"]);
     assert_eq!(pipe("solve -o /dev/stdout", A).exits(0).out, lines(&[SA]));
-    let desk = Desk::new();
-    std::os::unix::fs::symlink("real.txt", desk.0.path().join("link.txt")).unwrap();
+    let scratch = Scratch::new();
+    std::os::unix::fs::symlink("real.txt", scratch.0.path().join("link.txt")).unwrap();
     for puzzles in [1, 2] {
-        desk.pipe("solve -o link.txt", lines(&[A].repeat(puzzles))).exits(0);
-        assert_eq!(desk.read("real.txt"), lines(&[SA].repeat(puzzles)));
+        scratch.pipe("solve -o link.txt", lines(&[A].repeat(puzzles))).exits(0);
+        assert_eq!(scratch.read("real.txt"), lines(&[SA].repeat(puzzles)));
     }
 }
 
 #[test]
 fn an_output_that_would_lose_a_file_is_refused() {
-    let desk = Desk::new().with("in.txt", A);
-    desk.run("check in.txt --keep out.txt -o ./out.txt").exits(2).says(&["two outputs"]);
-    desk.run("solve in.txt -o in.txt/").exits(2).says(&["not the name of a file"]);
-    assert_eq!(desk.read("in.txt"), A);
+    let scratch = Scratch::new().with("in.txt", A);
+    scratch.run("check in.txt --keep out.txt -o ./out.txt").exits(2).says(&["two outputs"]);
+    scratch.run("solve in.txt -o in.txt/").exits(2).says(&["not the name of a file"]);
+    assert_eq!(scratch.read("in.txt"), A);
 }
 
 #[test]
@@ -121,7 +121,7 @@ fn augment_repeats_a_row_with_its_grids_transformed() {
 
 #[test]
 fn what_cannot_be_written_is_refused_before_the_run() {
-    let desk = Desk::new().with("in.csv", format!("id,prompt\n1,Solve {A} now\n"));
+    let scratch = Scratch::new().with("in.csv", format!("id,prompt\n1,Solve {A} now\n"));
     for (command, cause) in [
         ("count in.csv -o out.npy", "holds grids"),
         ("solve in.csv -f jsonl -o out.parquet", "--format jsonl is text"),
@@ -130,22 +130,22 @@ fn what_cannot_be_written_is_refused_before_the_run() {
         ("augment in.csv --keep-columns -o out", "inside text"),
         ("check in.csv -o out.parquet", "this report is text"),
     ] {
-        desk.run(command).exits(2).says(&[cause]);
+        scratch.run(command).exits(2).says(&[cause]);
     }
-    assert_eq!(desk.0.path().read_dir().unwrap().count(), 1);
+    assert_eq!(scratch.0.path().read_dir().unwrap().count(), 1);
 }
 
 #[test]
 fn every_container_is_read_back_and_is_the_same_for_any_thread_count() {
-    let desk = Desk::new().with("in.txt", pipe("generate 9", "").out.repeat(3000));
-    let expected = desk.run("solve in.txt").out;
+    let scratch = Scratch::new().with("in.txt", pipe("generate 9", "").out.repeat(3000));
+    let expected = scratch.run("solve in.txt").out;
     for name in ["out.gz", "out.zst", "out.parquet", "out.npy"] {
         let bytes = |threads| {
-            desk.run(&format!("solve in.txt -j {threads} -o {name}")).exits(0);
-            std::fs::read(desk.0.path().join(name)).unwrap()
+            scratch.run(&format!("solve in.txt -j {threads} -o {name}")).exits(0);
+            std::fs::read(scratch.0.path().join(name)).unwrap()
         };
-        assert!(bytes(1) == bytes(5) && desk.run(&format!("solve {name}")).exits(0).out == expected, "{name}");
-        desk.run(&format!("solve -o {name}")).exits(0);
-        assert_eq!(desk.run(&format!("solve {name}")).exits(0).out, "");
+        assert!(bytes(1) == bytes(5) && scratch.run(&format!("solve {name}")).exits(0).out == expected, "{name}");
+        scratch.run(&format!("solve -o {name}")).exits(0);
+        assert_eq!(scratch.run(&format!("solve {name}")).exits(0).out, "");
     }
 }

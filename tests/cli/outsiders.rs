@@ -3,22 +3,22 @@
 use serde_json::Value;
 
 use crate::common::{A, M, SA, unsolvable};
-use crate::{Desk, PROGRAM, Run, finish, lines};
+use crate::{PROGRAM, Run, Scratch, finish, lines};
 
 /// Thirty easy puzzles, of which only the one on line 7 has three blanks, beside the compiled `solver.c`.
-fn desk() -> Option<Desk> {
+fn scratch() -> Option<Scratch> {
     // The emulated program can neither load a native library nor start itself.
     std::env::var_os("BITDOKU_TEST_RUNNER").is_none().then_some(())?;
     let puzzle = |line: usize| {
         let blanks = if line == 7 { 3 } else { 4 + line % 5 };
         format!("{}{}{}\n", &SA[..line], ".".repeat(blanks), &SA[line + blanks..])
     };
-    let desk = Desk::new().with("in.txt", (1..=30).map(puzzle).collect::<String>());
-    let desk = desk.with("solver.c", include_str!("solver.c"));
+    let scratch = Scratch::new().with("in.txt", (1..=30).map(puzzle).collect::<String>());
+    let scratch = scratch.with("solver.c", include_str!("solver.c"));
     let mut compiler = std::process::Command::new("cc");
-    compiler.args(["-O1", "-shared", "-fPIC", "solver.c", "-o", "solver.so"]).current_dir(&desk.0);
+    compiler.args(["-O1", "-shared", "-fPIC", "solver.c", "-o", "solver.so"]).current_dir(&scratch.0);
     finish(compiler, "").exits(0);
-    Some(desk)
+    Some(scratch)
 }
 
 fn json(run: Run) -> Value {
@@ -27,9 +27,10 @@ fn json(run: Run) -> Value {
 
 #[test]
 fn a_library_is_timed_and_verified_like_an_engine() {
-    let Some(desk) = desk() else { return };
-    let rows =
-        json(desk.run("bench in.txt --library solver.so:right --name mine --sample all --time 0.01 --json").exits(0));
+    let Some(scratch) = scratch() else { return };
+    let rows = json(
+        scratch.run("bench in.txt --library solver.so:right --name mine --sample all --time 0.01 --json").exits(0),
+    );
     assert_eq!([&rows[0]["engine"], &rows[1]["engine"], &rows[2]["engine"]], ["mine", "solo", "simd"]);
     assert!(rows[0]["guesses_per_puzzle"].as_f64().unwrap() >= 3.0, "{rows}");
     assert_eq!(
@@ -37,32 +38,33 @@ fn a_library_is_timed_and_verified_like_an_engine() {
         (&true.into(), &30.into(), &2010.into())
     );
 
-    let rows = json(desk.run("bench in.txt --library solver.so:wrong --sample 1 --verify --time 0.01 --json").exits(1));
+    let rows =
+        json(scratch.run("bench in.txt --library solver.so:wrong --sample 1 --verify --time 0.01 --json").exits(1));
     assert_eq!((&rows[0]["wrong_answers"][0]["line"], &rows[0]["wrong_answers"][1]), (&7.into(), &Value::Null));
     assert!(rows[0]["speedup"].is_null() && rows[1]["wrong"].is_null());
 
-    desk.run("bench in.txt --library solver.so:absent").exits(2).says(&["no C function \"absent\""]);
-    desk.run("bench in.txt --library solver.so").exits(2).says(&["PATH:SYMBOL"]);
-    desk.run("bench in.txt --name mine").exits(2).says(&["--name"]);
+    scratch.run("bench in.txt --library solver.so:absent").exits(2).says(&["no C function \"absent\""]);
+    scratch.run("bench in.txt --library solver.so").exits(2).says(&["PATH:SYMBOL"]);
+    scratch.run("bench in.txt --name mine").exits(2).says(&["--name"]);
 }
 
 #[test]
 fn profile_lists_where_a_library_is_slow_or_wrong() {
-    let Some(desk) = desk() else { return };
-    let report = json(desk.run("profile in.txt --library solver.so:sleepy --json").exits(0));
+    let Some(scratch) = scratch() else { return };
+    let report = json(scratch.run("profile in.txt --library solver.so:sleepy --json").exits(0));
     assert_eq!(
         (&report["engines"][0]["name"], &report["engines"][0]["costliest"][0]["line"]),
         (&"sleepy".into(), &7.into())
     );
-    assert!(desk.run("profile in.txt --library solver.so:wrong").exits(1).out.contains("wrong is wrong on line 7"));
+    assert!(scratch.run("profile in.txt --library solver.so:wrong").exits(1).out.contains("wrong is wrong on line 7"));
 }
 
 #[test]
 fn a_program_is_ranked_only_if_it_is_right() {
-    let Some(desk) = desk() else { return };
-    let desk = desk.with("in.txt", lines(&[A, M, &unsolvable(), SA]));
+    let Some(scratch) = scratch() else { return };
+    let scratch = scratch.with("in.txt", lines(&[A, M, &unsolvable(), SA]));
     let race = |outsider: &str| {
-        let mut command = desk.command("bench in.txt --sample all --time 0.01 --json --against");
+        let mut command = scratch.command("bench in.txt --sample all --time 0.01 --json --against");
         command.arg(outsider.replace("SOLVE", &format!("'{PROGRAM}' solve")));
         finish(command, "")
     };

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::common::{A, A2, M, SA, SM, sample};
-use crate::{Desk, finish, lines, pipe};
+use crate::{Scratch, finish, lines, pipe};
 
 fn drawn(cells: &str) -> String {
     let row = |row: &[u8]| row.iter().map(|&cell| char::from(cell).to_string()).collect::<Vec<_>>().join(" ");
@@ -22,8 +22,8 @@ fn no_known_misread_happens() {
         list.as_array().map(|all| all.iter().map(|word| word.as_str().unwrap().to_owned()).collect::<Vec<_>>())
     };
     for case in cases {
-        let desk = Desk::new();
-        let mut command = desk.command("");
+        let scratch = Scratch::new();
+        let mut command = scratch.command("");
         command.args(words(&case["command"]).unwrap()).current_dir(sample("misreads"));
         let run = finish(command, "");
         let is_right = match (run.status, case["json"].as_object()) {
@@ -68,8 +68,8 @@ fn a_column_that_starts_after_the_sample_is_never_passed_over() {
     assert_eq!(report(&pipe("check --json", labels).exits(1).out)["wrong_labels"], 1);
     pipe("solve", late(json!({"y": SA}), json!({"x": A, "y": SA}))).exits(2).says(&["stdin:3001", "--column"]);
     let predictions = late(json!({"answer": SA}), json!({"answer": SA, "mine": SM}));
-    let desk = Desk::new().with("test.txt", lines(&[A; 3001]));
-    desk.pipe("score test.txt -", predictions).exits(2).says(&["\"mine\"", "--predictions-column"]);
+    let scratch = Scratch::new().with("test.txt", lines(&[A; 3001]));
+    scratch.pipe("score test.txt -", predictions).exits(2).says(&["\"mine\"", "--predictions-column"]);
     pipe("solve", "puzzle,solution\n".to_owned() + &format!(",{SA}\n").repeat(30_000))
         .exits(2)
         .says(&["no puzzle found"]);
@@ -99,22 +99,22 @@ fn a_grid_is_found_inside_text() {
 
 #[test]
 fn one_bad_cell_in_a_prediction_costs_that_cell() {
-    let desk = Desk::new().with("test.txt", lines(&[A; 2]));
+    let scratch = Scratch::new().with("test.txt", lines(&[A; 2]));
     let mut numbers: Vec<i32> = SA.bytes().map(|digit| i32::from(digit - b'0')).collect();
     numbers[0] = -1;
     for wrong in
         [json!(SA.replacen('3', "A", 1)), json!(numbers), json!(format!("So:\n{}", drawn(SA).replacen('3', "10", 1)))]
     {
-        let run = desk.pipe("score test.txt - --json", format!("{}\n", json!({"prediction": wrong})).repeat(2));
+        let run = scratch.pipe("score test.txt - --json", format!("{}\n", json!({"prediction": wrong})).repeat(2));
         assert_eq!(report(&run.out)["right_cells"], 160, "{wrong}");
     }
 }
 
 #[test]
 fn predictions_for_other_puzzles_are_refused() {
-    let desk = Desk::new().with("test.txt", lines(&[A, M]));
+    let scratch = Scratch::new().with("test.txt", lines(&[A, M]));
     let swapped = lines(&["puzzle,prediction", &format!("{M},{SM}"), &format!("{A},{SA}")]);
-    desk.pipe("score test.txt -", swapped).exits(2).says(&["stdin:2", "another puzzle than test.txt:1"]);
+    scratch.pipe("score test.txt -", swapped).exits(2).says(&["stdin:2", "another puzzle than test.txt:1"]);
 }
 
 #[test]

@@ -3,10 +3,10 @@
 use serde_json::Value;
 
 use crate::common::{A, M, SA, released};
-use crate::{Desk, lines, pipe};
+use crate::{Scratch, lines, pipe};
 
-fn desk() -> Desk {
-    Desk::new().with("pairs.csv", released("pairs.csv")).with("old.json", released("bench.json"))
+fn scratch() -> Scratch {
+    Scratch::new().with("pairs.csv", released("pairs.csv")).with("old.json", released("bench.json"))
 }
 
 #[track_caller]
@@ -24,7 +24,7 @@ fn seeds_give_the_released_puzzles() {
         assert_eq!(pipe(&command, "").exits(0).out, lines(puzzles), "{command}");
     }
     assert_eq!(pipe("generate 3 -s 7 -f csv", "").out, released("pairs.csv"));
-    assert_eq!(desk().run("augment pairs.csv -c 4 -s 11").exits(0).out, released("augment.csv"));
+    assert_eq!(scratch().run("augment pairs.csv -c 4 -s 11").exits(0).out, released("augment.csv"));
 }
 
 #[test]
@@ -39,7 +39,7 @@ fn every_released_flag_is_offered() {
 
 #[test]
 fn released_command_lines_still_run() {
-    let desk = desk().with("a.txt", lines(&[A]));
+    let scratch = scratch().with("a.txt", lines(&[A]));
     for command in [
         "solve pairs.csv -e fast --max-guesses 9999 --isa portable --first -f grid -o out -j 1 -q",
         "solve pairs.csv --column puzzle --layout records -f jsonl",
@@ -54,17 +54,17 @@ fn released_command_lines_still_run() {
         "completions zsh -o script",
         "man -o page",
     ] {
-        desk.run(command).exits(0);
+        scratch.run(command).exits(0);
     }
-    assert_eq!(desk.read("leaks.csv"), "line,train_line,kind\n");
+    assert_eq!(scratch.read("leaks.csv"), "line,train_line,kind\n");
     let header = "line,engine,status,ns,naked_singles,hidden_singles,guesses,backtracks,depth,puzzle\n";
-    assert!(desk.read("costs.csv").starts_with(header));
+    assert!(scratch.read("costs.csv").starts_with(header));
 }
 
 #[test]
 fn reports_keep_their_keys() {
-    let desk = desk();
-    let json = |command: &str, input: &str| serde_json::from_str::<Value>(&desk.pipe(command, input).out).unwrap();
+    let scratch = scratch();
+    let json = |command: &str, input: &str| serde_json::from_str::<Value>(&scratch.pipe(command, input).out).unwrap();
     let check = json("check --json --minimal", M);
     has_keys(&check, "clues invalid labels multiple not_minimal offenders puzzles unique unsolvable wrong_labels");
     has_keys(&check["offenders"][0], "file line cause");

@@ -1,11 +1,11 @@
 use crate::common::{A, M, SA, SM, padded, unsolvable};
-use crate::{Desk, lines, pipe};
+use crate::{Scratch, lines, pipe};
 
 #[test]
 fn each_record_gets_one_line_in_order() {
-    let desk = Desk::new().with("in.txt", lines(&[A, &padded("11"), &unsolvable(), &A[1..], M]));
+    let scratch = Scratch::new().with("in.txt", lines(&[A, &padded("11"), &unsolvable(), &A[1..], M]));
     for engine in ["slow", "fast", "simd", "solo"] {
-        let run = desk.run(&format!("solve in.txt --engine {engine}")).exits(1);
+        let run = scratch.run(&format!("solve in.txt --engine {engine}")).exits(1);
         assert_eq!(
             run.out.replace(SM, SA),
             lines(&[SA, "invalid", "unsolvable", "invalid", &format!("{SA} multiple")])
@@ -36,20 +36,20 @@ fn count_marks_the_limit_and_fails_only_for_invalid_records() {
 fn the_bytes_do_not_depend_on_the_thread_count() {
     let puzzles = pipe("generate 300 --seed 5", "").exits(0).out;
     let loose: String = puzzles.lines().map(|line| format!("{:.>81}\n", &line[12..])).collect();
-    let desk = Desk::new().with("in.txt", (puzzles + &loose).repeat(25));
-    let one = desk.run("solve in.txt -j 1 --format csv").exits(0).out;
+    let scratch = Scratch::new().with("in.txt", (puzzles + &loose).repeat(25));
+    let one = scratch.run("solve in.txt -j 1 --format csv").exits(0).out;
     assert_eq!(one.lines().count(), 15_001);
     for threads in [2, 7] {
-        assert!(desk.run(&format!("solve in.txt -j {threads} --format csv")).out == one);
+        assert!(scratch.run(&format!("solve in.txt -j {threads} --format csv")).out == one);
     }
 }
 
 #[test]
 fn files_follow_each_other_under_one_header() {
-    let desk = Desk::new().with("a.txt", A).with("b.txt", format!("\n{SA}"));
+    let scratch = Scratch::new().with("a.txt", A).with("b.txt", format!("\n{SA}"));
     let expected =
         lines(&["line,puzzle,solution,status", &format!("1,{A},{SA},unique"), &format!("2,{SA},{SA},unique")]);
-    assert_eq!(desk.run("solve a.txt b.txt --format csv").exits(0).out, expected);
+    assert_eq!(scratch.run("solve a.txt b.txt --format csv").exits(0).out, expected);
 }
 
 #[test]

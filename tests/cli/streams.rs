@@ -9,10 +9,10 @@ use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
 use crate::common::{A, A2, M, SA, SM};
-use crate::{Desk, lines};
+use crate::{Scratch, lines};
 
-fn start(desk: &Desk, arguments: &str) -> Child {
-    desk.command(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+fn start(scratch: &Scratch, arguments: &str) -> Child {
+    scratch.command(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
 }
 
 fn answers(child: &mut Child) -> Receiver<String> {
@@ -30,8 +30,8 @@ fn ask(child: &Child, answers: &Receiver<String>, text: &str) -> String {
 #[test]
 fn results_are_written_while_a_pipe_stalls() {
     for arguments in ["count -j 1", "count -j 4", "count --line-buffered"] {
-        let desk = Desk::new();
-        let mut child = start(&desk, arguments);
+        let scratch = Scratch::new();
+        let mut child = start(&scratch, arguments);
         let answers = answers(&mut child);
         for (line, answer) in [(A, "1"), (M, "2"), ("oops", "invalid")] {
             assert_eq!(ask(&child, &answers, &lines(&[line])), answer);
@@ -42,8 +42,8 @@ fn results_are_written_while_a_pipe_stalls() {
 
 #[test]
 fn a_plan_made_in_a_pause_is_checked_against_what_follows() {
-    let desk = Desk::new();
-    let mut child = start(&desk, "solve");
+    let scratch = Scratch::new();
+    let mut child = start(&scratch, "solve");
     let answers = answers(&mut child);
     assert_eq!(ask(&child, &answers, &lines(&[A])), SA);
     child.stdin.as_ref().unwrap().write_all(lines(&[SA, M, SM]).as_bytes()).unwrap();
@@ -53,72 +53,72 @@ fn a_plan_made_in_a_pause_is_checked_against_what_follows() {
 
 #[test]
 fn a_file_that_shrinks_is_an_error() {
-    let desk = Desk::new().with("in.txt", lines(&[SA; 200_000]));
-    let mut child = start(&desk, "solve in.txt -j 1");
+    let scratch = Scratch::new().with("in.txt", lines(&[SA; 200_000]));
+    let mut child = start(&scratch, "solve in.txt -j 1");
     // The run has begun, and cannot get far while its output is not read.
     child.stdout.as_mut().unwrap().read_exact(&mut [0; 82]).unwrap();
-    File::options().write(true).open(desk.0.path().join("in.txt")).unwrap().set_len(82 * 100_000).unwrap();
+    File::options().write(true).open(scratch.0.path().join("in.txt")).unwrap().set_len(82 * 100_000).unwrap();
     let end = child.wait_with_output().unwrap();
     assert!(end.status.code() == Some(2) && String::from_utf8_lossy(&end.stderr).contains("became shorter"));
 }
 
 #[test]
 fn appending_to_the_input_stops_at_its_first_length() {
-    let desk = Desk::new().with("in.txt", lines(&[A; 30_000]));
-    let file = File::options().append(true).open(desk.0.path().join("in.txt")).unwrap();
-    assert!(desk.command("solve -q in.txt").stdout(file).status().unwrap().success());
-    assert!(desk.read("in.txt") == lines(&[A; 30_000]) + &lines(&[SA; 30_000]));
+    let scratch = Scratch::new().with("in.txt", lines(&[A; 30_000]));
+    let file = File::options().append(true).open(scratch.0.path().join("in.txt")).unwrap();
+    assert!(scratch.command("solve -q in.txt").stdout(file).status().unwrap().success());
+    assert!(scratch.read("in.txt") == lines(&[A; 30_000]) + &lines(&[SA; 30_000]));
 }
 
 #[test]
 fn a_closed_side_pipe_does_not_lose_the_main_output() {
-    let desk = Desk::new().with("train.txt", A).with("test.txt", lines(&[A2; 30_000]) + M);
-    let mut child = start(&desk, "dedupe test.txt --against train.txt --overlaps - -o clean.txt");
+    let scratch = Scratch::new().with("train.txt", A).with("test.txt", lines(&[A2; 30_000]) + M);
+    let mut child = start(&scratch, "dedupe test.txt --against train.txt --overlaps - -o clean.txt");
     drop(child.stdout.take());
     assert_eq!(child.wait().unwrap().code(), Some(0));
-    assert_eq!(desk.read("clean.txt"), lines(&[M]));
+    assert_eq!(scratch.read("clean.txt"), lines(&[M]));
 }
 
 #[cfg(target_os = "linux")]
 #[test]
 fn two_outputs_are_replaced_together_or_not_at_all() {
-    let desk = Desk::new().with("in.txt", A).with("kept.txt", "old");
-    desk.run("check in.txt --keep kept.txt -o /dev/full").exits(2);
-    assert_eq!(desk.read("kept.txt"), "old");
+    let scratch = Scratch::new().with("in.txt", A).with("kept.txt", "old");
+    scratch.run("check in.txt --keep kept.txt -o /dev/full").exits(2);
+    assert_eq!(scratch.read("kept.txt"), "old");
 }
 
 #[test]
 fn dev_stdout_keeps_what_comes_before_and_after() {
-    let desk = Desk::new().with("in.txt", A);
-    let mut file = File::create(desk.0.path().join("log")).unwrap();
+    let scratch = Scratch::new().with("in.txt", A);
+    let mut file = File::create(scratch.0.path().join("log")).unwrap();
     writeln!(file, "before").unwrap();
     assert!(
-        desk.command("solve -q in.txt -o /dev/stdout").stdout(file.try_clone().unwrap()).status().unwrap().success()
+        scratch.command("solve -q in.txt -o /dev/stdout").stdout(file.try_clone().unwrap()).status().unwrap().success()
     );
     writeln!(file, "after").unwrap();
-    assert_eq!(desk.read("log"), lines(&["before", SA, "after"]));
+    assert_eq!(scratch.read("log"), lines(&["before", SA, "after"]));
 }
 
 #[test]
 fn a_protected_file_or_an_input_is_not_replaced() {
-    let desk = Desk::new().with("in.txt", A).with("out.txt", "old");
-    fs::set_permissions(desk.0.path().join("out.txt"), std::os::unix::fs::PermissionsExt::from_mode(0o444)).unwrap();
-    desk.run("solve in.txt -o out.txt").exits(2).says(&["write-protected"]);
+    let scratch = Scratch::new().with("in.txt", A).with("out.txt", "old");
+    fs::set_permissions(scratch.0.path().join("out.txt"), std::os::unix::fs::PermissionsExt::from_mode(0o444)).unwrap();
+    scratch.run("solve in.txt -o out.txt").exits(2).says(&["write-protected"]);
     for command in
         ["show in.txt --html", "profile in.txt --csv", "check in.txt -o", "bench in.txt -o", "score in.txt in.txt -o"]
     {
-        desk.run(&format!("{command} ./in.txt")).exits(2).says(&["it is an input"]);
+        scratch.run(&format!("{command} ./in.txt")).exits(2).says(&["it is an input"]);
     }
-    assert_eq!([desk.read("in.txt"), desk.read("out.txt")], [A, "old"]);
+    assert_eq!([scratch.read("in.txt"), scratch.read("out.txt")], [A, "old"]);
 }
 
 #[test]
 fn control_characters_in_names_are_escaped() {
-    let desk = Desk::new().with("a\x1b[2Jb", lines(&[A, "oops"]));
+    let scratch = Scratch::new().with("a\x1b[2Jb", lines(&[A, "oops"]));
     for command in
         ["solve a\x1b[2Jb", "bench a\x1b[2Jb --time 0.01 --markdown", "solve c\x1b[2J", "solve a\x1b[2Jb -o d\x1b/e"]
     {
-        let run = desk.run(command);
+        let run = scratch.run(command);
         assert!(run.err.contains("\\u{1b}") && !(run.out + &run.err).contains('\x1b'), "{}", run.err);
     }
 }

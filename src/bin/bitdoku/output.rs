@@ -46,10 +46,10 @@ pub struct Output {
 }
 
 enum Target {
-    /// With `has_company`, the run goes on for its other outputs when this one's reader has left.
+    /// With `is_one_of_several`, the run goes on for its other outputs when this one's reader has left.
     Stream {
         stream: Box<dyn Write + Send>,
-        has_company: bool,
+        is_one_of_several: bool,
     },
     File(AtomicWriteFile),
 }
@@ -88,9 +88,9 @@ impl Output {
         Ok((Output::open_among(main, others.iter().any(Option::is_some))?, opened))
     }
 
-    fn open_among(path: &Path, has_company: bool) -> Result<Output> {
+    fn open_among(path: &Path, is_one_of_several: bool) -> Result<Output> {
         let name = if path == "-" { "standard output".to_owned() } else { shown(path) };
-        let target = Target::open(path, has_company).with_context(|| format!("cannot write to {name}"))?;
+        let target = Target::open(path, is_one_of_several).with_context(|| format!("cannot write to {name}"))?;
         Ok(Output { is_file: matches!(target, Target::File(_)), writer: Writer::new(target, path), name })
     }
 
@@ -145,8 +145,8 @@ impl Output {
 }
 
 impl Target {
-    fn open(path: &Path, has_company: bool) -> io::Result<Target> {
-        let stream = |stream: Box<dyn Write + Send>| Ok(Target::Stream { stream, has_company });
+    fn open(path: &Path, is_one_of_several: bool) -> io::Result<Target> {
+        let stream = |stream: Box<dyn Write + Send>| Ok(Target::Stream { stream, is_one_of_several });
         let is_descriptor = |link: PathBuf| {
             ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|name| link.starts_with(name))
         };
@@ -182,15 +182,17 @@ impl Target {
     /// Does all that can fail short of replacing the old file, and returns the new one.
     fn settle(self) -> io::Result<Option<AtomicWriteFile>> {
         match self {
-            Target::Stream { mut stream, has_company } => unless_closed(stream.flush(), has_company, ()).map(|()| None),
+            Target::Stream { mut stream, is_one_of_several } => {
+                unless_closed(stream.flush(), is_one_of_several, ()).map(|()| None)
+            }
             Target::File(file) => file.sync_all().map(|()| Some(file)),
         }
     }
 }
 
-fn unless_closed<T>(result: io::Result<T>, has_company: bool, instead: T) -> io::Result<T> {
+fn unless_closed<T>(result: io::Result<T>, is_one_of_several: bool, instead: T) -> io::Result<T> {
     match result {
-        Err(error) if has_company && error.kind() == io::ErrorKind::BrokenPipe => Ok(instead),
+        Err(error) if is_one_of_several && error.kind() == io::ErrorKind::BrokenPipe => Ok(instead),
         result => result,
     }
 }
@@ -218,7 +220,9 @@ fn resolve(path: &Path) -> io::Result<PathBuf> {
 impl Write for Target {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         match self {
-            Target::Stream { stream, has_company } => unless_closed(stream.write(bytes), *has_company, bytes.len()),
+            Target::Stream { stream, is_one_of_several } => {
+                unless_closed(stream.write(bytes), *is_one_of_several, bytes.len())
+            }
             Target::File(file) => file.write(bytes),
         }
     }

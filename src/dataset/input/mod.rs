@@ -126,11 +126,12 @@ impl Input {
             (Err(error), Some(format)) => return Err(Refusal::Compression { format, error }),
             (Err(error), None) => return Err(error.into()),
         }
-        if let Some((head, ended)) =
-            self.recording.as_deref().map(lock).as_deref_mut().filter(|(head, _)| head.len() < LONG_HEAD_BYTES)
-        {
-            head.extend_from_slice(&self.buffer[start..]);
-            *ended = self.ended;
+        if let Some(recording) = &self.recording {
+            let (head, ended) = &mut *lock(recording);
+            if head.len() < LONG_HEAD_BYTES {
+                head.extend_from_slice(&self.buffer[start..]);
+                *ended = self.ended;
+            }
         }
         Ok(())
     }

@@ -104,11 +104,9 @@ impl Decoded {
                 let value = if definition == self.column.max_def_level() { values.next() } else { None };
                 // Below that level, it is the list that is null or empty.
                 let is_item = definition >= self.column.repeated_ancestor_def_level();
-                lists
-                    .last_mut()
-                    .into_iter()
-                    .filter(|_| is_item)
-                    .for_each(|list| list.push(value.clone().unwrap_or_default()));
+                if is_item && let Some(list) = lists.last_mut() {
+                    list.push(value.unwrap_or_default());
+                }
                 entry += 1;
                 if self.repetitions.get(entry).is_none_or(|&level| level == 0) {
                     break;

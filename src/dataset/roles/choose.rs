@@ -41,7 +41,9 @@ impl Chooser<'_> {
             let mut parts = called(&|name| name.rsplit_once('.').is_some_and(|(whole, _)| is_called(whole, wanted)));
             parts.sort_by_key(|&index| {
                 let column = &self.columns[index];
-                (!column.has_grids(), column.is_named_as_answer() == (self.role == "puzzle"))
+                let (lacks_grids, suits_other_role) =
+                    (!column.has_grids(), column.is_named_as_answer() == (self.role == "puzzle"));
+                (lacks_grids, suits_other_role)
             });
             parts.first().copied()
         };

@@ -21,16 +21,17 @@ pub fn line_by_line(bytes: Bytes, options: &ReadOptions) -> Sniffed {
     Sniffed::new(Plan::of("lines"), source)
 }
 
-/// Opens a stalled input by its [`hurried_layout`].
-pub fn open_hurried(layout: TextLayout, mut input: Input, options: &ReadOptions) -> Result<Sniffed, Refusal> {
+/// Opens a stalled input by its [`provisional_layout`].
+pub fn open_provisional(layout: TextLayout, mut input: Input, options: &ReadOptions) -> Result<Sniffed, Refusal> {
     let (recording, sniffed_bytes) = (Some(input.record()), input.buffer.len());
     let mut sniffed = layout.open(input, options)?;
-    sniffed.source = Box::new(Hurried { source: sniffed.source, recording, sniffed_bytes, options: options.clone() });
+    sniffed.source =
+        Box::new(Provisional { source: sniffed.source, recording, sniffed_bytes, options: options.clone() });
     Ok(sniffed)
 }
 
 /// The layout of the start of a text, if it streams and has a puzzle already.
-pub fn hurried_layout(text: &[u8], options: &ReadOptions) -> Option<TextLayout> {
+pub fn provisional_layout(text: &[u8], options: &ReadOptions) -> Option<TextLayout> {
     let layout = || {
         text_layout(text, false, options)
             .ok()
@@ -52,14 +53,14 @@ fn records(layout: TextLayout, text: &[u8], options: &ReadOptions) -> Result<Vec
 }
 
 /// An input whose plan was made before its head had come. Once that has, it must read the same under a proper plan.
-struct Hurried {
+struct Provisional {
     source: Box<dyn Source>,
     recording: Option<Recording>,
     sniffed_bytes: usize,
     options: ReadOptions,
 }
 
-impl Source for Hurried {
+impl Source for Provisional {
     fn next_job(&mut self) -> Result<Option<Job>, Refusal> {
         let job = self.source.next_job()?;
         let is_complete = |recording: &mut Recording| {
@@ -80,9 +81,9 @@ impl Source for Hurried {
                         .collect(),
                 )
             };
-            let hurried = read(text_layout(&text[..self.sniffed_bytes], false, &self.options)?)?;
-            if read(text_layout(text, *ended, &self.options)?)? != hurried {
-                return Err(Refusal::Hurried);
+            let provisional = read(text_layout(&text[..self.sniffed_bytes], false, &self.options)?)?;
+            if read(text_layout(text, *ended, &self.options)?)? != provisional {
+                return Err(Refusal::LayoutChanged);
             }
         }
         Ok(job)

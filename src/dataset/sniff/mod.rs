@@ -57,9 +57,9 @@ fn sniff_input(mut input: Input, options: &ReadOptions) -> Result<Sniffed, Refus
         }
         // A pipe has stalled. If what has come shows a puzzle, its results need not wait.
         if std::mem::replace(&mut tried, input.buffer.len()) < tried
-            && let Some(layout) = live::hurried_layout(&input.buffer, options)
+            && let Some(layout) = live::provisional_layout(&input.buffer, options)
         {
-            return live::open_hurried(layout, input, options);
+            return live::open_provisional(layout, input, options);
         }
     }
 }

@@ -280,8 +280,9 @@ fn fields(line: &[u8]) -> Option<Vec<Field>> {
         let inside = line.trim_ascii().strip_prefix(&[open])?;
         Some(&inside[..inside.iter().rposition(|byte| close.contains(byte))?])
     };
-    let inside =
-        framed(b'|', b"|").filter(|_| count(&b'|') != 8).or(framed(b'[', b"]")).or(framed(b'{', b"}")).unwrap_or(line);
+    // Eight bars only lie between nine cells, even if the outer ones are empty.
+    let within_bars = if count(&b'|') == 8 { None } else { framed(b'|', b"|") };
+    let inside = within_bars.or(framed(b'[', b"]")).or(framed(b'{', b"}")).unwrap_or(line);
     let field = |text: &[u8]| {
         let marks: Vec<u8> = groups(text).flatten().copied().collect();
         (!marks.is_empty()).then(|| item_value(&marks).ok_or_else(|| excerpt(text.trim_ascii()))).transpose()

@@ -66,21 +66,25 @@ impl Encoder {
     pub fn encode_for<R: Row>(&self, batch: &Batch, rows: impl IntoIterator<Item = (usize, R)>) -> io::Result<Chunk> {
         let (rows, lost) = (rows.into_iter(), || io::Error::other("the input's rows were not kept"));
         let source = |index: usize| batch.spans.get(index).map(|span| &batch.text[span.clone()]).ok_or_else(lost);
-        let row_bytes = if matches!(self.shape, Shape::Text(Format::Line) | Shape::Npy) { 91 } else { 200 };
-        let mut bytes = Vec::with_capacity(if matches!(self.shape, Shape::Parquet { .. }) {
-            0
-        } else {
-            rows.size_hint().0 * row_bytes
-        });
+        let row_bytes = match self.shape {
+            Shape::Parquet { .. } => 0,
+            Shape::Text(Format::Line) | Shape::Npy => 91,
+            _ => 200,
+        };
+        let mut bytes = Vec::with_capacity(rows.size_hint().0 * row_bytes);
         match &self.shape {
             // Naming the commonest format lets it compile to a loop of its own.
             Shape::Text(Format::Line) => rows.for_each(|(_, row)| text::push_row(&mut bytes, &row, Format::Line)),
             Shape::Text(format) => rows.for_each(|(_, row)| text::push_row(&mut bytes, &row, *format)),
             Shape::KeptTable(table) => {
-                { rows }.try_for_each(|(index, row)| kept::push_table_row(&mut bytes, table, source(index)?, &row))?
+                for (index, row) in rows {
+                    kept::push_table_row(&mut bytes, table, source(index)?, &row)?;
+                }
             }
             Shape::KeptJson(lines) => {
-                { rows }.try_for_each(|(index, row)| kept::push_json_row(&mut bytes, lines, source(index)?, &row))?
+                for (index, row) in rows {
+                    kept::push_json_row(&mut bytes, lines, source(index)?, &row)?;
+                }
             }
             Shape::Npy => {
                 let filler = [R::FILLER.unwrap_or_default(); 81];

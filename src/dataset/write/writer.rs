@@ -172,11 +172,10 @@ impl<W: Write + Seek + Send> Writer<W> {
                  but this input is {kind}, and the output is not the same"
             ));
         }
-        if let Some(name) = kept::added::<R>()
-            .map(|(_, column)| Some(column.kept_name()))
-            .find(|name| columns.iter().any(|column| column.name == *name))
-        {
-            return refuse(format!("the input has a column {:?} already", name.unwrap_or_default()));
+        for name in kept::added::<R>().map(|(_, column)| column.kept_name()) {
+            if columns.iter().any(|column| column.name.as_ref() == Some(&name)) {
+                return refuse(format!("the input has a column {name:?} already"));
+            }
         }
         let is_bare = columns.iter().all(|column| column.roles.is_empty() || !column.holds.contains("inside text"));
         let has_fit_types = match &input.keepable {

@@ -216,12 +216,14 @@ impl<'a, S: Simd> Search<'a, S> {
         let mut path = vec![end];
         for layer in (0..self.layers.len() - 1).rev() {
             let partners = self.nodes[usize::from(path[path.len() - 1])].partners;
-            let is_usable = |&slot: &usize| {
-                usize::from(partners[slot]) < self.nodes.len()
-                    && if slot == 0 { IN_CELL } else { STRONG_IN_UNIT }[lane] != 0
-            };
-            let step = |slot: usize| Some([partners[slot], self.rival_on(partners[slot], layer, lane, bit)?]);
-            path.extend((0..4).filter(is_usable).find_map(step).into_iter().flatten());
+            for (slot, partner) in partners.into_iter().enumerate() {
+                let kinds = if slot == 0 { IN_CELL } else { STRONG_IN_UNIT };
+                let is_usable = usize::from(partner) < self.nodes.len() && kinds[lane] != 0;
+                if is_usable && let Some(rival) = self.rival_on(partner, layer, lane, bit) {
+                    path.extend([partner, rival]);
+                    break;
+                }
+            }
         }
         path.push(self.starts[bit]);
         path.reverse();

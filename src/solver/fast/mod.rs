@@ -138,15 +138,24 @@ impl<O: FnMut(Step), const IDEAS: u8> Search<O, IDEAS> {
 
     /// The unmet constraint with the most conflicts for each way to meet it.
     fn most_troubled(&self, board: &Board) -> Option<Constraint> {
-        let cells = board.blank.map(|cell| (Constraint::Cell(cell), board.candidates[cell.index()].count_ones()));
-        let digits = Unit::all()
-            .flat_map(|unit| Digit::each(board.missing[unit.index()]).map(move |digit| (unit, digit)))
-            .filter(|&(unit, digit)| self.conflicts[slot(Constraint::Unit(unit, digit))] > 0)
-            .map(|(unit, digit)| (Constraint::Unit(unit, digit), board.places(unit, digit).len() as u32));
-        let trouble = |&(constraint, ways): &(Constraint, u32)| {
-            ((u64::from(self.conflicts[slot(constraint)]) + 1) << 16) / u64::from(ways)
+        let mut worst = (0, None);
+        let mut weigh = |constraint: Constraint, ways: usize| {
+            let trouble = ((u64::from(self.conflicts[slot(constraint)]) + 1) << 16) / ways as u64;
+            if trouble >= worst.0 {
+                worst = (trouble, Some(constraint));
+            }
         };
-        cells.chain(digits).max_by_key(trouble).map(|(constraint, _)| constraint)
+        for cell in board.blank {
+            weigh(Constraint::Cell(cell), board.candidates[cell.index()].count_ones() as usize);
+        }
+        for unit in Unit::all() {
+            for digit in Digit::each(board.missing[unit.index()]) {
+                if self.conflicts[slot(Constraint::Unit(unit, digit))] > 0 {
+                    weigh(Constraint::Unit(unit, digit), board.places(unit, digit).len());
+                }
+            }
+        }
+        worst.1
     }
 }
 

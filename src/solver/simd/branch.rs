@@ -34,7 +34,7 @@ impl Choice {
     }
 }
 
-/// The unsettled band with the fewest routes, and its word: guesses that stay in one tight band feed each other.
+/// The unsettled band with the fewest routes, and its word: guesses that stay in one tight band help each other.
 #[inline(always)]
 pub(super) fn tightest_band(node: Node) -> (usize, u64) {
     let mut best = (u32::MAX, 0, node[0]);

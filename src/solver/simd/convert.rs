@@ -1,4 +1,4 @@
-//! Grids to nodes and back, a whole sheet at a time.
+//! Grids to nodes and back, a whole matrix at a time.
 //!
 //! A grid travels as four bits a cell, which fits the same six words as a node. Bytes 0 to 7 of word `w` hold
 //!
@@ -11,7 +11,7 @@
 
 use super::node::{Band, routeless};
 use super::plane::{Plane, any, kernel, others, three};
-use super::transpose::Sheet;
+use super::transpose::BitMatrix;
 use crate::grid::Grid;
 
 const LOW_NIBBLES: u64 = 0x0f0f_0f0f_0f0f_0f0f;
@@ -37,14 +37,14 @@ pub(super) fn unpack(words: [u64; 6], grid: &mut Grid) {
 
 /// The four planes of a cell of box number `index`.
 #[inline(always)]
-fn nibble<V>(grids: &mut Sheet<V>, index: usize, row: usize, column: usize) -> &mut [V; 4] {
+fn nibble<V>(grids: &mut BitMatrix<V>, index: usize, row: usize, column: usize) -> &mut [V; 4] {
     let cell = (index / 3 * 3 + row) * 9 + index % 3 * 3 + column;
     &mut grids.0[cell / 16].as_chunks_mut().0[cell % 8 * 2 + cell / 8 % 2]
 }
 
 /// Makes the root nodes of packed puzzles, planes to planes. Returns the lanes whose clues clash.
 #[inline(never)]
-pub(super) fn clues_to_nodes<V: Plane>(puzzles: &mut Sheet<V>, nodes: &mut Sheet<V>) -> V {
+pub(super) fn clues_to_nodes<V: Plane>(puzzles: &mut BitMatrix<V>, nodes: &mut BitMatrix<V>) -> V {
     kernel!(nodes.simd(), {
         let all = !V::repeat(nodes.simd(), 0);
         for band in &mut nodes.0 {
@@ -73,7 +73,7 @@ pub(super) fn clues_to_nodes<V: Plane>(puzzles: &mut Sheet<V>, nodes: &mut Sheet
 
 /// Makes the packed grids of solved nodes, planes to planes.
 #[inline(never)]
-pub(super) fn nodes_to_solutions<V: Plane>(nodes: &mut Sheet<V>, solutions: &mut Sheet<V>) {
+pub(super) fn nodes_to_solutions<V: Plane>(nodes: &mut BitMatrix<V>, solutions: &mut BitMatrix<V>) {
     kernel!(nodes.simd(), {
         let none = V::repeat(nodes.simd(), 0);
         let mut triads = [[[none; 3]; 2]; 9];

@@ -23,7 +23,7 @@ impl Span {
 }
 
 pub(super) struct Job {
-    /// The number that the feed knows the puzzle by.
+    /// The number that the queue knows the puzzle by.
     pub ticket: usize,
     /// How many lanes work on it.
     pub lanes: usize,

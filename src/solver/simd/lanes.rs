@@ -1,35 +1,35 @@
 //! The search: each lane walks a tree depth first, and all lanes propagate together.
 
 use super::branch::{tightest_band, tightest_digit};
-use super::dock::Dock;
 use super::job::{Job, Span};
 use super::node::Node;
 use super::plane::{Plane, each_lane, members};
+use super::staging::Staging;
 use super::sweep::{Round, Verdict};
-use super::transpose::Sheet;
+use super::transpose::BitMatrix;
 use crate::solver::Effort;
-use crate::solver::feed::Feed;
+use crate::solver::queue::Queue;
 use crate::solver::report::{Goal, NO_GUESS_LIMIT};
 
-/// Searches every puzzle of `feed`, and returns how full the lanes were.
+/// Searches every puzzle of `queue`, and returns how full the lanes were.
 #[inline(always)]
-pub(super) fn search<V: Plane>(simd: V::Simd, goal: Goal, feed: &mut dyn Feed) -> Effort {
-    let mut lanes = Lanes::<V>::new(simd, goal, feed);
+pub(super) fn search<V: Plane>(simd: V::Simd, goal: Goal, queue: &mut dyn Queue) -> Effort {
+    let mut lanes = Lanes::<V>::new(simd, goal, queue);
     loop {
         lanes.start_puzzles();
         if lanes.busy.count() < V::LANES {
             lanes.share_branches();
         }
         if lanes.busy.count() == 0 {
-            lanes.dock.unload();
-            return lanes.dock.effort;
+            lanes.staging.unload();
+            return lanes.staging.effort;
         }
-        lanes.dock.count_round(lanes.busy.count());
+        lanes.staging.count_round(lanes.busy.count());
         lanes.nodes.transpose();
-        let verdict = lanes.dock.sweeper.propagate(&mut lanes.nodes, lanes.round);
+        let verdict = lanes.staging.sweeper.propagate(&mut lanes.nodes, lanes.round);
         lanes.nodes.transpose();
-        if lanes.dock.feed.has_enough((lanes.busy & !verdict.dead & !verdict.open).count()) {
-            return lanes.dock.effort;
+        if lanes.staging.queue.has_enough((lanes.busy & !verdict.dead & !verdict.has_blanks).count()) {
+            return lanes.staging.effort;
         }
         lanes.serve(&verdict);
     }
@@ -47,9 +47,9 @@ struct Lane {
 struct Lanes<'a, V> {
     goal: Goal,
     round: Round,
-    dock: Dock<'a, V>,
+    staging: Staging<'a, V>,
     /// Each lane's current node, by lane.
-    nodes: Sheet<V>,
+    nodes: BitMatrix<V>,
     busy: V,
     /// The lanes that have an untried branch.
     branched: V,
@@ -65,13 +65,13 @@ struct Lanes<'a, V> {
 
 impl<'a, V: Plane> Lanes<'a, V> {
     #[inline(always)]
-    fn new(simd: V::Simd, goal: Goal, feed: &'a mut dyn Feed) -> Lanes<'a, V> {
-        let capacity = feed.fair_share().min(V::LANES);
+    fn new(simd: V::Simd, goal: Goal, queue: &'a mut dyn Queue) -> Lanes<'a, V> {
+        let capacity = queue.fair_share().min(V::LANES);
         Lanes {
             goal,
             round: Round::Usual,
-            dock: Dock::new(simd, goal, feed),
-            nodes: Sheet::new(simd),
+            staging: Staging::new(simd, goal, queue),
+            nodes: BitMatrix::new(simd),
             busy: V::repeat(simd, 0),
             branched: V::repeat(simd, 0),
             lanes: vec![Lane { job: 0, oldest: 0, depth: 0, span: Span::WHOLE }; V::LANES],
@@ -86,9 +86,9 @@ impl<'a, V: Plane> Lanes<'a, V> {
     #[inline(always)]
     fn serve(&mut self, verdict: &Verdict<V>) {
         let dead = self.busy & verdict.dead;
-        let solved = self.busy & !verdict.dead & !verdict.open;
-        let stalled = self.busy & !verdict.dead & verdict.open & !verdict.moving;
-        // The length of a round shapes the trees, so it may follow the crowd only where no answer depends on them.
+        let solved = self.busy & !verdict.dead & !verdict.has_blanks;
+        let stalled = self.busy & !verdict.dead & verdict.has_blanks & !verdict.moving;
+        // The length of a round shapes the trees, so it may follow most lanes only where no answer depends on them.
         let is_free = !self.goal.wants_solution && self.goal.max_guesses == NO_GUESS_LIMIT;
         self.round = if is_free && solved.count() > 2 * dead.count() && solved.count() > V::LANES / 8 {
             Round::Short
@@ -169,9 +169,9 @@ impl<'a, V: Plane> Lanes<'a, V> {
             return;
         }
         if job.is_abandoned {
-            self.dock.feed.hand_back(job.ticket);
+            self.staging.queue.hand_back(job.ticket);
         } else {
-            self.dock.deliver(job.ticket, job.report, &job.first);
+            self.staging.deliver(job.ticket, job.report, &job.first);
         }
         self.vacant_jobs.push(index);
     }
@@ -181,7 +181,7 @@ impl<'a, V: Plane> Lanes<'a, V> {
     fn start_puzzles(&mut self) {
         each_lane!(lane in !self.busy => {
             let Some(&index) = self.vacant_jobs.last() else { return };
-            let Some((ticket, root)) = self.dock.next_puzzle() else { return };
+            let Some((ticket, root)) = self.staging.next_puzzle() else { return };
             self.vacant_jobs.pop();
             self.jobs[index].start(ticket, self.goal);
             self.occupy(lane, index, Span::WHOLE, &root);

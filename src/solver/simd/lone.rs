@@ -22,7 +22,7 @@ const LINES: [[usize; 3]; 6] = [[0, 1, 2], [1, 2, 0], [2, 0, 1], [0, 2, 1], [1, 
 
 struct Verdict {
     dead: bool,
-    open: bool,
+    has_blanks: bool,
     moving: bool,
 }
 
@@ -34,13 +34,13 @@ pub(super) fn search<S: Simd>(simd: S, puzzle: &Grid, goal: Goal, progress: &mut
     // A new puzzle gets a round in its lane before any guess.
     verdict.moving = true;
     loop {
-        if !verdict.dead && !verdict.open {
+        if !verdict.dead && !verdict.has_blanks {
             barren_since = progress.report.guesses;
             if progress.found(solution(&routes), goal) {
                 return true;
             }
         }
-        if verdict.dead || !verdict.open {
+        if verdict.dead || !verdict.has_blanks {
             let Some(branch) = branches.pop() else { return true };
             routes = branch;
         } else if !verdict.moving {
@@ -112,8 +112,8 @@ fn split(routes: &mut Routes) -> Option<Routes> {
 fn round<S: Simd>(simd: S, routes: &mut Routes, is_long: bool) -> Verdict {
     // For each band, the routes that pair with its three lines going down, and those going up.
     let mut bands = routes.map(|[a, b, c, d, e, f]| [[a, b, c, a], [d, e, f, d]]);
-    let [mut dead, mut open, mut moving] = [Lines::splat(simd, 0); 3];
-    let mut flags = [&mut dead, &mut open, &mut moving];
+    let [mut dead, mut has_blanks, mut moving] = [Lines::splat(simd, 0); 3];
+    let mut flags = [&mut dead, &mut has_blanks, &mut moving];
     sweep::<S, false, false>(simd, &mut bands, &mut flags);
     sweep::<S, true, false>(simd, &mut bands, &mut flags);
     if is_long {
@@ -122,9 +122,9 @@ fn round<S: Simd>(simd: S, routes: &mut Routes, is_long: bool) -> Verdict {
     sweep::<S, false, true>(simd, &mut bands, &mut flags);
     *routes = bands.map(|[[a, b, c, _], [d, e, f, _]]| [a, b, c, d, e, f]);
     let is_routeless = routes.iter().any(|band| band.iter().fold(0, |all, digits| all | digits) != ALL_DIGITS);
-    let (dead, open, moving) =
-        (dead.simd_eq(0).any_false(), open.simd_eq(0).any_false(), moving.simd_eq(0).any_false());
-    Verdict { dead: dead || is_routeless, open, moving }
+    let (dead, has_blanks, moving) =
+        (dead.simd_eq(0).any_false(), has_blanks.simd_eq(0).any_false(), moving.simd_eq(0).any_false());
+    Verdict { dead: dead || is_routeless, has_blanks, moving }
 }
 
 /// The digits of the six triads of one box.
@@ -179,7 +179,7 @@ fn unplaced<S: Simd>(possible: Lines<S>) -> Lines<S> {
 fn sweep<S: Simd, const PIN: bool, const JUDGE: bool>(
     simd: S,
     bands: &mut [[[Mask; 4]; 2]; 6],
-    [dead, open, moving]: &mut [&mut Lines<S>; 3],
+    [dead, has_blanks, moving]: &mut [&mut Lines<S>; 3],
 ) {
     for (band, stack) in [(0, 3), (0, 4), (1, 3), (0, 5), (1, 4), (2, 3), (1, 5), (2, 4), (2, 5)] {
         let routes = both!(|way| {
@@ -200,7 +200,7 @@ fn sweep<S: Simd, const PIN: bool, const JUDGE: bool>(
         }
         if JUDGE {
             **dead |= !(at_most(1, taken[0]) & at_most(1, taken[1]) & at_most(1, taken[2]));
-            **open |= at_most(0, taken[0].min(taken[1]).min(taken[2]));
+            **has_blanks |= at_most(0, taken[0].min(taken[1]).min(taken[2]));
             **moving |= unplaced(possible) & !unplaced(possible & kept);
         }
         for way in 0..2 {

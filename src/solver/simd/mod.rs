@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! until every lane is idle:
-//!     idle lanes take new puzzles, or else branches of busy lanes      lanes, dock, convert
+//!     idle lanes take new puzzles, or else branches of busy lanes      lanes, staging, convert
 //!     turn the nodes into planes                                       transpose
 //!     narrow all of them with three sweeps of AND and OR               sweep
 //!     turn the planes into nodes                                       transpose
@@ -14,13 +14,13 @@
 
 mod branch;
 mod convert;
-mod dock;
 mod isa;
 mod job;
 mod lanes;
 mod lone;
 mod node;
 mod plane;
+mod staging;
 mod sweep;
 #[cfg(all(test, any(target_arch = "x86_64", target_arch = "aarch64")))]
 mod tests;
@@ -32,17 +32,17 @@ pub use isa::{Isa, UnsupportedIsa};
 use plane::Plane;
 
 use super::Effort;
-use super::feed::Feed;
+use super::queue::Queue;
 use super::report::{Goal, Progress};
 use crate::grid::Grid;
 
-/// Searches every puzzle of `feed` at the native width of `level`.
-pub(super) fn search(level: Level, goal: Goal, feed: &mut dyn Feed) -> Effort {
+/// Searches every puzzle of `queue` at the native width of `level`.
+pub(super) fn search(level: Level, goal: Goal, queue: &mut dyn Queue) -> Effort {
     #[inline(always)]
-    fn native<S: Simd>(simd: S, goal: Goal, feed: &mut dyn Feed) -> Effort {
-        lanes::search::<S::u64s>(simd, goal, feed)
+    fn native<S: Simd>(simd: S, goal: Goal, queue: &mut dyn Queue) -> Effort {
+        lanes::search::<S::u64s>(simd, goal, queue)
     }
-    dispatch!(level, simd => native(simd, goal, feed))
+    dispatch!(level, simd => native(simd, goal, queue))
 }
 
 /// Searches a puzzle whose clues do not clash as one lane would. Returns whether it finished, or else lost patience.

@@ -1,7 +1,7 @@
 //! A search node, and how the sliced code finds its way around one.
 
 use super::plane::{Plane, three};
-use super::transpose::Sheet;
+use super::transpose::BitMatrix;
 
 /// Everything that is known at one point of a search: 324 bits, a word for each band.
 ///
@@ -31,10 +31,10 @@ pub(super) type Node = [u64; 6];
 pub(super) struct Band<'a, V>(&'a mut [[V; 6]]);
 
 impl<'a, V: Plane> Band<'a, V> {
-    /// The horizontal and the vertical band of box number `index`, in a sheet of planes.
+    /// The horizontal and the vertical band of box number `index`, in a matrix of planes.
     #[inline(always)]
-    pub fn crossing_at(sheet: &'a mut Sheet<V>, index: usize) -> [Band<'a, V>; 2] {
-        let (horizontal, vertical) = sheet.0.split_at_mut(3);
+    pub fn crossing_at(matrix: &'a mut BitMatrix<V>, index: usize) -> [Band<'a, V>; 2] {
+        let (horizontal, vertical) = matrix.0.split_at_mut(3);
         [Band(&mut horizontal[index / 3].as_chunks_mut().0[..9]), Band(&mut vertical[index % 3].as_chunks_mut().0[..9])]
     }
 
@@ -55,9 +55,9 @@ impl<'a, V: Plane> Band<'a, V> {
 
 /// The lanes in which some digit has no route through some band.
 #[inline(always)]
-pub(super) fn routeless<V: Plane>(sheet: &Sheet<V>) -> V {
-    let mut routed = !V::repeat(sheet.simd(), 0);
-    for band in &sheet.0 {
+pub(super) fn routeless<V: Plane>(matrix: &BitMatrix<V>) -> V {
+    let mut routed = !V::repeat(matrix.simd(), 0);
+    for band in &matrix.0 {
         for &[a, b, c, d, e, f] in &band.as_chunks().0[..9] {
             routed &= a | b | c | d | e | f;
         }

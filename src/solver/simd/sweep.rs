@@ -1,8 +1,8 @@
 //! Propagation: straight-line logic that narrows every lane's node at once.
 //!
 //! A sweep visits the nine boxes. In a box, a digit has three row triads and three column triads, and may take a cell
-//! when both of the cell's triads are open to it. A visit reads the triads from the routes, applies the rules below,
-//! and drops the routes through each triad that it closes. Routes being whole permutations, that last step is the
+//! when both of the cell's triads are possible for it. A visit reads the triads from the routes, applies the rules below,
+//! and drops the routes through each triad that is lost. Routes being whole permutations, that last step is the
 //! locked-candidates rule, and it finds the hidden singles of rows and columns for free.
 //!
 //! 1. A digit *confined* to one row triad and one column triad takes the cell where they cross.
@@ -16,7 +16,7 @@ use std::hint::black_box;
 
 use super::node::{Band, routeless};
 use super::plane::{Plane, Tally, all, any, both, kernel, others, several, three};
-use super::transpose::Sheet;
+use super::transpose::BitMatrix;
 
 /// How many sweeps a round has.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -33,8 +33,8 @@ pub(super) enum Round {
 pub(super) struct Verdict<V> {
     /// The node has no solution.
     pub dead: V,
-    /// Some cell is not yet taken.
-    pub open: V,
+    /// Some cell is still blank.
+    pub has_blanks: V,
     /// The last sweep placed a digit, so another round is likely to pay better than a guess.
     pub moving: V,
 }
@@ -72,20 +72,20 @@ impl<V: Plane> Sweeper<V> {
         Sweeper { possible: [[none; 2]; 9], elsewhere: [[none; 2]; 9], free: [[none; 3]; 2], pinning: [[none; 3]; 2] }
     }
 
-    /// Runs one round of sweeps over a sheet of planes.
+    /// Runs one round of sweeps over a matrix of planes.
     #[inline(always)]
-    pub fn propagate(&mut self, sheet: &mut Sheet<V>, round: Round) -> Verdict<V> {
-        let none = V::repeat(sheet.simd(), 0);
-        let mut verdict = Verdict { dead: none, open: none, moving: none };
-        self.sweep::<false, false>(sheet, &mut verdict);
+    pub fn propagate(&mut self, matrix: &mut BitMatrix<V>, round: Round) -> Verdict<V> {
+        let none = V::repeat(matrix.simd(), 0);
+        let mut verdict = Verdict { dead: none, has_blanks: none, moving: none };
+        self.sweep::<false, false>(matrix, &mut verdict);
         if round >= Round::Usual {
-            self.sweep::<true, false>(sheet, &mut verdict);
+            self.sweep::<true, false>(matrix, &mut verdict);
         }
         if round == Round::Long {
-            self.sweep::<false, false>(sheet, &mut verdict);
+            self.sweep::<false, false>(matrix, &mut verdict);
         }
-        self.sweep::<false, true>(sheet, &mut verdict);
-        verdict.dead |= routeless(sheet);
+        self.sweep::<false, true>(matrix, &mut verdict);
+        verdict.dead |= routeless(matrix);
         if round == Round::Short {
             verdict.moving = none;
         }
@@ -94,12 +94,12 @@ impl<V: Plane> Sweeper<V> {
 
     /// `PIN` applies rule 4. `JUDGE` fills in the verdict, which only the last sweep need do.
     #[inline(never)]
-    fn sweep<const PIN: bool, const JUDGE: bool>(&mut self, sheet: &mut Sheet<V>, verdict: &mut Verdict<V>) {
-        kernel!(sheet.simd(), {
+    fn sweep<const PIN: bool, const JUDGE: bool>(&mut self, matrix: &mut BitMatrix<V>, verdict: &mut Verdict<V>) {
+        kernel!(matrix.simd(), {
             for index in 0..9 {
-                let mut bands = Band::crossing_at(sheet, index);
-                let open = self.read_and_take_cells::<JUDGE>(&bands, verdict);
-                self.evict_from_full_triads(&open);
+                let mut bands = Band::crossing_at(matrix, index);
+                let blank = self.read_and_take_cells::<JUDGE>(&bands, verdict);
+                self.evict_from_full_triads(&blank);
                 if PIN {
                     self.find_pinning_cells(verdict);
                 }
@@ -122,10 +122,10 @@ impl<V: Plane> Sweeper<V> {
         });
     }
 
-    /// Rule 1. Returns the cells that stay open. Two digits that take the same cell kill the node.
+    /// Rule 1. Returns the cells that stay blank. Two digits that take the same cell kill the node.
     #[inline(always)]
     fn read_and_take_cells<const JUDGE: bool>(&mut self, bands: &[Band<V>; 2], verdict: &mut Verdict<V>) -> Cells<V> {
-        let mut open = [[!verdict.dead.cleared(); 3]; 3];
+        let mut blank = [[!verdict.dead.cleared(); 3]; 3];
         let mut alive = !verdict.dead;
         for digit in digits() {
             let [rows, columns] = both!(|axis| {
@@ -135,27 +135,27 @@ impl<V: Plane> Sweeper<V> {
             });
             for row in 0..3 {
                 for column in 0..3 {
-                    let leaves_open = rows[row] | columns[column];
+                    let leaves_blank = rows[row] | columns[column];
                     if JUDGE {
-                        alive &= open[row][column] | leaves_open;
+                        alive &= blank[row][column] | leaves_blank;
                     }
-                    open[row][column] &= leaves_open;
+                    blank[row][column] &= leaves_blank;
                 }
             }
         }
         if JUDGE {
             verdict.dead = !alive;
-            verdict.open |= any(three!(|row| any(open[row])));
+            verdict.has_blanks |= any(three!(|row| any(blank[row])));
         }
-        open
+        blank
     }
 
     /// Rule 2: a triad has room while at most two digits are confined to it.
     #[inline(always)]
-    fn evict_from_full_triads(&mut self, open: &Cells<V>) {
+    fn evict_from_full_triads(&mut self, blank: &Cells<V>) {
         self.free = both!(|axis| three!(|line| {
             let has_room = tally(&self.elsewhere, axis, line).at_least_seven();
-            three!(|across| has_room & cell(open, axis, line, across))
+            three!(|across| has_room & cell(blank, axis, line, across))
         }));
     }
 
@@ -181,8 +181,8 @@ impl<V: Plane> Sweeper<V> {
             verdict.dead |= !all(filled);
         }
         self.pinning = both!(|axis| three!(|line| {
-            let roomy = tally(&self.possible, axis, line).at_least_four();
-            three!(|across| !(roomy & cell(&crowded, axis, line, across)))
+            let has_spare = tally(&self.possible, axis, line).at_least_four();
+            three!(|across| !(has_spare & cell(&crowded, axis, line, across)))
         }));
     }
 

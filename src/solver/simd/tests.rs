@@ -2,24 +2,24 @@ use fearless_simd::{Level, Simd, dispatch, u64x2, u64x8};
 
 use super::lanes;
 use super::plane::Plane;
-use super::transpose::Sheet;
+use super::transpose::BitMatrix;
 use crate::random::Random;
-use crate::solver::feed::{Pool, Tap};
+use crate::solver::queue::{SharedSlice, Worker};
 use crate::{Generator, Grid, Isa, Outcome, Solver};
 
 fn check_transpose<V: Plane>(simd: V::Simd) {
     let mut random = Random::new(1, 0);
     let lanes: Vec<[u64; 6]> = (0..V::LANES).map(|_| [(); 6].map(|()| random.next())).collect();
-    let mut sheet = Sheet::<V>::new(simd);
-    lanes.iter().enumerate().for_each(|(lane, words)| sheet.set_lane(lane, words));
-    sheet.transpose();
+    let mut matrix = BitMatrix::<V>::new(simd);
+    lanes.iter().enumerate().for_each(|(lane, words)| matrix.set_lane(lane, words));
+    matrix.transpose();
     for (lane, words) in lanes.iter().enumerate() {
         for (word, bit) in (0..6 * 64).map(|index| (index / 64, index % 64)) {
-            assert_eq!(sheet.0[word][bit].parts()[lane / 64] >> (lane % 64) & 1, words[word] >> bit & 1);
+            assert_eq!(matrix.0[word][bit].parts()[lane / 64] >> (lane % 64) & 1, words[word] >> bit & 1);
         }
     }
-    sheet.transpose();
-    assert!(lanes.iter().enumerate().all(|(lane, words)| sheet.lane(lane) == *words));
+    matrix.transpose();
+    assert!(lanes.iter().enumerate().all(|(lane, words)| matrix.lane(lane) == *words));
 }
 
 #[test]
@@ -48,8 +48,8 @@ fn five_hundred_and_twelve_lanes_give_the_same_outcomes() {
     let (expected, goal) = (Solver::new().solve_all(&puzzles), Solver::new().solving());
     for size in [1, 511, 512, 513, 1100] {
         let mut outcomes = vec![Outcome::GaveUp; size];
-        let pool = Pool::new(&puzzles[..size], &mut outcomes, usize::MAX);
-        let effort = lanes::search::<u64x8<_>>(simd, goal, &mut Tap::new(&pool, goal, Solver::new().setup));
+        let shared = SharedSlice::new(&puzzles[..size], &mut outcomes, usize::MAX);
+        let effort = lanes::search::<u64x8<_>>(simd, goal, &mut Worker::new(&shared, goal, Solver::new().setup));
         assert_eq!(effort.lane_rounds, 512 * effort.rounds);
         assert_eq!(outcomes, expected[..size]);
     }

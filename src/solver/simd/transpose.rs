@@ -5,18 +5,18 @@ use super::plane::{Plane, kernel};
 /// Six 64-bit words for every lane, in one of two forms.
 ///
 /// ```text
-/// by lane:   sheet[word][lane % 64]   part lane / 64   holds that lane's word
-/// by plane:  sheet[word][bit]         is the plane of that bit of that word
+/// by lane:   matrix[word][lane % 64]   part lane / 64   holds that lane's word
+/// by plane:  matrix[word][bit]         is the plane of that bit of that word
 /// ```
 #[derive(Clone)]
-pub(super) struct Sheet<V>(pub [Block<V>; 6]);
+pub(super) struct BitMatrix<V>(pub [Block<V>; 6]);
 
 /// 64 vectors, and two to spare so that the words of one lane do not compete for one set of the cache.
 type Block<V> = [V; 66];
 
-impl<V: Plane> Sheet<V> {
-    pub fn new(simd: V::Simd) -> Sheet<V> {
-        Sheet([[V::repeat(simd, 0); 66]; 6])
+impl<V: Plane> BitMatrix<V> {
+    pub fn new(simd: V::Simd) -> BitMatrix<V> {
+        BitMatrix([[V::repeat(simd, 0); 66]; 6])
     }
 
     #[inline(always)]

@@ -8,7 +8,7 @@ use fearless_simd::{Simd, dispatch};
 
 use super::Isa;
 use super::sweep::{Round, Sweeper};
-use super::transpose::Sheet;
+use super::transpose::BitMatrix;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Kernel {
@@ -16,16 +16,16 @@ pub enum Kernel {
     Transpose,
 }
 
-/// Runs a kernel on a blank sheet. Kernels do not branch, so what the sheet holds makes no difference.
+/// Runs a kernel on a blank matrix. Kernels do not branch, so what the matrix holds makes no difference.
 pub fn repeat(kernel: Kernel, isa: Isa, times: u64) {
     #[inline(always)]
     fn run<S: Simd>(simd: S, kernel: Kernel, times: u64) {
-        let mut sheet = Sheet::<S::u64s>::new(simd);
+        let mut matrix = BitMatrix::<S::u64s>::new(simd);
         let mut sweeper = Sweeper::new(simd);
         for _ in 0..times {
             match kernel {
-                Kernel::Sweeps => drop(black_box(sweeper.propagate(black_box(&mut sheet), Round::Usual))),
-                Kernel::Transpose => black_box(&mut sheet).transpose(),
+                Kernel::Sweeps => drop(black_box(sweeper.propagate(black_box(&mut matrix), Round::Usual))),
+                Kernel::Transpose => black_box(&mut matrix).transpose(),
             }
         }
     }

@@ -8,7 +8,7 @@ use crate::vector::{BOX_OF_LANE, Boxes, along, both, repeated, unless};
 /// For each axis, one digit in one box, or nothing.
 pub(super) type Choice<S> = [Boxes<S>; 2];
 
-/// A digit with two routes, if there is one, in the band with the fewest open triads.
+/// A digit with two routes, if there is one, in the band with the fewest possible triads.
 #[inline(always)]
 pub(super) fn tightest<S: Simd>(simd: S, node: &Node<S>) -> Choice<S> {
     let options = both!(|axis| {

@@ -21,15 +21,15 @@ pub(super) enum Verdict {
 pub(super) fn propagate<S: Simd>(node: &mut Node<S>) -> Verdict {
     let mut unsettled = both!(|axis| repeated(node[axis]));
     loop {
-        let (before, is_cell_empty);
-        (*node, is_cell_empty) = pass(*node, unsettled);
+        let (before, has_dead_cell);
+        (*node, has_dead_cell) = pass(*node, unsettled);
         (before, unsettled) = (unsettled, both!(|axis| repeated(node[axis])));
-        if !is_empty(homeless(*node) | is_cell_empty) {
+        if !is_empty(homeless(*node) | has_dead_cell) {
             return Verdict::Dead;
         }
         if is_empty(unsettled[ROWS] | unsettled[COLUMNS]) {
-            // Nine digits that leave no cell empty have one each.
-            return if is_empty(has_empty_cell(*node)) { Verdict::Solved } else { Verdict::Dead };
+            // Nine digits that leave no cell dead have one each.
+            return if is_empty(dead_cells(*node)) { Verdict::Solved } else { Verdict::Dead };
         }
         if is_empty((before[ROWS] ^ unsettled[ROWS]) | (before[COLUMNS] ^ unsettled[COLUMNS])) {
             return Verdict::Stalled;
@@ -37,25 +37,25 @@ pub(super) fn propagate<S: Simd>(node: &mut Node<S>) -> Verdict {
     }
 }
 
-/// Applies each rule once. Also returns the boxes that had an empty cell.
+/// Applies each rule once. Also returns the boxes that had a cell without a candidate.
 #[inline(always)]
 fn pass<S: Simd>(node: Node<S>, loose: [Boxes<S>; 2]) -> (Node<S>, Boxes<S>) {
     let placed = !(loose[ROWS] | loose[COLUMNS]);
-    let open = three!(|row| three!(|column| {
+    let available = three!(|row| three!(|column| {
         let cell = node[ROWS][row] & node[COLUMNS][column];
         unless(cell & placed, cell)
     }));
-    let single = three!(|row| three!(|column| unless(without_lowest(open[row][column]), open[row][column])));
+    let single = three!(|row| three!(|column| unless(without_lowest(available[row][column]), available[row][column])));
     let narrowed = both!(|axis| {
         let pinned_elsewhere = others(three!(|line| in_triad(&single, axis, line)));
         let triads = three!(|line| {
             let confined = node[axis][line] & !loose[axis];
-            let free = unless(without_lowest(without_lowest(confined)), in_triad(&open, axis, line));
+            let free = unless(without_lowest(without_lowest(confined)), in_triad(&available, axis, line));
             (confined | free) & !pinned_elsewhere[line]
         });
         keep_routes(triads, axis)
     });
-    (narrowed, has_empty_cell(node))
+    (narrowed, dead_cells(node))
 }
 
 /// The digits of the three cells of a triad.
@@ -67,7 +67,7 @@ fn in_triad<S: Simd>(cells: &[[Boxes<S>; 3]; 3], axis: usize, line: usize) -> Bo
 
 /// Something in each box that has a cell without a candidate.
 #[inline(always)]
-fn has_empty_cell<S: Simd>(node: Node<S>) -> Boxes<S> {
+fn dead_cells<S: Simd>(node: Node<S>) -> Boxes<S> {
     let [a, b, c] = three!(|row| {
         let [a, b, c] = three!(|column| node[ROWS][row] & node[COLUMNS][column]);
         a.min(b).min(c)

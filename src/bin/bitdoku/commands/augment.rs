@@ -89,10 +89,10 @@ impl Augment {
             let copies = job.rows.start.saturating_sub(start)..self.copies.min(job.rows.end - start);
             match solution {
                 Ok(solution) => {
-                    augment([job.batch.puzzles()[index as usize], solution], self.seed.seed, job.first + index, copies)
-                        .for_each(|[puzzle, solution]| {
-                            rows.push((index as usize, Pair::new(Some(puzzle), Some(solution))))
-                        })
+                    let pair = [job.batch.puzzles()[index as usize], solution];
+                    for [puzzle, solution] in augment(pair, self.seed.seed, job.first + index, copies) {
+                        rows.push((index as usize, Pair::new(Some(puzzle), Some(solution))));
+                    }
                 }
                 Err(finding) => problems.extend(copies.contains(&0).then_some((record.line, finding))),
             }

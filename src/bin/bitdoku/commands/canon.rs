@@ -21,13 +21,11 @@ impl Canon {
     pub fn run(self, console: &mut Console) -> Result<Finish> {
         let tally = self.stream.transform::<Form>(None, None, console, |batch, encoder, tally| {
             let forms: Vec<_> = batch.puzzles().par_iter().with_min_len(64).map(Grid::canonical).collect();
-            (0..forms.len())
-                .filter(|&index| forms[index].is_err())
-                .for_each(|index| tally.add(Status::Invalid, batch, index));
-            encoder.encode_for(
-                batch,
-                batch.records().zip(forms).map(|(record, form)| Form { record, form: form.ok() }).enumerate(),
-            )
+            for index in (0..forms.len()).filter(|&index| forms[index].is_err()) {
+                tally.add(Status::Invalid, batch, index);
+            }
+            let rows = batch.records().zip(forms).map(|(record, form)| Form { record, form: form.ok() });
+            encoder.encode_for(batch, rows.enumerate())
         })?;
         Ok(Finish::with_findings(tally.of(&[Status::Invalid])))
     }

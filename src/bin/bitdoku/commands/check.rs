@@ -3,16 +3,13 @@ use std::path::PathBuf;
 use anyhow::Result;
 use bitdoku::audit::{Audit, check};
 use clap::Args;
-use serde::Serialize;
-use serde_json::json;
 
 use super::Finish;
-use crate::console::{Console, MOST_MESSAGES, grouped};
+use crate::console::{Console, MOST_MESSAGES};
 use crate::input::{self, Inputs};
 use crate::keep::Keeper;
 use crate::output::{Output, OutputArg, refuse_inputs_as_reports};
-use crate::render::bar;
-use crate::render::table::Table;
+use crate::render::check::{Offender, Report};
 
 /// Check that every puzzle is unique and every label right
 #[derive(Args)]
@@ -31,13 +28,6 @@ pub struct Check {
     output: OutputArg,
     #[command(flatten)]
     inputs: Inputs,
-}
-
-#[derive(Serialize)]
-struct Offender {
-    file: String,
-    line: u64,
-    cause: String,
 }
 
 impl Check {
@@ -68,52 +58,10 @@ impl Check {
             })?;
         }
         console.settle();
-        output.write(if self.json {
-            self.as_json(&audit, &offenders)
-        } else {
-            self.as_text(&audit, &offenders, found)
-        })?;
+        let report = Report::new(&audit, self.minimal, offenders);
+        output.write(if self.json { serde_json::to_string_pretty(&report)? + "\n" } else { report.text(found) })?;
         Output::finish_together([keeper.map(Keeper::into_output), Some(output)])?;
         console.summarise([]);
         Ok(Finish::with_findings(found))
     }
-
-    fn counts(&self, audit: &Audit) -> Vec<(&'static str, u64)> {
-        let Audit { puzzles, unique, multiple, unsolvable, invalid, labels, wrong_labels, not_minimal, .. } = *audit;
-        let statuses = [("unique", unique), ("multiple", multiple), ("unsolvable", unsolvable), ("invalid", invalid)];
-        let labels = [("labels", labels), ("wrong labels", wrong_labels)];
-        [("puzzles", puzzles)]
-            .into_iter()
-            .chain(statuses)
-            .chain(labels)
-            .chain(self.minimal.then_some(("not minimal", not_minimal)))
-            .collect()
-    }
-
-    fn as_json(&self, audit: &Audit, offenders: &[Offender]) -> String {
-        let clues: serde_json::Map<_, _> =
-            histogram(audit).map(|(clues, count)| (clues.to_string(), count.into())).collect();
-        let mut report = json!({ "clues": clues, "offenders": offenders });
-        self.counts(audit).into_iter().for_each(|(name, count)| report[name.replace(' ', "_")] = count.into());
-        format!("{report:#}\n")
-    }
-
-    fn as_text(&self, audit: &Audit, offenders: &[Offender], found: u64) -> String {
-        let mut text: String =
-            self.counts(audit).iter().map(|(name, count)| format!("{name:<12} {:>13}\n", grouped(*count))).collect();
-        let mut table = Table::new(2, ["clues", "puzzles"]);
-        let tallest = histogram(audit).map(|(_, count)| count).max().unwrap_or(1);
-        histogram(audit).for_each(|(clues, count)| table.push([format!("{clues:>5}"), bar(count, tallest)]));
-        text += &format!("\n{}\n", table.text());
-        text += &match offenders.len() as u64 {
-            0 => "No findings.\n".to_owned(),
-            shown if shown == found => "Findings:\n".to_owned(),
-            shown => format!("The first {shown} of {} findings:\n", grouped(found)),
-        };
-        offenders.iter().fold(text, |text, Offender { file, line, cause }| format!("{text}{file}:{line}: {cause}\n"))
-    }
-}
-
-fn histogram(audit: &Audit) -> impl Iterator<Item = (usize, u64)> {
-    audit.clues.iter().copied().enumerate().filter(|&(_, count)| count > 0)
 }

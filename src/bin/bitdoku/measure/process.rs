@@ -27,7 +27,7 @@ pub fn run(command: &mut Command, puzzles: &[Grid], patience: Duration) -> io::R
     input.rewind()?;
     command.stdin(input).stdout(output.try_clone()?).stderr(errors.try_clone()?);
 
-    let warden = appoint_warden(command)?;
+    let watchdog = start_watchdog(command)?;
     let start = Instant::now();
     let mut child = command.spawn()?;
     let ending = loop {
@@ -41,7 +41,7 @@ pub fn run(command: &mut Command, puzzles: &[Grid], patience: Duration) -> io::R
     let time = start.elapsed();
     child.kill()?;
     child.wait()?;
-    warden.map(|mut warden| warden.wait()).transpose()?;
+    watchdog.map(|mut watchdog| watchdog.wait()).transpose()?;
     let Some(status) = ending else { return Ok(None) };
 
     let mut tail = Vec::new();
@@ -55,20 +55,20 @@ pub fn run(command: &mut Command, puzzles: &[Grid], patience: Duration) -> io::R
 /// Starts a shell that kills `command` and all its children once its input closes: when it is waited for, or when this
 /// process ends in any way. Killing `command` alone would leave a pipeline running, to spoil the later timings.
 #[cfg(unix)]
-fn appoint_warden(command: &mut Command) -> io::Result<Option<Child>> {
+fn start_watchdog(command: &mut Command) -> io::Result<Option<Child>> {
     use std::os::unix::process::CommandExt;
 
     let mut shell = Command::new("sh");
     shell.args(["-c", "echo; read _; kill -KILL 0"]);
-    let mut warden =
+    let mut watchdog =
         shell.stdin(std::process::Stdio::piped()).stdout(std::process::Stdio::piped()).process_group(0).spawn()?;
     // Its own start must not be timed.
-    warden.stdout.as_mut().map(|ready| ready.read_exact(&mut [0])).transpose()?;
-    command.process_group(warden.id().cast_signed());
-    Ok(Some(warden))
+    watchdog.stdout.as_mut().map(|ready| ready.read_exact(&mut [0])).transpose()?;
+    command.process_group(watchdog.id().cast_signed());
+    Ok(Some(watchdog))
 }
 
 #[cfg(not(unix))]
-fn appoint_warden(_: &mut Command) -> io::Result<Option<Child>> {
+fn start_watchdog(_: &mut Command) -> io::Result<Option<Child>> {
     Ok(None)
 }

@@ -3,6 +3,7 @@
 pub mod bench;
 pub mod board;
 mod charts;
+pub mod check;
 pub mod page;
 pub mod playback;
 pub mod profile;

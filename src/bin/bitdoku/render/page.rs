@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use bitdoku::{Grid, Reason, Step};
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::json;
 
 use super::playback::{Playback, Trace};
 
@@ -19,7 +20,8 @@ pub fn page(title: &str, body: &str) -> String {
 
 /// The page that plays `traces` side by side.
 pub fn replay(name: &str, puzzle: Grid, traces: &[Trace]) -> String {
-    let data = json!({ "puzzle": puzzle.to_string(), "traces": traces.iter().map(|trace| encode(puzzle, trace)).collect::<Value>() });
+    let encoded: Vec<EncodedTrace> = traces.iter().map(|trace| encode(puzzle, trace)).collect();
+    let data = json!({ "puzzle": puzzle.to_string(), "traces": encoded });
     let scripts = [include_str!("search.js"), include_str!("replay.js")].concat();
     let notice = match traces.iter().any(|trace| trace.has_several_solutions) {
         true => "<p id=\"notice\">This puzzle has several solutions, so the engines may end on different grids.</p>\n",
@@ -30,21 +32,46 @@ pub fn replay(name: &str, puzzle: Grid, traces: &[Trace]) -> String {
 }
 
 /// Long traces repeat a few hundred distinct steps, so each is listed once and then referred to by number.
-fn encode(puzzle: Grid, trace: &Trace) -> Value {
+#[derive(Serialize)]
+struct EncodedTrace {
+    engine: &'static str,
+    distinct: Vec<EncodedStep>,
+    steps: Vec<usize>,
+    cut: bool,
+    ending: String,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+enum EncodedStep {
+    Guess { cell: usize, digit: u8, words: String },
+    Single { cell: usize, digit: u8, words: String },
+    Backtrack { words: String },
+    Solution { words: String },
+}
+
+impl EncodedStep {
+    fn new(step: Step, words: String) -> EncodedStep {
+        match step {
+            Step::Place(cell, digit, Reason::Guess) => {
+                EncodedStep::Guess { cell: cell.index(), digit: digit.get(), words }
+            }
+            Step::Place(cell, digit, _) => EncodedStep::Single { cell: cell.index(), digit: digit.get(), words },
+            Step::Backtrack => EncodedStep::Backtrack { words },
+            _ => EncodedStep::Solution { words },
+        }
+    }
+}
+
+fn encode(puzzle: Grid, trace: &Trace) -> EncodedTrace {
     let mut board = Playback::new(puzzle);
     let (mut numbers, mut distinct, mut steps) = (HashMap::new(), Vec::new(), Vec::new());
     for &step in &trace.steps {
-        steps.push(*numbers.entry(board.apply(step)).or_insert_with_key(|words| {
-            distinct.push(match step {
-                Step::Place(cell, digit, reason) => {
-                    let kind = if reason == Reason::Guess { "guess" } else { "single" };
-                    json!({ "kind": kind, "cell": cell.index(), "digit": digit.get(), "words": words })
-                }
-                Step::Backtrack => json!({ "kind": "backtrack", "words": words }),
-                _ => json!({ "kind": "solution", "words": words }),
-            });
+        let number = numbers.entry(board.apply(step)).or_insert_with_key(|words| {
+            distinct.push(EncodedStep::new(step, words.clone()));
             distinct.len() - 1
-        }));
+        });
+        steps.push(*number);
     }
-    json!({ "engine": trace.engine.name(), "distinct": distinct, "steps": steps, "cut": trace.is_cut, "ending": trace.ending() })
+    EncodedTrace { engine: trace.engine.name(), distinct, steps, cut: trace.is_cut, ending: trace.ending() }
 }

@@ -64,9 +64,9 @@ impl Playback {
 
     /// A board with `solution` filled in.
     pub fn solved(puzzle: Grid, solution: &Grid) -> Playback {
-        let hidden = Cell::all().filter(|&cell| puzzle.get(cell).is_none());
+        let blank = Cell::all().filter(|&cell| puzzle.get(cell).is_none());
         Playback {
-            trail: hidden.filter_map(|cell| Some((cell, solution.get(cell)?, Origin::Deduced))).collect(),
+            trail: blank.filter_map(|cell| Some((cell, solution.get(cell)?, Origin::Deduced))).collect(),
             ..Playback::new(puzzle)
         }
     }

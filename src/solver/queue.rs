@@ -10,7 +10,7 @@ use crate::bulk::lock;
 use crate::grid::Grid;
 
 /// An engine's source of puzzles. Each has a ticket, and its report may come back in any order.
-pub(crate) trait Feed {
+pub(crate) trait Queue {
     /// Up to `most` more puzzles, and the ticket of the first. None are left when the slice is empty.
     fn take(&mut self, most: usize) -> (usize, &[Grid]);
     fn deliver(&mut self, ticket: usize, report: Report, solution: Option<&Grid>);
@@ -23,16 +23,16 @@ pub(crate) trait Feed {
 }
 
 /// The puzzles that no thread has taken yet, and the slots for their answers.
-pub(super) struct Pool<'a, T> {
+pub(super) struct SharedSlice<'a, T> {
     rest: Mutex<(&'a [Grid], &'a mut [T])>,
     fair_share: usize,
     /// If the puzzles are the parts of one count, the solutions that all threads have found so far.
     pub total: Option<AtomicU64>,
 }
 
-impl<'a, T> Pool<'a, T> {
-    pub fn new(puzzles: &'a [Grid], answers: &'a mut [T], fair_share: usize) -> Pool<'a, T> {
-        Pool { rest: Mutex::new((puzzles, answers)), fair_share, total: None }
+impl<'a, T> SharedSlice<'a, T> {
+    pub fn new(puzzles: &'a [Grid], answers: &'a mut [T], fair_share: usize) -> SharedSlice<'a, T> {
+        SharedSlice { rest: Mutex::new((puzzles, answers)), fair_share, total: None }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -53,18 +53,18 @@ impl<'a, T> Pool<'a, T> {
 /// The most puzzles taken at once. A ticket is `GROUP * group + position`.
 pub(super) const GROUP: usize = 512;
 
-/// One thread's feed from a pool.
-pub(super) struct Tap<'a, 'p, T> {
-    pool: &'p Pool<'a, T>,
+/// One thread's access to a shared slice.
+pub(super) struct Worker<'a, 'p, T> {
+    shared: &'p SharedSlice<'a, T>,
     goal: Goal,
     setup: Setup,
     groups: Vec<(&'a [Grid], &'a mut [T])>,
     pub effort: Effort,
 }
 
-impl<'a, 'p, T> Tap<'a, 'p, T> {
-    pub fn new(pool: &'p Pool<'a, T>, goal: Goal, setup: Setup) -> Self {
-        Tap { pool, goal, setup, groups: Vec::new(), effort: Effort::default() }
+impl<'a, 'p, T> Worker<'a, 'p, T> {
+    pub fn new(shared: &'p SharedSlice<'a, T>, goal: Goal, setup: Setup) -> Self {
+        Worker { shared, goal, setup, groups: Vec::new(), effort: Effort::default() }
     }
 
     fn count(&mut self, report: Report) {
@@ -73,9 +73,9 @@ impl<'a, 'p, T> Tap<'a, 'p, T> {
     }
 }
 
-impl<T: Answer> Feed for Tap<'_, '_, T> {
+impl<T: Answer> Queue for Worker<'_, '_, T> {
     fn take(&mut self, most: usize) -> (usize, &[Grid]) {
-        let (puzzles, answers) = self.pool.take(most.min(GROUP));
+        let (puzzles, answers) = self.shared.take(most.min(GROUP));
         let first_ticket = self.groups.len() * GROUP;
         if !puzzles.is_empty() {
             self.groups.push((puzzles, answers));
@@ -98,10 +98,13 @@ impl<T: Answer> Feed for Tap<'_, '_, T> {
 
     fn has_enough(&mut self, more_solutions: usize) -> bool {
         let more = more_solutions as u64;
-        self.pool.total.as_ref().is_some_and(|total| total.fetch_add(more, Ordering::Relaxed) + more >= self.goal.limit)
+        self.shared
+            .total
+            .as_ref()
+            .is_some_and(|total| total.fetch_add(more, Ordering::Relaxed) + more >= self.goal.limit)
     }
 
     fn fair_share(&self) -> usize {
-        self.pool.fair_share
+        self.shared.fair_share
     }
 }

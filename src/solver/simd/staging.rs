@@ -1,34 +1,34 @@
 //! The way in and out of the lanes.
 //!
-//! Puzzles arrive a sheet at a time, and get their first round right there. An easy one leaves again without ever
-//! having a lane; the rest wait as nodes. Solutions from the lanes gather until they fill a sheet.
+//! Puzzles arrive a whole vector of lanes at a time, and get their first round right there. An easy one leaves again without ever
+//! having a lane; the rest wait as nodes. Solutions from the lanes gather until they fill a vector too.
 
 use super::convert::{clues_to_nodes, nodes_to_solutions, pack, unpack};
 use super::node::Node;
 use super::plane::{Plane, each_lane, kernel};
 use super::sweep::{Round, Sweeper};
-use super::transpose::Sheet;
+use super::transpose::BitMatrix;
 use crate::grid::Grid;
 use crate::solver::Effort;
-use crate::solver::feed::Feed;
+use crate::solver::queue::Queue;
 use crate::solver::report::{Goal, Report};
 
 const UNGUESSED: Report = Report { solutions: 1, guesses: 0 };
 
-pub(super) struct Dock<'a, V> {
-    pub feed: &'a mut dyn Feed,
+pub(super) struct Staging<'a, V> {
+    pub queue: &'a mut dyn Queue,
     goal: Goal,
     pub sweeper: Sweeper<V>,
     pub effort: Effort,
     /// Nodes by lane, of which the `waiting` lanes have not started. Lane 0 has the ticket `first_ticket`.
-    arrivals: Sheet<V>,
+    arrivals: BitMatrix<V>,
     waiting: Vec<usize>,
     first_ticket: usize,
     /// Solved nodes by lane, and the lane, ticket and report of each.
-    departures: Sheet<V>,
+    departures: BitMatrix<V>,
     departing: Vec<Departure>,
     /// Grids on their way in or out: packed, and unpacked.
-    grids: Sheet<V>,
+    grids: BitMatrix<V>,
     solutions: Vec<Grid>,
 }
 
@@ -38,20 +38,20 @@ struct Departure {
     report: Report,
 }
 
-impl<'a, V: Plane> Dock<'a, V> {
+impl<'a, V: Plane> Staging<'a, V> {
     #[inline(always)]
-    pub fn new(simd: V::Simd, goal: Goal, feed: &'a mut dyn Feed) -> Dock<'a, V> {
-        Dock {
-            feed,
+    pub fn new(simd: V::Simd, goal: Goal, queue: &'a mut dyn Queue) -> Staging<'a, V> {
+        Staging {
+            queue,
             goal,
             sweeper: Sweeper::new(simd),
             effort: Effort::default(),
-            arrivals: Sheet::new(simd),
+            arrivals: BitMatrix::new(simd),
             waiting: Vec::with_capacity(V::LANES),
             first_ticket: 0,
-            departures: Sheet::new(simd),
+            departures: BitMatrix::new(simd),
             departing: Vec::with_capacity(2 * V::LANES),
-            grids: Sheet::new(simd),
+            grids: BitMatrix::new(simd),
             solutions: Vec::new(),
         }
     }
@@ -71,11 +71,11 @@ impl<'a, V: Plane> Dock<'a, V> {
         Some((self.first_ticket + lane, self.arrivals.lane(lane)))
     }
 
-    /// Takes a sheet of puzzles from the feed, and settles those that one round can. Returns whether any came.
+    /// Takes a matrix of puzzles from the queue, and settles those that one round can. Returns whether any came.
     #[inline(never)]
     fn load(&mut self) -> bool {
         kernel!(self.grids.simd(), {
-            let (first_ticket, puzzles) = self.feed.take(V::LANES);
+            let (first_ticket, puzzles) = self.queue.take(V::LANES);
             if puzzles.is_empty() {
                 return false;
             }
@@ -92,10 +92,10 @@ impl<'a, V: Plane> Dock<'a, V> {
             let verdict = self.sweeper.propagate(&mut self.arrivals, Round::Long);
             self.count_round(present.count());
             let alive = present & !verdict.dead;
-            each_lane!(lane in clashing => self.feed.hand_back(first_ticket + lane));
-            each_lane!(lane in present & !(alive | clashing) => self.feed.deliver(first_ticket + lane, Report::default(), None));
-            each_lane!(lane in alive & verdict.open => self.waiting.push(lane));
-            self.dispatch_arrivals(alive & !verdict.open);
+            each_lane!(lane in clashing => self.queue.hand_back(first_ticket + lane));
+            each_lane!(lane in present & !(alive | clashing) => self.queue.deliver(first_ticket + lane, Report::default(), None));
+            each_lane!(lane in alive & verdict.has_blanks => self.waiting.push(lane));
+            self.dispatch_arrivals(alive & !verdict.has_blanks);
             true
         })
     }
@@ -124,7 +124,7 @@ impl<'a, V: Plane> Dock<'a, V> {
     #[inline(always)]
     pub fn deliver(&mut self, ticket: usize, report: Report, first: &Node) {
         if !self.goal.wants_solution || report.solutions == 0 {
-            return self.feed.deliver(ticket, report, None);
+            return self.queue.deliver(ticket, report, None);
         }
         let lane = self.departing.len();
         self.departures.set_lane(lane, first);
@@ -157,7 +157,7 @@ impl<'a, V: Plane> Dock<'a, V> {
             unpack(self.grids.lane(departure.lane), solution);
         }
         for (Departure { ticket, report, .. }, solution) in departing.zip(&self.solutions) {
-            self.feed.deliver(ticket, report, Some(solution));
+            self.queue.deliver(ticket, report, Some(solution));
         }
     }
 }
