@@ -5,9 +5,14 @@
 //! before it knew better: it starts again on the largest part of its tree that has given no solution.
 
 /// Guesses without a solution, after which conflicts steer a search. Weighing them costs more than it saves before then.
-const STEER_AFTER: u64 = 1000;
+const STEER_AFTER: u64 = unless_testing(1000);
 /// Steered guesses before the first restart. Each later try gets half as many again, so that one of them finishes.
-const FIRST_TRY: u64 = 1000;
+const FIRST_TRY: u64 = unless_testing(1000);
+
+/// Unit tests have almost no patience, so that ordinary puzzles take the rare paths.
+pub(super) const fn unless_testing(guesses: u64) -> u64 {
+    if cfg!(test) { 2 } else { guesses }
+}
 
 /// How the search below a node ended.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,5 +53,25 @@ impl Patience {
             self.restart_at = guesses + self.next_try;
         }
         is_due
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{Count, Engine, Generator, Solver, enumerate};
+
+    #[test]
+    fn no_restart_loses_or_repeats_a_solution() {
+        let mut puzzles = Generator::new(5).select(Some(30..=30), None).unwrap().generate(150).unwrap();
+        for (index, puzzle) in puzzles.iter_mut().enumerate() {
+            puzzle.0[..index % 12].fill(0);
+        }
+        let expected = Solver::new().engine(Engine::Slow).count_all(&puzzles, u64::MAX);
+        assert!(expected.iter().filter(|&&count| count != Count::Exactly(1)).count() > 30);
+        for engine in [Engine::Fast, Engine::Solo] {
+            assert_eq!(Solver::new().engine(engine).count_all(&puzzles, 100_000), expected, "{engine}");
+        }
+        let totals = enumerate(&puzzles, u64::MAX).flatten().filter_map(|listing| listing.total);
+        assert_eq!(totals.collect::<Vec<_>>(), expected);
     }
 }

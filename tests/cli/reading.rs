@@ -166,3 +166,16 @@ fn a_puzzle_may_be_an_argument() {
     assert_eq!(pipe(&format!("canon {A}"), "").out, pipe("canon", A2).out);
     pipe(&format!("solve {}", &A[1..]), "").exits(1).says(&["80 cells found"]);
 }
+
+#[test]
+fn nothing_stands_in_for_the_puzzle() {
+    let rows = |rows: &[Value]| rows.iter().map(|row| format!("{row}\n")).collect::<String>();
+    let two_in_one = rows(&[json!({ "puzzle": A }), json!({ "puzzle": [A, A2] })]);
+    assert_eq!(pipe("solve", two_in_one).says(&[":2: 2 puzzles in one record"]).out, lines(&[SA, "invalid"]));
+    let prompts = [A, A, SA].map(|grid| json!({ "prompt": format!("Look at {grid}") }));
+    assert_eq!(pipe("solve", rows(&prompts)).says(&[":3: the puzzle is missing"]).out, lines(&[SA, SA, "invalid"]));
+    let working = json!({ "x": null, "y": format!("From {A} I get {SA}") });
+    for ambiguous in [format!("x,y\n,{SA}\n,{SA}\n"), rows(&[working.clone(), working])] {
+        pipe("solve", ambiguous).exits(2).says(&["more than one column could be the puzzle"]);
+    }
+}

@@ -211,3 +211,16 @@ fn a_search_that_loses_patience_keeps_its_count_and_its_answer() {
         }
     }
 }
+
+/// Guesses are exact, unlike times, so they can show that a rule or a heuristic has been lost.
+#[test]
+fn each_engine_keeps_within_its_budget_of_guesses() {
+    let puzzles: Vec<Grid> = include_str!("../../datasets/hard.txt").lines().map(grid).collect();
+    for (engine, budget) in [(Engine::Fast, 31_000), (Engine::Solo, 8_800), (Engine::Simd, 8_800)] {
+        let solver = Solver::new().engine(engine).max_guesses(1000);
+        let guesses = solver.solve_all_with_effort(&puzzles).1.guesses;
+        assert!((5000..budget).contains(&guesses), "{engine} made {guesses} guesses");
+    }
+    let needs_restarts = grid(".93.8......893...............9...............7.6.4..9........8......4.3..........");
+    assert_eq!(Solver::new().engine(Engine::Fast).max_guesses(10_000).solve(&needs_restarts), Outcome::Unsolvable);
+}

@@ -16,14 +16,14 @@ use pass::{Verdict, propagate};
 pub(super) use walk::Walk;
 
 use super::fast;
-use super::patience::Flow;
+use super::patience::{Flow, unless_testing};
 use super::report::{Goal, Progress, Report};
 use crate::grid::{Clash, Grid};
 use crate::vector::{is_empty, kernel};
 
 /// Guesses without a solution, after which `fast` takes over: it learns where branches die, as a fixed rule cannot.
 /// The hardest puzzles known take a few hundred.
-const PATIENCE: u64 = 4000;
+const PATIENCE: u64 = unless_testing(4000);
 
 /// Adds to `progress`, which may have guesses already. Writing in place spares an easy puzzle two copies of its grid.
 #[inline]
