@@ -63,9 +63,13 @@ impl Grid {
     /// The 81 cells as ASCII, with dots for blank cells: what [`Display`](fmt::Display) prints, without allocating.
     #[inline]
     pub fn to_ascii(&self) -> [u8; 81] {
-        let mut text = self.0;
-        for byte in &mut text {
-            *byte = if *byte == 0 { b'.' } else { b'0' + *byte };
+        let spell = |digit: u8| if digit == 0 { b'.' } else { b'0' + digit };
+        let mut text = [spell(self.0[80]); 81];
+        // Sixteen cells at a time, or the compiler leaves a fifth of them to a scalar loop.
+        for (bytes, cells) in text.as_chunks_mut::<16>().0.iter_mut().zip(self.0.as_chunks::<16>().0) {
+            for i in 0..16 {
+                bytes[i] = spell(cells[i]);
+            }
         }
         text
     }

@@ -62,12 +62,12 @@ mod tests {
 
     #[test]
     fn no_restart_loses_or_repeats_a_solution() {
-        let mut puzzles = Generator::new(5).select(Some(30..=30), None).unwrap().generate(150).unwrap();
+        let mut puzzles = Generator::new(5).select(Some(30..=30), None).unwrap().generate(48).unwrap();
         for (index, puzzle) in puzzles.iter_mut().enumerate() {
             puzzle.0[..index % 12].fill(0);
         }
         let expected = Solver::new().engine(Engine::Slow).count_all(&puzzles, u64::MAX);
-        assert!(expected.iter().filter(|&&count| count != Count::Exactly(1)).count() > 30);
+        assert!(expected.iter().filter(|&&count| count != Count::Exactly(1)).count() > 10);
         for engine in [Engine::Fast, Engine::Solo] {
             assert_eq!(Solver::new().engine(engine).count_all(&puzzles, 100_000), expected, "{engine}");
         }

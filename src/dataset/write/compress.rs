@@ -2,8 +2,8 @@
 
 use std::io;
 
-use zlib_rs::{DeflateConfig, ReturnCode, Strategy};
-use zstd::zstd_safe::CParameter;
+use libdeflater::CompressionLvl;
+use zstd::zstd_safe::{CParameter, ParamSwitch};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Codec {
@@ -16,20 +16,12 @@ impl Codec {
     pub fn compress(self, text: &[u8], is_digits: bool) -> io::Result<Vec<u8>> {
         match self {
             Codec::Gzip => {
-                /// The largest window, plus 16 for a gzip wrapper.
-                const GZIP_WINDOW: i32 = 15 + 16;
-                let strategy = if is_digits { Strategy::HuffmanOnly } else { Strategy::Default };
-                let config = DeflateConfig {
-                    level: 2,
-                    window_bits: GZIP_WINDOW,
-                    strategy,
-                    mem_level: 9,
-                    ..DeflateConfig::default()
-                };
-                let mut packed = vec![0; zlib_rs::compress_bound(text.len()) + 32];
-                let (written, code) = zlib_rs::compress_slice(&mut packed, text, config);
-                let length = (code == ReturnCode::Ok).then_some(written.len());
-                packed.truncate(length.ok_or_else(|| io::Error::other(format!("gzip failed: {code:?}")))?);
+                // Its quickest search is quicker than zlib's Huffman coding with none.
+                let level = CompressionLvl::new(1).unwrap_or_default();
+                let mut compressor = libdeflater::Compressor::new(level);
+                let mut packed = vec![0; compressor.gzip_compress_bound(text.len())];
+                let length = compressor.gzip_compress(text, &mut packed).map_err(io::Error::other)?;
+                packed.truncate(length);
                 Ok(packed)
             }
             Codec::Zstd => {
@@ -38,6 +30,9 @@ impl Codec {
                 if is_digits {
                     compressor.set_parameter(CParameter::HashLog(6))?;
                     compressor.set_parameter(CParameter::MinMatch(7))?;
+                    // Long strides between tries would otherwise turn the entropy coding off.
+                    compressor.set_parameter(CParameter::TargetLength(16))?;
+                    compressor.set_parameter(CParameter::LiteralCompressionMode(ParamSwitch::Enable))?;
                 }
                 compressor.compress(text)
             }

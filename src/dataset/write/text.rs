@@ -7,10 +7,7 @@ use super::row::{Format, Row, Value};
 pub(super) fn push_bare(text: &mut Vec<u8>, value: &Value) {
     match value {
         Value::Null => {}
-        // Straight into place, which is quicker than copying `to_ascii`.
-        Value::Grid(grid) => {
-            text.extend(grid.digits().iter().map(|&digit| if digit == 0 { b'.' } else { b'0' + digit }))
-        }
+        Value::Grid(grid) => text.extend_from_slice(&grid.to_ascii()),
         Value::Text(words) => text.extend_from_slice(words.as_bytes()),
         Value::Integer(number) => text.extend_from_slice(itoa::Buffer::new().format(*number).as_bytes()),
         Value::Boolean(truth) => text.extend_from_slice(if *truth { b"true" } else { b"false" }),
