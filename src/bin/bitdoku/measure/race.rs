@@ -49,8 +49,11 @@ impl Race<'_> {
             if round > FEWEST_ROUNDS && start.elapsed() > self.budget {
                 break;
             }
-            let grids = filled_out(timed, round);
+            let (grids, rehearsal) = (filled_out(timed, round), filled_out(timed, MOST_ROUNDS + round));
             for (contender, row) in contenders.iter_mut().zip(&mut rows).filter(|(_, row)| row.wrong.is_none()) {
+                if !self.setting.whole_process && is_brief(row) {
+                    contender.pass(&rehearsal[..row.grids], truth.first(row.grids), false)?;
+                }
                 let pass = contender.pass(&grids[..row.grids], truth.first(row.grids), false)?;
                 self.note_mistakes(row, &pass, &grids, timed.len());
                 record(row, &pass);
@@ -155,6 +158,12 @@ fn fit(
         }
         count = ((count as f64 * room.min(8.0)).ceil() as usize).min(available);
     }
+}
+
+/// Whether a pass is so short that the caches which the contender before it left cold would show in its time.
+fn is_brief(row: &Row) -> bool {
+    const BRIEF_NANOSECONDS: f64 = 50e6;
+    row.samples.last().is_some_and(|time| time * (row.grids as f64) < BRIEF_NANOSECONDS)
 }
 
 fn record(row: &mut Row, pass: &Pass) {
