@@ -1,6 +1,5 @@
 //! Puzzles made to order: a seeded series of tries, of which those that fit are kept.
 
-use std::iter::successors;
 use std::ops::{Range, RangeInclusive};
 
 use super::dig::{Draft, dig};
@@ -20,8 +19,8 @@ const MOST_CLUES_BEYOND_LAST_CELLS: usize = 77;
 /// Each of the 27 units has only one last cell.
 const FEWEST_CLUES_FOR_LAST_CELLS: usize = 81 - 27;
 
-/// Blocks of tries grow, so that a few puzzles come soon and many fill the lanes.
-const BLOCK_SIZES: RangeInclusive<u64> = 64..=2048;
+/// Fewer tries would cost nearly as much, and more would not fill the lanes any better.
+const BLOCK_SIZES: RangeInclusive<u64> = 128..=2048;
 
 /// Why puzzles could not be made to order.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -118,10 +117,23 @@ fn require(condition: bool, reason: &'static str) -> Result<(), Unmet> {
     if condition { Ok(()) } else { Err(Unmet::Impossible(reason)) }
 }
 
-/// Why the endless series of tries was left.
-enum End<E> {
-    Enough,
-    Failed(E),
+/// How far a series of tries has come.
+#[derive(Default)]
+struct Progress {
+    found: u64,
+    tried: u64,
+    misses_in_a_row: u64,
+}
+
+impl Progress {
+    /// The blocks of tries that are likely to make up `count`. With more in hand, threads would work past the end.
+    fn plan(&self, count: u64) -> impl Iterator<Item = Range<u64>> + use<> {
+        let tries_per_puzzle = (self.tried + 1) as f64 / (self.found + 1) as f64;
+        let tries = (((count - self.found) as f64 * tries_per_puzzle) as u64).max(*BLOCK_SIZES.start());
+        let (size, end) =
+            ((tries / 16).clamp(*BLOCK_SIZES.start(), *BLOCK_SIZES.end()), self.tried.saturating_add(tries));
+        (self.tried..end).step_by(size as usize).map(move |start| start..end.min(start.saturating_add(size)))
+    }
 }
 
 impl Selection {
@@ -156,32 +168,39 @@ impl Selection {
         count: u64,
         mut visit: impl FnMut(&[Grid], u64) -> Result<(), E> + Send,
     ) -> Result<(), E> {
-        let next_block = |last: &Range<u64>| Some(last.end..last.end + last.end.min(*BLOCK_SIZES.end()));
-        let blocks = successors(Some(0..*BLOCK_SIZES.start()), next_block);
-        let (mut found, mut tried, mut misses) = (0, 0, 0);
-        let take = |block: Vec<Option<Grid>>| {
-            let mut puzzles = Vec::new();
-            for attempt in block {
-                if found == count || misses >= self.tries {
-                    break;
-                }
-                (tried, found) = (tried + 1, found + u64::from(attempt.is_some()));
-                misses = if attempt.is_some() { 0 } else { misses + 1 };
-                puzzles.extend(attempt);
+        let mut progress = Progress::default();
+        while progress.found < count {
+            let blocks = progress.plan(count);
+            // An error of `None` only leaves the rest of the blocks undone.
+            let take = |block| {
+                visit(&self.take(block, count, &mut progress), progress.tried).map_err(Some)?;
+                if progress.found == count || progress.misses_in_a_row >= self.tries { Err(None) } else { Ok(()) }
+            };
+            if let Err(Some(error)) = pipeline(blocks, |numbers| self.attempt(numbers), take) {
+                return Err(error);
             }
-            visit(&puzzles, tried).map_err(End::Failed)?;
-            if found == count {
-                Err(End::Enough)
-            } else if misses >= self.tries {
-                Err(End::Failed(Unmet::Rare { tries: self.tries, found }.into()))
-            } else {
-                Ok(())
+            if progress.misses_in_a_row >= self.tries {
+                return Err(Unmet::Rare { tries: self.tries, found: progress.found }.into());
             }
-        };
-        match pipeline(blocks, |numbers| self.attempt(numbers), take) {
-            Err(End::Failed(error)) => Err(error),
-            Ok(()) | Err(End::Enough) => Ok(()),
         }
+        Ok(())
+    }
+
+    /// The puzzles of a block, as far as the `count` or the limit on tries.
+    fn take(&self, block: Vec<Option<Grid>>, count: u64, progress: &mut Progress) -> Vec<Grid> {
+        let mut puzzles = Vec::new();
+        for attempt in block {
+            if progress.found == count || progress.misses_in_a_row >= self.tries {
+                break;
+            }
+            progress.tried += 1;
+            progress.misses_in_a_row += 1;
+            if let Some(puzzle) = attempt {
+                puzzles.push(puzzle);
+                (progress.found, progress.misses_in_a_row) = (progress.found + 1, 0);
+            }
+        }
+        puzzles
     }
 
     /// The puzzle of each try, if it fits.
