@@ -7,7 +7,7 @@ Wherever a function takes `puzzles`, they may be
 - a single puzzle: one string, or an array of shape (81,) or (9, 9).
 
 Grids come back in the same form, and other results as an array with a value for each puzzle, or as one value.
-A damaged, null or out-of-range puzzle is invalid in its own row. Among `solutions`, zeros or a null mean no label.
+A damaged, null or out-of-range puzzle is invalid in its own row. Among `solutions`, zeros mean no label.
 Calls release the GIL, use all cores unless `threads` says otherwise, stop on Ctrl-C, and work after a fork.
 """
 

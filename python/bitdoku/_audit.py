@@ -12,24 +12,30 @@ from ._forms import NO_ROWS, form_of, labels_of, predictions_of
 
 @dataclass(frozen=True, eq=False)
 class Checked:
-    """What `check` returns."""
+    """What `check` returns. It is true only if there is no finding.
+
+    ok: whether each has no finding: the records that `check --keep` writes.
+    status: one of "unique", "multiple", "unsolvable" and "invalid", for each.
+    wrong_label: whether each is solvable, and has a label that is no solution.
+    not_minimal: whether each has a spare clue, or `None` if that was not checked.
+    findings: the index and the cause of every finding.
+    """
 
     ok: Any
-    """Whether each has no finding: the records that `check --keep` writes."""
     status: Any
-    """One of "unique", "multiple", "unsolvable" and "invalid", for each."""
     wrong_label: Any
-    """Whether each is solvable, and has a label that is no solution."""
     not_minimal: Any
-    """Whether each has a spare clue, or `None` if that was not checked."""
     findings: list[tuple[int, str]]
-    """The index and the cause of every finding."""
+
+    def __bool__(self) -> bool:
+        return not self.findings
 
 
 def check(puzzles: Any, solutions: Any = None, *, minimal: bool = False, threads: int | None = None) -> Checked:
     """Checks that each puzzle has one solution, that its label is right and, with `minimal`, that no clue is spare."""
     form = form_of(puzzles)
-    verdicts, findings = _native.check(form.cells, labels_of(solutions, form), minimal, thread_count(threads))
+    labels = labels_of(solutions, form, null=_native.INVALID)
+    verdicts, findings = _native.check(form.cells, labels, minimal, thread_count(threads))
     status, wrong_label, not_minimal = STATUSES[verdicts[:, 0]], verdicts[:, 1] == 1, verdicts[:, 2] == 1
     ok = (status == "unique") & ~wrong_label & ~not_minimal
     return Checked(
@@ -55,6 +61,8 @@ def dedupe(
     if by not in ("puzzle", "solution"):
         raise ValueError(f'by must be "puzzle" or "solution", not {by!r}')
     form, others = form_of(puzzles), form_of(NO_ROWS if against is None else against)
+    if isinstance(against, str) and (others.cells == _native.INVALID).all():
+        raise ValueError(f"against takes puzzles, and {against!r} is none; for a file, pass bitdoku.read(path)")
     keep, invalid, ignored = _native.dedupe(
         (form.cells, labels_of(solutions, form)),
         (others.cells, labels_of(against_solutions, others)),
@@ -69,24 +77,26 @@ def dedupe(
 
 @dataclass(frozen=True, eq=False)
 class Scores:
-    """What `score` returns. Each field has shape (N,), or (N, k) for k samples of each puzzle."""
+    """What `score` returns. Each field has shape (N,), or (N, k) for k samples of each puzzle.
+
+    scored: false where the puzzle has no solution or a wrong label. Its other fields are then zero.
+    solved: whether the prediction is a solution, even one other than the label.
+    found: whether there was a grid to score. If not, every cell is wrong.
+    right_cells: the cells that are right, clues included.
+    right_blank_cells: the right cells among the puzzle's blanks.
+    blank_cells: the puzzle's blanks.
+    violations: the digits that repeat an earlier one, summed over the rows, columns and boxes.
+    changed_clues: the clues that the prediction has replaced or left out.
+    """
 
     scored: Any
-    """False where the puzzle has no solution or a wrong label. Its other fields are then zero."""
     solved: Any
-    """Whether the prediction is a solution, even one other than the label."""
     found: Any
-    """Whether there was a grid to score. If not, every cell is wrong."""
     right_cells: Any
-    """The cells that are right, clues included."""
     right_blank_cells: Any
-    """The right cells among the puzzle's blanks."""
     blank_cells: Any
-    """The puzzle's blanks."""
     violations: Any
-    """The digits that repeat an earlier one, summed over the rows, columns and boxes."""
     changed_clues: Any
-    """The clues that the prediction has replaced or left out."""
 
 
 def score(puzzles: Any, predictions: Any, solutions: Any = None, *, threads: int | None = None) -> Scores:

@@ -21,12 +21,14 @@ def canonical(puzzles: Any, *, threads: int | None = None) -> Any:
 
 @dataclass(frozen=True, eq=False)
 class Transforms:
-    """The symmetry of each of the M rows that `augment` made. Indexing picks some of them."""
+    """The symmetry of each of the M rows that `augment` made. Indexing picks some of them.
+
+    cells: (M, 81): the cell of the original that each cell comes from.
+    digits: (M, 10): what each digit becomes. 0 stays 0.
+    """
 
     cells: Cells
-    """(M, 81): the cell of the original that each cell comes from."""
     digits: Cells
-    """(M, 10): what each digit becomes. 0 stays 0."""
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -43,6 +45,7 @@ class Transforms:
         copies = len(self) // max(len(form.cells), 1)
         if copies * len(form.cells) != len(self) or len(form.cells) > len(self):
             raise ValueError(f"there are {len(self)} transforms but {len(form.cells)} grids")
+        warn("rows that are no grid", [f"row {index}" for index in np.flatnonzero((form.cells > 9).all(axis=1))])
         moved = np.take_along_axis(form.cells.repeat(copies, axis=0), self.cells, axis=1)
         images = np.where(moved <= 9, np.take_along_axis(self.digits, moved % 10, axis=1), np.uint8(_native.INVALID))
         return form.restore(images, as_many=copies > 1)

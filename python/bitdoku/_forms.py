@@ -36,24 +36,24 @@ class Form:
         return values.item() if self.is_single else values
 
 
-def form_of(puzzles: Any, null: int = _native.INVALID) -> Form:
+def form_of(puzzles: Any, noun: str = "puzzle", null: int = _native.INVALID) -> Form:
     """`null` fills the row of a null among strings."""
     if isinstance(puzzles, np.ndarray) and puzzles.dtype.kind in "iu":
         return _of_array(puzzles)
     if isinstance(puzzles, str):
-        return Form(_native.parse([puzzles], null), True, True, list)
+        return Form(_native.parse([puzzles], noun, null), True, True, list)
     if _is_nested(puzzles):
         form = _of_array(np.asarray(puzzles))
         return Form(form.cells, form.is_single, False, lambda grids: form.wrap(grids).tolist())
     strings, wrap = _items_of(puzzles)
-    return Form(_native.parse(strings, null), False, True, wrap)
+    return Form(_native.parse(strings, noun, null), False, True, wrap)
 
 
-def labels_of(solutions: Any, puzzles: Form) -> Cells:
-    """A row for each of the puzzles, with zeros where it has no label, or else no rows at all."""
+def labels_of(solutions: Any, puzzles: Form, null: int = 0) -> Cells:
+    """A row for each of the puzzles, or else no rows at all. Zeros mean no label."""
     if solutions is None:
         return NO_ROWS
-    labels = form_of(solutions, null=0).cells
+    labels = form_of(solutions, "solution", null).cells
     if len(labels) != len(puzzles.cells):
         raise ValueError(f"there are {len(puzzles.cells)} puzzles but {len(labels)} solutions")
     return labels
@@ -68,17 +68,27 @@ def predictions_of(predictions: Any, threads: int) -> tuple[Cells, tuple[int, ..
     elif predictions.dtype.kind in "UOT":
         predictions = predictions.tolist()
     if isinstance(predictions, list) and not _has_numbers(predictions):
-        if not _is_nested(predictions):
-            return _native.predictions_in(predictions, threads), (len(predictions),)
-        if len({len(samples) for samples in predictions}) > 1 or any(isinstance(one, str) for one in predictions):
-            raise ValueError("each puzzle must have the same number of predictions")
-        texts = [text for samples in predictions for text in samples]
-        return _native.predictions_in(texts, threads), (len(predictions), len(predictions[0]))
+        return _grids_in(np.array(predictions, dtype=object), threads)
     array = np.asanyarray(predictions)
     for grid in _GRID_SHAPES:
         if array.shape[-len(grid) :] == grid:
             return _narrow(array), array.shape[: -len(grid)]
     raise ValueError(f"the shape of the predictions must end in 81 or in 9, 9, not {array.shape}")
+
+
+def _grids_in(texts: NDArray[Any], threads: int) -> tuple[Cells, tuple[int, ...]]:
+    if any(isinstance(item, list | tuple | np.ndarray) for item in texts.flat):
+        raise ValueError("each puzzle must have the same number of predictions")
+    grids = _native.predictions_in(texts.ravel().tolist(), threads)
+    # Texts without any grid may be the cells or the rows of grids.
+    for parts in [*_GRID_SHAPES, (9,)] if (grids == _native.INVALID).all() else []:
+        if texts.shape[-len(parts) :] == parts:
+            lines = texts.reshape(-1, 9, int(np.prod(parts)) // 9)
+            joined: list[object] = ["\n".join(" ".join(map(str, line)) for line in grid) for grid in lines]
+            whole = _native.predictions_in(joined, threads)
+            if (whole != _native.INVALID).any():
+                return whole, texts.shape[: -len(parts)]
+    return grids, texts.shape
 
 
 def _is_nested(items: Any) -> bool:
@@ -89,7 +99,8 @@ def _is_nested(items: Any) -> bool:
 def _has_numbers(items: Any) -> bool:
     while isinstance(items, list | tuple | np.ndarray) and len(items) > 0:
         items = items[0]
-    return isinstance(items, int | np.integer)
+    # A larger number is a grid that was read as one, which is refused as text.
+    return isinstance(items, int | np.integer) and abs(int(items)) < 2**64
 
 
 def _items_of(column: Any) -> tuple[list[object], _Wrap]:

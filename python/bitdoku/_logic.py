@@ -20,16 +20,18 @@ _DIGIT_SETS = (np.arange(512)[:, None] >> np.arange(9) & 1).astype(bool)
 
 @dataclass(frozen=True, eq=False)
 class Ratings:
-    """What `rate` returns."""
+    """What `rate` returns.
+
+    text: what the program prints: "7.2", "9.5+" or a status word.
+    rating: as a float. For "9.5+" it is 9.5, beyond `max_rating` infinity, and NaN unless unique.
+    technique: the hardest technique, or `None` where the rating is not exact.
+    status: one of "unique", "multiple", "unsolvable" and "invalid", for each.
+    """
 
     text: Any
-    """What the program prints: "7.2", "9.5+" or a status word."""
     rating: Any
-    """As a float. For "9.5+" it is 9.5, beyond `max_rating` a tenth more than that, and NaN unless unique."""
     technique: Any
-    """The hardest technique, or `None` where the rating is not exact."""
     status: Any
-    """One of "unique", "multiple", "unsolvable" and "invalid", for each."""
     _puzzles: Cells = field(repr=False)
     _threads: int = field(repr=False)
 
@@ -53,22 +55,24 @@ def rate(puzzles: Any, *, max_rating: float | None = None, threads: int | None =
 
 @dataclass(frozen=True, eq=False)
 class Paths:
-    """The S steps of N paths, end to end. Rows and columns count from 1."""
+    """The S steps of N paths, end to end. Rows and columns count from 1.
+
+    status: (N,): "solved", "step-limit", "stuck", or the puzzle's status word.
+    offsets: (N + 1,): puzzle i has the steps from `offsets[i]` up to `offsets[i + 1]`.
+    technique: (S,): an index of `TECHNIQUES`.
+    rating: (S,).
+    place: (S, 3): the row, column and digit placed, or zeros.
+    remove_offsets: (S + 1,): each step's rows of `remove`, likewise.
+    remove: the row, column and digit of each candidate removed.
+    """
 
     status: NDArray[np.object_]
-    """(N,): "solved", "step-limit", "stuck", or the puzzle's status word."""
     offsets: NDArray[np.int64]
-    """(N + 1,): puzzle i has the steps from `offsets[i]` up to `offsets[i + 1]`."""
     technique: Cells
-    """(S,): an index of `TECHNIQUES`."""
     rating: NDArray[np.float64]
-    """(S,)."""
     place: Cells
-    """(S, 3): the row, column and digit placed, or zeros."""
     remove_offsets: NDArray[np.int64]
-    """(S + 1,): each step's rows of `remove`, likewise."""
     remove: Cells
-    """The row, column and digit of each candidate removed."""
 
 
 def explain(puzzles: Any, *, steps: int | None = None, flat: bool = False, threads: int | None = None) -> Any:

@@ -48,12 +48,14 @@ def _ends(name: str, wanted: Any) -> tuple[Any, Any] | None:
 
 @dataclass(frozen=True, eq=False)
 class Minimized:
-    """What `minimize` returns."""
+    """What `minimize` returns.
+
+    puzzles: in the form that they came in. Where the status is not "unique", an array has `INVALID`, and text `None`.
+    status: one of "unique", "multiple", "unsolvable" and "invalid", for each.
+    """
 
     puzzles: Any
-    """In the form that they came in. Where the status is not "unique", an array has `INVALID`, and text `None`."""
     status: Any
-    """One of "unique", "multiple", "unsolvable" and "invalid", for each."""
 
 
 def minimize(puzzles: Any, *, seed: int = 0, threads: int | None = None) -> Minimized:

@@ -14,10 +14,12 @@ from ._forms import form_of
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Result:
-    """What `solve` returns."""
+    """What `solve` returns.
+
+    solutions: in the form of the puzzles. Where there is no solution, an array has zeros, and text has `None`.
+    """
 
     solutions: Any
-    """In the form of the puzzles. Where there is no solution, an array has zeros, and text has `None`."""
     _codes: Any
 
     @cached_property
@@ -58,16 +60,18 @@ def count(puzzles: Any, *, limit: int = 1_000_000, engine: str = "simd", threads
 
 @dataclass(frozen=True, eq=False)
 class Solutions:
-    """What `enumerate` returns."""
+    """What `enumerate` returns.
+
+    solutions: those of all the puzzles, in order: an array, or a list of strings.
+    index: the puzzle that each solves.
+    counts: how many each puzzle has here. Invalid is -1.
+    cut: whether the limit left some of each puzzle's out.
+    """
 
     solutions: Any
-    """Those of all the puzzles, in order: an array, or a list of strings."""
     index: NDArray[np.intp]
-    """The puzzle that each solves."""
     counts: Any
-    """How many each puzzle has here. Invalid is -1."""
     cut: Any
-    """Whether the limit left some of each puzzle's out."""
 
 
 def enumerate(puzzles: Any, *, limit: int = 1_000_000, threads: int | None = None) -> Solutions:

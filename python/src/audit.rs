@@ -11,9 +11,15 @@ use crate::Complaint;
 use crate::pool::{BATCH, goes_on, in_batches, ranges, run};
 use crate::rows::{Array, INVALID, Input, Row, Vector, array_of, grids, labels_in, row, rows, string_or_null};
 
-pub fn complaint(puzzles: &[Row], index: usize, finding: &Finding) -> Complaint {
-    // The clash in such a row is only that of its stand-in.
-    (index, if Grid::try_from(puzzles[index]).is_ok() { finding.to_string() } else { "not a grid".to_owned() })
+/// The finding for a row that is no grid would only describe its stand-in.
+pub fn complaint(puzzles: &[Row], labels: &[Row], index: usize, finding: &Finding) -> Complaint {
+    let is_no_grid = |rows: &[Row]| Grid::try_from(rows[index]).is_err();
+    let cause = match finding {
+        _ if is_no_grid(puzzles) => "not a grid".to_owned(),
+        Finding::WrongLabel(_) if is_no_grid(labels) => "wrong label: it is missing, or not a grid".to_owned(),
+        _ => finding.to_string(),
+    };
+    (index, cause)
 }
 
 /// For each puzzle its status code, and whether its label is wrong and whether it has a spare clue.
@@ -39,7 +45,7 @@ pub fn check<'py>(
                 Finding::SpareClue(_) => *has_spare_clue = 1,
                 _ => *status = Status::Invalid as u8,
             }
-            complaints.push(complaint(puzzles, start + index, &finding));
+            complaints.push(complaint(puzzles, labels, start + index, &finding));
         }
     }
     Ok((array_of(py, verdicts)?, complaints))
@@ -110,7 +116,7 @@ pub fn score<'py>(
         let marks = score_all(&grids(&puzzles[range.clone()]), &labels_in(labels, &range), &predicted);
         let mut complaints = Vec::new();
         for (index, mark) in range.zip(marks.iter().step_by(samples)) {
-            complaints.extend(mark.as_ref().err().map(|finding| complaint(puzzles, index, finding)));
+            complaints.extend(mark.as_ref().err().map(|finding| complaint(puzzles, labels, index, finding)));
         }
         (marks.iter().map(|mark| mark.as_ref().map_or([0; 8], fields)).collect(), complaints)
     })?;

@@ -42,7 +42,7 @@ fn originals(puzzles: &[Row], labels: &[Row], range: Range<usize>) -> (Vec<Origi
             Err(_) if has_label => [None; 2],
             Err(_) => [puzzle, Some(Grid::EMPTY)],
         });
-        complaints.extend(solution.err().map(|finding| complaint(puzzles, index, &finding)));
+        complaints.extend(solution.err().map(|finding| complaint(puzzles, labels, index, &finding)));
     }
     (originals, complaints)
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use bitdoku::logic::{Explanation, Rater, Rating, Technique, explain_all, mean_guesses};
+use bitdoku::logic::{Explanation, Rated, Rater, Rating, Technique, explain_all, mean_guesses};
 use bitdoku::{Cell, Digit, Grid};
 use numpy::PyArray1;
 use pyo3::prelude::*;
@@ -18,8 +18,16 @@ pub fn rating(value: f64) -> PyResult<Rating> {
     Rating::try_from(value).map_err(refusal)
 }
 
-/// What `rate` prints, the least rating or NaN, the technique and the status.
+/// What `rate` prints, the rating as a float, the technique and the status.
 type Kind = (String, f64, Option<&'static str>, &'static str);
+
+/// A caller's limit must not pass for a rating.
+fn as_float(rated: Rated) -> f64 {
+    match rated {
+        Rated::Beyond(bound) if bound != Rating::NESTED => f64::INFINITY,
+        _ => rated.rating().map_or(f64::NAN, f64::from),
+    }
+}
 
 /// The distinct results, and the index of each puzzle's among them.
 #[pyfunction]
@@ -30,8 +38,12 @@ pub fn rate(puzzles: Input<'_>, max_rating: Option<f64>, threads: usize) -> PyRe
     let (mut kinds, mut known) = (Vec::new(), HashMap::new());
     let indexes = rated.into_iter().flatten().map(|rated| {
         *known.entry(rated).or_insert_with(|| {
-            let (least, technique) = (rated.at_least().map_or(f64::NAN, f64::from), rated.technique());
-            kinds.push((rated.to_string(), least, technique.map(Technique::name), rated.status().name()));
+            kinds.push((
+                rated.to_string(),
+                as_float(rated),
+                rated.technique().map(Technique::name),
+                rated.status().name(),
+            ));
             kinds.len() - 1
         })
     });

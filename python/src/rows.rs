@@ -7,7 +7,7 @@ use numpy::ndarray::Array2;
 use numpy::{Element, PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray2, PyReadwriteArray2, PyUntypedArrayMethods};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{PyFloat, PyList, PyString};
+use pyo3::types::{PyFloat, PyInt, PyList, PyString};
 
 pub type Row = [u8; 81];
 pub type Input<'py> = PyReadonlyArray2<'py, u8>;
@@ -77,10 +77,10 @@ pub fn row(grid: Option<&Grid>) -> Row {
 
 /// An array with a row for each string. A damaged one gets an invalid row, and a null a row of `null`.
 #[pyfunction]
-pub fn parse<'py>(strings: &Bound<'py, PyList>, null: u8) -> PyResult<Array<'py>> {
+pub fn parse<'py>(strings: &Bound<'py, PyList>, noun: &str, null: u8) -> PyResult<Array<'py>> {
     filled(strings.py(), strings.len(), |rows| {
         for (index, (item, cells)) in strings.iter().zip(rows).enumerate() {
-            *cells = match string_or_null(&item, "puzzle", index)? {
+            *cells = match string_or_null(&item, noun, index)? {
                 Some(text) => row(text.to_str().ok().and_then(|text| text.parse().ok()).as_ref()),
                 None => [null; 81],
             };
@@ -97,7 +97,10 @@ pub fn string_or_null<'a, 'py>(
     match item.cast() {
         Ok(text) => Ok(Some(text)),
         Err(_) if is_null(item)? => Ok(None),
-        Err(_) => Err(PyTypeError::new_err(format!("{noun} {index} has type {}, not str", item.get_type().name()?))),
+        Err(_) => {
+            let advice = if item.is_instance_of::<PyInt>() { "; read the column as text, with dtype=str" } else { "" };
+            Err(PyTypeError::new_err(format!("{noun} {index} has type {}, not str{advice}", item.get_type().name()?)))
+        }
     }
 }
 

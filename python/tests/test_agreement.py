@@ -55,7 +55,7 @@ def test_solve_count_and_canonical(run):
 def test_rate(run, limit):
     rated, lines = bitdoku.rate(PUZZLES, max_rating=limit), run(f"rate all.csv -f csv --max-rating {limit or 20}")
     assert (rated.text.tolist(), rated.technique.tolist()) == (column(lines, "rating"), column(lines, "technique"))
-    numbers = [float(text.replace("2.5+", "2.6")) if text[0].isdigit() else np.nan for text in rated.text]
+    numbers = [float(text.replace("2.5+", "inf")) if text[0].isdigit() else np.nan for text in rated.text]
     np.testing.assert_array_equal(rated.rating, numbers)
     np.testing.assert_array_equal(rated.guesses, [float(mean or "nan") for mean in column(lines, "guesses")])
 

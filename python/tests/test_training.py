@@ -109,3 +109,21 @@ def test_no_puzzles_give_empty_results():
     results = [bitdoku.rate(none).rating, bitdoku.check(none).ok, bitdoku.dedupe(none), bitdoku.candidates(none)]
     results += [bitdoku.explain(none, flat=True).place, bitdoku.enumerate(none).index, bitdoku.minimize(none).puzzles]
     assert [len(result) for result in results] == [0] * 7
+
+
+def test_a_grid_split_into_strings_is_one_prediction():
+    rows, cells = [SA[at : at + 9] for at in range(0, 81, 9)], list(SA)
+    for parts in [rows, cells, np.reshape(cells, (9, 9))]:
+        assert bitdoku.score([A, A], [parts, parts]).solved.tolist() == [True, True]
+    assert bitdoku.score([A], [["no idea"] * 9]).found.tolist() == [[False] * 9]
+
+
+def test_slips_are_named():
+    checked = bitdoku.check([A] * 3, [None, SA[:80], SA])
+    assert not checked and checked.findings == [(row, "wrong label: it is missing, or not a grid") for row in range(2)]
+    with pytest.raises(TypeError, match="solution 0 has type int.*dtype=str"):
+        bitdoku.check([A], pd.Series([int(SA)]))
+    with pytest.raises(TypeError, match="prediction 0 has type int.*dtype=str"):
+        bitdoku.score([A], pd.Series([int(SA)]))
+    with pytest.raises(ValueError, match="bitdoku.read"):
+        bitdoku.dedupe([A], against="train.csv")

@@ -51,8 +51,10 @@ pub(super) enum Refusal {
     UnknownColumn { wanted: String, columns: String, flag: &'static str },
     #[error("{flag} cannot apply, since this input has no columns: it is read as {format}")]
     NoColumns { flag: &'static str, format: &'static str },
-    #[error("{flag} takes a column of words or numbers in a table, JSON Lines or Parquet")]
-    NoField { flag: &'static str },
+    #[error("{flag} needs a table, JSON Lines or Parquet, but this input is read as {format}")]
+    NoFields { flag: &'static str, format: &'static str },
+    #[error("{flag} takes strings, numbers or Booleans, which {column} does not hold; convert it to strings")]
+    FieldType { flag: &'static str, column: String },
     #[error("the file can be read in two ways: {0}")]
     AmbiguousLayout(&'static str),
     #[error("the input paused before its layout was clear, and what followed has another; save it to a file first")]

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
+use arrow_array::types::Decimal128Type;
 use arrow_array::{Array, RecordBatch, StructArray, downcast_primitive_array};
 use arrow_schema::DataType;
 use arrow_select::take::take;
@@ -42,10 +43,11 @@ impl Reader {
                 let name = self.plan().columns[index].name.clone().unwrap_or_default();
                 let empty = StructArray::from(RecordBatch::new_empty(Arc::clone(&whole.schema)));
                 let is_plain = member(&empty, &name).and_then(texts).is_some();
-                if is_plain { Ok(Place::Parquet(name)) } else { Err(Refusal::NoField { flag }) }
+                let column = self.plan().columns[index].to_string();
+                if is_plain { Ok(Place::Parquet(name)) } else { Err(Refusal::FieldType { flag, column }) }
             }),
             Keepable::Empty => Ok(Place::Nowhere),
-            Keepable::Nothing => Err(Refusal::NoField { flag }),
+            Keepable::Nothing => Err(Refusal::NoFields { flag, format: self.plan().format }),
         };
         place.map(Field).map_err(|cause| ReadError { name: self.name().to_owned(), cause })
     }
@@ -100,6 +102,7 @@ fn texts(array: &dyn Array) -> Option<Vec<String>> {
         DataType::LargeUtf8 => each(&|row| array.as_string::<i64>().value(row).to_owned()),
         DataType::Utf8View => each(&|row| array.as_string_view().value(row).to_owned()),
         DataType::Boolean => each(&|row| array.as_boolean().value(row).to_string()),
+        DataType::Decimal128(..) => each(&|row| array.as_primitive::<Decimal128Type>().value_as_string(row)),
         DataType::Dictionary(..) => {
             let dictionary = array.as_any_dictionary();
             texts(&take(dictionary.values(), dictionary.keys(), None).ok()?)

@@ -34,14 +34,6 @@ impl Rated {
         }
     }
 
-    /// The lowest rating that the puzzle can have. Unlike the bound, it never passes for a rating within the limit.
-    pub fn at_least(self) -> Option<Rating> {
-        match self {
-            Rated::Beyond(limit) if limit != Rating::NESTED => Some(limit.plus(1)),
-            _ => self.rating(),
-        }
-    }
-
     /// The hardest technique, if that is known.
     pub const fn technique(self) -> Option<Technique> {
         if let Rated::Exactly(_, technique) = self { technique } else { None }

@@ -116,8 +116,8 @@ fn argument_in_words(argument: Argument, chains: &[Vec<Link>]) -> String {
     };
     let (Link { cell, digit, .. }, assumption, conclusion) = (first, statement(first), statement(last));
     match argument {
-        Argument::Cycle => "This loop holds as written or with every link reversed, so no cell that sees a digit both \
-                            placed and denied in it can hold that digit"
+        Argument::Cycle => "This loop holds as written or with every link reversed. So wherever one candidate in it \
+                            rules out the next, one of the two is true, and none that clashes with both can be"
             .to_owned(),
         Argument::SelfDenial => format!("Supposing that {assumption} leads to the opposite"),
         Argument::Contradiction => format!("If {assumption}, then {} both is and is not {}", last.cell, last.digit),
@@ -136,10 +136,25 @@ fn chain_in_words(chain: &[Link]) -> String {
     let mut text = String::from("If");
     for (index, link) in chain.iter().enumerate() {
         text += &format!("{} {}", ["", ", then", ","][index.min(2)], statement(link));
+        let sources = || link.because.iter().map(|&earlier| &chain[earlier]);
+        let mut reasons = Vec::from_iter(link.by.map(|technique| format!("by {technique}")));
+        if index > 0 && link.holds {
+            reasons.push(why_forced(link, sources().chain([link]).map(|link| link.cell).collect()));
+        }
         if index > 0 && (link.because != [index - 1] || link.by.is_some()) {
-            let by = link.by.map_or(String::new(), |technique| format!("by {technique}, "));
-            text += &format!(" ({by}as {})", all(link.because.iter().map(|&earlier| statement(&chain[earlier]))));
+            reasons.push(format!("as {}", all(sources().map(statement))));
+        }
+        if !reasons.is_empty() {
+            text += &format!(" ({})", reasons.join(", "));
         }
     }
     text
+}
+
+/// `cells` are those of the link and of the links that it follows from.
+fn why_forced(link: &Link, cells: CellSet) -> String {
+    match cells.len() {
+        1 => "its last candidate".to_owned(),
+        _ => format!("the last place for {} in {}", link.digit, any(cells.common_units())),
+    }
 }

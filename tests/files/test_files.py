@@ -2,6 +2,7 @@
 
 import datetime
 import decimal
+import json
 import subprocess
 from pathlib import Path
 
@@ -123,3 +124,17 @@ def test_a_parquet_chat_is_read(run, compression):
         pa.table({"messages": [chat(*pair) for pair in PAIRS[:9].values]}), "in.parquet", compression=compression
     )
     assert run("dedupe in.parquet") == PAIRS[:9].to_csv(index=False)
+
+
+@pytest.mark.parametrize(
+    "column, values", [("level", ["easy", "hard"]), ("price", ["1.50", ""]), ("meta.b", ["x"]), ("id", list("0123"))]
+)
+def test_score_groups_by_a_parquet_column_and_writes_typed_marks(run, column, values):
+    pq.write_table(rich_table(4, nested=True), "in.parquet")
+    run("solve in.parquet -o model.txt")
+    report = json.loads(run(f"score in.parquet model.txt --by {column} --json --per-puzzle marks.parquet"))
+    assert [(group["value"], group["right_puzzles"]) for group in report["groups"]] == [
+        (value, 4 // len(values)) for value in values
+    ]
+    assert pl.read_parquet("marks.parquet").select("solved", "right_cells").rows() == [(True, 81)] * 4
+    run("score in.parquet model.txt --by when", status=2)

@@ -169,7 +169,7 @@ impl<W: Write + Seek + Send> Writer<W> {
         if !agrees || !self.can_keep(input) {
             return refuse(format!(
                 "columns can be kept from a table to a table, JSON Lines to JSON Lines, or Parquet to a .parquet file, \
-                 but this input is {kind}, and the output is not the same"
+                 but this input's format is {kind:?}, and the output does not match it"
             ));
         }
         for name in kept::added::<R>().map(|(_, column)| column.kept_name()) {

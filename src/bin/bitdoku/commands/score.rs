@@ -86,7 +86,11 @@ impl Score {
 
 fn format_of(path: &Path) -> Format {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    if name.split('.').skip(1).any(|ending| ending == "jsonl") { Format::Jsonl } else { Format::Csv }
+    if name.split('.').skip(1).any(|ending| ["json", "jsonl", "ndjson"].contains(&ending)) {
+        Format::Jsonl
+    } else {
+        Format::Csv
+    }
 }
 
 struct Marked {
