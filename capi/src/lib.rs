@@ -73,13 +73,18 @@ unsafe fn for_each<T>(
     answer: impl Fn(&[Grid]) -> Vec<T>,
     mut deliver: impl FnMut(usize, Option<T>),
 ) -> Result<i64, i8> {
-    require(!puzzles.is_null() && stride >= 81 && count.checked_mul(stride).is_some_and(|size| size <= isize::MAX as usize))?;
+    require(
+        !puzzles.is_null() && stride >= 81 && count.checked_mul(stride).is_some_and(|size| size <= isize::MAX as usize),
+    )?;
     for first in (0..count).step_by(BATCH) {
         let (mut grids, mut indexes) = (Vec::new(), Vec::new());
         for index in first..count.min(first + BATCH) {
             // SAFETY: the caller promises a puzzle at each of these offsets.
             match unsafe { read(puzzles.add(index * stride)) } {
-                Ok(grid) => { grids.push(grid); indexes.push(index); }
+                Ok(grid) => {
+                    grids.push(grid);
+                    indexes.push(index);
+                }
                 Err(_) => deliver(index, None),
             }
         }
