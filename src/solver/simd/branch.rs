@@ -13,13 +13,12 @@ const ROUTES: u64 = (1 << 54) - 1;
 /// A digit in a band.
 #[derive(Clone, Copy)]
 pub(super) struct Choice {
-    pub band: usize,
     /// Where the digit's routes start in the band's word.
     shift: u32,
 }
 
 impl Choice {
-    /// The word of `self.band` with the digit on its first route, and the word without that route.
+    /// The band's word with the digit on its first route, and the word without that route.
     #[inline(always)]
     pub fn split(self, word: u64) -> [u64; 2] {
         let routes = word & 0o77 << self.shift;
@@ -34,29 +33,29 @@ impl Choice {
     }
 }
 
-/// The unsettled band with the fewest routes, and its word: guesses that stay in one tight band help each other.
+/// The unsettled band with the fewest routes: guesses that stay in one tight band help each other.
 #[inline(always)]
-pub(super) fn tightest_band(node: Node) -> (usize, u64) {
-    let mut best = (u32::MAX, 0, node[0]);
-    for (band, word) in node.into_iter().enumerate() {
-        // A settled band has nine routes, and wraps round to the largest size.
-        let size = word.count_ones().wrapping_sub(10);
+pub(super) fn tightest_band(node: &Node) -> usize {
+    let mut best = u32::MAX;
+    for (band, word) in node.iter().enumerate() {
+        // | size: 29 bits | band: 3 bits |   A settled band has nine routes, and wraps round to the largest size.
+        let rank = word.count_ones().wrapping_sub(10) << 3 | band as u32;
         // A plain `min` is compiled to a slow gather under AVX-512.
-        best = select_unpredictable(size < best.0, (size, band, word), best);
+        best = select_unpredictable(rank < best, rank, best);
     }
-    (best.1, best.2)
+    best as usize % 8
 }
 
 /// The unsettled digit with the fewest routes in a band, if there is one. Every digit must have a route.
 #[inline(always)]
-pub(super) fn tightest_digit(band: usize, word: u64) -> Option<Choice> {
+pub(super) fn tightest_digit(word: u64) -> Option<Choice> {
     // Strip a route from every digit at a time, until some digit that had a choice runs out.
     let mut spare = word & word.wrapping_sub(LOWEST) & ROUTES;
     while spare != 0 {
         let next = without_first_routes(spare);
         let exhausted = digits_with_routes(spare) & !digits_with_routes(next);
         if exhausted != 0 {
-            return Some(Choice { band, shift: exhausted.trailing_zeros() - 5 });
+            return Some(Choice { shift: exhausted.trailing_zeros() - 5 });
         }
         spare = next;
     }

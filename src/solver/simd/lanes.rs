@@ -114,18 +114,18 @@ impl<'a, V: Plane> Lanes<'a, V> {
         if !job.may_guess(self.goal) {
             return self.release(lane);
         }
-        let node = self.nodes.lane(lane);
-        let (band, word) = tightest_band(node);
-        let Some(choice) = tightest_digit(band, word) else { return };
         let slot = *depth * V::LANES + lane;
         if slot >= self.branches.len() {
             self.branches.resize(self.branches.len() + V::LANES, [0; 6]);
         }
+        let branch = &mut self.branches[slot];
+        *branch = self.nodes.lane(lane);
+        let band = tightest_band(branch);
+        let word = self.nodes.word_mut(lane, band);
+        let Some(choice) = tightest_digit(*word) else { return };
+        [*word, branch[band]] = choice.split(*word);
         *depth += 1;
         self.branched.set(lane, true);
-        let branch = &mut self.branches[slot];
-        *branch = node;
-        [*self.nodes.word_mut(lane, choice.band), branch[choice.band]] = choice.split(word);
     }
 
     #[inline(always)]

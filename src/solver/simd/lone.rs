@@ -99,8 +99,8 @@ fn split(routes: &mut Routes) -> Option<Routes> {
     let word =
         |band: &[Mask; 6]| (0..6).fold(0, |word, route| word | SPREAD[usize::from(band[route] & ALL_DIGITS)] << route);
     let node: Node = [0, 1, 2, 3, 4, 5].map(|band| word(&routes[band]));
-    let (band, word) = tightest_band(node);
-    let digit = 1 << tightest_digit(band, word)?.digit();
+    let band = tightest_band(&node);
+    let digit = 1 << tightest_digit(node[band])?.digit();
     let first = routes[band].iter().position(|digits| digits & digit != 0)?;
     let mut other = *routes;
     other[band][first] ^= digit;

@@ -51,12 +51,8 @@ type Cells<V> = [[V; 3]; 3];
 pub(super) struct Sweeper<V> {
     /// For each digit, where it may sit.
     possible: [Triads<V>; 9],
-    /// For each digit and triad, whether the digit may sit in a parallel triad instead. If not, it is confined.
-    elsewhere: [Triads<V>; 9],
-    /// For each triad, its cells that are free to a digit that is not confined to it.
-    free: [Cells<V>; 2],
-    /// For each triad, its cells that pin any candidate of theirs to it.
-    pinning: [Cells<V>; 2],
+    /// For each digit, whether it had several cells, and is now confined to one row.
+    half_placed: [V; 9],
 }
 
 /// The digits, counted in a way that the compiler cannot unroll. Unrolled, the loops spill most of their registers.
@@ -65,11 +61,21 @@ fn digits() -> std::ops::Range<usize> {
     0..black_box(9).min(9)
 }
 
+/// Counts the digits for which `$body` is set.
+macro_rules! tally {
+    (|$digit:ident| $body:expr) => {
+        Tally::of(three!(|group| three!(|member| {
+            let $digit = group * 3 + member;
+            $body
+        })))
+    };
+}
+
 impl<V: Plane> Sweeper<V> {
     #[inline(always)]
     pub fn new(simd: V::Simd) -> Sweeper<V> {
         let none = [V::repeat(simd, 0); 3];
-        Sweeper { possible: [[none; 2]; 9], elsewhere: [[none; 2]; 9], free: [[none; 3]; 2], pinning: [[none; 3]; 2] }
+        Sweeper { possible: [[none; 2]; 9], half_placed: [none[0]; 9] }
     }
 
     /// Runs one round of sweeps over a matrix of planes.
@@ -99,27 +105,43 @@ impl<V: Plane> Sweeper<V> {
             for index in 0..9 {
                 let mut bands = Band::crossing_at(matrix, index);
                 let blank = self.read_and_take_cells::<JUDGE>(&bands, verdict);
-                self.evict_from_full_triads(&blank);
-                if PIN {
-                    self.find_pinning_cells(verdict);
-                }
-                let mut moving = verdict.moving;
-                for digit in digits() {
-                    let [rows_loose, columns_loose] = both!(|axis| {
-                        let mut lost = self.unsupported(digit, axis);
-                        if PIN {
-                            lost = self.or_pinned_elsewhere(digit, axis, lost);
-                        }
-                        bands[axis].turn(digit, lost);
-                        several(three!(|line| self.possible[digit][axis][line] & !lost[line]))
-                    });
-                    if JUDGE {
-                        moving |= self.was_loose(digit) & !(rows_loose | columns_loose);
-                    }
-                }
-                verdict.moving = moving;
+                let crowded = if PIN { Some(self.crowded_cells(verdict)) } else { None };
+                // One axis at a time, what the rules find fits in registers.
+                both!(|axis| self.drop_lost_triads::<JUDGE>(&mut bands[axis], axis, &blank, &crowded, verdict));
             }
         });
+    }
+
+    /// Rules 2 and 3 along one axis, and rule 4 if `crowded` is given.
+    #[inline(always)]
+    fn drop_lost_triads<const JUDGE: bool>(
+        &mut self,
+        band: &mut Band<V>,
+        axis: usize,
+        blank: &Cells<V>,
+        crowded: &Option<Cells<V>>,
+        verdict: &mut Verdict<V>,
+    ) {
+        let free = self.free_cells(blank, axis);
+        let pinning = if let Some(crowded) = crowded { Some(self.pinning_cells(crowded, axis)) } else { None };
+        let mut moving = verdict.moving;
+        for digit in digits() {
+            let possible = self.possible[digit];
+            let mut lost = unsupported(&possible, axis, &free);
+            if let Some(pinning) = &pinning {
+                lost = or_pinned_elsewhere(&possible, axis, pinning, lost);
+            }
+            band.turn(digit, lost);
+            if JUDGE {
+                let is_confined = !several(three!(|line| possible[axis][line] & !lost[line]));
+                if axis == ROWS {
+                    self.half_placed[digit] = is_confined & (several(possible[ROWS]) | several(possible[COLUMNS]));
+                } else {
+                    moving |= is_confined & self.half_placed[digit];
+                }
+            }
+        }
+        verdict.moving = moving;
     }
 
     /// Rule 1. Returns the cells that stay blank. Two digits that take the same cell kill the node.
@@ -128,11 +150,9 @@ impl<V: Plane> Sweeper<V> {
         let mut blank = [[!verdict.dead.cleared(); 3]; 3];
         let mut alive = !verdict.dead;
         for digit in digits() {
-            let [rows, columns] = both!(|axis| {
-                self.possible[digit][axis] = bands[axis].triads(digit);
-                self.elsewhere[digit][axis] = others(self.possible[digit][axis]);
-                self.elsewhere[digit][axis]
-            });
+            let possible = both!(|axis| bands[axis].triads(digit));
+            self.possible[digit] = possible;
+            let [rows, columns] = both!(|axis| others(possible[axis]));
             for row in 0..3 {
                 for column in 0..3 {
                     let leaves_blank = rows[row] | columns[column];
@@ -150,24 +170,19 @@ impl<V: Plane> Sweeper<V> {
         blank
     }
 
-    /// Rule 2: a triad has room while at most two digits are confined to it.
+    /// Rule 2: a triad has room while at most two digits are confined to it. Returns the cells of each triad of `axis`
+    /// that are free to any other digit.
     #[inline(always)]
-    fn evict_from_full_triads(&mut self, blank: &Cells<V>) {
-        self.free = both!(|axis| three!(|line| {
-            let has_room = tally(&self.elsewhere, axis, line).at_least_seven();
+    fn free_cells(&self, blank: &Cells<V>, axis: usize) -> Cells<V> {
+        three!(|line| {
+            let has_room = tally!(|digit| others(self.possible[digit][axis])[line]).at_least_seven();
             three!(|across| has_room & cell(blank, axis, line, across))
-        }));
+        })
     }
 
-    /// Rule 3: the triads that `digit` loses.
+    /// The cells with several candidates. A cell with none kills the node.
     #[inline(always)]
-    fn unsupported(&self, digit: usize, axis: usize) -> [V; 3] {
-        three!(|line| self.elsewhere[digit][axis][line] & !self.reaches(digit, axis, &self.free[axis][line]))
-    }
-
-    /// Rule 4. A cell with no candidate kills the node.
-    #[inline(always)]
-    fn find_pinning_cells(&mut self, verdict: &mut Verdict<V>) {
+    fn crowded_cells(&self, verdict: &mut Verdict<V>) -> Cells<V> {
         let mut crowded = [[verdict.dead.cleared(); 3]; 3];
         for row in 0..3 {
             let mut filled = [verdict.dead.cleared(); 3];
@@ -180,37 +195,36 @@ impl<V: Plane> Sweeper<V> {
             }
             verdict.dead |= !all(filled);
         }
-        self.pinning = both!(|axis| three!(|line| {
-            let has_spare = tally(&self.possible, axis, line).at_least_four();
-            three!(|across| !(has_spare & cell(&crowded, axis, line, across)))
-        }));
+        crowded
     }
 
-    /// Rule 4: adds to `lost` the triads beside one that `digit` is pinned to.
+    /// Rule 4: the cells of each triad of `axis` that pin any candidate of theirs to it.
     #[inline(always)]
-    fn or_pinned_elsewhere(&self, digit: usize, axis: usize, lost: [V; 3]) -> [V; 3] {
-        let possible = self.possible[digit][axis];
-        let pinned = three!(|line| possible[line] & self.reaches(digit, axis, &self.pinning[axis][line]));
-        three!(|line| lost[line] | others(pinned)[line])
-    }
-
-    /// Whether the crossing triads of `digit` reach any of `cells`, which lie along `axis`.
-    #[inline(always)]
-    fn reaches(&self, digit: usize, axis: usize, cells: &[V; 3]) -> V {
-        any(three!(|across| self.possible[digit][1 - axis][across] & cells[across]))
-    }
-
-    /// Whether `digit` had more than one cell when the visit began.
-    #[inline(always)]
-    fn was_loose(&self, digit: usize) -> V {
-        all(self.elsewhere[digit][ROWS]) | all(self.elsewhere[digit][COLUMNS])
+    fn pinning_cells(&self, crowded: &Cells<V>, axis: usize) -> Cells<V> {
+        three!(|line| {
+            let has_spare = tally!(|digit| self.possible[digit][axis][line]).at_least_four();
+            three!(|across| !(has_spare & cell(crowded, axis, line, across)))
+        })
     }
 }
 
-/// Counts the digits that have one triad set.
+/// Rule 3: the triads of `axis` that a digit loses, since it is not confined to them and has no free cell there.
 #[inline(always)]
-fn tally<V: Plane>(digits: &[Triads<V>; 9], axis: usize, line: usize) -> Tally<V> {
-    Tally::of(three!(|group| three!(|member| digits[group * 3 + member][axis][line])))
+fn unsupported<V: Plane>(possible: &Triads<V>, axis: usize, free: &Cells<V>) -> [V; 3] {
+    three!(|line| others(possible[axis])[line] & !reaches(possible, axis, &free[line]))
+}
+
+/// Rule 4: adds to `lost` the triads beside one that a digit is pinned to.
+#[inline(always)]
+fn or_pinned_elsewhere<V: Plane>(possible: &Triads<V>, axis: usize, pinning: &Cells<V>, lost: [V; 3]) -> [V; 3] {
+    let pinned = three!(|line| possible[axis][line] & reaches(possible, axis, &pinning[line]));
+    three!(|line| lost[line] | others(pinned)[line])
+}
+
+/// Whether the crossing triads of a digit reach any of `cells`, which lie along `axis`.
+#[inline(always)]
+fn reaches<V: Plane>(possible: &Triads<V>, axis: usize, cells: &[V; 3]) -> V {
+    any(three!(|across| possible[1 - axis][across] & cells[across]))
 }
 
 /// The cell number `across` of a triad.
