@@ -125,8 +125,8 @@ fn what_cannot_be_written_is_refused_before_the_run() {
     for (command, cause) in [
         ("count in.csv -o out.npy", "holds grids"),
         ("solve in.csv -f jsonl -o out.parquet", "--format jsonl is text"),
-        ("solve in.csv --keep-columns -o out.parquet", "this input is table"),
-        ("solve in.csv --keep-columns -f grid -o out", "this input is table"),
+        ("solve in.csv --keep-columns -o out.parquet", r#"this input's format is "table""#),
+        ("solve in.csv --keep-columns -f grid -o out", r#"this input's format is "table""#),
         ("augment in.csv --keep-columns -o out", "inside text"),
         ("check in.csv -o out.parquet", "this report is text"),
     ] {
