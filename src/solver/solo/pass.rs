@@ -5,10 +5,12 @@
 //! 3. A cell with one candidate pins that digit to both its triads.
 //! 4. A digit loses a triad that lies on none of its routes through the band.
 
+use std::hint::black_box;
+
 use fearless_simd::prelude::*;
 
 use super::node::{Node, homeless, keep_routes};
-use crate::vector::{Boxes, COLUMNS, ROWS, both, is_empty, others, repeated, three, unless, without_lowest};
+use crate::vector::{Boxes, COLUMNS, ROWS, both, is_empty, others, repeated, three, unless};
 
 pub(super) enum Verdict {
     Dead,
@@ -20,9 +22,11 @@ pub(super) enum Verdict {
 #[inline(always)]
 pub(super) fn propagate<S: Simd>(node: &mut Node<S>) -> Verdict {
     let mut unsettled = both!(|axis| repeated(node[axis]));
+    // Under AVX-512, an optimiser that can see this constant trades the tests that use it for slower ones.
+    let ones = Boxes::splat(node[ROWS][0].simd, *black_box(&u16::MAX));
     loop {
         let (before, has_dead_cell);
-        (*node, has_dead_cell) = pass(*node, unsettled);
+        (*node, has_dead_cell) = pass(*node, unsettled, ones);
         (before, unsettled) = (unsettled, both!(|axis| repeated(node[axis])));
         if !is_empty(homeless(*node) | has_dead_cell) {
             return Verdict::Dead;
@@ -39,23 +43,32 @@ pub(super) fn propagate<S: Simd>(node: &mut Node<S>) -> Verdict {
 
 /// Applies each rule once. Also returns the boxes that had a cell without a candidate.
 #[inline(always)]
-fn pass<S: Simd>(node: Node<S>, loose: [Boxes<S>; 2]) -> (Node<S>, Boxes<S>) {
-    let placed = !(loose[ROWS] | loose[COLUMNS]);
+fn pass<S: Simd>(node: Node<S>, loose: [Boxes<S>; 2], ones: Boxes<S>) -> (Node<S>, Boxes<S>) {
+    let placed = (loose[ROWS] | loose[COLUMNS]) ^ ones;
     let available = three!(|row| three!(|column| {
         let cell = node[ROWS][row] & node[COLUMNS][column];
         unless(cell & placed, cell)
     }));
-    let single = three!(|row| three!(|column| unless(without_lowest(available[row][column]), available[row][column])));
+    let single = three!(|row| three!(|column| {
+        let cell = node[ROWS][row] & node[COLUMNS][column];
+        unless(drop_lowest(cell, ones), available[row][column])
+    }));
     let narrowed = both!(|axis| {
         let pinned_elsewhere = others(three!(|line| in_triad(&single, axis, line)));
         let triads = three!(|line| {
             let confined = node[axis][line] & !loose[axis];
-            let free = unless(without_lowest(without_lowest(confined)), in_triad(&available, axis, line));
+            let free = unless(drop_lowest(drop_lowest(confined, ones), ones), in_triad(&available, axis, line));
             (confined | free) & !pinned_elsewhere[line]
         });
         keep_routes(triads, axis)
     });
     (narrowed, dead_cells(node))
+}
+
+/// Each set without its lowest digit. Adding `ones` subtracts one.
+#[inline(always)]
+fn drop_lowest<S: Simd>(digits: Boxes<S>, ones: Boxes<S>) -> Boxes<S> {
+    digits & (digits + ones)
 }
 
 /// The digits of the three cells of a triad.
