@@ -29,7 +29,7 @@ fn seeds_give_the_released_puzzles() {
 
 #[test]
 fn every_released_flag_is_offered() {
-    for line in released("flags.txt").lines() {
+    for line in (released("flags.txt") + &released("2/flags.txt")).lines() {
         let (command, flags) = line.split_once(' ').unwrap();
         let help = pipe(&format!("{command} --help"), "").exits(0).out;
         let offered: Vec<&str> = help.split([' ', ',', '\n']).collect();
@@ -78,4 +78,45 @@ fn reports_keep_their_keys() {
         let row = rows.as_array().unwrap().iter().find(|row| row["engine"] == old["engine"]).unwrap();
         old.as_object().unwrap().keys().for_each(|key| has_keys(row, key));
     }
+}
+
+/// Runs the program beside the files of the second release.
+fn in_second_release(arguments: &str) -> String {
+    let mut command = Scratch::new().command(arguments);
+    command.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/release/2"));
+    crate::finish(command, "").out
+}
+
+#[test]
+fn the_second_release_is_repeated_and_its_files_open() {
+    let transcript = released("2/transcript.txt");
+    assert_eq!(transcript.matches("$ ").count(), 18);
+    for entry in transcript.split("$ ").skip(1) {
+        let (command, output) = entry.split_once('\n').unwrap();
+        assert_eq!(in_second_release(command), output, "{command}");
+    }
+}
+
+/// Whether `new` has every key of `old`, at every depth. A list is judged by its first item.
+fn keeps_keys(new: &Value, old: &Value) -> bool {
+    match old {
+        Value::Object(members) => members.iter().all(|(key, old)| new.get(key).is_some_and(|new| keeps_keys(new, old))),
+        Value::Array(items) => items.first().is_none_or(|old| keeps_keys(&new[0], old)),
+        _ => true,
+    }
+}
+
+#[test]
+fn the_second_releases_reports_keep_their_keys() {
+    let json = |text: String| serde_json::from_str::<Value>(&text).unwrap();
+    let bench = json(in_second_release("bench ../pairs.csv --time 0.01 --json --baseline bench.json"));
+    assert!(keeps_keys(&bench, &json(released("2/bench.json"))));
+    assert!(keeps_keys(&json(in_second_release("profile ../pairs.csv --json")), &json(released("2/profile.json"))));
+    let plan = json(in_second_release("inspect table.csv --json"));
+    has_keys(&plan, "file format compression delimiter header_line label_position note_lines columns first_record");
+    has_keys(&plan["columns"][0], "number name roles holds");
+    has_keys(&plan["first_record"], "line puzzle puzzle_fault label label_fault");
+    let marks = in_second_release("score kept.csv solved.npy --per-puzzle - -o /dev/null");
+    let fields = "line,scored,solved,found,right_cells,right_blank_cells,blank_cells,violations,changed_clues";
+    assert!(marks.starts_with(fields), "{marks}");
 }

@@ -11,6 +11,7 @@ mod logic;
 #[cfg(feature = "dataset")]
 mod reader;
 mod release;
+mod release_2;
 #[cfg(feature = "dataset")]
 mod tables;
 
