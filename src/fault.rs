@@ -17,6 +17,17 @@ pub(crate) type Reading = Result<Grid, Fault>;
 pub(crate) enum Damage {
     #[error("the grid is missing")]
     Missing,
+    #[error("not a grid")]
+    NoGrid,
+    #[error("it is missing, or not a grid")]
+    NoLabel,
+    #[error("there is no <{}> outside the reasoning", .0.escape_debug())]
+    NoTag(String),
+    /// What a command writes in the place of a grid.
+    #[error("{0:?} is not a grid")]
+    Status(String),
+    #[error("the row is filler, which stands for a result without a grid")]
+    Filler,
     #[error("the puzzle is missing: the only grid here is complete, so it is taken for the solution")]
     OnlyLabel,
     #[error("{0:?} is not a grid")]
@@ -43,7 +54,9 @@ pub(crate) enum Damage {
     #[error("729 characters, which looks like pencil marks; only puzzles of 81 cells are supported")]
     PencilMarks,
     #[error("cell {position} is {value:?}, which is neither a digit from 1 to 9 nor a blank")]
-    Cell { position: usize, value: String, rest: Salvage },
+    Cell { position: usize, value: String, rest: Salvage, looks_shifted: bool },
+    #[error("cell {position} is neither a digit from 1 to 9 nor a blank")]
+    BadCell { position: usize, rest: Box<Grid> },
     #[error("the grid that starts at line {start} ends at line {end}: {rows} rows found, 9 expected")]
     Rows { start: u64, end: u64, rows: usize },
     #[error("rows are missing or extra in lines {start} to {end}, where nothing shows which grid they belong to")]
@@ -66,6 +79,16 @@ pub(crate) type Salvage = Option<Box<Grid>>;
 impl Fault {
     pub(crate) fn is_missing(&self) -> bool {
         *self.0 == Damage::Missing
+    }
+
+    /// Whether a command wrote the record, for a result that has no grid.
+    pub(crate) fn is_result(&self) -> bool {
+        matches!(*self.0, Damage::Status(_) | Damage::Filler)
+    }
+
+    /// Whether its cells seem to have had one added.
+    pub(crate) fn looks_shifted(&self) -> bool {
+        matches!(*self.0, Damage::Cell { looks_shifted: true, .. })
     }
 
     pub(crate) fn is_other_size(&self) -> bool {
@@ -91,6 +114,7 @@ impl Fault {
     pub(crate) fn salvage(&self) -> Option<&Grid> {
         match &*self.0 {
             Damage::Cell { rest, .. } | Damage::RowCharacter { rest, .. } => rest.as_deref(),
+            Damage::BadCell { rest, .. } => Some(rest),
             _ => None,
         }
     }

@@ -18,6 +18,8 @@
 
 #![forbid(unsafe_code)]
 
+#[cfg(feature = "dataset")]
+mod answer;
 pub mod audit;
 mod bulk;
 #[cfg(feature = "dataset")]
@@ -27,18 +29,22 @@ mod generate;
 mod grid;
 pub mod logic;
 mod names;
+mod pool;
 mod random;
 mod record;
+#[cfg(feature = "dataset")]
+mod role_names;
+mod shift;
 mod solver;
 mod symmetry;
+#[doc(hidden)]
+pub mod unstable;
 mod vector;
 
 pub use bulk::pipeline;
 pub use generate::{Difficulty, Generator, Selection, Symmetry, Unmet, minimize_all};
 pub use grid::{Cell, Clash, Digit, Grid, GridError, Unit};
 pub use names::UnknownName;
-#[doc(hidden)]
-pub use solver::unstable;
 pub use solver::{
     Count, Effort, Engine, Ideas, Isa, Listing, Outcome, Reason, Search, Solver, Status, Step, UnsupportedIsa,
     enumerate,

@@ -3,7 +3,7 @@
 Wherever a function takes `puzzles`, they may be
 
 - a NumPy integer array of shape (N, 81) or (N, 9, 9), with 0 for a blank, or nested lists of that shape;
-- a sequence of 81-cell strings, or a pandas, Polars or Arrow column of them;
+- a sequence of 81-cell strings, or a pandas, Polars, Arrow or Hugging Face column of strings or of lists;
 - a single puzzle: one string, or an array of shape (81,) or (9, 9).
 
 Grids come back in the same form, and other results as an array with a value for each puzzle, or as one value.
@@ -17,6 +17,7 @@ from ._augment import Transforms, augment, canonical
 from ._logic import TECHNIQUES, Paths, Ratings, candidates, explain, rate
 from ._make import Minimized, generate, minimize
 from ._read import read
+from ._reward import Reward, reward
 from ._solve import Result, Solutions, count, enumerate, solve
 
 __all__ = [
@@ -27,6 +28,7 @@ __all__ = [
     "Paths",
     "Ratings",
     "Result",
+    "Reward",
     "Scores",
     "Solutions",
     "Transforms",
@@ -42,6 +44,7 @@ __all__ = [
     "minimize",
     "rate",
     "read",
+    "reward",
     "score",
     "solve",
 ]

@@ -7,7 +7,8 @@ import numpy as np
 
 from . import _native
 from ._arguments import STATUSES, by_row, thread_count, warn
-from ._forms import NO_ROWS, form_of, labels_of, predictions_of
+from ._forms import NO_ROWS, form_of, labels_of
+from ._predictions import predictions_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,14 +100,17 @@ class Scores:
     changed_clues: Any
 
 
-def score(puzzles: Any, predictions: Any, solutions: Any = None, *, threads: int | None = None) -> Scores:
+def score(
+    puzzles: Any, predictions: Any, solutions: Any = None, *, answer_tag: str | None = None, threads: int | None = None
+) -> Scores:
     """Scores a prediction for each puzzle, or k of them: (N, k, 81), or a list of k texts for each.
 
-    In an array, a stray value such as -1 costs only its cell. In a model's text, the last grid counts.
+    In an array, a stray value such as -1 costs only its cell. A model's answer is a text, or a chat whose last
+    turn counts. Its reasoning never does, and with `answer_tag` only what lies inside that tag.
     A puzzle without a label is solved first. One that cannot be scored gets a warning.
     """
     form, threads = form_of(puzzles), thread_count(threads)
-    grids, shape = predictions_of(predictions, threads)
+    grids, shape = predictions_of(predictions, form.cells, answer_tag, threads)
     leading = () if form.is_single else (len(form.cells),)
     samples = shape[len(leading) :]
     if shape[: len(leading)] != leading or len(samples) > 1 or 0 in samples:

@@ -14,7 +14,7 @@ Cells: TypeAlias = NDArray[np.uint8]
 _Wrap: TypeAlias = Callable[[Any], Any]
 
 NO_ROWS: Cells = np.zeros((0, 81), np.uint8)
-_GRID_SHAPES = [(81,), (9, 9)]
+GRID_SHAPES = [(81,), (9, 9)]
 
 
 @dataclass(slots=True)
@@ -43,10 +43,39 @@ def form_of(puzzles: Any, noun: str = "puzzle", null: int = _native.INVALID) -> 
     if isinstance(puzzles, str):
         return Form(_native.parse([puzzles], noun, null), True, True, list)
     if _is_nested(puzzles):
-        form = _of_array(np.asarray(puzzles))
-        return Form(form.cells, form.is_single, False, lambda grids: form.wrap(grids).tolist())
-    strings, wrap = _items_of(puzzles)
-    return Form(_native.parse(strings, noun, null), False, True, wrap)
+        return _of_lists(list(puzzles), null, list)
+    items, wrap = items_of(puzzles)
+    if _is_nested(items):
+        return _of_lists(items, null, wrap)
+    return Form(_native.parse(items, noun, null), False, True, wrap)
+
+
+def _of_lists(items: list[Any], null: int, wrap: _Wrap) -> Form:
+    """One grid as a list, or a list of them in which some may be null or of the wrong length."""
+    try:
+        form = _of_array(np.asarray(items))
+    except (TypeError, ValueError):
+        rows = [_cells_of(item) for item in items]
+        sound = next((row for row in rows if row is not None), None)
+        if sound is None:
+            raise
+        blank = np.zeros(sound.shape, np.int64)
+        fillers = [blank + (null if item is None else _native.INVALID) for item in items]
+        form = _of_array(
+            np.array(
+                [filler if row is None else row.reshape(sound.shape) for row, filler in zip(rows, fillers, strict=True)]
+            )
+        )
+    return Form(form.cells, form.is_single, False, lambda grids: wrap(form.wrap(grids).tolist()))
+
+
+def _cells_of(item: Any) -> NDArray[np.int64] | None:
+    """The integers of one grid, or `None` if it is none. pandas has nine rows as an array of arrays."""
+    try:
+        cells = np.array(list(item))
+    except (TypeError, ValueError):
+        return None
+    return cells.astype(np.int64) if cells.shape in GRID_SHAPES and cells.dtype.kind in "iu" else None
 
 
 def labels_of(solutions: Any, puzzles: Form, null: int = 0) -> Cells:
@@ -59,51 +88,15 @@ def labels_of(solutions: Any, puzzles: Form, null: int = 0) -> Cells:
     return labels
 
 
-def predictions_of(predictions: Any, threads: int) -> tuple[Cells, tuple[int, ...]]:
-    """The grid of each prediction, or an invalid row where it has none, and the shape in which they came."""
-    if isinstance(predictions, str) or predictions is None:
-        return _native.predictions_in([predictions], threads), ()
-    if not isinstance(predictions, np.ndarray):
-        predictions = _items_of(predictions)[0]
-    elif predictions.dtype.kind in "UOT":
-        predictions = predictions.tolist()
-    if isinstance(predictions, list) and not _has_numbers(predictions):
-        return _grids_in(np.array(predictions, dtype=object), threads)
-    array = np.asanyarray(predictions)
-    for grid in _GRID_SHAPES:
-        if array.shape[-len(grid) :] == grid:
-            return _narrow(array), array.shape[: -len(grid)]
-    raise ValueError(f"the shape of the predictions must end in 81 or in 9, 9, not {array.shape}")
-
-
-def _grids_in(texts: NDArray[Any], threads: int) -> tuple[Cells, tuple[int, ...]]:
-    if any(isinstance(item, list | tuple | np.ndarray) for item in texts.flat):
-        raise ValueError("each puzzle must have the same number of predictions")
-    grids = _native.predictions_in(texts.ravel().tolist(), threads)
-    # Texts without any grid may be the cells or the rows of grids.
-    for parts in [*_GRID_SHAPES, (9,)] if (grids == _native.INVALID).all() else []:
-        if texts.shape[-len(parts) :] == parts:
-            lines = texts.reshape(-1, 9, int(np.prod(parts)) // 9)
-            joined: list[object] = ["\n".join(" ".join(map(str, line)) for line in grid) for grid in lines]
-            whole = _native.predictions_in(joined, threads)
-            if (whole != _native.INVALID).any():
-                return whole, texts.shape[: -len(parts)]
-    return grids, texts.shape
-
-
 def _is_nested(items: Any) -> bool:
     is_list = isinstance(items, Sequence) and not isinstance(items, bytes | bytearray) and len(items) > 0
-    return is_list and isinstance(items[0], int | np.integer | list | tuple | np.ndarray)
+    first = next((item for item in items if item is not None), None) if is_list else None
+    # A large number is a grid that was read as one, which is refused as text.
+    is_cell = isinstance(first, int | np.integer) and abs(int(first)) < 2**64
+    return is_cell or isinstance(first, list | tuple | np.ndarray)
 
 
-def _has_numbers(items: Any) -> bool:
-    while isinstance(items, list | tuple | np.ndarray) and len(items) > 0:
-        items = items[0]
-    # A larger number is a grid that was read as one, which is refused as text.
-    return isinstance(items, int | np.integer) and abs(int(items)) < 2**64
-
-
-def _items_of(column: Any) -> tuple[list[object], _Wrap]:
+def items_of(column: Any) -> tuple[list[object], _Wrap]:
     """The items of a sequence or a column, and a way to make one like it."""
     if isinstance(column, list):
         return column, lambda strings: strings
@@ -124,9 +117,16 @@ def _items_of(column: Any) -> tuple[list[object], _Wrap]:
 
         return column.tolist(), series
     if polars and isinstance(column, polars.Series):
-        return column.to_list(), lambda strings: polars.Series(column.name, strings, dtype=polars.String)
+        return column.to_list(), lambda items: polars.Series(
+            column.name, items, dtype=column.dtype if column.dtype.is_nested() else polars.String
+        )
     if arrow and isinstance(column, arrow.Array | arrow.ChunkedArray):
-        return column.to_pylist(), lambda strings: arrow.array(strings, arrow.string())
+        return column.to_pylist(), lambda items: arrow.array(
+            items, column.type if arrow.types.is_nested(column.type) else arrow.string()
+        )
+    # A column of a Hugging Face dataset.
+    if type(column).__module__.startswith("datasets.") and type(column).__name__ == "Column":
+        return list(column), list
     raise TypeError(
         f"grids must be a NumPy array, a string, or a sequence or column of strings, not {type(column).__name__}"
     )
@@ -139,14 +139,14 @@ def _not_integers(array: NDArray[Any]) -> TypeError:
 
 
 def _of_array(array: NDArray[Any]) -> Form:
-    is_single = array.shape in _GRID_SHAPES
+    is_single = array.shape in GRID_SHAPES
     shape, dtype = array.shape if is_single else array.shape[1:], array.dtype
-    if shape not in _GRID_SHAPES:
+    if shape not in GRID_SHAPES:
         raise ValueError(f"puzzles must have shape (N, 81), (N, 9, 9), (81,) or (9, 9), not {array.shape}")
-    return Form(_narrow(array), is_single, False, lambda grids: grids.reshape(-1, *shape).astype(dtype, copy=False))
+    return Form(narrow(array), is_single, False, lambda grids: grids.reshape(-1, *shape).astype(dtype, copy=False))
 
 
-def _narrow(array: NDArray[Any]) -> Cells:
+def narrow(array: NDArray[Any]) -> Cells:
     """Rows of 81 bytes, in which whatever was not from 0 to 9 is above 9."""
     if array.dtype.kind not in "iu":
         raise _not_integers(array)

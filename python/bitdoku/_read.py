@@ -13,7 +13,7 @@ _Column: TypeAlias = str | int | None
 
 @overload
 def read(
-    path: _Path, *, labels: Literal[False] = False, column: _Column = None, layout: str | None = None
+    path: _Path, *, labels: Literal[False] = False, column: _Column = None, layout: str | None = None, offset: int = 0
 ) -> Cells: ...
 @overload
 def read(
@@ -23,6 +23,8 @@ def read(
     column: _Column = None,
     label_column: _Column = None,
     layout: str | None = None,
+    label_file: _Path | None = None,
+    offset: int = 0,
 ) -> tuple[Cells, Cells]: ...
 def read(
     path: _Path,
@@ -31,14 +33,18 @@ def read(
     column: _Column = None,
     label_column: _Column = None,
     layout: str | None = None,
+    label_file: _Path | None = None,
+    offset: int = 0,
 ) -> Cells | tuple[Cells, Cells]:
-    """Reads any file that the command line reads, as an (N, 81) array.
+    """Reads any file, folder or zip that the command line reads, as an (N, 81) array.
 
     With `labels`, also returns the solutions stored beside the puzzles, with zeros if there are none.
     A damaged record keeps its place as a row of `INVALID`, and a warning gives its line and cause.
-    The other options are as the program's flags. A file that cannot be read raises OSError or ValueError.
+    `label_file` is `--labels`, and the other options are as the program's flags.
+    A file that cannot be read raises OSError or ValueError.
     """
     puzzle, label = (None if name is None else str(name) for name in (column, label_column))
-    puzzles, solutions, messages = _native.read(path, (puzzle, label), layout, labels)
+    puzzles, solutions, messages, skipped = _native.read(path, (puzzle, label), layout, labels, label_file, offset)
     warn("damaged records", messages)
+    warn("skipped, although they hold a grid", skipped)
     return (puzzles, solutions) if labels else puzzles

@@ -1,7 +1,8 @@
 //! Checking, deduplicating and scoring. An array of labels may have no rows.
 
-use bitdoku::audit::{Deduplicator, Fate, Finding, Mark, Sameness, check_all, score_all};
-use bitdoku::dataset::prediction_in;
+use bitdoku::audit::{Deduplicator, Fate, Finding, Mark, Sameness};
+use bitdoku::dataset::answer_in;
+use bitdoku::unstable::{check_records, offset_of, score_records, usual_offset};
 use bitdoku::{Grid, Status};
 use numpy::PyArray1;
 use pyo3::prelude::*;
@@ -9,18 +10,7 @@ use pyo3::types::PyList;
 
 use crate::Complaint;
 use crate::pool::{BATCH, goes_on, in_batches, ranges, run};
-use crate::rows::{Array, INVALID, Input, Row, Vector, array_of, grids, labels_in, row, rows, string_or_null};
-
-/// The finding for a row that is no grid would only describe its stand-in.
-pub fn complaint(puzzles: &[Row], labels: &[Row], index: usize, finding: &Finding) -> Complaint {
-    let is_no_grid = |rows: &[Row]| Grid::try_from(rows[index]).is_err();
-    let cause = match finding {
-        _ if is_no_grid(puzzles) => "not a grid".to_owned(),
-        Finding::WrongLabel(_) if is_no_grid(labels) => "wrong label: it is missing, or not a grid".to_owned(),
-        _ => finding.to_string(),
-    };
-    (index, cause)
-}
+use crate::rows::{Array, INVALID, Input, Vector, array_of, grids, labels_in, records, row, rows, string_or_null};
 
 /// For each puzzle its status code, and whether its label is wrong and whether it has a spare clue.
 #[pyfunction]
@@ -32,7 +22,7 @@ pub fn check<'py>(
 ) -> PyResult<(Array<'py>, Vec<Complaint>)> {
     let (py, puzzles, labels) = (puzzles.py(), rows(&puzzles)?, rows(&labels)?);
     let batches = in_batches(py, threads, puzzles.len(), BATCH, |range, _| {
-        (range.start, check_all(&grids(&puzzles[range.clone()]), &labels_in(labels, &range), minimal).1)
+        (range.start, check_records(&records(puzzles, labels, range).all(), minimal).1)
     })?;
     let (mut verdicts, mut complaints) = (vec![[Status::Unique as u8, 0, 0]; puzzles.len()], Vec::new());
     for (start, findings) in batches {
@@ -45,7 +35,7 @@ pub fn check<'py>(
                 Finding::SpareClue(_) => *has_spare_clue = 1,
                 _ => *status = Status::Invalid as u8,
             }
-            complaints.push(complaint(puzzles, labels, start + index, &finding));
+            complaints.push((start + index, finding.to_string()));
         }
     }
     Ok((array_of(py, verdicts)?, complaints))
@@ -79,18 +69,32 @@ pub fn dedupe<'py>(
     Ok((PyArray1::from_iter(py, fates.into_iter().map(Fate::is_kept)), invalid, ignored))
 }
 
-/// A row for each text: the grid in it, or an invalid row.
+/// A row for each text: its answer, or an invalid row. Each of `puzzles` has the same number of texts.
 #[pyfunction]
-pub fn predictions_in<'py>(texts: &Bound<'py, PyList>, threads: usize) -> PyResult<Array<'py>> {
+pub fn predictions_in<'py>(
+    texts: &Bound<'py, PyList>,
+    puzzles: Input<'py>,
+    tag: Option<&str>,
+    threads: usize,
+) -> PyResult<Array<'py>> {
     let mut strings = Vec::with_capacity(texts.len());
     for (index, item) in texts.iter().enumerate() {
         let text = string_or_null(&item, "prediction", index)?;
         strings.push(text.map(|text| text.to_string_lossy().into_owned()).unwrap_or_default());
     }
+    let puzzles = rows(&puzzles)?;
+    let samples = (strings.len() / puzzles.len().max(1)).max(1);
     let found = in_batches(texts.py(), threads, strings.len(), 256, |range, _| {
-        strings[range].iter().map(|text| row(prediction_in(text).as_ref())).collect::<Vec<_>>()
+        let puzzle = |index: usize| Grid::try_from(*puzzles.get(index / samples)?).ok();
+        range.map(|index| row(answer_in(&strings[index], puzzle(index).as_ref(), tag).as_ref())).collect::<Vec<_>>()
     })?;
     array_of(texts.py(), found.concat())
+}
+
+/// What must be subtracted from some grids, if they look shifted.
+#[pyfunction]
+pub fn offset(grids: Input<'_>) -> PyResult<Option<i8>> {
+    Ok(usual_offset(rows(&grids)?.iter().take(1000).map(offset_of)))
 }
 
 /// The fields of `bitdoku.Scores`, in order.
@@ -113,10 +117,10 @@ pub fn score<'py>(
         let predicted = &predictions[range.start * samples..range.end * samples];
         let predicted: Vec<_> =
             predicted.iter().map(|&cells| (cells != [INVALID; 81]).then(|| Grid::from_lossy(cells))).collect();
-        let marks = score_all(&grids(&puzzles[range.clone()]), &labels_in(labels, &range), &predicted);
+        let marks = score_records(&records(puzzles, labels, range.clone()).all(), &predicted);
         let mut complaints = Vec::new();
         for (index, mark) in range.zip(marks.iter().step_by(samples)) {
-            complaints.extend(mark.as_ref().err().map(|finding| complaint(puzzles, labels, index, finding)));
+            complaints.extend(mark.as_ref().err().map(|finding| (index, finding.to_string())));
         }
         (marks.iter().map(|mark| mark.as_ref().map_or([0; 8], fields)).collect(), complaints)
     })?;

@@ -1,17 +1,14 @@
 //! Symmetries.
 
-use std::ops::Range;
-
-use bitdoku::audit::solutions_of;
+use bitdoku::audit::Augmenter;
 use bitdoku::{Grid, Transform};
 use numpy::PyArrayMethods;
 use pyo3::prelude::*;
 use rayon::prelude::*;
 
 use crate::Complaint;
-use crate::audit::complaint;
-use crate::pool::{BATCH, goes_on, in_batches, run};
-use crate::rows::{Array, Input, Row, array_of, filled, grids, labels_in, row, rows, rows_mut, zeros};
+use crate::pool::{BATCH, goes_on, run};
+use crate::rows::{Array, Input, Row, array_of, filled, records, row, rows, rows_mut, zeros};
 
 /// One puzzle with so few copies takes less time than waking a thread.
 const FEW_COPIES: usize = 256;
@@ -28,25 +25,6 @@ pub fn canonical(puzzles: Input<'_>, threads: usize) -> PyResult<Array<'_>> {
     })
 }
 
-/// A puzzle and its solution, or `None` for what is to be an invalid row.
-type Original = [Option<Grid>; 2];
-
-fn originals(puzzles: &[Row], labels: &[Row], range: Range<usize>) -> (Vec<Original>, Vec<Complaint>) {
-    let (mut originals, mut complaints) = (Vec::new(), Vec::new());
-    let solutions = solutions_of(&grids(&puzzles[range.clone()]), &labels_in(labels, &range));
-    for (index, solution) in range.zip(solutions) {
-        let (puzzle, has_label) =
-            (puzzles[index].try_into().ok(), labels.get(index).is_some_and(|&row| row != [0; 81]));
-        originals.push(match &solution {
-            Ok(solution) => [puzzle, Some(*solution)],
-            Err(_) if has_label => [None; 2],
-            Err(_) => [puzzle, Some(Grid::EMPTY)],
-        });
-        complaints.extend(solution.err().map(|finding| complaint(puzzles, labels, index, &finding)));
-    }
-    (originals, complaints)
-}
-
 /// `copies` rows for each puzzle, and as many for its solution. `labels` may have no rows.
 #[pyfunction]
 pub fn augment<'py>(
@@ -57,30 +35,39 @@ pub fn augment<'py>(
     threads: usize,
 ) -> PyResult<(Array<'py>, Array<'py>, Vec<Complaint>)> {
     let (py, puzzles, labels) = (puzzles.py(), rows(&puzzles)?, rows(&labels)?);
-    let is_small = puzzles.len() == 1 && copies <= FEW_COPIES;
-    let batches = match is_small {
-        true => vec![originals(puzzles, labels, 0..1)],
-        false => in_batches(py, threads, puzzles.len(), BATCH, |range, _| originals(puzzles, labels, range))?,
-    };
-    let copy = |(index, (puzzle, solution)): (usize, (&mut Row, &mut Row))| {
-        let (number, transform) = (index / copies, transform(index, copies, seed));
-        let original = batches[number / BATCH].0[number % BATCH];
-        [*puzzle, *solution] = original.map(|grid| row(grid.map(|grid| transform.apply(&grid)).as_ref()));
+    let augmenter = Augmenter::new(seed, copies as u64);
+    // Fills one batch of rows, and returns what is wrong with the records that start in it.
+    let fill = |(batch, (images, solutions)): (usize, (&mut [Row], &mut [Row]))| {
+        let rows = (batch * BATCH) as u64..(batch * BATCH + images.len()) as u64;
+        let numbers = augmenter.records_of(&rows);
+        let records = records(puzzles, labels, numbers.start as usize..numbers.end as usize);
+        let records = records.all();
+        let mut complaints = Vec::new();
+        for (place, made) in augmenter.augment(&records, numbers.start, rows).into_iter().enumerate() {
+            // A puzzle without a solution is still transformed, unless it claims to have one.
+            (images[place], solutions[place]) = match &made.solution {
+                Ok(solution) => (row(made.puzzle.as_ref()), row(Some(solution))),
+                Err(_) if records[made.index].label.is_some() => (row(None), row(None)),
+                Err(_) => (row(made.puzzle.as_ref()), [0; 81]),
+            };
+            let finding = made.solution.err().filter(|_| made.copy == 0);
+            complaints.extend(finding.map(|finding| (numbers.start as usize + made.index, finding.to_string())));
+        }
+        complaints
     };
     let count = puzzles.len().saturating_mul(copies);
     let (images, solutions) = (zeros(py, count)?, zeros(py, count)?);
-    {
+    let complaints = {
         let (mut images, mut solutions) = (images.readwrite(), solutions.readwrite());
         let (images, solutions) = (rows_mut(&mut images)?, rows_mut(&mut solutions)?);
-        if is_small {
-            images.iter_mut().zip(solutions).enumerate().for_each(copy);
+        if puzzles.len() == 1 && copies <= FEW_COPIES {
+            fill((0, (images, solutions)))
         } else {
-            run(py, threads, |stop| {
-                images.par_iter_mut().zip(solutions).enumerate().filter(|_| goes_on(stop)).for_each(copy);
-            })?;
+            let batches = images.par_chunks_mut(BATCH).zip(solutions.par_chunks_mut(BATCH)).enumerate().with_max_len(1);
+            run(py, threads, |stop| batches.filter(|_| goes_on(stop)).flat_map_iter(fill).collect())?
         }
-    }
-    Ok((images, solutions, batches.into_iter().flat_map(|(_, complaints)| complaints).collect()))
+    };
+    Ok((images, solutions, complaints))
 }
 
 fn transform(index: usize, copies: usize, seed: u64) -> Transform {

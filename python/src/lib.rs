@@ -26,7 +26,6 @@ fn choice<T: FromStr<Err: Display>>(option: &str, word: &str) -> PyResult<T> {
     word.parse().map_err(|error| refusal(format_args!("{option}: {error}")))
 }
 
-// A fork is safe only because the pool's lock is held under the GIL.
 #[pymodule(gil_used = true)]
 mod _native {
     use bitdoku::Status;
@@ -35,7 +34,7 @@ mod _native {
 
     #[pymodule_export]
     use crate::{
-        audit::{check, dedupe, predictions_in, score},
+        audit::{check, dedupe, offset, predictions_in, score},
         augment::{augment, canonical, transforms},
         logic::{candidates, explain, explain_flat, guesses, rate},
         make::{generate, minimize, select},

@@ -4,22 +4,17 @@ use std::cell::Cell;
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{RecvTimeoutError, channel};
-use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
+use bitdoku::unstable::own_pool;
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use rayon::prelude::*;
-use rayon::{ThreadPool, ThreadPoolBuilder};
 
 /// Enough puzzles to keep the lanes full, and few enough to stay in the cache.
 pub const BATCH: usize = 8192;
 
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(20);
-
-/// The latest pool, with the process and the thread count that it was made for.
-/// It is locked only under the GIL, which a forking thread holds, so a child never inherits it locked.
-static LATEST: Mutex<Option<(u32, usize, Arc<ThreadPool>)>> = Mutex::new(None);
 
 thread_local! {
     /// A flag that no call is using. The solver wants one that lives for ever, so it is kept for the next call.
@@ -28,7 +23,7 @@ thread_local! {
 
 /// Runs `work` on `threads` threads, or on all cores for 0. The flag that it gets is raised by Ctrl-C.
 pub fn run<T: Send>(py: Python<'_>, threads: usize, work: impl FnOnce(&'static AtomicBool) -> T + Send) -> PyResult<T> {
-    let pool = pool(threads)?;
+    let pool = own_pool(threads).map_err(|error| PyRuntimeError::new_err(error.to_string()))?;
     let stop = SPARE_FLAG.take().unwrap_or_else(|| Box::leak(Box::default()));
     stop.store(false, Ordering::Relaxed);
     let result = py.detach(|| {
@@ -69,18 +64,4 @@ pub fn in_batches<T: Send>(
 ) -> PyResult<Vec<T>> {
     let batches = ranges(count, size).collect::<Vec<_>>().into_par_iter().with_max_len(1);
     run(py, threads, |stop| batches.filter(|_| goes_on(stop)).map(|range| work(range, stop)).collect())
-}
-
-/// Rayon's global pool has no threads in a forked child, so it is never used.
-fn pool(threads: usize) -> PyResult<Arc<ThreadPool>> {
-    let mut latest = LATEST.lock().unwrap_or_else(PoisonError::into_inner);
-    // Dropping the parent's pool would signal threads that do not exist here.
-    std::mem::forget(latest.take_if(|(process, ..)| *process != std::process::id()));
-    if let Some((_, _, pool)) = latest.as_ref().filter(|(_, count, _)| *count == threads) {
-        return Ok(Arc::clone(pool));
-    }
-    let pool = ThreadPoolBuilder::new().num_threads(threads).build();
-    let pool = Arc::new(pool.map_err(|error| PyRuntimeError::new_err(error.to_string()))?);
-    *latest = Some((std::process::id(), threads, Arc::clone(&pool)));
-    Ok(pool)
 }

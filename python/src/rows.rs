@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use bitdoku::Grid;
+use bitdoku::unstable::Records;
 use numpy::ndarray::Array2;
 use numpy::{Element, PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray2, PyReadwriteArray2, PyUntypedArrayMethods};
 use pyo3::exceptions::{PyTypeError, PyValueError};
@@ -69,6 +70,16 @@ pub fn grids(rows: &[Row]) -> Vec<Grid> {
 /// Some rows of an array of labels, which may have none.
 pub fn labels_in(labels: &[Row], range: &Range<usize>) -> Vec<Grid> {
     grids(labels.get(range.clone()).unwrap_or_default())
+}
+
+/// Some rows as records. `labels` may have no rows, and a row of zeros in it is no label.
+pub fn records(puzzles: &[Row], labels: &[Row], range: Range<usize>) -> Records {
+    let mut records = Records::default();
+    for index in range {
+        let label = labels.get(index).filter(|&&label| label != [0; 81]);
+        records.push(puzzles[index].try_into().ok(), label.map(|&label| label.try_into().ok()));
+    }
+    records
 }
 
 pub fn row(grid: Option<&Grid>) -> Row {

@@ -1,6 +1,9 @@
+import pickle
+
 import numpy as np
 import pandas as pd
 import polars as pl
+import pyarrow as pa
 import pytest
 from conftest import A2, SA, UNSOLVABLE, A, M, digits
 
@@ -127,3 +130,55 @@ def test_slips_are_named():
         bitdoku.score([A], pd.Series([int(SA)]))
     with pytest.raises(ValueError, match="bitdoku.read"):
         bitdoku.dedupe([A], against="train.csv")
+
+
+def chat(*contents):
+    return [{"role": ["user", "assistant"][turn % 2], "content": content} for turn, content in enumerate(contents)]
+
+
+def test_a_completion_may_be_a_chat():
+    parts = [{"type": "thinking", "thinking": SA}, {"type": "text", "text": "No idea."}]
+    chats = [
+        chat(A, f"\\boxed{{{SA}}}"),
+        chat(A, SA, "Sure?", "No."),
+        chat(SA),
+        chat(A, parts),
+        chat(A, f"{SA}\nfor\n{A}"),
+    ]
+    assert bitdoku.score([A] * 5, chats).solved.tolist() == [True, False, False, False, True]
+    assert bitdoku.score([A], [[chats[0], chats[1]]]).solved.tolist() == [[True, False]]
+    assert bitdoku.score([A] * 2, pa.array(chats[:2])).solved.tolist() == [True, False]
+    assert bitdoku.score([A] * 2, [SA, f"<final>{SA}</final>"], answer_tag="final").solved.tolist() == [False, True]
+
+
+@pytest.mark.parametrize("column", [list, pa.array, lambda rows: pa.chunked_array([rows]), pl.Series, pd.Series])
+@pytest.mark.parametrize("shape", [(81,), (9, 9)])
+def test_grids_may_come_in_list_columns(column, shape):
+    puzzle, label = (np.reshape(digits(grid), shape).tolist() for grid in (A, SA))
+    assert bitdoku.score(column([puzzle] * 2), column([label, None]), column([None, label])).solved.tolist() == [
+        True,
+        False,
+    ]
+    solved = bitdoku.solve(column([puzzle, None, puzzle[1:]]))
+    assert solved.status.tolist() == ["unique", "invalid", "invalid"]
+    assert type(solved.solutions).__module__ == type(column([label])).__module__
+    assert bitdoku.check(column([puzzle]), solved.solutions[:1]).ok.all()
+
+
+def test_shifted_predictions_are_refused():
+    for shift in [1, -1]:
+        with pytest.raises(ValueError, match=f"offset of {shift}"):
+            bitdoku.score([A], np.array([digits(SA)]) + shift)
+
+
+def test_rewards():
+    batch = {"prompts": ["?"] * 4, "Puzzle": [digits(A)] * 4, "trainer_state": None}
+    completions = [chat(A, text)[1:] for text in [SA, "9" + SA[1:], A, f"<think>{SA}"]]
+    assert bitdoku.reward(completions=completions, **batch) == [1.0, 0.0, 0.0, 0.0]
+    by_cells = pickle.loads(pickle.dumps(bitdoku.Reward(by="blank_cells")))
+    assert by_cells(completions, **batch) == [1.0, 58 / 59, 0.0, 0.0] and by_cells.__name__ == "sudoku_blank_cells"
+    assert by_cells([SA[:5] + "1" + SA[6:]], quiz=[A]) == [58 / 59]
+    with pytest.raises(ValueError, match="column="):
+        bitdoku.reward([SA], start=[A])
+    with pytest.warns(UserWarning), pytest.raises(ValueError, match="row 0 cannot be scored"):
+        bitdoku.Reward(column="start")([SA], start=[A2], solution=[SA])

@@ -58,19 +58,29 @@ impl AddAssign<&Audit> for Audit {
 /// assert_eq!((audit.multiple, findings), (1, vec![(0, Finding::Multiple)]));
 /// ```
 pub fn check_all(puzzles: &[Grid], labels: &[Grid], minimal: bool) -> (Audit, Vec<(usize, Finding)>) {
-    check_records(puzzles, Record::all(puzzles, labels).into_iter(), minimal)
+    check_records(&Record::all(puzzles, labels), minimal)
 }
 
-/// `puzzles` has a grid for each record, which clashes if the record is damaged.
-pub(super) fn check_records<'a>(
-    puzzles: &[Grid],
-    records: impl Iterator<Item = Record<'a>>,
-    minimal: bool,
-) -> (Audit, Vec<(usize, Finding)>) {
-    let outcomes = Solver::new().solve_all(puzzles);
-    let mut audit = Audit { puzzles: outcomes.len() as u64, clues: vec![0; 82], ..Audit::default() };
+/// [`check_all`] for records, some of which may be damaged.
+pub fn check_records(records: &[Record], minimal: bool) -> (Audit, Vec<(usize, Finding)>) {
+    let mut audit = Audit { puzzles: records.len() as u64, clues: vec![0; 82], ..Audit::default() };
     let mut findings = Vec::new();
-    for (index, (record, outcome)) in records.zip(&outcomes).enumerate() {
+    let mut puzzles = Vec::with_capacity(records.len());
+    let mut indexes = Vec::with_capacity(records.len());
+    for (index, record) in records.iter().enumerate() {
+        match record.puzzle {
+            Ok(puzzle) => {
+                puzzles.push(*puzzle);
+                indexes.push(index);
+            }
+            Err(fault) => {
+                audit.invalid += 1;
+                findings.push((index, Finding::Damaged(fault.clone())));
+            }
+        }
+    }
+    let outcomes = Solver::new().solve_all(&puzzles);
+    for ((&index, puzzle), outcome) in indexes.iter().zip(&puzzles).zip(&outcomes) {
         match outcome {
             Outcome::Invalid(_) => audit.invalid += 1,
             Outcome::Unique(_) => audit.unique += 1,
@@ -80,9 +90,10 @@ pub(super) fn check_records<'a>(
             }
             _ => audit.unsolvable += 1,
         }
-        audit.clues[puzzles[index].clue_count()] += u64::from(!matches!(outcome, Outcome::Invalid(_)));
+        audit.clues[puzzle.clue_count()] += u64::from(!matches!(outcome, Outcome::Invalid(_)));
+        let record = records[index];
         let Some(solution) = outcome.solution() else {
-            findings.push((index, Finding::unsolved(&record, outcome)));
+            findings.push((index, Finding::unsolved(outcome)));
             continue;
         };
         audit.labels += u64::from(record.label.is_some());
@@ -92,14 +103,13 @@ pub(super) fn check_records<'a>(
         }
     }
     if minimal {
-        let unique: Vec<usize> =
-            (0..outcomes.len()).filter(|&index| matches!(outcomes[index], Outcome::Unique(_))).collect();
-        let grids: Vec<Grid> = unique.iter().map(|&index| puzzles[index]).collect();
-        for (index, spare) in unique.into_iter().zip(spare_clues(&grids)) {
+        let unique: Vec<usize> = (0..outcomes.len()).filter(|&at| matches!(outcomes[at], Outcome::Unique(_))).collect();
+        let grids: Vec<Grid> = unique.iter().map(|&at| puzzles[at]).collect();
+        for (at, spare) in unique.into_iter().zip(spare_clues(&grids)) {
             audit.not_minimal += u64::from(spare.is_some());
-            findings.extend(spare.map(|cell| (index, Finding::SpareClue(cell))));
+            findings.extend(spare.map(|cell| (indexes[at], Finding::SpareClue(cell))));
         }
-        findings.sort_by_key(|&(index, _)| index);
     }
+    findings.sort_by_key(|&(index, _)| index);
     (audit, findings)
 }

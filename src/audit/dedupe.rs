@@ -61,13 +61,22 @@ pub struct Deduplicator {
     pub(super) key: Key,
     pub(super) seen: Seen,
     pub(super) excluded: Excluded,
+    /// The names of the excluded files, by [`Entry::file`].
+    #[cfg(feature = "dataset")]
+    pub(super) excluded_files: Vec<String>,
 }
 
 impl Deduplicator {
     /// One that has seen nothing.
     pub fn new(sameness: Sameness) -> Deduplicator {
         let (seen, excluded) = (Seen(vec![HashSet::new(); SHARDS]), Excluded(vec![Vec::new(); SHARDS]));
-        Deduplicator { key: Key { sameness, by_solution: false }, seen, excluded }
+        Deduplicator {
+            key: Key { sameness, by_solution: false },
+            seen,
+            excluded,
+            #[cfg(feature = "dataset")]
+            excluded_files: Vec::new(),
+        }
     }
 
     /// One that compares the puzzles' [solutions](intended_solutions), rather than their clues.
@@ -78,14 +87,14 @@ impl Deduplicator {
     /// Takes note of puzzles that later ones must not overlap. An overlap gives the position of one, from 1, as its line.
     /// `labels` may be empty. Returns the indexes of the [invalid](Fate::Invalid) ones.
     pub fn exclude_all(&mut self, puzzles: &[Grid], labels: &[Grid]) -> Vec<usize> {
-        let invalid = self.excluded.add(self.key.entries(&Record::all(puzzles, labels)));
+        let invalid = self.excluded.add(self.key.entries(&Record::all(puzzles, labels)), 0);
         self.excluded.tidy();
         invalid
     }
 
     /// Decides each puzzle's fate. `labels` may be empty.
     pub fn dedupe_all(&mut self, puzzles: &[Grid], labels: &[Grid]) -> Vec<Fate> {
-        self.seen.admit(self.excluded.sift(self.key.entries(&Record::all(puzzles, labels))))
+        self.seen.admit(self.excluded.sift(self.key.entries(&Record::all(puzzles, labels)))).0
     }
 }
 
@@ -96,8 +105,30 @@ pub(super) struct Entry {
     class: Class,
     /// Tells the members of a class apart. A collision could only make a disguised overlap read as exact.
     member: u32,
-    line: u64,
+    /// Where it is. One word keeps the entry at 24 bytes.
+    ///
+    /// ```text
+    /// bit  63 .. 40   39 .. 0
+    ///      file       line
+    /// ```
+    place: u64,
 }
+
+const LINE_BITS: u32 = 40;
+
+impl Entry {
+    fn line(self) -> u64 {
+        self.place % (1 << LINE_BITS)
+    }
+
+    /// The number of its file among those that were excluded.
+    fn file(self) -> usize {
+        (self.place >> LINE_BITS) as usize
+    }
+}
+
+/// A record's shard and class. If it is invalid or excluded, its fate instead, and the file of an overlap.
+type Sifted = Result<(usize, Class), (Fate, Option<usize>)>;
 
 /// The shard and entry of a record, unless it is invalid.
 type Filed = Option<(usize, Entry)>;
@@ -124,7 +155,7 @@ impl Key {
             };
             let hash = xxh3_128(form.digits());
             let (class, member) = ([0, 32, 64].map(|shift| (hash >> shift) as u32), xxh3_128(grid.digits()) as u32);
-            Some(((hash >> 96) as usize % SHARDS, Entry { class, member, line: record.line }))
+            Some(((hash >> 96) as usize % SHARDS, Entry { class, member, place: record.line }))
         };
         grids.par_iter().zip(records).with_min_len(64).map(entry).collect()
     }
@@ -134,13 +165,14 @@ impl Key {
 pub(super) struct Seen(Vec<HashSet<Class>>);
 
 impl Seen {
-    pub fn admit(&mut self, candidates: Vec<Result<(usize, Class), Fate>>) -> Vec<Fate> {
-        let decide = |candidate: Result<(usize, Class), Fate>| match candidate {
-            Ok((shard, class)) if self.0[shard].insert(class) => Fate::First,
-            Ok(_) => Fate::Repeat,
-            Err(fate) => fate,
+    /// The fate of each record, and the file of each overlap.
+    pub fn admit(&mut self, candidates: Vec<Sifted>) -> (Vec<Fate>, Vec<Option<usize>>) {
+        let decide = |candidate: Sifted| match candidate {
+            Ok((shard, class)) if self.0[shard].insert(class) => (Fate::First, None),
+            Ok(_) => (Fate::Repeat, None),
+            Err(decided) => decided,
         };
-        candidates.into_iter().map(decide).collect()
+        candidates.into_iter().map(decide).unzip()
     }
 }
 
@@ -149,7 +181,7 @@ pub(super) struct Excluded(Vec<Vec<Entry>>);
 
 impl Excluded {
     /// Returns the indexes of the records that have no entry.
-    pub fn add(&mut self, entries: Vec<Filed>) -> Vec<usize> {
+    pub fn add(&mut self, entries: Vec<Filed>, file: usize) -> Vec<usize> {
         let invalid = (0..entries.len()).filter(|&index| entries[index].is_none()).collect();
         for (shard, entry) in entries.into_iter().flatten() {
             let shard = &mut self.0[shard];
@@ -157,7 +189,7 @@ impl Excluded {
                 tidy(shard);
                 shard.reserve_exact(shard.len() / 4 + 16);
             }
-            shard.push(entry);
+            shard.push(Entry { place: entry.place | (file as u64) << LINE_BITS, ..entry });
         }
         invalid
     }
@@ -166,11 +198,10 @@ impl Excluded {
         self.0.par_iter_mut().for_each(tidy);
     }
 
-    /// The shard and class of each entry, or its fate if it is invalid or excluded.
-    pub fn sift(&self, entries: Vec<Filed>) -> Vec<Result<(usize, Class), Fate>> {
+    pub fn sift(&self, entries: Vec<Filed>) -> Vec<Sifted> {
         let look_up =
             |(shard, entry): (usize, Entry)| overlap(&self.0[shard], entry).map_or(Ok((shard, entry.class)), Err);
-        entries.into_iter().map(|entry| entry.map_or(Err(Fate::Invalid), look_up)).collect()
+        entries.into_iter().map(|entry| entry.map_or(Err((Fate::Invalid, None)), look_up)).collect()
     }
 }
 
@@ -179,11 +210,11 @@ fn tidy(shard: &mut Vec<Entry>) {
     shard.dedup_by_key(|entry| (entry.class, entry.member));
 }
 
-fn overlap(shard: &[Entry], entry: Entry) -> Option<Fate> {
+fn overlap(shard: &[Entry], entry: Entry) -> Option<(Fate, Option<usize>)> {
     let from_class = &shard[shard.partition_point(|other| other.class < entry.class)..];
     let relative = from_class.first().filter(|other| other.class == entry.class)?;
     Some(match from_class.binary_search_by_key(&(entry.class, entry.member), |other| (other.class, other.member)) {
-        Ok(same) => Fate::ExactOverlap(from_class[same].line),
-        Err(_) => Fate::DisguisedOverlap(relative.line),
+        Ok(same) => (Fate::ExactOverlap(from_class[same].line()), Some(from_class[same].file())),
+        Err(_) => (Fate::DisguisedOverlap(relative.line()), Some(relative.file())),
     })
 }

@@ -1,16 +1,11 @@
 //! The audits, streamed over files.
 
-use std::collections::VecDeque;
-
 use super::check::{Audit, check_records};
 use super::dedupe::{Deduplicator, Fate};
-use super::finding::{Finding, solutions};
-use super::score::{Mark, Score};
+use super::finding::Finding;
+use super::score::{Mark, Score, score_records};
 use crate::bulk::pipeline;
-use crate::dataset::{Batch, ReadError, Reader};
-use crate::fault::Fault;
-use crate::grid::Grid;
-use crate::record::Record;
+use crate::dataset::{Batch, Follower, ReadError, Reader, Taken};
 
 /// Checks every record of `reader`, which must have been asked for [labels](crate::dataset::ReadOptions::labels) if
 /// those are to be checked. With `minimal`, a spare clue is a finding too.
@@ -35,7 +30,7 @@ pub fn check<E: From<ReadError> + Send>(
 ) -> Result<Audit, E> {
     let mut total = Audit::default();
     reader.process(
-        |batch| (check_records(batch.puzzles(), batch.records(), minimal), batch),
+        |batch| (check_records(&batch.records().collect::<Vec<_>>(), minimal), batch),
         |((audit, findings), batch)| {
             total += &audit;
             visit(&batch, &findings)
@@ -55,7 +50,10 @@ impl Deduplicator {
         let read = reader.process(
             |batch| (key.entries(&batch.records().collect::<Vec<_>>()), batch),
             |(entries, batch)| {
-                visit(&batch, &self.excluded.add(entries));
+                if self.excluded_files.last().is_none_or(|last| last != batch.name()) {
+                    self.excluded_files.push(batch.name().to_owned());
+                }
+                visit(&batch, &self.excluded.add(entries, self.excluded_files.len() - 1));
                 Ok(())
             },
         );
@@ -72,10 +70,26 @@ impl Deduplicator {
         reader: Reader,
         mut visit: impl FnMut(&Batch, &[Fate]) -> Result<(), E> + Send,
     ) -> Result<(), E> {
-        let Deduplicator { key, seen, excluded } = self;
+        self.dedupe_with_sources(reader, |batch, fates, _| visit(batch, fates))
+    }
+
+    /// Like [`dedupe`](Deduplicator::dedupe), and `visit` also gets the name of the excluded file of each overlap.
+    ///
+    /// # Errors
+    /// The first error from reading or from `visit`.
+    pub fn dedupe_with_sources<E: From<ReadError> + Send>(
+        &mut self,
+        reader: Reader,
+        mut visit: impl FnMut(&Batch, &[Fate], &[Option<&str>]) -> Result<(), E> + Send,
+    ) -> Result<(), E> {
+        let Deduplicator { key, seen, excluded, excluded_files } = self;
         reader.process(
             |batch| (excluded.sift(key.entries(&batch.records().collect::<Vec<_>>())), batch),
-            |(candidates, batch)| visit(&batch, &seen.admit(candidates)),
+            |(candidates, batch)| {
+                let (fates, files) = seen.admit(candidates);
+                let names: Vec<_> = files.into_iter().map(|file| Some(excluded_files.get(file?)?.as_str())).collect();
+                visit(&batch, &fates, &names)
+            },
         )
     }
 }
@@ -104,41 +118,6 @@ pub enum ScoreError {
     },
 }
 
-struct Prediction {
-    line: u64,
-    /// The puzzle that it says it is for.
-    puzzle: Option<Grid>,
-    grid: Result<Grid, Fault>,
-}
-
-impl Prediction {
-    fn of(record: Record) -> Prediction {
-        // A bad cell costs only itself.
-        let grid = record.label.unwrap_or(record.puzzle).or_else(|fault| fault.salvage().ok_or(fault));
-        let puzzle = record.label.and(record.puzzle.ok().copied());
-        Prediction { line: record.line, puzzle, grid: grid.copied().map_err(Fault::clone) }
-    }
-}
-
-/// The predictions of a file, so many at a time.
-struct Predictions {
-    reader: Reader,
-    waiting: VecDeque<Prediction>,
-    count: u64,
-}
-
-impl Predictions {
-    fn draw(&mut self, wanted: usize) -> Result<Vec<Prediction>, ReadError> {
-        while self.waiting.len() < wanted
-            && let Some(batch) = self.reader.next().transpose()?
-        {
-            self.waiting.extend(batch.records().map(Prediction::of));
-            self.count += batch.puzzles().len() as u64;
-        }
-        Ok(self.waiting.drain(..wanted.min(self.waiting.len())).collect())
-    }
-}
-
 /// Scores the records of `predictions` against those of `puzzles`, in order. Where a record of `predictions` has a
 /// label, that is the prediction, and its puzzle must be the dataset's.
 ///
@@ -164,33 +143,34 @@ pub fn score_each<E: From<ScoreError> + Send>(
     mut report: impl FnMut(&str, u64, &Finding) + Send,
     mut visit: impl FnMut(&Batch, &[Option<Mark>]) -> Result<(), E> + Send,
 ) -> Result<Score, E> {
-    let (dataset, model) = (puzzles.name().to_owned(), predictions.name().to_owned());
-    let mut predictions = Predictions { reader: predictions, waiting: VecDeque::new(), count: 0 };
-    let (mut total, mut count) = (Score::default(), 0);
+    let mut predictions = Follower::new(predictions);
+    let mut total = Score::default();
+    let mut count = 0;
     let pairs = puzzles.map(|batch| batch.and_then(|batch| Ok((predictions.draw(batch.puzzles().len())?, batch))));
-    let work = |(drawn, batch): (Vec<Prediction>, Batch)| {
-        let solutions = solutions(&batch.records().collect::<Vec<_>>());
-        let mut marks = Vec::with_capacity(drawn.len());
-        for ((puzzle, solution), prediction) in batch.puzzles().iter().zip(solutions).zip(&drawn) {
-            marks.push(solution.map(|solution| Mark::of(puzzle, &solution, prediction.grid.as_ref().ok())));
-        }
-        (batch, drawn, marks)
+    let work = |(drawn, batch): (Vec<Taken>, Batch)| {
+        let records: Vec<_> = batch.records().take(drawn.len()).collect();
+        let answers: Vec<_> =
+            drawn.iter().zip(&records).map(|(drawn, record)| drawn.answer().to(record.puzzle.ok())).collect();
+        let grids: Vec<_> = answers.iter().map(|answer| answer.as_ref().ok().copied()).collect();
+        let marks = score_records(&records, &grids);
+        (batch, drawn, answers, marks)
     };
     pipeline(
         pairs,
         |pair| pair.map(work),
         |scored| {
-            let (batch, drawn, marks) = scored.map_err(ScoreError::Read)?;
+            let (batch, drawn, answers, marks) = scored.map_err(ScoreError::Read)?;
             count += batch.puzzles().len() as u64;
-            for ((record, prediction), mark) in batch.records().zip(drawn).zip(&marks) {
-                if record.puzzle.is_ok_and(|puzzle| prediction.puzzle.is_some_and(|own| own != *puzzle)) {
-                    let (prediction, puzzle) =
-                        (format!("{model}:{}", prediction.line), format!("{dataset}:{}", record.line));
+            for (((record, drawn), answer), mark) in batch.records().zip(drawn).zip(answers).zip(&marks) {
+                let line = drawn.record().line;
+                if record.puzzle.is_ok_and(|puzzle| drawn.own_puzzle().is_some_and(|own| own != puzzle)) {
+                    let prediction = format!("{}:{line}", drawn.name());
+                    let puzzle = format!("{}:{}", batch.name(), record.line);
                     return Err(ScoreError::OtherPuzzle { prediction, puzzle }.into());
                 }
-                match (mark, prediction.grid) {
-                    (Err(finding), _) => report(&dataset, record.line, finding),
-                    (Ok(_), Err(fault)) => report(&model, prediction.line, &Finding::Damaged(fault)),
+                match (mark, answer) {
+                    (Err(finding), _) => report(batch.name(), record.line, finding),
+                    (Ok(_), Err(fault)) => report(drawn.name(), line, &Finding::Damaged(fault)),
                     (Ok(_), Ok(_)) => {}
                 }
                 total.add(mark.as_ref().ok());
@@ -198,6 +178,6 @@ pub fn score_each<E: From<ScoreError> + Send>(
             visit(&batch, &marks.into_iter().map(Result::ok).collect::<Vec<_>>())
         },
     )?;
-    while !predictions.draw(4096).map_err(ScoreError::Read)?.is_empty() {}
-    if count == predictions.count { Ok(total) } else { Err(ScoreError::Lengths(count, predictions.count).into()) }
+    let predicted = predictions.total().map_err(ScoreError::Read)?;
+    if count == predicted { Ok(total) } else { Err(ScoreError::Lengths(count, predicted).into()) }
 }

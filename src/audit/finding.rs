@@ -33,13 +33,9 @@ pub enum Finding {
 }
 
 impl Finding {
-    /// Why a record has no solution, given that its puzzle's outcome has none.
-    pub(super) fn unsolved(record: &Record, outcome: &Outcome) -> Finding {
-        match (record.puzzle, outcome) {
-            (Err(fault), _) => Finding::Damaged(fault.clone()),
-            (_, Outcome::Invalid(clash)) => Finding::Clash(*clash),
-            _ => Finding::Unsolvable,
-        }
+    /// Why an outcome has no solution.
+    pub(super) fn unsolved(outcome: &Outcome) -> Finding {
+        if let Outcome::Invalid(clash) = outcome { Finding::Clash(*clash) } else { Finding::Unsolvable }
     }
 
     /// What is wrong with the label of a record whose puzzle has `solution`.
@@ -92,7 +88,7 @@ fn find_solutions(records: &[Record], choice: Choice) -> Vec<Result<Grid, Findin
 
 /// For a record whose label, if it has one, is no solution.
 fn judge(record: &Record, outcome: &Outcome, choice: Choice) -> Result<Grid, Finding> {
-    let solution = outcome.solution().ok_or_else(|| Finding::unsolved(record, outcome))?;
+    let solution = outcome.solution().ok_or_else(|| Finding::unsolved(outcome))?;
     let is_label_empty = matches!(record.label, Some(Err(fault)) if fault.is_missing());
     match Finding::label(record, solution) {
         Some(finding) if !is_label_empty => Err(finding),

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::finding::{Finding, solutions_of};
+use super::finding::{Finding, solutions};
 use crate::grid::Grid;
+use crate::record::Record;
 
 /// How one prediction did. Any valid solution is wholly right, whatever the label says.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -25,6 +26,8 @@ pub struct Mark {
     pub violations: u8,
     /// The clues that the prediction has replaced or left out.
     pub changed_clues: u8,
+    /// The grid that was scored.
+    pub answer: Option<Grid>,
 }
 
 impl Mark {
@@ -44,7 +47,7 @@ impl Mark {
         if mark.other_solution {
             (mark.right_cells, mark.right_blank_cells) = (81, mark.blank_cells);
         }
-        Mark { found: true, solved: mark.right_cells == 81, ..mark }
+        Mark { found: true, solved: mark.right_cells == 81, answer: Some(*prediction), ..mark }
     }
 }
 
@@ -116,16 +119,19 @@ impl GroupScores {
 /// assert_eq!(marks[1].as_ref().map(|mark| mark.found), Ok(false));
 /// ```
 pub fn score_all(puzzles: &[Grid], labels: &[Grid], predictions: &[Option<Grid>]) -> Vec<Result<Mark, Finding>> {
-    let samples = predictions.len().div_ceil(puzzles.len().max(1)).max(1);
+    score_records(&Record::all(puzzles, labels), predictions)
+}
+
+/// [`score_all`] for records, some of which may be damaged.
+pub fn score_records(records: &[Record], predictions: &[Option<Grid>]) -> Vec<Result<Mark, Finding>> {
+    let samples = predictions.len().div_ceil(records.len().max(1)).max(1);
     let mut marks = Vec::with_capacity(predictions.len());
-    let solutions = solutions_of(puzzles, labels);
-    for ((puzzle, solution), predictions) in puzzles.iter().zip(&solutions).zip(predictions.chunks(samples)) {
-        for prediction in predictions {
-            marks.push(match solution {
-                Ok(solution) => Ok(Mark::of(puzzle, solution, prediction.as_ref())),
-                Err(finding) => Err(finding.clone()),
-            });
-        }
+    for ((record, solution), predictions) in records.iter().zip(solutions(records)).zip(predictions.chunks(samples)) {
+        marks.extend(predictions.iter().map(|prediction| match (record.puzzle, &solution) {
+            (Ok(puzzle), Ok(solution)) => Ok(Mark::of(puzzle, solution, prediction.as_ref())),
+            (Err(fault), _) => Err(Finding::Damaged(fault.clone())),
+            (_, Err(finding)) => Err(finding.clone()),
+        }));
     }
     marks
 }

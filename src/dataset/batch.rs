@@ -1,12 +1,16 @@
 //! Records, a batch at a time.
 
 use std::ops::Range;
+use std::sync::Arc;
 
+use super::parquet::Decoded;
+use super::summary::Skips;
 use crate::fault::{Fault, Reading};
 use crate::grid::Grid;
 use crate::record::Record;
 
-/// Stands for a damaged record among the puzzles. Its clues clash, so every engine calls it invalid at once.
+/// Keeps the place of a damaged record in [`Batch::puzzles`], and is never read as a record. Its
+/// clues clash, so every engine calls it invalid at once.
 const DAMAGED: Grid = Grid([1; 81]);
 
 /// The puzzles or the labels of a batch.
@@ -37,7 +41,7 @@ impl Readings {
     }
 
     #[inline]
-    fn get(&self, index: usize) -> Option<Result<&Grid, &Fault>> {
+    pub fn get(&self, index: usize) -> Option<Result<&Grid, &Fault>> {
         match self.gaps.binary_search_by_key(&index, |&(at, _)| at) {
             Ok(found) => self.gaps[found].1.as_ref().map(Err),
             Err(_) => self.grids.get(index).map(Ok),
@@ -45,20 +49,30 @@ impl Readings {
     }
 }
 
-/// Consecutive records of one input.
+impl FromIterator<Option<Reading>> for Readings {
+    fn from_iter<I: IntoIterator<Item = Option<Reading>>>(readings: I) -> Readings {
+        let mut all = Readings::default();
+        readings.into_iter().for_each(|reading| all.push(reading));
+        all
+    }
+}
+
+/// Consecutive records of one file.
 #[derive(Clone, Debug, Default)]
 pub struct Batch {
+    pub(super) name: Arc<str>,
     pub(super) puzzles: Readings,
     pub(super) labels: Readings,
+    /// For predictions that may be only a copy of the puzzle: each one's index, and the grid before it.
+    pub(super) before_copies: Vec<(usize, Reading)>,
     pub(super) lines: Vec<u64>,
     /// Where each record lies in `text`, for layouts that can be written back.
     pub(super) spans: Vec<Range<usize>>,
     pub(super) text: Vec<u8>,
     /// Every column of the records, if they were kept from Parquet.
-    pub(super) table: Option<arrow_array::RecordBatch>,
+    pub(super) leaves: Vec<Arc<Decoded>>,
     pub(super) progress: u64,
-    /// Titles, comments and notes.
-    pub(super) skipped_lines: u64,
+    pub(super) skipped: Skips,
 }
 
 impl Batch {
@@ -103,6 +117,11 @@ impl Batch {
         Some((line, fault.clone()))
     }
 
+    /// The name of its file in messages. The files of a folder or a zip archive have their own names and lines.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
     /// A puzzle for each record, ready for a [`Solver`](crate::Solver). A damaged record has a grid whose clues clash.
     pub fn puzzles(&self) -> &[Grid] {
         &self.puzzles.grids
@@ -116,7 +135,7 @@ impl Batch {
     pub fn record(&self, index: usize) -> Record<'_> {
         Record {
             line: self.lines[index],
-            puzzle: self.puzzles.get(index).unwrap_or(Ok(&DAMAGED)),
+            puzzle: self.puzzles.get(index).unwrap_or(Ok(&self.puzzles.grids[index])),
             label: self.labels.get(index),
             text: self.spans.get(index).map(|span| &self.text[span.clone()]),
         }

@@ -2,23 +2,31 @@
 
 use std::io;
 
-use super::limits::{MAX_DEPTH, MAX_DOCUMENT_BYTES, MAX_LINE_BYTES};
+use super::limits::{MAX_DEPTH, MAX_DOCUMENT_BYTES, MAX_ITEMS, MAX_LINE_BYTES};
 use crate::fault::Fault;
 
 /// Why an input cannot be read, or read any further. It prints as `NAME: cause` or `NAME:LINE: cause`.
 #[derive(Debug, thiserror::Error)]
 #[error("{name}{}: {cause}", cause.line().map(|line| format!(":{line}")).unwrap_or_default())]
 pub struct ReadError {
-    pub(super) name: String,
-    pub(super) cause: Refusal,
+    name: String,
+    cause: Refusal,
 }
 
 impl ReadError {
+    /// `name` is that of the input, and gives way to that of the file at fault.
+    pub(super) fn new(name: &str, cause: Refusal) -> ReadError {
+        match cause {
+            Refusal::In(file, cause) => ReadError::new(&file, *cause),
+            cause => ReadError { name: name.to_owned(), cause },
+        }
+    }
+
     /// The kind of the I/O error behind this one, if there is any.
     pub fn io_kind(&self) -> Option<io::ErrorKind> {
         match &self.cause {
             Refusal::Io(error) => Some(error.kind()),
-            Refusal::Folder => Some(io::ErrorKind::IsADirectory),
+            Refusal::Folder | Refusal::NoShards => Some(io::ErrorKind::IsADirectory),
             _ => None,
         }
     }
@@ -28,10 +36,31 @@ impl ReadError {
 pub(super) enum Refusal {
     #[error("{1}")]
     At(u64, Box<Refusal>),
+    #[error("{1}")]
+    In(String, Box<Refusal>),
     #[error("{0}")]
     Io(#[from] io::Error),
     #[error("this is a folder (a directory); name the puzzle files in it")]
     Folder,
+    #[error("no shard found: the folder has only hidden files and documents, or nothing")]
+    NoShards,
+    #[error("its header or layout differs from that of {0}, so their records cannot share a file")]
+    OtherShape(String),
+    #[error("this or {0} holds puzzles, and the other only complete grids; name one, and give labels with --labels")]
+    LabelsAsShard(String),
+    #[error("unequal lengths: the puzzles number {puzzles}, but the labels in {name} number {labels}")]
+    Lengths { puzzles: u64, labels: u64, name: String },
+    #[error(
+        "the values look shifted, as models store them; pass --offset {offset}, \
+         which is subtracted from the numbers of arrays and lists"
+    )]
+    Shifted { offset: i64 },
+    #[error("no column can be told to hold predictions; name it with --predictions-column, or give a second file")]
+    NoPredictions,
+    #[error("the zip archive cannot be read: {0}")]
+    Zip(String),
+    #[error("not valid XML: {0}")]
+    Xml(String),
     #[error("the {format} stream is cut off (truncated) or damaged: {error}")]
     Compression { format: &'static str, error: io::Error },
     /// A kind of file that is known, but not read.
@@ -57,14 +86,25 @@ pub(super) enum Refusal {
     FieldType { flag: &'static str, column: String },
     #[error("the file can be read in two ways: {0}")]
     AmbiguousLayout(&'static str),
+    #[error(
+        "a puzzle is followed by more grids of the same game{0}, so it is unclear which make a record; \
+         delete those, or pass --layout {1} to make each grid a record"
+    )]
+    CrowdedGroup(String, &'static str),
+    #[error(
+        "the lists {0:?} and {1:?} hold grids and differ in length, so they are no columns; choose one with --column"
+    )]
+    UnevenLists(String, String),
     #[error("the input paused before its layout was clear, and what followed has another; save it to a file first")]
     LayoutChanged,
     #[error("not valid JSON: {0}")]
     Json(#[from] serde_json::Error),
     #[error("the JSON is nested deeper than the limit of {MAX_DEPTH} levels")]
     JsonDepth,
-    #[error("the JSON document is larger than the limit of {} MiB; JSON Lines has no limit", MAX_DOCUMENT_BYTES >> 20)]
-    JsonSize,
+    #[error("the document is larger than the limit of {} MiB; JSON Lines has no limit", MAX_DOCUMENT_BYTES >> 20)]
+    DocumentSize,
+    #[error("the JSON has more values than the limit, which is {MAX_ITEMS} in one list; JSON Lines has no limit")]
+    JsonValues,
     #[error("the Parquet file is damaged or cannot be read: {0}")]
     Parquet(String),
     #[error("the NumPy file cannot be read: {0}")]
@@ -77,6 +117,10 @@ pub(super) enum Refusal {
 impl Refusal {
     pub fn at(self, line: u64) -> Refusal {
         Refusal::At(line, Box::new(self))
+    }
+
+    pub fn in_file(self, name: &str) -> Refusal {
+        Refusal::In(name.to_owned(), Box::new(self))
     }
 
     /// For a refusal whose line was counted from the start of a block.
@@ -94,4 +138,9 @@ impl Refusal {
             _ => None,
         }
     }
+}
+
+/// A name with its control characters escaped, as messages show it.
+pub fn printable(name: &str) -> String {
+    name.chars().flat_map(|mark| if mark.is_control() { mark.escape_default().collect() } else { vec![mark] }).collect()
 }

@@ -9,10 +9,8 @@ use super::text::row::is_comment;
 const START_BYTES: usize = 4096;
 
 /// Refuses a file that is surely of another kind.
-pub(super) fn refuse_other_files(head: &[u8], predictions: bool) -> Result<(), Refusal> {
-    const SIGNATURES: [(&[u8], &str); 6] = [
-        (b"PK\x03\x04", "this is a zip archive (so are workbooks and .npz files); unpack it, or save the sheet as CSV"),
-        (b"PK\x05\x06", "this is an empty zip archive"),
+pub(super) fn refuse_other_files(head: &[u8]) -> Result<(), Refusal> {
+    const SIGNATURES: [(&[u8], &str); 4] = [
         (b"\xfd7zXZ\0", "compressed with xz, not gzip or zstd; unpack it first"),
         (b"version https://git-lfs", "this is a Git LFS pointer, not the data; fetch the file with `git lfs pull`"),
         (b"ARROW1\0", "this is an Arrow (Feather) file; save it as Parquet"),
@@ -38,10 +36,6 @@ pub(super) fn refuse_other_files(head: &[u8], predictions: bool) -> Result<(), R
     match &markup[..] {
         [b'<', ..] if has(&["<html", "<!doctype html", "<table", "<body", "<div", "<pre"]) => {
             Err(Refusal::Foreign("this is HTML, not puzzle text; perhaps a page was saved in place of the file"))
-        }
-        // A model's answer may start with a tag.
-        [b'<', next, ..] if b"?!".contains(next) || (!predictions && has(&["</", "/>"])) => {
-            Err(Refusal::Foreign("this is XML, which is not read; put each puzzle's 81 cells on a line"))
         }
         _ => Ok(()),
     }

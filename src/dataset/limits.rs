@@ -4,6 +4,12 @@
 pub(super) const MAX_LINE_BYTES: usize = 1 << 20;
 /// A JSON document is held in memory.
 pub(super) const MAX_DOCUMENT_BYTES: usize = 256 << 20;
+/// A document of that size has room for no more grids, so a longer list or object is something else.
+pub(super) const MAX_ITEMS: usize = MAX_DOCUMENT_BYTES / 81;
+/// The values that the rows of a document are put together from. Each takes up to 28 bytes to keep track of.
+pub(super) const MAX_VALUES: usize = 12 << 20;
+/// The columns of a document.
+pub(super) const MAX_COLUMNS: usize = u16::MAX as usize;
 /// Bounds the recursion over a JSON document.
 pub(super) const MAX_DEPTH: usize = 32;
 /// How much text a plan is made from: some thousands of plain rows.
@@ -12,3 +18,19 @@ pub(super) const HEAD_BYTES: usize = 256 << 10;
 pub(super) const LONG_HEAD_BYTES: usize = 4 * MAX_LINE_BYTES;
 /// The rows whose values tell what each column holds. Later rows are watched, so no result depends on this.
 pub(super) const SAMPLE_ROWS: usize = 1000;
+/// Long rows take long to classify, so a sample ends after this much text, once it has [`FEWEST_SAMPLE_ROWS`].
+const SAMPLE_BYTES: usize = 32 << 10;
+const FEWEST_SAMPLE_ROWS: usize = 16;
+/// Rows up to this length are quick to classify.
+const SHORT_ROW_BYTES: usize = 1024;
+
+/// Says of each row in turn, by its length, whether it still belongs to the sample.
+pub(super) fn sampler() -> impl FnMut(usize) -> bool + Clone {
+    let mut rows = 0;
+    let mut bytes = 0;
+    move |length| {
+        rows += 1;
+        bytes += if length > SHORT_ROW_BYTES { length } else { 0 };
+        rows <= SAMPLE_ROWS && (rows <= FEWEST_SAMPLE_ROWS || bytes <= SAMPLE_BYTES)
+    }
+}

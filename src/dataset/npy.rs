@@ -1,4 +1,4 @@
-//! NumPy arrays of integers, with a grid in each row.
+//! NumPy arrays of integers or whole floats, with a grid in each row.
 
 use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
 
@@ -8,11 +8,15 @@ use super::input::Input;
 use super::limits::MAX_DOCUMENT_BYTES;
 use super::options::ReadOptions;
 use super::source::{Job, Source};
-use super::text::cells::{OTHER_SIDES, grid_of};
+use super::text::cells::{OTHER_SIDES, grid_of, number_value};
+use crate::fault::{Damage, Reading};
 use crate::grid::Grid;
 
 /// NumPy pads the header of a plain array to 128 bytes. This leaves room for other writers.
 const LONGEST_HEADER: usize = 1024;
+
+/// What the commands fill the row of a result without a grid with.
+pub(super) const FILLER: u8 = 127;
 
 pub(super) struct Npy {
     input: Input,
@@ -27,11 +31,16 @@ pub(super) struct Npy {
 struct Number {
     bytes: usize,
     is_big_endian: bool,
-    is_signed: bool,
+    kind: TypeChar,
+    offset: i64,
 }
 
 fn refuse(cause: impl ToString) -> Refusal {
     Refusal::Npy(cause.to_string().escape_debug().collect())
+}
+
+fn is_read(kind: TypeChar, bytes: u64) -> bool {
+    matches!((kind, bytes), (TypeChar::Int | TypeChar::Uint, 1..=8) | (TypeChar::Float, 2 | 4 | 8))
 }
 
 impl Npy {
@@ -51,10 +60,11 @@ impl Npy {
         input.take(before - rest.len());
 
         let number = match header.dtype() {
-            DType::Plain(kind) if matches!(kind.type_char(), TypeChar::Int | TypeChar::Uint) => Number {
+            DType::Plain(kind) if is_read(kind.type_char(), kind.size_field()) => Number {
                 bytes: kind.size_field() as usize,
                 is_big_endian: kind.endianness() == Endianness::Big,
-                is_signed: kind.type_char() == TypeChar::Int,
+                kind: kind.type_char(),
+                offset: options.offset,
             },
             other => {
                 return Err(Refusal::Npy(format!("its type is {}; save it as integers, with astype", other.descr())));
@@ -118,12 +128,7 @@ impl Source for Npy {
             let mut batch = Batch::with_capacity(rows as usize, false);
             batch.progress = progress;
             for (line, row) in (first_line..).zip(bytes.chunks(81 * number.bytes)) {
-                let plain = <[u8; 81]>::try_from(row).ok().and_then(|cells| Grid::try_from(cells).ok());
-                batch.push(
-                    line,
-                    plain.map_or_else(|| grid_of(row.chunks(number.bytes).map(|cell| number.read(cell))), Ok),
-                    None,
-                );
+                batch.push(line, number.grid(row), None);
             }
             Ok(batch)
         })))
@@ -131,12 +136,24 @@ impl Source for Npy {
 }
 
 impl Number {
-    fn read(self, bytes: &[u8]) -> Result<u8, String> {
+    fn grid(self, row: &[u8]) -> Reading {
+        match <[u8; 81]>::try_from(row).ok().filter(|_| self.offset == 0).map(Grid::try_from) {
+            Some(Ok(grid)) => Ok(grid),
+            Some(Err(_)) if row == [FILLER; 81] => Err(Damage::Filler.into()),
+            _ => grid_of(row.chunks(self.bytes).map(|cell| number_value(self.read(cell) - self.offset as f64))),
+        }
+    }
+
+    fn read(self, bytes: &[u8]) -> f64 {
         let byte = |place: usize| bytes[if self.is_big_endian { place } else { self.bytes - 1 - place }];
-        let top = if self.is_signed { i128::from(byte(0) as i8) } else { byte(0).into() };
-        match (1..self.bytes).fold(top, |value, place| value << 8 | i128::from(byte(place))) {
-            digit @ 0..=9 => Ok(digit as u8),
-            other => Err(other.to_string()),
+        let bits = (0..self.bytes).fold(0, |bits, place| bits << 8 | u64::from(byte(place)));
+        let spare_bits = 64 - 8 * self.bytes;
+        match (self.kind, self.bytes) {
+            (TypeChar::Float, 2) => half::f16::from_bits(bits as u16).into(),
+            (TypeChar::Float, 4) => f32::from_bits(bits as u32).into(),
+            (TypeChar::Float, _) => f64::from_bits(bits),
+            (TypeChar::Int, _) => ((bits << spare_bits).cast_signed() >> spare_bits) as f64,
+            _ => bits as f64,
         }
     }
 }

@@ -1,5 +1,8 @@
 //! What a caller may decide in the reader's place.
 
+use std::path::PathBuf;
+
+use super::value::Notation;
 use crate::names::named;
 
 /// How to read an input. The defaults suit any file that has one reading.
@@ -26,6 +29,22 @@ pub struct ReadOptions {
     pub line_buffered: bool,
     /// About how many records a batch should hold. The default suits the `simd` engine.
     pub batch_size: Option<usize>,
+    /// A file that has the labels, in the same order. `label_column` is then a column of that file.
+    pub label_file: Option<PathBuf>,
+    /// Subtracted from every number of an array or a list of cells.
+    pub offset: i64,
+    /// With `predictions`: the name of the tag that an answer must lie inside.
+    pub answer_tag: Option<String>,
+    /// Where the predictions are, if these puzzles are to be scored.
+    pub(super) scoring: Option<Scoring>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Scoring {
+    /// In another input.
+    Apart,
+    /// In this one, in the column of this number if it has columns.
+    Beside(Option<usize>),
 }
 
 /// A way to read text, for an input that fits more than one.
@@ -57,6 +76,10 @@ impl ReadOptions {
     /// These options for a layout whose records have no text to keep.
     pub(super) fn without_rows(&self) -> ReadOptions {
         ReadOptions { labels: self.labels || self.rows, rows: false, ..self.clone() }
+    }
+
+    pub(super) fn notation(&self) -> Notation {
+        Notation { offset: self.offset }
     }
 
     pub(super) fn keeps_text(&self) -> bool {

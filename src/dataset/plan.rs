@@ -1,8 +1,6 @@
-//! What the reader decided, in a form that can be printed.
+//! What the reader decided, in words.
 
 use std::fmt;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use serde::Serialize;
 
@@ -10,9 +8,10 @@ use serde::Serialize;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Plan {
-    /// `lines`, `table`, `grids`, `groups of lines`, `classroom`, `json`, `json lines`, `parquet`, `npy` or `empty`.
+    /// `lines`, `table`, `grids`, `groups of lines`, `classroom`, `json`, `json lines`, `xml`, `parquet`, `npy`, `npz`
+    /// or `empty`.
     pub format: &'static str,
-    /// `gzip` or `zstd`.
+    /// `gzip`, `zstd` or `zip`.
     pub compression: Option<&'static str>,
     /// What separates the fields of a table. A space stands for any run of white space.
     pub delimiter: Option<char>,
@@ -24,6 +23,10 @@ pub struct Plan {
     pub note_lines: usize,
     /// The columns, if the format has any.
     pub columns: Vec<PlannedColumn>,
+    /// How many cells a row of a grid has.
+    pub side: usize,
+    /// The files that are read, in order. The other fields describe the first that has records.
+    pub files: Vec<String>,
 }
 
 /// One column of a [`Plan`]. It prints as messages name it: `"quiz" (column 2)`.
@@ -65,43 +68,5 @@ impl fmt::Display for PlannedColumn {
             Some(name) => write!(f, "{name:?} (column {})", self.number),
             None => write!(f, "column {}", self.number),
         }
-    }
-}
-
-impl Plan {
-    pub(super) fn of(format: &'static str) -> Plan {
-        Plan { format, ..Plan::default() }
-    }
-}
-
-/// What a [`Reader`](super::Reader) uses and skips. It outlives the reader, and keeps up with it.
-///
-/// It prints as `puzzle from "quiz" (column 2), 3 lines skipped`, or as nothing if there is nothing to say.
-#[derive(Clone, Debug)]
-pub struct Summary {
-    pub(super) plan: Arc<Plan>,
-    pub(super) skipped_lines: Arc<AtomicU64>,
-}
-
-impl Summary {
-    /// The titles, comments, notes and empty rows passed over so far. Empty lines and the header are not counted.
-    pub fn skipped_lines(&self) -> u64 {
-        self.skipped_lines.load(Ordering::Relaxed)
-    }
-}
-
-impl fmt::Display for Summary {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut parts = Vec::new();
-        for column in self.plan.columns.iter().filter(|column| column.name.is_some() || self.plan.columns.len() > 1) {
-            parts.extend(column.roles.iter().map(|role| format!("{role} from {column}")));
-        }
-        parts.extend(self.plan.label_position.map(|position| format!("solution {position}")));
-        match self.skipped_lines() {
-            0 => {}
-            1 => parts.push("1 line skipped".to_owned()),
-            lines => parts.push(format!("{lines} lines skipped")),
-        }
-        f.write_str(&parts.join(", "))
     }
 }

@@ -1,25 +1,23 @@
 //! Opening an input, and streaming its records.
 
-use std::collections::VecDeque;
-use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::batch::Batch;
-use super::error::{ReadError, Refusal};
+use super::decision::Decision;
+use super::error::{ReadError, Refusal, printable};
+use super::follow::Labelled;
 use super::input::Bytes;
-use super::options::ReadOptions;
-use super::plan::{Plan, Summary};
-use super::sniff::{Keepable, Sniffed, sniff};
-use super::source::{Job, Source, done};
+use super::options::{ReadOptions, Scoring};
+use super::plan::{Plan, Role};
+use super::shards::{Opened, Shards};
+use super::sniff::{Keepable, Sniffed};
+use super::source::{Job, Source};
+use super::summary::{Ledger, Summary};
 use crate::bulk::pipeline;
-
-/// An input that starts with this many damaged records is refused at once, rather than at its end.
-const MOST_LEADING_FAULTS: usize = 20_000;
-/// So few mistyped puzzles each get their message, even with no sound one among them. More are a fault of the file.
-const FEW_FAULTS: usize = 64;
+use crate::role_names::{Named, meaning};
 
 /// The records of one input, in any of the layouts of `docs/formats.md`.
 ///
@@ -39,9 +37,11 @@ pub struct Reader {
     summary: Summary,
     header: Option<Vec<u8>>,
     pub(super) keepable: Keepable,
+    /// Whether it is known to have no records.
+    pub(super) is_empty: bool,
+    pub(super) offset: i64,
+    is_solved: bool,
     is_line_buffered: bool,
-    /// Batches that were read in search of the first puzzle.
-    ahead: VecDeque<Batch>,
     /// Absent after the end or an error.
     source: Option<Box<dyn Source>>,
     /// What to say at the end, unless a puzzle turns up.
@@ -50,13 +50,13 @@ pub struct Reader {
 }
 
 impl Reader {
-    /// Opens a file, a pipe or a device, and decides its layout.
+    /// Opens a file, a pipe, a folder of shards or a pattern such as `train-*.csv`, and decides its layout.
     ///
     /// # Errors
     /// If it cannot be read, holds no puzzle although it is not empty, or has more than one reading.
     pub fn open(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Reader, ReadError> {
-        let bytes = File::open(&path).map_err(Refusal::Io).and_then(Bytes::of_file);
-        Reader::of(&path.as_ref().to_string_lossy(), bytes, options)
+        let name = printable(&path.as_ref().to_string_lossy());
+        Reader::start(&name, options, |options, ledger| Shards::of_path(path.as_ref(), options, ledger))
     }
 
     /// Like [`open`](Reader::open), for any stream. `name` appears in errors.
@@ -77,31 +77,62 @@ impl Reader {
 
     fn of(name: &str, bytes: Result<Bytes, Refusal>, options: &ReadOptions) -> Result<Reader, ReadError> {
         let name = printable(name);
-        let reader =
-            bytes.and_then(|bytes| sniff(bytes, options)).and_then(|sniffed| Reader::start(&name, sniffed, options));
-        reader.map_err(|cause| ReadError { name, cause })
+        Reader::start(&name, options, |options, ledger| Shards::of_bytes(&name, bytes?, options, ledger))
     }
 
-    fn start(name: &str, mut sniffed: Sniffed, options: &ReadOptions) -> Result<Reader, Refusal> {
-        let (mut ahead, mut lack) = (VecDeque::new(), None);
-        // Every prediction may be wrong, and a co-process must not be waited for.
-        if !options.predictions && !options.line_buffered {
-            lack = read_to_first_puzzle(&mut sniffed, &mut ahead)?;
-        }
-        let Sniffed { plan, source, header, keepable, skipped_lines, .. } = sniffed;
-        let summary = Summary { plan: Arc::new(plan), skipped_lines: Arc::new(AtomicU64::new(skipped_lines)) };
-        let (name, is_line_buffered) = (name.to_owned(), options.line_buffered);
+    fn start(
+        name: &str,
+        options: &ReadOptions,
+        open: impl FnOnce(&ReadOptions, &Ledger) -> Result<Opened, Refusal>,
+    ) -> Result<Reader, ReadError> {
+        let ledger = Ledger::default();
+        let opened = match &options.label_file {
+            Some(path) => open_with_labels(open, path, options, &ledger),
+            None => open(options, &ledger),
+        };
+        let Opened { sniffed, opening, files } = opened.map_err(|cause| ReadError::new(name, cause))?;
+        let Sniffed { decision, source, header, keepable, is_empty, .. } = sniffed;
         Ok(Reader {
-            name,
-            summary,
+            name: name.to_owned(),
+            summary: Summary { plan: Arc::new(decision.plan(files)), decision: Arc::new(decision), ledger },
             header,
             keepable,
-            is_line_buffered,
-            ahead,
+            is_empty,
+            offset: options.offset,
+            is_solved: opening.is_solved,
+            is_line_buffered: options.line_buffered,
             source: Some(source),
-            lack,
+            lack: opening.lack,
             has_puzzle: Arc::default(),
         })
+    }
+
+    pub(super) fn decision(&self) -> &Decision {
+        &self.summary.decision
+    }
+
+    /// `options` for the puzzles that this reader's predictions are to be scored against. With them, a column of
+    /// predictions is never taken for the labels. `is_same_input` says that both are read from one file.
+    pub fn options_for_puzzles(&self, options: &ReadOptions, is_same_input: bool) -> ReadOptions {
+        let column = self.decision().column_of(Role::Prediction).map(|column| column.number);
+        let scoring = if is_same_input { Scoring::Beside(column) } else { Scoring::Apart };
+        ReadOptions { scoring: Some(scoring), ..options.clone() }
+    }
+
+    /// Makes sure that this reader of predictions has found some beside the puzzles, rather than the puzzles or labels.
+    ///
+    /// # Errors
+    /// If it has not.
+    pub fn require_both(&self) -> Result<(), ReadError> {
+        let decision = self.decision();
+        let is_prediction = |name: Option<&str>| match name.and_then(meaning) {
+            Some((Named::Label, _)) => name.is_some_and(|name| name.starts_with("bitdoku_")),
+            named => named.is_none_or(|(named, _)| named != Named::Puzzle),
+        };
+        let column = decision.column_of(Role::Prediction).filter(|_| decision.columns.len() > 1);
+        let has_both =
+            column.is_some_and(|column| is_prediction(column.name.as_deref())) || decision.label_place.is_some();
+        if has_both || self.is_empty { Ok(()) } else { Err(ReadError::new(&self.name, Refusal::NoPredictions)) }
     }
 
     /// The input's name in messages, with any control characters escaped.
@@ -139,7 +170,7 @@ impl Reader {
             return self.try_for_each(|batch| emit(work(batch?)));
         }
         let name = self.name.clone();
-        let error = |cause| ReadError { name: name.clone(), cause };
+        let error = |cause| ReadError::new(&name, cause);
         pipeline(
             std::iter::from_fn(|| self.next_job()),
             |job| job().map(&work),
@@ -149,18 +180,14 @@ impl Reader {
     }
 
     fn next_job(&mut self) -> Option<Job> {
-        let next = match self.ahead.pop_front() {
-            Some(batch) => Ok(Some(done(batch))),
-            None => self.source.as_mut()?.next_job(),
-        };
+        let next = self.source.as_mut()?.next_job();
         if !matches!(next, Ok(Some(_))) {
             self.source = None;
         }
-        let (job, skipped_lines, has_puzzle) =
-            (next.transpose()?, Arc::clone(&self.summary.skipped_lines), Arc::clone(&self.has_puzzle));
+        let job = next.transpose()?;
+        let has_puzzle = Arc::clone(&self.has_puzzle);
         Some(Box::new(move || {
             let batch = job?()?;
-            skipped_lines.fetch_add(batch.skipped_lines, Ordering::Relaxed);
             has_puzzle.fetch_or(batch.has_puzzle(), Ordering::Relaxed);
             Ok(batch)
         }))
@@ -179,46 +206,36 @@ impl Iterator for Reader {
         let batch = self.next_job().map(|job| job()).or_else(|| self.verdict().map(Err))?;
         Some(batch.map_err(|cause| {
             (self.source, self.lack) = (None, None);
-            ReadError { name: self.name.clone(), cause }
+            ReadError::new(&self.name, cause)
         }))
     }
 }
 
-/// Reads batches into `ahead` until one has a puzzle. If the search is given up, returns what to say should none follow.
-fn read_to_first_puzzle(sniffed: &mut Sniffed, ahead: &mut VecDeque<Batch>) -> Result<Option<Refusal>, Refusal> {
-    let (mut records, mut has_ended) = (0, false);
-    while records < MOST_LEADING_FAULTS && !has_ended {
-        let batch = sniffed.source.next_job()?.map(|job| job()).transpose()?;
-        has_ended = batch.is_none();
-        records += batch.as_ref().map_or(0, |batch| batch.lines.len());
-        ahead.extend(batch);
-        if ahead.back().is_some_and(Batch::has_puzzle) {
-            return Ok(None);
-        }
-    }
-    let place = if has_ended || sniffed.awaits_puzzles {
-        "the whole input".to_owned()
-    } else {
-        format!("the first {records} records")
-    };
-    let refusal = match (ahead.iter().find_map(Batch::first_fault), sniffed.suspicion.take()) {
-        (Some((line, fault)), _) if fault.is_other_size() => Refusal::AllDamaged { fault, place }.at(line),
-        (_, Some(suspicion)) => suspicion,
-        (Some((_, fault)), None) if records <= FEW_FAULTS && fault.is_near_miss() => return Ok(None),
-        (Some((line, fault)), None) => Refusal::AllDamaged { fault, place }.at(line),
-        (None, None) if ["empty", "npy"].contains(&sniffed.plan.format) => return Ok(None),
-        (None, None) => Refusal::NoPuzzle,
-    };
-    if has_ended || !sniffed.awaits_puzzles { Err(refusal) } else { Ok(Some(refusal)) }
+fn open_with_labels(
+    open: impl FnOnce(&ReadOptions, &Ledger) -> Result<Opened, Refusal>,
+    path: &Path,
+    options: &ReadOptions,
+    ledger: &Ledger,
+) -> Result<Opened, Refusal> {
+    // The input's own labels matter only if they are written back.
+    let mut opened = open(&ReadOptions { labels: options.columns, label_column: None, ..options.clone() }, ledger)?;
+    let column = options.label_column.clone();
+    let of_labels =
+        ReadOptions { labels: column.is_none(), column, offset: options.offset, waits: true, ..Default::default() };
+    let name = printable(&path.to_string_lossy());
+    let labels = Shards::of_path(path, &of_labels, ledger).map_err(|refusal| refusal.in_file(&name))?;
+    opened.sniffed.source = Box::new(Labelled::new(opened.sniffed.source, labels.sniffed.source, name));
+    Ok(opened)
 }
 
-/// A name with its control characters escaped, as messages show it.
-pub fn printable(name: &str) -> String {
-    name.chars().flat_map(|mark| if mark.is_control() { mark.escape_default().collect() } else { vec![mark] }).collect()
+/// Whether the first puzzles of an input are all complete, as in a file of labels.
+pub fn holds_only_solutions(reader: &Reader) -> bool {
+    reader.is_solved
 }
 
 #[cfg(unix)]
 fn standard_input() -> Result<Bytes, Refusal> {
+    use std::fs::File;
     use std::io::Seek;
     use std::os::fd::AsFd;
 

@@ -5,14 +5,21 @@ use std::borrow::Cow;
 use super::text::cells::{self, Found, NEAR_MISS_CELLS, NEAR_MISS_ROW_CELLS, OTHER_SIDES};
 use super::text::find;
 use super::text::row::is_spreadsheet_error;
+use crate::answer::Answer;
 use crate::fault::{Damage, Reading, excerpt};
 use crate::grid::Grid;
-use crate::solver::Status;
 
 /// The keys of a turn of a chat, and the names of the two columns that a chat becomes.
 pub(super) const SPEAKER_KEYS: [&str; 2] = ["role", "from"];
 pub(super) const CONTENT_KEYS: [&str; 4] = ["content", "value", "text", "parts"];
 pub(super) const CHAT_COLUMNS: [&str; 2] = ["user", "assistant"];
+
+/// How the cells of an input are written.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Notation {
+    /// Subtracted from every number in a list.
+    pub offset: i64,
+}
 
 /// What one column holds in one row.
 #[derive(Clone, Debug, Default)]
@@ -55,7 +62,12 @@ impl<'a> From<&'a [u8]> for Value<'a> {
 
 impl<'a> Value<'a> {
     /// A list, or the grid that it spells: 81 cells or nine rows.
-    pub fn list(items: Vec<Value<'a>>) -> Value<'a> {
+    pub fn list(mut items: Vec<Value<'a>>, notation: Notation) -> Value<'a> {
+        for item in &mut items {
+            if let Value::Number(number) = item {
+                *number -= notation.offset as f64;
+            }
+        }
         spelt_grid(&items).map_or(Value::List(items), |reading| Value::Cells(Found::new(reading)))
     }
 
@@ -90,6 +102,10 @@ impl<'a> Value<'a> {
             Value::Cells(found) => vec![found.clone()],
             Value::List(items) => items.iter().flat_map(Value::grids).collect(),
         }
+    }
+
+    pub fn has_sound_grid(&self) -> bool {
+        self.grids().iter().any(|found| found.reading.is_ok())
     }
 
     pub fn kind(&self) -> Kind {
@@ -139,8 +155,18 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// The last grid: a label or a prediction.
-    pub fn answer(&self) -> Reading {
+    /// What a model answered. Of several turns or parts, only the last counts.
+    pub fn prediction(&self, tag: Option<&str>) -> Answer {
+        match self {
+            Value::Text(text) if text.len() < NEAR_MISS_CELLS && tag.is_none() => Err(self.damage().into()).into(),
+            Value::Text(text) => Answer::find(text, tag),
+            Value::List(items) => items.last().unwrap_or(&Value::Null).prediction(tag),
+            _ => self.label().into(),
+        }
+    }
+
+    /// The last grid.
+    pub fn label(&self) -> Reading {
         if let Some(grid) = self.plain_grid() {
             return Ok(grid);
         }
@@ -173,8 +199,7 @@ impl<'a> Value<'a> {
     fn cell(&self) -> Result<u8, String> {
         match self {
             Value::Null => Ok(0),
-            Value::Number(number) if f64::from((*number as u8).min(9)) == *number => Ok(*number as u8),
-            Value::Number(number) => Err(number.to_string()),
+            Value::Number(number) => cells::number_value(*number),
             Value::Text(text) => cells::item_value(text).ok_or_else(|| excerpt(text)),
             Value::Cells(_) | Value::List(_) => Err("a list".to_owned()),
         }
@@ -206,17 +231,6 @@ impl<'a> Value<'a> {
     }
 }
 
-/// The last grid in a text, such as a model's answer, as `score` reads it. A bad cell in it becomes a blank.
-///
-/// ```
-/// let answer = format!("I think it is {}.", "123456789".repeat(9));
-/// assert_eq!(bitdoku::dataset::prediction_in(&answer).map(|grid| grid.clue_count()), Some(81));
-/// assert_eq!(bitdoku::dataset::prediction_in("I give up."), None);
-/// ```
-pub fn prediction_in(text: &str) -> Option<Grid> {
-    Value::from(text.as_bytes()).answer().map_or_else(|fault| fault.salvage().copied(), Some)
-}
-
 /// The grid that a list of cells or of rows is, or comes close to.
 fn spelt_grid(items: &[Value]) -> Option<Reading> {
     if items.len() >= NEAR_MISS_CELLS && items.iter().all(Value::is_cell_sized) {
@@ -242,18 +256,14 @@ fn spelt_grid(items: &[Value]) -> Option<Reading> {
     })
 }
 
-/// Whether `text` is what `solve` writes in place of a solution.
-pub(super) fn is_status(text: &[u8]) -> bool {
-    let spells = |status: Status| [status.name(), status.sentence()].map(str::as_bytes).contains(&text.trim_ascii());
-    [Status::Unsolvable, Status::Invalid, Status::GaveUp].into_iter().any(spells)
-}
-
 /// Whether `text` is nothing, or what programs write where a value is lacking.
 pub(super) fn is_placeholder(text: &[u8]) -> bool {
     const WORDS: [&str; 13] =
         ["", "-", "?", "\\N", "<NA>", "N/A", "NA", "NaN", "None", "null", "error", "failed", "timeout"];
     let text = text.trim_ascii();
-    WORDS.iter().any(|word| text.eq_ignore_ascii_case(word.as_bytes())) || is_status(text) || is_spreadsheet_error(text)
+    WORDS.iter().any(|word| text.eq_ignore_ascii_case(word.as_bytes()))
+        || cells::status(text).is_some()
+        || is_spreadsheet_error(text)
 }
 
 fn is_number(text: &[u8]) -> bool {

@@ -24,7 +24,7 @@ use fearless_simd::Level;
 use one::Setup;
 pub use outcome::{Count, Outcome, Search, Status};
 use report::{Goal, NO_GUESS_LIMIT, Progress};
-pub use simd::{Isa, UnsupportedIsa, unstable};
+pub use simd::{Isa, UnsupportedIsa, kernels};
 pub use step::{Reason, Step};
 
 use crate::grid::Grid;

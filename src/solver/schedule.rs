@@ -9,6 +9,7 @@ use super::report::{Answer, Goal, NO_GUESS_LIMIT, Progress};
 use super::{Count, Effort, Engine, simd, split};
 use crate::bulk::lock;
 use crate::grid::Grid;
+use crate::pool;
 
 // Work is counted in the time that `solo` takes for a guess, which is also about what it takes for an easy puzzle.
 
@@ -57,7 +58,7 @@ impl Setup {
             return self.answer_all(puzzles, goal);
         }
         // With many puzzles for each thread, none is left waiting for one large count.
-        let threads = rayon::current_num_threads();
+        let threads = pool::thread_count();
         if puzzles.len() >= 16 * threads.max(simd::lane_count(self.level) / 16) {
             return self.search_all(puzzles, goal).0;
         }
@@ -104,7 +105,7 @@ impl Setup {
     fn useful_threads(self, puzzles: &[Grid], goal: Goal) -> usize {
         const PROBES: usize = 4;
         const PROBE_GUESSES: u64 = 64;
-        let threads = if puzzles.len() > 1 && !self.is_confined { rayon::current_num_threads() } else { 1 };
+        let threads = if puzzles.len() > 1 && !self.is_confined { pool::thread_count() } else { 1 };
         if threads == 1 || matches!(self.engine, Engine::Slow | Engine::Fast) {
             return threads;
         }
@@ -131,13 +132,7 @@ impl Setup {
                 *lock(&total) += worker.effort;
             }
         };
-        match threads {
-            0 | 1 => work(),
-            threads => rayon::in_place_scope(|scope| {
-                (1..threads).for_each(|_| scope.spawn(|_| work()));
-                work();
-            }),
-        }
+        pool::share(threads, work);
         *lock(&total)
     }
 

@@ -182,7 +182,11 @@ fn score_reports_by_a_column_and_for_each_puzzle() {
         let table: Vec<Vec<&str>> = out.lines().skip(6).map(|line| line.split_whitespace().take(3).collect()).collect();
         assert_eq!(table, [["9.5+", "1", "100.00%"], ["10.5", "2", "50.00%"], ["(empty)", "1", "0.00%"]], "{out}");
     }
-    assert!(scratch.read("rows.csv").ends_with("3,true,false,true,22,0,59,0,0\n4,true,false,false,0,0,59,0,0\n"));
+    assert!(
+        scratch
+            .read("rows.csv")
+            .ends_with(&format!("3,true,false,true,22,0,59,0,0,{A}\n4,true,false,false,0,0,59,0,0,\n"))
+    );
     scratch.run("score a.csv model.txt --by rating").exits(2).says(&["no column \"rating\" for --by"]);
     scratch.run("score a.csv model.txt --per-puzzle model.txt").exits(2).says(&["it is an input"]);
 }

@@ -18,7 +18,6 @@ fn every_sample_gives_its_solutions_from_a_file_and_from_a_pipe() {
 #[test]
 fn each_rare_layout_is_read_rightly_or_its_fault_is_named() {
     let faults = [
-        ("android-collection.opensudoku", 2, "XML"),
         ("pencilmark-729.txt", 2, "pencil marks"),
         ("progress.sdx", 1, "line 1 has \"u\""),
         ("python-literal.txt", 1, "line 2 has \"-1\""),
@@ -105,14 +104,15 @@ fn what_cannot_be_read_is_named_with_status_two() {
         .with("cut.parquet", &parquet[..2000])
         .with("sheet.xlsx", b"PK\x03\x04\x14\0\0\0")
         .with("pointer.csv", "version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 164000018\n")
-        .with("header.csv", "puzzle,solution\n");
+        .with("prose.txt", "there is no puzzle here,sorry\n");
+    std::fs::create_dir(scratch.0.path().join("nothing")).unwrap();
     let causes = [
         ("cut.gz", "gzip stream is cut off"),
         ("cut.parquet", "Parquet file is damaged"),
         ("sheet.xlsx", "zip archive"),
         ("pointer.csv", "Git LFS pointer"),
-        ("header.csv", "no puzzle found"),
-        (".", "folder"),
+        ("prose.txt", "no puzzle found"),
+        ("nothing", "folder"),
         ("absent.txt", "os error 2"),
     ];
     for (name, cause) in causes {

@@ -1,5 +1,6 @@
 //! The program, as a user runs it.
 
+mod accounts;
 mod audit;
 #[path = "../common/mod.rs"]
 mod common;

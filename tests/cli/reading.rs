@@ -149,7 +149,7 @@ fn other_kinds_of_file_are_named() {
         ("[[1,0,0,4],[0,4,1,0],[2,0,0,3],[0,3,2,0]]".to_owned(), "4x4"),
         ("1.3|..6\n".repeat(6), "6x6"),
         (lines(&[sixteen.as_str(); 16]), "16x16"),
-        (format!("<games><game data=\"{A}\"/></games>"), "XML"),
+        (format!("<games><game data=\"{A}\"/>"), "XML"),
         (format!("<!DOCTYPE html>\n<p>{A}</p>"), "HTML"),
         (coordinates.replace(',', " "), "coordinates"),
         (coordinates, "coordinates"),

@@ -3,7 +3,9 @@
 import datetime
 import decimal
 import json
+import shutil
 import subprocess
+import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -138,3 +140,78 @@ def test_score_groups_by_a_parquet_column_and_writes_typed_marks(run, column, va
     ]
     assert pl.read_parquet("marks.parquet").select("solved", "right_cells").rows() == [(True, 81)] * 4
     run("score in.parquet model.txt --by when", status=2)
+
+
+def every_type(rows):
+    """A table of types that a conversion would change."""
+    pairs = PAIRS.iloc[np.arange(rows) % len(PAIRS)]
+    level = pa.DictionaryArray.from_arrays(
+        pa.array([[2, None, 0][row % 3] for row in range(rows)], pa.int8()), ["low", "unused", "high"], ordered=True
+    )
+    return pa.table(
+        {
+            "puzzle": pairs.puzzle.tolist(),
+            "seen": [[True, False, None][row % 3] for row in range(rows)],
+            "level": level,
+            "nested": pa.StructArray.from_arrays([level], ["level"]),
+            "day": pa.array(range(rows), pa.int32()).cast(pa.date32()),
+            "zoned": pa.array(range(rows), pa.timestamp("s", "Europe/Oslo")),
+            "span": pa.array(range(rows), pa.duration("ms")),
+            "half": np.arange(rows).astype(np.float16),
+            "big": pa.array([2**63 + row for row in range(rows)], pa.uint64()),
+            "map": pa.array([[("k", row)] * (row % 2) for row in range(rows)], pa.map_(pa.string(), pa.int32())),
+            "nothing": pa.nulls(rows),
+        }
+    )
+
+
+@pytest.mark.parametrize("rows", [5, 30_000])
+@pytest.mark.parametrize("version", ["1.0", "2.0"])
+def test_every_parquet_type_comes_back(run, rows, version):
+    pq.write_table(every_type(rows), "in.parquet", data_page_version=version, data_page_size=4096)
+    table = pq.read_table("in.parquet")
+    for command, kept in [("solve --keep-columns -j 3 -o", rows), ("check --keep", rows), ("dedupe -o", len(PAIRS))]:
+        run(f"{command} out.parquet in.parquet")
+        out = pq.read_table("out.parquet").select(table.column_names)
+        assert out.schema == table.schema and out.to_pylist() == table[:kept].to_pylist()
+        assert all(chunk.dictionary.to_pylist() == ["low", "unused", "high"] for chunk in out["level"].chunks)
+
+
+def test_shards_are_read_from_a_folder_a_zip_and_a_pattern(run):
+    Path("parts/level=2").mkdir(parents=True)
+    table = pa.Table.from_pandas(PAIRS[:30], preserve_index=False)
+    for name, rows in [("a", table[:0]), ("b", table[:10]), ("c", table[10:20]), ("level=2/d", table[20:])]:
+        pq.write_table(rows, f"parts/{name}.parquet")
+    for name in ["_SUCCESS", ".b.parquet.crc", "README.md"]:
+        Path("parts", name).write_text("no shard")
+    shutil.make_archive("parts", "zip", "parts")
+    for source in ["parts", "parts.zip", "parts/**/*.parquet"]:
+        run(f"solve {source} --keep-columns -o out.parquet")
+        assert pq.read_table("out.parquet")["bitdoku_solution"].to_pylist() == PAIRS.solution[:30].tolist()
+    assert len(json.loads(run("inspect parts --json"))["skipped"]) == 3
+    run("solve parts -o parts/b.parquet", status=2)
+    pq.write_table(table.append_column("id", pa.array(range(30))), "parts/e.parquet")
+    run("solve parts --keep-columns -o out.parquet", status=2)
+
+
+def test_a_damaged_zip_is_refused(run):
+    with zipfile.ZipFile("in.zip", "w") as archive:
+        archive.writestr("puzzles.txt", "\n".join(PAIRS.puzzle[:3]))
+    whole = Path("in.zip").read_bytes()
+    for damaged in [whole[:-30], whole.replace(b"...", b"0..", 1)]:
+        Path("in.zip").write_bytes(damaged)
+        assert run("solve in.zip", status=2) == ""
+
+
+@pytest.mark.parametrize("dtype", ["f2", "f4", ">f8", "i8"])
+def test_shifted_arrays_need_their_offset(run, dtype):
+    inputs, labels = ((cells(PAIRS[name][:9]) + 1).astype(dtype) for name in PAIRS)
+    np.savez_compressed("in.npz", ids=np.arange(9), x=inputs, y=labels)
+    pq.write_table(pa.table({"x": inputs.astype(int).tolist(), "y": labels.astype(int).tolist()}), "in.parquet")
+    Path("in.jsonl").write_text(pd.read_parquet("in.parquet").to_json(orient="records", lines=True))
+    for name in ["in.npz", "in.parquet", "in.jsonl"]:
+        run(f"check {name}", status=2)
+        assert json.loads(run(f"check {name} --offset 1 --json"))["labels"] == 9
+    np.save("classes.npy", labels - 2)
+    run("score in.npz classes.npy --offset 1 --predictions-offset 0", status=2)
+    assert json.loads(run("score in.npz classes.npy --offset 1 --predictions-offset -1 --json"))["right_puzzles"] == 9

@@ -1,5 +1,9 @@
 //! The library, through its public API.
 
+#[cfg(feature = "dataset")]
+mod accounts;
+#[cfg(feature = "dataset")]
+mod answers;
 mod canonical;
 #[path = "../common/mod.rs"]
 mod common;

@@ -5,7 +5,8 @@ use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use bitdoku::dataset::{Reader, Summary};
+use bitdoku::dataset::{Reader, Role, Summary};
+use bitdoku::unstable::holds_only_solutions;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
 
 /// Messages about single records beyond this many are only counted.
@@ -39,6 +40,8 @@ pub struct Console {
     puzzles: u64,
     /// Each input, and what was decided about it.
     inputs: Vec<(String, Summary)>,
+    /// The first input whose puzzles have blanks, and the first whose puzzles have none.
+    first_of_kind: [Option<String>; 2],
 }
 
 impl Console {
@@ -50,6 +53,7 @@ impl Console {
             messages: 0,
             puzzles: 0,
             inputs: Vec::new(),
+            first_of_kind: [None, None],
         }
     }
 
@@ -58,12 +62,38 @@ impl Console {
         self.inputs.push((reader.name().to_owned(), reader.summary()));
     }
 
+    /// Says so if one of several inputs of puzzles looks like the labels of another.
+    pub fn watch_for_labels(&mut self, reader: &Reader) {
+        let slot = &mut self.first_of_kind[usize::from(holds_only_solutions(reader))];
+        if slot.is_none() && !reader.plan().columns.iter().any(|column| column.roles.contains(&Role::Label)) {
+            *slot = Some(reader.name().to_owned());
+            if let [Some(puzzles), Some(labels)] = &self.first_of_kind {
+                self.note(format_args!(
+                    "{labels}: its grids are complete, and are read as puzzles; if they are the labels of {puzzles}, pass them with --labels"
+                ));
+            }
+        }
+    }
+
+    /// Names the skipped things that hold a grid.
+    fn report_skipped_grids(&self) {
+        let grids = self.inputs.iter().flat_map(|(_, summary)| summary.skipped()).filter(|skipped| skipped.holds_grid);
+        let mut total: u64 = self.inputs.iter().map(|(_, summary)| summary.skipped_grids()).sum();
+        for skipped in grids.take(MOST_MESSAGES) {
+            say(format_args!("{skipped} is skipped, although it holds a grid"));
+            total -= 1;
+        }
+        if total > 0 {
+            say(format_args!("and {} more with a grid", grouped(total)));
+        }
+    }
+
     /// The columns used and the lines skipped: once if all inputs agree, or else for each.
     fn decisions(&self) -> String {
         let mut all: Vec<(&String, String)> =
             self.inputs.iter().map(|(name, summary)| (name, summary.to_string())).collect();
         let are_alike = all.iter().all(|(_, decided)| *decided == all[0].1);
-        if are_alike && (all.len() == 1 || self.inputs.iter().all(|(_, summary)| summary.skipped_lines() == 0)) {
+        if are_alike && (all.len() == 1 || self.inputs.iter().all(|(_, summary)| summary.skipped_count() == 0)) {
             return all.pop().map(|(_, decided)| decided).unwrap_or_default();
         }
         all.retain(|(_, decided)| !decided.is_empty());
@@ -73,6 +103,7 @@ impl Console {
     /// Ends a run that has no counts to give.
     pub fn summarise_inputs(&mut self) {
         self.settle();
+        self.report_skipped_grids();
         let decisions = self.decisions();
         if !self.quiet && !decisions.is_empty() {
             say(decisions);
@@ -149,6 +180,7 @@ impl Console {
     /// Ends a run with one line: the puzzles, the `counts` that are not zero, the speed, and how the inputs were read.
     pub fn summarise<'a>(&mut self, counts: impl IntoIterator<Item = (u64, &'a str)>) {
         self.settle();
+        self.report_skipped_grids();
         let seconds = self.started.elapsed().as_secs_f64();
         let counts = counts.into_iter().filter(|&(count, _)| count > 0);
         let counts: Vec<String> = counts.map(|(count, what)| format!("{} {what}", grouped(count))).collect();

@@ -1,11 +1,13 @@
 //! The files that a command reads.
 
+use std::fs::File;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, ensure};
 use bitdoku::dataset::{Layout, ReadOptions, Reader};
+use bitdoku::unstable::files_of;
 use bitdoku::{Grid, GridError};
 use clap::Args;
 
@@ -24,6 +26,12 @@ pub struct ReadArgs {
     /// How to read a file that fits two readings
     #[arg(long, value_parser = one_of(Layout::ALL, Layout::name), help_heading = "Input")]
     layout: Option<Layout>,
+    /// The stored solutions, in a file of their own and in the same order
+    #[arg(long, value_name = "FILE", help_heading = "Input")]
+    labels: Option<PathBuf>,
+    /// Subtract this from every number of an array; 1 if each cell is stored plus one
+    #[arg(long, value_name = "N", default_value_t = 0, allow_negative_numbers = true, help_heading = "Input")]
+    pub offset: i64,
 }
 
 impl ReadArgs {
@@ -32,7 +40,13 @@ impl ReadArgs {
         options.column.clone_from(&self.column);
         options.label_column.clone_from(&self.label_column);
         options.layout = self.layout;
+        options.label_file.clone_from(&self.labels);
+        options.offset = self.offset;
         options
+    }
+
+    pub fn label_file(&self) -> Option<&Path> {
+        self.labels.as_deref()
     }
 
     pub fn with_labels(&self) -> ReadOptions {
@@ -44,7 +58,7 @@ impl ReadArgs {
 
 #[derive(Args)]
 pub struct Inputs {
-    /// Puzzle files, or 81 cells; none, or -, is standard input
+    /// Puzzle files, folders or zips of them, or 81 cells; none, or -, is standard input
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     #[command(flatten)]
@@ -52,13 +66,35 @@ pub struct Inputs {
 }
 
 impl Inputs {
+    /// Results may replace their own file, but not one shard of several, nor the labels.
+    pub fn refuse_to_replace_part(&self, output: &Path) -> anyhow::Result<()> {
+        let mut parts = self
+            .files
+            .iter()
+            .map(PathBuf::as_path)
+            .filter(|path| !path.is_file() && *path != "-")
+            .chain(self.read.label_file());
+        ensure!(
+            !parts.any(|input| includes(input, output)),
+            "cannot write to {}: it is a part of the input",
+            shown(output)
+        );
+        Ok(())
+    }
+
     /// Fails if any is missing, rather than after the work on those before it.
     pub fn paths(&self) -> anyhow::Result<Vec<&Path>> {
         for (index, path) in self.files.iter().enumerate().filter(|&(_, path)| path != "-" && !is_typed(path)) {
-            path.metadata().with_context(|| shown(path))?;
-            let grows = index > 0 && Identity::of_file(path).is_some_and(|file| Some(file) == Identity::of_stdout());
-            ensure!(!grows, "{}: the results of the files before it would be read as its puzzles", shown(path));
+            for (shard, file) in files_of(path).with_context(|| shown(path))?.iter().enumerate() {
+                let is_output = Identity::of_file(file).is_some_and(|file| Some(file) == Identity::of_stdout());
+                let grows = is_output && index + shard > 0;
+                ensure!(!grows, "{}: the results of the files before it would be read as its puzzles", shown(file));
+            }
         }
+        ensure!(
+            self.read.labels.is_none() || self.files.len() <= 1,
+            "--labels goes with one input; for several files, name their folder or a quoted pattern"
+        );
         Ok(if self.files.is_empty() { vec![Path::new("-")] } else { self.files.iter().map(PathBuf::as_path).collect() })
     }
 }
@@ -83,7 +119,7 @@ pub fn is_typed(argument: &Path) -> bool {
     let text = argument.to_string_lossy();
     let is_mistyped = text.len() >= 81 && text.chars().filter(|character| character.is_alphabetic()).count() < 4;
     let is_name = matches!(text.parse::<Grid>(), Err(GridError::Character(_) | GridError::Length(..9)));
-    (is_mistyped || !is_name) && !argument.exists()
+    (is_mistyped || !is_name) && files_of(argument).is_err()
 }
 
 pub fn open(path: &Path, options: &ReadOptions, console: &mut Console) -> anyhow::Result<Reader> {
@@ -105,7 +141,33 @@ pub fn open(path: &Path, options: &ReadOptions, console: &mut Console) -> anyhow
     Ok(reader)
 }
 
+/// Two handles on a copy of an input that could be read only once, such as a pipe.
+pub fn twice_if_piped(path: &Path) -> anyhow::Result<Option<(File, File)>> {
+    let mut stream: Box<dyn io::Read> = match path.metadata() {
+        _ if path == "-" => Box::new(io::stdin()),
+        Ok(kind) if !kind.is_file() && !kind.is_dir() => Box::new(File::open(path).with_context(|| shown(path))?),
+        _ => return Ok(None),
+    };
+    let mut copy = tempfile::NamedTempFile::new()?;
+    io::copy(&mut stream, &mut copy).with_context(|| shown(path))?;
+    Ok(Some((copy.reopen()?, copy.reopen()?)))
+}
+
+/// Reads such a copy, under the name of the original.
+pub fn open_copy(path: &Path, copy: File, options: &ReadOptions, console: &mut Console) -> anyhow::Result<Reader> {
+    let reader = Reader::new(&if path == "-" { "stdin".to_owned() } else { shown(path) }, copy, options)?;
+    console.follow(&reader);
+    Ok(reader)
+}
+
 /// The size of a regular file.
 pub fn size(path: &Path) -> Option<u64> {
     path.metadata().ok().filter(|file| path != "-" && file.is_file()).map(|file| file.len())
+}
+
+/// Whether an output would replace a file of an input. Each file is opened in turn, since a folder may have thousands.
+pub fn includes(input: &Path, output: &Path) -> bool {
+    let Some(output) = Identity::of_file(output).filter(|_| output != "-") else { return false };
+    let files = if input == "-" { vec![input.to_owned()] } else { files_of(input).unwrap_or_default() };
+    files.iter().any(|file| Identity::of_input(file).as_ref() == Some(&output))
 }

@@ -1,8 +1,9 @@
 //! Writing chosen records back as they were.
 
 use anyhow::Result;
-use bitdoku::dataset::write::{Encoder, Format, Pair};
+use bitdoku::dataset::write::{Column, Encoder, Format, Pair, Row, Value};
 use bitdoku::dataset::{Batch, ReadOptions, Reader};
+use bitdoku::{Grid, Status};
 
 use crate::console::Console;
 use crate::output::Output;
@@ -43,13 +44,12 @@ impl Keeper {
     pub fn keep(&mut self, batch: &Batch, indexes: impl Iterator<Item = usize>) -> Result<()> {
         let pair = |index: usize| {
             let record = batch.record(index);
-            // An empty row of text would be lost on reading anyway.
-            let has_place = record.puzzle.is_ok() || !self.output.is_text();
-            has_place.then(|| Pair::new(record.puzzle.ok().copied(), record.label.and_then(Result::ok).copied()))
+            let pair = Pair::new(record.puzzle.ok().copied(), record.label.and_then(Result::ok).copied());
+            KeptPair { pair, is_marked_invalid: record.puzzle.is_err() && self.output.is_text() }
         };
         let chunk = match &self.encoder {
             Some((encoder, true)) => encoder.encode_for(batch, indexes.map(|index| (index, ())))?,
-            Some((encoder, false)) => encoder.encode(indexes.filter_map(pair))?,
+            Some((encoder, false)) => encoder.encode(indexes.map(pair))?,
             None => return Ok(()),
         };
         self.output.put(chunk)
@@ -57,5 +57,23 @@ impl Keeper {
 
     pub fn into_output(self) -> Output {
         self.output
+    }
+}
+
+/// In text, a row with no field would be no record, so a damaged one says `invalid`.
+struct KeptPair {
+    pair: Pair,
+    is_marked_invalid: bool,
+}
+
+impl Row for KeptPair {
+    const COLUMNS: &'static [Column] = Pair::COLUMNS;
+
+    fn value(&self, column: usize) -> Value<'_> {
+        if column == 0 && self.is_marked_invalid { Status::Invalid.name().into() } else { self.pair.value(column) }
+    }
+
+    fn grid(&self) -> Option<&Grid> {
+        self.pair.grid()
     }
 }

@@ -9,6 +9,7 @@ mod keep;
 mod measure;
 mod output;
 mod render;
+mod siblings;
 mod stream;
 
 use std::io;

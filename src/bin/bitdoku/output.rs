@@ -15,6 +15,7 @@ use clap::Args;
 
 use crate::console::shown;
 use crate::identity::Identity;
+use crate::input::includes;
 
 #[derive(Args)]
 pub struct OutputArg {
@@ -65,8 +66,7 @@ pub fn refuse_inputs_as_reports(inputs: &[&Path], reports: &[Option<&Path>]) -> 
 }
 
 pub fn refuse_to_replace(inputs: &[&Path], report: &Path) -> Result<()> {
-    let file = Identity::of_file(report).filter(|_| report != "-");
-    let is_input = file.is_some() && inputs.iter().any(|input| Identity::of_input(input) == file);
+    let is_input = inputs.iter().any(|input| includes(input, report));
     ensure!(!is_input, "cannot write to {}: it is an input, which the report would replace", shown(report));
     Ok(())
 }

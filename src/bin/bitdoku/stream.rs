@@ -82,7 +82,7 @@ pub struct Files {
 impl Files {
     /// CSV, unless the output takes its form from the input or is an array.
     pub fn csv_if_possible(&self) -> Option<Format> {
-        let is_npy = self.output.path().extension().is_some_and(|ending| ending == "npy");
+        let is_npy = self.output.path().extension().is_some_and(|ending| ending.eq_ignore_ascii_case("npy"));
         (!self.keep_columns && !is_npy).then_some(Format::Csv)
     }
 
@@ -94,11 +94,13 @@ impl Files {
         console: &mut Console,
         mut each: impl FnMut(Reader, &Encoder, &mut Output, &mut Console) -> Result<()>,
     ) -> Result<()> {
+        self.inputs.refuse_to_replace_part(self.output.path())?;
         let mut output = self.output.open()?;
         let alone = (!self.keep_columns).then(|| output.begin::<R>(format, None)).transpose()?;
         (options.columns, options.waits) = (self.keep_columns, output.is_file);
         for path in self.inputs.paths()? {
             let reader = input::open(path, &options, console)?;
+            console.watch_for_labels(&reader);
             console.track(input::size(path), self.output.is_stdout());
             match &alone {
                 Some(encoder) => each(reader, encoder, &mut output, console)?,
@@ -133,12 +135,17 @@ impl Stream {
         let (mut options, mut total) = (self.files.inputs.read.options(), Tally::default());
         (options.batch_size, options.line_buffered) = (batch_size, self.line_buffered);
         self.files.for_each::<R>(options, format, console, |reader, encoder, output, console| {
-            let name = reader.name().to_owned();
             let work = |batch: Batch| {
                 let mut tally = Tally::default();
-                (work(&batch, encoder, &mut tally), tally, batch.puzzles().len(), batch.progress())
+                (
+                    work(&batch, encoder, &mut tally),
+                    tally,
+                    batch.name().to_owned(),
+                    batch.puzzles().len(),
+                    batch.progress(),
+                )
             };
-            reader.process(work, |(chunk, tally, count, progress)| {
+            reader.process(work, |(chunk, tally, name, count, progress)| {
                 total.absorb(tally, &name, console);
                 console.advance(progress, count);
                 output.put(chunk?)

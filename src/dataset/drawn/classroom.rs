@@ -68,10 +68,10 @@ pub fn parse(text: &[u8], declared: bool) -> Result<Batch, Refusal> {
              delete those that are not, or pass --layout classroom to take the first nine lines",
         ));
     }
-    let filled = |line: &&[u8]| !line.trim_ascii().is_empty();
     let mut batch = Batch::reaching(text.len() as u64);
-    batch.skipped_lines =
-        (lines(text).filter(filled).count() - rows.iter().map(|&(_, row)| row).filter(filled).count()) as u64;
+    for (number, line) in (1..).zip(lines(text)).filter(|(number, _)| !rows.iter().any(|(row, _)| row == number)) {
+        batch.skipped.add_line(number, line);
+    }
     match (chosen, rows.first(), rows.get(end.max(rows.len().min(9)).saturating_sub(1))) {
         (Some((line, reading)), ..) => batch.push(*line, reading.clone(), None),
         (None, Some(&(start, _)), Some(&(last, _))) => {

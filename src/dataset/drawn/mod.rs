@@ -1,18 +1,19 @@
 //! Inputs in which a record takes several lines: a grid drawn as nine rows, or a group of lines that repeats.
 
 pub(super) mod classroom;
+mod crowd;
 mod group;
 mod run;
 mod scan;
 
-use group::{Grouper, Grouping, Side};
+use group::{Grouper, Grouping};
 use scan::{Drawing, Scanner};
 
 use super::batch::Batch;
+use super::decision::{Decision, Format};
 use super::error::Refusal;
 use super::input::Input;
-use super::options::ReadOptions;
-use super::plan::Plan;
+use super::options::{ReadOptions, Scoring};
 use super::source::{Job, Source, done};
 use super::text::cells::without_fractions;
 use super::text::lines::lines;
@@ -32,37 +33,40 @@ pub(super) struct Drawn {
 
 impl Drawn {
     /// The layout of a head that draws grids, or that is said to. `is_whole` says that nothing follows it.
-    pub fn of_grids(head: &[u8], is_whole: bool, is_declared: bool, options: &ReadOptions) -> Option<Drawn> {
+    pub fn of_grids(head: &[u8], is_whole: bool, options: &ReadOptions) -> Result<Option<Drawn>, Refusal> {
         // However long the comments above the first grid are.
         let sample = lines(head).skip_while(|line| !line.iter().any(u8::is_ascii_graphic) || is_comment(line));
         let sample: Vec<_> = sample.take(SAMPLE_LINES).map(without_fractions).collect();
         let drawing = Drawing::of(&sample.iter().map(AsRef::as_ref).collect::<Vec<_>>());
         let Drawing { rows, one_line_grids, .. } = drawing;
-        let draws = rows >= 9 || (rows > 0 && one_line_grids == 0) || (is_declared && one_line_grids > 0);
-        draws.then(|| Drawn::scan(Some(drawing), head, is_whole, options))
+        let draws = rows >= 9 || (rows > 0 && one_line_grids == 0) || (options.layout.is_some() && one_line_grids > 0);
+        draws.then(|| Drawn::scan(Some(drawing), head, is_whole, options)).transpose()
     }
 
     /// The layout of a head whose grids lie on one line each, if its lines repeat in groups.
-    pub fn of_groups(head: &[u8], is_whole: bool, options: &ReadOptions) -> Option<Drawn> {
-        Some(Drawn::scan(None, head, is_whole, options)).filter(|drawn| drawn.grouping != Grouping::default())
+    pub fn of_groups(head: &[u8], is_whole: bool, options: &ReadOptions) -> Result<Option<Drawn>, Refusal> {
+        Ok(Some(Drawn::scan(None, head, is_whole, options)?).filter(|drawn| drawn.grouping != Grouping::default()))
     }
 
-    fn scan(drawing: Option<Drawing>, head: &[u8], is_whole: bool, options: &ReadOptions) -> Drawn {
+    fn scan(drawing: Option<Drawing>, head: &[u8], is_whole: bool, options: &ReadOptions) -> Result<Drawn, Refusal> {
         let mut scanner = Scanner::new(drawing.clone());
         (1..).zip(lines(head)).take(SAMPLE_LINES).for_each(|(number, line)| scanner.scan(number, line));
         scanner.finish();
         let is_whole = is_whole && lines(head).nth(SAMPLE_LINES).is_none();
-        Drawn { drawing, grouping: Grouping::of(&scanner.items, is_whole, options.predictions) }
+        if options.layout.is_none() && !options.predictions {
+            crowd::refuse_crowded_groups(&scanner.items, if drawing.is_some() { "grids" } else { "records" })?;
+        }
+        Ok(Drawn { drawing, grouping: Grouping::of(&scanner.items, is_whole, options.predictions) })
     }
 
-    pub fn plan(&self) -> Plan {
-        let position = |side| if side == Side::Before { "before the puzzle" } else { "after the puzzle" };
-        let format = if self.drawing.is_some() { "grids" } else { "groups of lines" };
-        Plan { label_position: self.grouping.label.map(position), note_lines: self.grouping.notes, ..Plan::of(format) }
+    pub fn decision(&self) -> Decision {
+        let format = if self.drawing.is_some() { Format::Grids } else { Format::Groups };
+        Decision { label_place: self.grouping.label, note_lines: self.grouping.notes, ..Decision::of(format) }
     }
 
     pub fn read(self, input: Input, options: &ReadOptions) -> impl Source + use<> {
-        let grouper = Grouper::new(self.grouping, options.without_rows().labels, self.drawing.is_some());
+        let wants_labels = options.without_rows().labels && !matches!(options.scoring, Some(Scoring::Beside(_)));
+        let grouper = Grouper::new(self.grouping, wants_labels, self.drawing.is_some());
         let size = (options.records_per_batch() * 100).min(MOST_BLOCK_BYTES);
         Lines { input: Some(input), size, line: 1, scanner: Scanner::new(self.drawing), grouper }
     }

@@ -4,23 +4,39 @@
 //! never split to complete a grid that is short of a row, so one damaged grid cannot shift the next.
 
 use super::run;
-use crate::dataset::text::cells::{Found, NEAR_MISS_CELLS, NEAR_MISS_ROW_CELLS, diagnose, without_fractions};
-use crate::dataset::text::row::{Line, Numbered, Row, Style, is_comment, numbers_columns};
-use crate::dataset::value::{Kind, Value, is_status};
+use crate::dataset::summary::Skipped;
+use crate::dataset::text::cells::{Found, NEAR_MISS_CELLS, NEAR_MISS_ROW_CELLS, diagnose, status, without_fractions};
+use crate::dataset::text::row::{Line, Numbered, Row, Style, assemble, is_comment, numbers_columns};
+use crate::dataset::value::{Kind, Value};
 use crate::fault::Fault;
+use crate::solver::Status;
 
 /// A run is cut by here, a multiple of every stride, so that grids with nothing between them stream too.
 const LONGEST_RUN: usize = 99_000;
 
 pub enum Item {
-    Grid(Found),
+    Grid {
+        found: Found,
+        is_drawn: bool,
+    },
     /// A puzzle and its label on one line.
     Pair([Found; 2]),
     /// A word such as `unsolvable` in the place of a grid.
     Absent(Fault),
-    /// Words, and what is wrong with them as a grid.
-    Note(Fault),
-    Comment,
+    Note(Note),
+    Comment(Skipped),
+}
+
+/// A line of words: what is wrong with it as a grid, and what it is if it is skipped.
+pub struct Note {
+    pub fault: Fault,
+    pub skipped: Skipped,
+}
+
+impl Note {
+    fn of(number: u64, line: &[u8]) -> Note {
+        Note { fault: diagnose(line).into(), skipped: Skipped::line(number, line) }
+    }
 }
 
 /// What lies between two rows.
@@ -62,7 +78,7 @@ impl Drawing {
     pub fn of(lines: &[&[u8]]) -> Drawing {
         let one_line_grids = lines.iter().filter(|line| is_one_line_grid(line)).count();
         let lines: Vec<&[u8]> =
-            lines.iter().copied().filter(|line| !is_status(line) && !is_one_line_grid(line)).collect();
+            lines.iter().copied().filter(|line| status(line).is_none() && !is_one_line_grid(line)).collect();
         let style = Style::of(&lines);
         let (mut rows, mut gap, mut sound_rows) = (Vec::new(), Gap::default(), 0);
         for line in lines {
@@ -123,34 +139,45 @@ impl Scanner {
     /// Reads a line. A grid that may go on is kept for later.
     pub fn scan(&mut self, number: u64, line: &[u8]) {
         let line = &without_fractions(line);
-        let (value, fault) = (Value::from(&line[..]), || Fault::from(diagnose(line)));
+        let value = Value::from(&line[..]);
         let earlier_rows = if self.is_interrupted { 0 } else { self.unfinished.len() };
         let inside_grid = !(earlier_rows + self.run.len()).is_multiple_of(9);
         if is_comment(line) {
             self.gap.add(line);
-            return self.items.push((number, Item::Comment));
+            return self.items.push((number, Item::Comment(Skipped::line(number, line))));
+        }
+        if status(line).is_some_and(|status| self.is_caption(number, status)) {
+            self.finish();
+            return self.items.push((number, Item::Comment(Skipped::line(number, line))));
         }
         let mut grids =
             if self.drawing.is_none() || line.len() >= NEAR_MISS_CELLS { value.grids() } else { Vec::new() };
         let is_word = line.iter().any(u8::is_ascii_alphabetic);
-        let is_absent = is_word && value.kind_given(&grids) == Kind::Empty && (!inside_grid || is_status(line));
+        let is_absent = is_word && value.kind_given(&grids) == Kind::Empty && (!inside_grid || status(line).is_some());
         if is_absent || !grids.is_empty() {
             self.finish();
             let item = match (grids.pop(), value.answer_after_puzzle()) {
-                (None, _) => Item::Absent(fault()),
+                (None, _) => Item::Absent(diagnose(line).into()),
                 (Some(label), Some(_)) => Item::Pair([Found::new(value.puzzle(true)), label]),
-                (Some(_), None) if !grids.is_empty() => Item::Grid(Found::new(value.puzzle(false))),
-                (Some(grid), None) => Item::Grid(grid),
+                (Some(_), None) if !grids.is_empty() => {
+                    Item::Grid { found: Found::new(value.puzzle(false)), is_drawn: false }
+                }
+                (Some(found), None) => Item::Grid { found, is_drawn: false },
             };
             return self.items.push((number, item));
         }
         let Some(drawing) = &self.drawing else {
-            let is_note = line.iter().any(u8::is_ascii_alphanumeric);
-            return self.items.extend(is_note.then(|| (number, Item::Note(fault()))));
+            return self.items.extend(match line.trim_ascii() {
+                [] => None,
+                text if text.iter().any(u8::is_ascii_alphanumeric) => {
+                    Some((number, Item::Note(Note::of(number, line))))
+                }
+                _ => Some((number, Item::Comment(Skipped::line(number, line)))),
+            });
         };
         if drawing.has_column_numbers && !inside_grid && !self.is_below_column_numbers && numbers_columns(line) {
             self.is_below_column_numbers = true;
-            return self.interrupt(number, fault());
+            return self.interrupt(number, line);
         }
         match drawing.style.classify(line) {
             Line::Gap => self.gap.add(line),
@@ -160,11 +187,17 @@ impl Scanner {
             // A count, or the number of the next puzzle.
             Line::Row(Row::Miscounted(..NEAR_MISS_ROW_CELLS)) if !inside_grid || self.is_next_number(line) => {
                 self.last_number = whole_number(line);
-                self.interrupt(number, fault());
+                self.interrupt(number, line);
             }
-            Line::Title { .. } => self.interrupt(number, fault()),
+            Line::Title { .. } => self.interrupt(number, line),
             Line::Row(row) => self.push(number, row),
         }
+    }
+
+    /// Whether a status on line `number` is said of the grid just above it, rather than written in place of the next.
+    fn is_caption(&self, number: u64, status: Status) -> bool {
+        let Some(rows) = self.run.last_chunk::<9>().filter(|rows| rows[8].0 + 1 == number) else { return false };
+        status == Status::Multiple || assemble(rows).is_ok_and(|grid| !grid.solves(&grid))
     }
 
     /// Ends the grid in progress, complete or not.
@@ -206,17 +239,17 @@ impl Scanner {
         let mut grids = run::grids(&self.run);
         let waiting = grids.split_off(grids.len().saturating_sub(run::WITNESSES + 1));
         self.run.retain(|&(line, _)| waiting.first().is_some_and(|&(first, _)| line >= first));
-        self.items.extend(grids.into_iter().map(|(line, found)| (line, Item::Grid(found))));
+        self.items.extend(grids.into_iter().map(|(line, found)| (line, Item::Grid { found, is_drawn: true })));
     }
 
     fn is_next_number(&self, line: &[u8]) -> bool {
         self.last_number.is_some_and(|last| whole_number(line) == Some(last + 1))
     }
 
-    fn interrupt(&mut self, line: u64, fault: Fault) {
+    fn interrupt(&mut self, number: u64, line: &[u8]) {
         self.end_run();
         self.is_interrupted = true;
-        self.items.push((line, Item::Note(fault)));
+        self.items.push((number, Item::Note(Note::of(number, line))));
     }
 
     fn end_run(&mut self) {
@@ -241,7 +274,9 @@ impl Scanner {
     }
 
     fn flush(&mut self) {
-        self.items.extend(run::grids(&self.unfinished).into_iter().map(|(line, found)| (line, Item::Grid(found))));
+        self.items.extend(
+            run::grids(&self.unfinished).into_iter().map(|(line, found)| (line, Item::Grid { found, is_drawn: true })),
+        );
         self.unfinished.clear();
     }
 }

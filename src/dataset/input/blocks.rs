@@ -181,6 +181,7 @@ impl<R: Rows> Parser<R> {
         let (mut batch, size) = parsed.map_err(|refusal| refusal.after(start.lines))?;
         baton.0.get_or_init(|| Some(Extent { bytes: start.bytes + size.bytes, lines: start.lines + size.lines }));
         batch.lines.iter_mut().for_each(|line| *line += start.lines);
+        batch.skipped.move_down(start.lines);
         batch.progress = progress;
         if self.keeps_text {
             batch.text = text;

@@ -1,6 +1,8 @@
 //! From stored bytes to text: decompressed, in UTF-8, and without waiting for ever on a pipe.
 
+pub(super) mod archive;
 pub(super) mod blocks;
+pub(super) mod files;
 mod pipe;
 pub(super) mod stored;
 
@@ -14,8 +16,9 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use pipe::{Deadline, Pipe};
 use stored::Stored;
 
+use super::decision::Compression;
 use super::error::Refusal;
-use super::limits::{LONG_HEAD_BYTES, MAX_LINE_BYTES};
+use super::limits::{LONG_HEAD_BYTES, MAX_DOCUMENT_BYTES, MAX_LINE_BYTES};
 use super::text::lines::whole_lines_length;
 use crate::bulk::lock;
 
@@ -36,7 +39,7 @@ pub(super) type Recording = Arc<Mutex<(Vec<u8>, bool)>>;
 pub(super) struct Input {
     stream: Box<dyn Read + Send>,
     deadline: Deadline,
-    pub compression: Option<&'static str>,
+    pub compression: Option<Compression>,
     /// Read from the stream and not yet handed out. At first, the head of the input.
     pub buffer: Vec<u8>,
     pub ended: bool,
@@ -56,6 +59,11 @@ impl Bytes {
             length if kind.is_file() && length > 0 => Ok(Bytes::Stored(Stored::new(file, length))),
             _ => Ok(Bytes::Pipe(file)),
         }
+    }
+
+    /// How many there are, or 0 if that is not known.
+    pub fn size(&self) -> u64 {
+        if let Bytes::Stored(stored) = self { stored.length } else { 0 }
     }
 
     /// The same bytes, read without deadlines.
@@ -85,9 +93,9 @@ impl Input {
         stream.by_ref().take(4).read_to_end(&mut magic)?;
         let stream = Cursor::new(magic.clone()).chain(stream);
         let (compression, unpacked): (_, Box<dyn Read + Send>) = match magic[..] {
-            [0x1f, 0x8b, ..] => (Some("gzip"), Box::new(flate2::read::MultiGzDecoder::new(stream))),
+            [0x1f, 0x8b, ..] => (Some(Compression::Gzip), Box::new(flate2::read::MultiGzDecoder::new(stream))),
             [0x28, 0xb5, 0x2f, 0xfd] | [0x50..=0x5f, 0x2a, 0x4d, 0x18] => {
-                (Some("zstd"), Box::new(zstd::Decoder::new(stream)?))
+                (Some(Compression::Zstd), Box::new(zstd::Decoder::new(stream)?))
             }
             _ => (None, Box::new(stream)),
         };
@@ -123,7 +131,7 @@ impl Input {
         match (self.stream.by_ref().take(wanted as u64).read_to_end(&mut self.buffer), self.compression) {
             (Ok(count), _) => self.ended = count < wanted,
             (Err(error), _) if error.kind() == io::ErrorKind::WouldBlock && deadline.is_some() => {}
-            (Err(error), Some(format)) => return Err(Refusal::Compression { format, error }),
+            (Err(error), Some(format)) => return Err(Refusal::Compression { format: format.name(), error }),
             (Err(error), None) => return Err(error.into()),
         }
         if let Some(recording) = &self.recording {
@@ -179,9 +187,22 @@ impl Input {
         (self.stream, self.buffer, self.ended) = (Box::new(stream), Vec::new(), offset >= file.length);
     }
 
+    /// The whole text, for a format that is held in memory.
+    pub fn into_document(mut self) -> Result<Vec<u8>, Refusal> {
+        self.fill(MAX_DOCUMENT_BYTES / 8)?;
+        // Growing by doubling would take twice the limit.
+        self.buffer.reserve_exact(if self.ended {
+            0
+        } else {
+            MAX_DOCUMENT_BYTES + 1 + LONG_HEAD_BYTES - self.buffer.len()
+        });
+        self.fill(MAX_DOCUMENT_BYTES + 1)?;
+        self.ended.then_some(self.buffer).ok_or(Refusal::DocumentSize)
+    }
+
     /// The input as a file that allows seeking.
     pub fn into_stored(mut self) -> Result<Stored, Refusal> {
-        if let Some(stored) = self.verbatim {
+        if let Some(stored) = self.verbatim.take() {
             return Ok(stored);
         }
         let (mut file, mut length) = (tempfile::tempfile()?, 0);

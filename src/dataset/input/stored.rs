@@ -1,7 +1,7 @@
 //! A regular file, which any thread can read at any offset.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::sync::Arc;
 
 /// A file up to the length that it had when it was opened. As a stream, it goes on from `offset`.
@@ -34,5 +34,17 @@ impl Read for Stored {
         }
         self.offset += count as u64;
         Ok(count)
+    }
+}
+
+impl Seek for Stored {
+    fn seek(&mut self, position: SeekFrom) -> io::Result<u64> {
+        let offset = match position {
+            SeekFrom::Start(offset) => Some(offset),
+            SeekFrom::Current(step) => self.offset.checked_add_signed(step),
+            SeekFrom::End(step) => self.length.checked_add_signed(step),
+        };
+        self.offset = offset.ok_or(io::ErrorKind::InvalidInput)?;
+        Ok(self.offset)
     }
 }

@@ -3,14 +3,17 @@
 use serde_json::Deserializer;
 use serde_json::value::RawValue;
 
+use super::leftovers::leftovers;
 use super::row::{Field, Schema, fields, flatten};
 use super::shape::{Part, Shape};
-use super::walk::checked;
+use super::walk::{check_size, mended};
 use crate::dataset::batch::Batch;
 use crate::dataset::error::Refusal;
-use crate::dataset::limits::SAMPLE_ROWS;
+use crate::dataset::limits::{MAX_ITEMS, sampler};
 use crate::dataset::options::ReadOptions;
 use crate::dataset::source::{Job, Source, done};
+use crate::dataset::summary::Skips;
+use crate::dataset::value::Notation;
 
 pub struct Document {
     rows: Rows,
@@ -27,21 +30,39 @@ struct Rows {
     parts: Vec<Part>,
     names: Vec<String>,
     item_names: Vec<String>,
+    notation: Notation,
 }
 
 impl Document {
-    pub fn new(text: Vec<u8>, options: &ReadOptions) -> Result<Document, Refusal> {
-        let text =
-            String::from_utf8(text).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
+    /// The document, unless it is only empty lists, and the values that are part of none of its rows.
+    pub fn new(text: Vec<u8>, options: &ReadOptions) -> Result<(Option<Document>, Skips), Refusal> {
+        let text = mended(text);
+        check_size(&text)?;
         let mut shape = Shape::new(&text, options);
+        let mut objects = Vec::new();
         for document in Deserializer::from_str(&text).into_iter::<&RawValue>() {
-            shape.split(checked(document?)?);
+            let document = document?.get();
+            let parts_before = shape.parts.len();
+            shape.split(document)?;
+            let is_one_part = shape.parts[parts_before..].first().is_some_and(|part| part.length() == document.len());
+            // Every item of a list is a row, so only an object can have values left over.
+            objects.extend((document.starts_with('{') && !is_one_part).then_some(document));
+            if objects.len() > MAX_ITEMS {
+                return Err(Refusal::JsonValues);
+            }
+        }
+        let skips = leftovers(&text, &objects, &shape);
+        if shape.parts.is_empty() && skips.is_empty() {
+            return Ok((None, skips));
         }
         let Shape { parts, names, item_names, .. } = shape;
-        let rows = Rows { text, parts, names, item_names };
-        let is_whole = rows.starting_at(0).nth(SAMPLE_ROWS).is_none();
-        let schema = Schema::of(rows.starting_at(0).take(SAMPLE_ROWS).map(|row| rows.fields(row)), is_whole, options)?;
-        Ok(Document { rows, schema, batch_size: options.records_per_batch(), next: 0, counted: (0, 1) })
+        let rows = Rows { text, parts, names, item_names, notation: options.notation() };
+        let mut is_sampled = sampler();
+        let sampled =
+            rows.starting_at(0).take_while(|row| is_sampled(row.iter().map(|part| part.length()).sum())).count();
+        let is_whole = rows.starting_at(0).nth(sampled).is_none();
+        let schema = Schema::of(rows.starting_at(0).take(sampled).map(|row| rows.fields(row)), is_whole, options)?;
+        Ok((Some(Document { rows, schema, batch_size: options.records_per_batch(), next: 0, counted: (0, 1) }), skips))
     }
 }
 
@@ -55,8 +76,8 @@ impl Rows {
         for part in row {
             let text = &self.text[part.start as usize..part.end as usize];
             match part.name {
-                0 => all.extend(fields(text, &self.item_names)),
-                name => flatten(&self.names[usize::from(name)], text, &mut all),
+                0 => all.extend(fields(text, &self.item_names, self.notation)),
+                name => flatten(&self.names[usize::from(name)], text, self.notation, &mut all),
             }
         }
         all

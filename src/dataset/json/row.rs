@@ -6,13 +6,13 @@ use std::collections::HashMap;
 use super::walk::{children, is_container, is_object, unquoted};
 use crate::dataset::batch::Batch;
 use crate::dataset::error::Refusal;
-use crate::dataset::limits::MAX_LINE_BYTES;
+use crate::dataset::limits::{MAX_COLUMNS, MAX_LINE_BYTES};
 use crate::dataset::options::ReadOptions;
-use crate::dataset::roles::names::{Named, is_called};
 use crate::dataset::roles::{Column, Roles};
 use crate::dataset::text::cells::Found;
-use crate::dataset::value::{CHAT_COLUMNS, CONTENT_KEYS, Kind, SPEAKER_KEYS, Value};
+use crate::dataset::value::{CHAT_COLUMNS, CONTENT_KEYS, Kind, Notation, SPEAKER_KEYS, Value};
 use crate::fault::Damage;
+use crate::role_names::{Named, is_called, is_reasoning};
 
 pub struct Field<'a> {
     /// The keys that lead to it, joined by dots.
@@ -22,15 +22,17 @@ pub struct Field<'a> {
 }
 
 /// What some JSON is as the value of one column.
-pub fn value(text: &str) -> Value<'_> {
+pub fn value(text: &str, notation: Notation) -> Value<'_> {
     match text.as_bytes() {
         _ if text.len() > MAX_LINE_BYTES => {
             Value::Cells(Found::new(Err(Damage::Json(Refusal::LongLine.to_string().replace("line", "value")).into())))
         }
         [b'"', inside @ .., b'"'] if !inside.contains(&b'\\') => inside.into(),
         [b'"', ..] => Value::Text(Cow::Owned(unquoted(text))),
-        [b'[', ..] => Value::list(children(text).into_iter().map(|(_, item)| value(item)).collect()),
-        [b'{', ..] => Value::List(children(text).into_iter().map(|(_, member)| value(member)).collect()),
+        [b'[', ..] => {
+            Value::list(children(text).into_iter().map(|(_, item)| value(item, notation)).collect(), notation)
+        }
+        [b'{', ..] => object(text, notation),
         b"null" => Value::Null,
         // A longer number may be a grid, and would lose its digits.
         number if number.len() <= "-1.0".len() => text.parse().map_or(number.into(), Value::Number),
@@ -38,39 +40,56 @@ pub fn value(text: &str) -> Value<'_> {
     }
 }
 
+/// An object inside a list. Of a part of a message, such as `{"type": "text", "text": ".."}`, only the text counts.
+fn object(text: &str, notation: Notation) -> Value<'_> {
+    let mut members = children(text);
+    let is_type = |(key, _): &(Cow<str>, &str)| key == "type";
+    if members.iter().any(|member| is_type(member) && is_reasoning(member.1.trim_matches('"').as_bytes())) {
+        return Value::Null;
+    }
+    members.sort_by_key(|(key, _)| CONTENT_KEYS.contains(&&**key));
+    Value::List(members.into_iter().map(|(_, member)| value(member, notation)).collect())
+}
+
 /// The question and the answer of a list of turns.
-pub fn chat(text: &str) -> Option<[Value<'_>; 2]> {
+pub fn chat(text: &str, notation: Notation) -> Option<[Value<'_>; 2]> {
     let items = (text.len() <= MAX_LINE_BYTES && text.strip_prefix('[')?.trim_start().starts_with('{'))
         .then(|| children(text))?;
     let turn = |(_, turn)| {
         let members = children(turn);
-        let member =
-            |keys: &[&str]| members.iter().find(|(key, _)| keys.contains(&key.as_str())).map(|&(_, text)| value(text));
+        let member = |keys: &[&str]| {
+            members.iter().find(|(key, _)| keys.contains(&&**key)).map(|&(_, text)| value(text, notation))
+        };
         Some((member(&SPEAKER_KEYS)?, member(&CONTENT_KEYS)?))
     };
     items.into_iter().map(turn).collect::<Option<Vec<_>>>().map(Value::chat)
 }
 
 /// Adds the columns of `text`, to which the keys `name` lead.
-pub fn flatten<'a>(name: &str, text: &'a str, fields: &mut Vec<Field<'a>>) {
+pub fn flatten<'a>(name: &str, text: &'a str, notation: Notation, fields: &mut Vec<Field<'a>>) {
+    /// Bounds the memory of the names in one row.
+    const LONGEST_NAME: usize = 1024;
+    if fields.len() > MAX_COLUMNS {
+        return;
+    }
     let within = |key: &str| if name.is_empty() { key.to_owned() } else { format!("{name}.{key}") };
-    if let Some(parts) = chat(text) {
+    if let Some(parts) = chat(text, notation) {
         fields.extend(CHAT_COLUMNS.into_iter().zip(parts).map(|(key, value)| Field { name: within(key), value, text }));
-    } else if is_object(text) && text.len() <= 8 * MAX_LINE_BYTES {
-        children(text).into_iter().for_each(|(key, member)| flatten(&within(&key), member, fields));
+    } else if is_object(text) && text.len() <= 8 * MAX_LINE_BYTES && name.len() <= LONGEST_NAME {
+        children(text).into_iter().for_each(|(key, member)| flatten(&within(&key), member, notation, fields));
     } else {
-        fields.push(Field { name: name.to_owned(), value: value(text), text });
+        fields.push(Field { name: name.to_owned(), value: value(text, notation), text });
     }
 }
 
 /// The columns of a whole row. One that is an array, as in `[["puzzle", "solution"], ..]`, has `names` or numbers.
-pub fn fields<'a>(text: &'a str, names: &[String]) -> Vec<Field<'a>> {
+pub fn fields<'a>(text: &'a str, names: &[String], notation: Notation) -> Vec<Field<'a>> {
     let mut fields = Vec::new();
-    flatten("", text, &mut fields);
+    flatten("", text, notation, &mut fields);
     if is_container(text) && matches!(&fields[..], [Field { name, value: Value::List(_), .. }] if name.is_empty()) {
         fields.clear();
         for (index, (_, item)) in children(text).into_iter().enumerate() {
-            flatten(&names.get(index).cloned().unwrap_or_else(|| (index + 1).to_string()), item, &mut fields);
+            flatten(&names.get(index).cloned().unwrap_or_else(|| (index + 1).to_string()), item, notation, &mut fields);
         }
     }
     fields
@@ -80,6 +99,7 @@ pub fn fields<'a>(text: &'a str, names: &[String]) -> Vec<Field<'a>> {
 #[derive(Clone, Debug)]
 pub struct Schema {
     pub roles: Roles,
+    pub notation: Notation,
     positions: HashMap<String, usize>,
 }
 
@@ -97,6 +117,9 @@ impl Schema {
                 columns.push(Column::new(Some(field.name).filter(|name| !name.is_empty()), 0));
             }
             columns[position].add(&field.value);
+            if columns.len() > MAX_COLUMNS {
+                return Err(Refusal::JsonValues);
+            }
         }
         for wanted in [&options.column, &options.label_column].into_iter().flatten().filter(|_| !is_whole) {
             let names_it = |name: &str| is_called(name, wanted) || name.starts_with(&format!("{wanted}."));
@@ -120,7 +143,7 @@ impl Schema {
             .enumerate()
             .map(|(index, column)| (column.name.clone().unwrap_or_default(), index))
             .collect();
-        Ok(Schema { roles: Roles::assign(columns, options)?, positions })
+        Ok(Schema { roles: Roles::assign(columns, options)?, notation: options.notation(), positions })
     }
 
     pub fn field<'f, 'a>(&self, fields: &'f [Field<'a>], column: usize) -> Option<&'f Field<'a>> {
@@ -144,6 +167,10 @@ impl Schema {
     }
 
     pub fn push(&self, batch: &mut Batch, line: u64, fields: &[Field]) -> Result<(), Refusal> {
+        if fields.len() > MAX_COLUMNS {
+            self.push_damaged(batch, line, Damage::Json(format!("the row has more than {MAX_COLUMNS} values")));
+            return Ok(());
+        }
         let value = |column| self.field(fields, column).map_or(&Value::Null, |field| &field.value);
         let is_watched = |field: &&Field| {
             self.roles.watches_new_columns()

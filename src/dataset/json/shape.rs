@@ -3,18 +3,14 @@
 //! The items of an array are rows. An object is one row, or has a row under each key, or a column under each key, or
 //! sets such as `"easy"` and `"hard"` that are any of these in turn. Its names and the places of its puzzles say which.
 
-use std::collections::HashMap;
-
-use super::row::{chat, value};
-use super::walk::{children, for_each_child, is_container, is_object, unquoted};
+use super::member::{Member, SAMPLE_GRIDS, is_leaf};
+use super::row::chat;
+use super::walk::{check_size, children, for_each_child, is_object, key_text, length};
+use crate::dataset::error::Refusal;
+use crate::dataset::limits::{MAX_ITEMS, MAX_VALUES};
 use crate::dataset::options::ReadOptions;
-use crate::dataset::roles::names::{Named, is_called, meaning};
-use crate::dataset::value::Value;
-
-/// Longer arrays are lists of things, however they are indented.
-const LONGEST_GRID_BYTES: usize = 16 << 10;
-/// Grids that are enough to tell a member of puzzles from one of solutions.
-const SAMPLE_GRIDS: usize = 32;
+use crate::dataset::value::Notation;
+use crate::role_names::{Named, is_called, meaning};
 
 /// One column's part of a row. `name` is a position in [`Shape::names`]. A document is under 4 GiB.
 #[derive(Clone, Copy)]
@@ -25,6 +21,12 @@ pub struct Part {
     pub end: u32,
 }
 
+impl Part {
+    pub fn length(self) -> usize {
+        (self.end - self.start) as usize
+    }
+}
+
 pub struct Shape<'a> {
     document: &'a str,
     options: &'a ReadOptions,
@@ -33,74 +35,22 @@ pub struct Shape<'a> {
     pub names: Vec<String>,
     /// The names of the items of rows that are arrays.
     pub item_names: Vec<String>,
+    /// Where the values start that only say how the rows are laid out.
+    pub structure: Vec<u32>,
+    rows: usize,
+    /// Why the document cannot be read. Once there is one, nothing more is added.
+    refusal: Option<Refusal>,
 }
 
-/// A member of an object, and the grids in it.
-struct Member<'a> {
-    key: String,
-    text: &'a str,
-    /// Whether it is one value, rather than a collection of them.
-    is_leaf: bool,
-    puzzles: usize,
-    damaged: usize,
-    complete: usize,
-}
-
-impl<'a> Member<'a> {
-    fn all(object: &'a str) -> Vec<Member<'a>> {
-        let member = |(key, text)| {
-            let mut member = Member { key, text, is_leaf: is_leaf(text), puzzles: 0, damaged: 0, complete: 0 };
-            member.count(text);
-            member
-        };
-        children(object).into_iter().map(member).collect()
-    }
-
-    fn count(&mut self, text: &str) {
-        if text.len() < "4e80".len() || self.puzzles + self.damaged + self.complete >= SAMPLE_GRIDS {
-            return;
-        }
-        if !is_leaf(text) {
-            return for_each_child(text, |_, child| self.count(child));
-        }
-        let grids = chat(text).map_or_else(|| value(text), |[question, _]| question).grids();
-        match grids.last() {
-            Some(last) if last.is_puzzle() => self.puzzles += 1,
-            Some(last) if last.has_blanks => self.damaged += 1,
-            Some(_) => self.complete += 1,
-            None => {}
-        }
-    }
-
-    fn has_grids(&self) -> bool {
-        self.puzzles + self.damaged + self.complete > 0
-    }
-
-    fn has_puzzles(&self) -> bool {
-        self.puzzles > 0 || self.damaged > self.complete
-    }
-
-    fn has_only_answers(&self) -> bool {
-        self.has_grids() && !self.has_puzzles()
-    }
-
-    /// What its key names it as. `puzzle7` is one puzzle of a set, not the column of them.
-    fn named(&self) -> Option<Named> {
-        meaning(&self.key).map(|(named, _)| named).filter(|_| !self.key.contains(|mark: char| mark.is_ascii_digit()))
-    }
-
-    fn is_named_as_answer(&self) -> bool {
-        matches!(meaning(&self.key), Some((Named::Label | Named::Prediction, _)))
-    }
-}
-
-fn is_leaf(text: &str) -> bool {
-    let is_grid = || text.len() <= LONGEST_GRID_BYTES && matches!(value(text), Value::Cells(_));
-    !is_container(text) || (!is_object(text) && (is_grid() || chat(text).is_some()))
+/// Whether a whole document is one object that is one record, as a line of JSON Lines is.
+pub fn is_one_row(text: &str, options: &ReadOptions) -> bool {
+    let mut shape = Shape::new(text, options);
+    let is_split = is_object(text) && check_size(text).is_ok() && shape.split(text).is_ok();
+    is_split && matches!(shape.parts[..], [part] if part.length() == text.len())
 }
 
 fn are_numbered(members: &[Member]) -> bool {
-    members.iter().all(|member| member.key.parse::<i64>().is_ok())
+    members.iter().all(|member| member.key().parse::<i64>().is_ok())
 }
 
 /// The position of the only member that passes `test`.
@@ -111,12 +61,39 @@ fn only<'a>(members: &[Member<'a>], test: impl Fn(&Member<'a>) -> bool) -> Optio
 
 impl<'a> Shape<'a> {
     pub fn new(document: &'a str, options: &'a ReadOptions) -> Shape<'a> {
-        Shape { document, options, parts: Vec::new(), names: vec![String::new()], item_names: Vec::new() }
+        Shape {
+            document,
+            options,
+            parts: Vec::new(),
+            names: vec![String::new()],
+            item_names: Vec::new(),
+            structure: Vec::new(),
+            rows: 0,
+            refusal: None,
+        }
     }
 
     /// Adds the rows of a whole value.
-    pub fn split(&mut self, text: &'a str) {
+    pub fn split(&mut self, text: &'a str) -> Result<(), Refusal> {
+        self.split_value(text);
+        self.refusal.take().map_or(Ok(()), Err)
+    }
+
+    pub fn notation(&self) -> Notation {
+        self.options.notation()
+    }
+
+    fn members(&self, object: &'a str) -> Vec<Member<'a>> {
+        Member::all(object, self.notation())
+    }
+
+    fn offset(&self, text: &str) -> u32 {
+        (text.as_ptr().addr() - self.document.as_ptr().addr()) as u32
+    }
+
+    fn split_value(&mut self, text: &'a str) {
         match is_object(text) {
+            _ if self.refusal.is_some() => {}
             _ if is_leaf(text) => self.push("", text, true),
             true => self.split_object(text),
             false => for_each_child(text, |_, item| self.push("", item, true)),
@@ -124,28 +101,25 @@ impl<'a> Shape<'a> {
     }
 
     fn split_object(&mut self, object: &'a str) {
-        let mut members = Member::all(object);
-        let member = |key: &str| members.iter().find(|member| member.key == key).map(|member| member.text);
+        let mut members = self.members(object);
+        let member = |key: &str| members.iter().find(|member| member.key() == key).map(|member| member.text);
         // The `split` and `table` orients of pandas.
         if let Some(data) =
             member("data").filter(|_| member("index").or(member("columns")).or(member("schema")).is_some())
         {
-            let name = |(_, name): (String, &str)| {
-                if name.starts_with('"') {
-                    String::from_utf8_lossy(&unquoted(name)).into_owned()
-                } else {
-                    name.to_owned()
-                }
-            };
-            self.item_names = children(member("columns").unwrap_or_default()).into_iter().map(name).collect();
-            return self.split(data);
+            let names = member("columns").filter(|names| names.len() < 1 << 20).unwrap_or_default();
+            self.item_names = children(names).into_iter().map(|(_, name)| key_text(name).into_owned()).collect();
+            let layout = ["index", "columns", "schema"].into_iter().filter_map(member);
+            let starts: Vec<u32> = layout.map(|text| self.offset(text)).collect();
+            self.structure.extend(starts);
+            return self.split_value(data);
         }
         // `--column easy.puzzle` picks one set.
         let leads_to = |member: &Member| {
             self.options
                 .column
                 .as_ref()
-                .is_some_and(|wanted| wanted.split('.').rev().skip(1).any(|key| key == member.key))
+                .is_some_and(|wanted| wanted.split('.').rev().skip(1).any(|key| key == member.key()))
         };
         if let Some(set) = only(&members, |member| leads_to(member) && !member.is_leaf) {
             members = vec![members.swap_remove(set)];
@@ -159,11 +133,11 @@ impl<'a> Shape<'a> {
         }
         // Where only the inner keys are numbers, it is those that number the rows.
         let is_row = |member: &Member| {
-            let inner = Member::all(member.text);
+            let inner = self.members(member.text);
             self.is_row(&inner) && (are_numbered(&members) || !are_numbered(&inner))
         };
         let are_rows = members.iter().all(|member| is_object(member.text) || member.text == "null")
-            && members.iter().filter(|member| member.has_puzzles()).take(SAMPLE_GRIDS).any(is_row);
+            && members.iter().filter(|member| member.has_puzzles()).take(SAMPLE_GRIDS.into()).any(is_row);
         if are_rows || (are_numbered(&members) && members.iter().all(|member| member.is_leaf)) {
             return members.iter().for_each(|member| self.push("", member.text, true));
         }
@@ -181,7 +155,7 @@ impl<'a> Shape<'a> {
     /// The member that a flag or its own name makes the puzzles, or the predictions.
     fn named_member(&self, members: &[Member]) -> Option<usize> {
         let flagged =
-            |member: &Member| self.options.column.as_ref().is_some_and(|wanted| is_called(&member.key, wanted));
+            |member: &Member| self.options.column.as_ref().is_some_and(|wanted| is_called(&member.key(), wanted));
         let is_puzzle = |member: &Member| member.named() == Some(Named::Puzzle);
         let is_answer = |member: &Member| member.named().is_some() && member.is_named_as_answer();
         only(members, flagged)
@@ -202,7 +176,7 @@ impl<'a> Shape<'a> {
     fn is_row(&self, members: &[Member]) -> bool {
         let is_detail = |member: &Member| member.is_leaf && member.text != "null" && member.damaged == 0;
         let is_beside_others = |&puzzle: &usize| {
-            let is_alone = members.len() == 1 && chat(members[puzzle].text).is_none();
+            let is_alone = members.len() == 1 && chat(members[puzzle].text, self.notation()).is_none();
             members[puzzle].is_leaf
                 && !is_alone
                 && (members.len() == 1 || members.iter().filter(|member| is_detail(member)).count() > 1)
@@ -215,63 +189,79 @@ impl<'a> Shape<'a> {
 
     /// Each member that is a collection is a column, with a row for each key or position of the `lead`.
     fn split_columns(&mut self, members: &[Member<'a>], lead: usize) {
-        let length = |text: &str| {
-            let mut length = 0;
-            for_each_child(text, |_, _| length += 1);
-            length
-        };
-        let is_column = |member: &Member| {
-            let is_alike = is_object(member.text) == is_object(members[lead].text);
-            !member.is_leaf
-                && (member.has_grids()
-                    || member.is_named_as_answer()
-                    || (is_alike && length(member.text) == length(members[lead].text)))
-        };
-        let others = members.iter().enumerate().filter(|&(index, member)| index != lead && is_column(member));
-        let columns: Vec<_> = [&members[lead]]
-            .into_iter()
-            .chain(others.map(|(_, member)| member))
-            .map(|member| (member.key.as_str(), member.text))
-            .collect();
-        match columns[..] {
-            [(key, text)]
-                if !self.options.column.as_ref().is_some_and(|wanted| is_called(key, wanted))
-                    && meaning(key).is_none() =>
+        let (first, rows) = (members[lead], length(members[lead].text));
+        let is_named = self.named_member(members).is_some();
+        let mut columns = vec![first];
+        let mut values = rows;
+        for (_, &member) in members.iter().enumerate().filter(|&(index, member)| index != lead && !member.is_leaf) {
+            let is_alike = is_object(member.text) == is_object(first.text);
+            let is_keyed = is_alike && is_object(first.text);
+            let items = length(member.text);
+            if (is_alike || member.has_grids()) && items == rows
+                || member.is_named_as_answer()
+                || member.has_grids() && is_keyed
             {
-                self.split(text)
+                columns.push(member);
+                values += items;
+            } else if member.has_grids() && !is_named {
+                self.refusal = Some(Refusal::UnevenLists(first.key().into(), member.key().into()));
             }
-            _ => self.zip(&columns),
         }
+        if self.parts.len() + values > MAX_VALUES {
+            self.refusal = Some(Refusal::JsonValues);
+        }
+        let is_flagged = self.options.column.as_ref().is_some_and(|wanted| is_called(&first.key(), wanted));
+        if columns.len() == 1 && !is_flagged && meaning(&first.key()).is_none() {
+            return self.split_value(first.text);
+        }
+        let keys: Vec<_> = columns.iter().map(Member::key).collect();
+        self.zip(&keys.iter().zip(&columns).map(|(key, member)| (&**key, member.text)).collect::<Vec<_>>());
     }
 
+    /// A row for each key or position of the first column.
     fn zip(&mut self, columns: &[(&str, &'a str)]) {
+        let document = self.document;
+        let text_of = |[start, end]: [u32; 2]| &document[start as usize..end as usize];
         let is_keyed = is_object(columns[0].1);
-        let column = |&(_, text): &(&str, &'a str)| {
-            let (mut by_key, mut by_position) = (HashMap::new(), Vec::new());
-            for_each_child(text, |key, child| match is_keyed && is_object(text) {
-                true => drop(by_key.insert(key, child)),
-                false => by_position.push(child),
-            });
-            (by_key, by_position.into_iter())
-        };
-        let mut others: Vec<_> = columns[1..].iter().map(column).collect();
+        // The places of the keys and the values of each other column, sorted by key if they have keys.
+        let mut others: Vec<Vec<[[u32; 2]; 2]>> = Vec::new();
+        let mut values = self.parts.len();
+        for &(_, text) in &columns[1..] {
+            if self.refusal.is_some() || values > MAX_VALUES {
+                self.refusal.get_or_insert(Refusal::JsonValues);
+                return;
+            }
+            let mut entries = Vec::with_capacity(length(text));
+            let place = |text: &str| [self.offset(text), self.offset(text) + text.len() as u32];
+            for_each_child(text, |key, child| entries.push([place(key), place(child)]));
+            if is_keyed && is_object(text) {
+                entries.sort_unstable_by_key(|&[key, _]| text_of(key));
+            }
+            values += entries.len();
+            others.push(entries);
+        }
+        // Doubling would take up to twice the room, and both blocks at once.
+        self.parts.reserve(length(columns[0].1).saturating_mul(columns.len()).min(values + MAX_ITEMS));
+        let mut position = 0;
         for_each_child(columns[0].1, |key, child| {
-            let beside = others.iter_mut().zip(&columns[1..]).filter_map(|((by_key, by_position), &(name, _))| {
-                Some((name, by_key.remove(&key).or_else(|| by_position.next())?))
+            let beside = others.iter().zip(&columns[1..]).filter_map(|(entries, &(name, text))| {
+                let by_key = || entries.binary_search_by_key(&key, |&[key, _]| text_of(key)).ok();
+                let index = if is_keyed && is_object(text) { by_key()? } else { position };
+                Some((name, text_of(entries.get(index)?[1])))
             });
             let row: Vec<_> = [(columns[0].0, child)].into_iter().chain(beside).collect();
+            position += 1;
             let is_set = is_keyed
-                && key.parse::<i64>().is_err()
+                && key_text(key).parse::<i64>().is_err()
                 && !is_leaf(child)
-                && !(is_object(child) && self.is_row(&Member::all(child)));
+                && !(is_object(child) && self.is_row(&self.members(child)));
             if is_set {
-                self.zip(&row);
-            } else {
-                // A row that is an array keeps its items apart.
-                let is_tuple = row.len() == 1 && !is_leaf(child);
-                row.iter()
-                    .enumerate()
-                    .for_each(|(index, &(name, text))| self.push(if is_tuple { "" } else { name }, text, index == 0));
+                return self.zip(&row);
+            }
+            // A row that is an array keeps its items apart.
+            let is_tuple = row.len() == 1 && !is_leaf(child);
+            for (index, &(name, text)) in row.iter().enumerate() {
+                self.push(if is_tuple { "" } else { name }, text, index == 0);
             }
         });
     }
@@ -284,7 +274,7 @@ impl<'a> Shape<'a> {
             let labels = |next: &&Member| {
                 next.has_only_answers()
                     && next.is_leaf == member.is_leaf
-                    && (next.is_named_as_answer() || !next.is_leaf)
+                    && (next.is_named_as_answer() || (!next.is_leaf && length(next.text) == length(member.text)))
             };
             match after.first().filter(labels).filter(|_| member.has_puzzles()) {
                 Some(label) if member.is_leaf => {
@@ -297,7 +287,7 @@ impl<'a> Shape<'a> {
                     rest = &after[1..];
                 }
                 None if member.has_grids() || (member.text == "null" && member.named() != Some(Named::Detail)) => {
-                    self.split(member.text)
+                    self.split_value(member.text)
                 }
                 None => {}
             }
@@ -306,11 +296,16 @@ impl<'a> Shape<'a> {
 
     fn push(&mut self, name: &str, text: &str, starts_row: bool) {
         let position = self.names.iter().position(|known| known == name).unwrap_or(self.names.len());
-        let Ok(index) = u16::try_from(position) else { return };
+        self.rows += usize::from(starts_row);
+        let has_room = self.rows <= MAX_ITEMS && self.parts.len() < MAX_VALUES;
+        let Some(index) = u16::try_from(position).ok().filter(|_| has_room) else {
+            self.refusal.get_or_insert(Refusal::JsonValues);
+            return;
+        };
         if position == self.names.len() {
             self.names.push(name.to_owned());
         }
-        let start = text.as_ptr().addr() - self.document.as_ptr().addr();
-        self.parts.push(Part { starts_row, name: index, start: start as u32, end: (start + text.len()) as u32 });
+        let start = self.offset(text);
+        self.parts.push(Part { starts_row, name: index, start, end: start + text.len() as u32 });
     }
 }

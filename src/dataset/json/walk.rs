@@ -1,12 +1,13 @@
 //! Stepping through valid JSON without building a tree.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
 use crate::dataset::error::Refusal;
-use crate::dataset::limits::MAX_DEPTH;
+use crate::dataset::limits::{MAX_DEPTH, MAX_ITEMS};
 
 pub fn is_object(text: &str) -> bool {
     text.starts_with('{')
@@ -16,34 +17,101 @@ pub fn is_container(text: &str) -> bool {
     text.starts_with(['[', '{'])
 }
 
-/// The value that is all of `text`, if it is valid and not too deep to walk.
-pub fn checked(value: &RawValue) -> Result<&str, Refusal> {
-    let (mut depth, mut in_string, mut bytes) = (0, false, value.get().bytes());
-    while let Some(byte) = bytes.next() {
+/// Makes sure that a text is not too deep to walk, and has no list or object too long to be of puzzles.
+pub fn check_size(text: &str) -> Result<(), Refusal> {
+    // The commas so far in each container that is open.
+    let mut commas = [0; MAX_DEPTH + 1];
+    let mut depth = 0;
+    for (_, byte) in outside_strings(text.as_bytes()) {
         match byte {
-            b'\\' => drop(bytes.next()),
-            b'"' => in_string = !in_string,
-            b'[' | b'{' if !in_string && depth == MAX_DEPTH => return Err(Refusal::JsonDepth),
-            b'[' | b'{' if !in_string => depth += 1,
-            b']' | b'}' if !in_string => depth -= 1,
+            b'[' | b'{' if depth == MAX_DEPTH => return Err(Refusal::JsonDepth),
+            b'[' | b'{' => {
+                depth += 1;
+                commas[depth] = 0;
+            }
+            b']' | b'}' => depth = depth.saturating_sub(1),
+            b',' if commas[depth] == MAX_ITEMS => return Err(Refusal::JsonValues),
+            b',' => commas[depth] += 1,
             _ => {}
         }
     }
-    Ok(value.get())
+    Ok(())
+}
+
+/// The bytes that lie in no string, with their offsets.
+fn outside_strings(text: &[u8]) -> impl Iterator<Item = (usize, u8)> {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        while *text.get(at)? == b'"' {
+            at += 1;
+            loop {
+                at += memchr::memchr2(b'"', b'\\', text.get(at..)?)? + 1;
+                if text[at - 1] == b'"' {
+                    break;
+                }
+                at += 1;
+            }
+        }
+        at += 1;
+        Some((at - 1, text[at - 1]))
+    })
+}
+
+/// Makes JSON of what Python writes, with no change in length: `NaN` becomes a blank string, and `Infinity` a number.
+/// A byte that is not UTF-8 becomes a tilde.
+pub fn mended(mut text: Vec<u8>) -> String {
+    let mut at = 0;
+    while let Err(error) = str::from_utf8(&text[at..]) {
+        at += error.valid_up_to();
+        text[at] = b'~';
+    }
+    let mut at = 0;
+    let has = |word: &[u8]| memchr::memmem::find(&text, word).is_some();
+    let has_any = has(b"NaN") || has(b"Infinity");
+    while has_any
+        && let Some(offset) =
+            { outside_strings(&text[at..]).find(|(_, byte)| b"NI".contains(byte)).map(|(offset, _)| offset) }
+    {
+        at += offset;
+        for (word, valid) in [(&b"NaN"[..], &b"\" \""[..]), (b"Infinity", b"1e999   ")] {
+            if text[at..].starts_with(word) {
+                text[at..at + word.len()].copy_from_slice(valid);
+                at += word.len() - 1;
+            }
+        }
+        at += 1;
+    }
+    String::from_utf8(text).unwrap_or_default()
 }
 
 /// The keys and texts of the members of an object, or of the items of an array, whose keys are empty.
-pub fn children(text: &str) -> Vec<(String, &str)> {
+pub fn children(text: &str) -> Vec<(Cow<'_, str>, &str)> {
     let mut children = Vec::new();
-    for_each_child(text, |key, child| children.push((key, child)));
+    for_each_child(text, |key, child| children.push((key_text(key), child)));
     children
 }
 
-/// The same, one at a time. Anything else has no children.
-pub fn for_each_child<'a>(text: &'a str, each: impl FnMut(String, &'a str)) {
+/// The same, one at a time, and with keys as they are written. Anything else has no children.
+pub fn for_each_child<'a>(text: &'a str, each: impl FnMut(&'a str, &'a str)) {
     if is_container(text) {
         // The text has been checked.
         serde_json::Deserializer::from_str(text).deserialize_any(Children(each)).ok();
+    }
+}
+
+/// How many items or members a value has.
+pub fn length(text: &str) -> usize {
+    let mut length = 0;
+    for_each_child(text, |_, _| length += 1);
+    length
+}
+
+/// The text of a key as [`for_each_child`] gives it.
+pub fn key_text(key: &str) -> Cow<'_, str> {
+    match key.as_bytes() {
+        [b'"', inside @ .., b'"'] if !inside.contains(&b'\\') => key[1..key.len() - 1].into(),
+        [b'"', ..] => String::from_utf8_lossy(&unquoted(key)).into_owned().into(),
+        _ => key.into(),
     }
 }
 
@@ -55,7 +123,7 @@ pub fn unquoted(string: &str) -> Vec<u8> {
 
 struct Children<F>(F);
 
-impl<'de, F: FnMut(String, &'de str)> Visitor<'de> for Children<F> {
+impl<'de, F: FnMut(&'de str, &'de str)> Visitor<'de> for Children<F> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -64,14 +132,14 @@ impl<'de, F: FnMut(String, &'de str)> Visitor<'de> for Children<F> {
 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut items: A) -> Result<(), A::Error> {
         while let Some(item) = items.next_element::<&RawValue>()? {
-            self.0(String::new(), item.get());
+            self.0(&item.get()[..0], item.get());
         }
         Ok(())
     }
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut entries: A) -> Result<(), A::Error> {
         while let Some((key, value)) = entries.next_entry::<&RawValue, &RawValue>()? {
-            self.0(String::from_utf8_lossy(&unquoted(key.get())).into_owned(), value.get());
+            self.0(key.get(), value.get());
         }
         Ok(())
     }

@@ -1,12 +1,9 @@
 //! The columns of a Parquet file as the reader sees them, and their values.
 
-use parquet::errors::ParquetError;
-use parquet::file::reader::FileReader;
 use parquet::schema::types::{ColumnDescriptor, SchemaDescriptor};
 
-use super::file::ParquetFile;
-use super::leaf::{Decoded, Leaf};
-use crate::dataset::value::{CHAT_COLUMNS, CONTENT_KEYS, SPEAKER_KEYS, Value};
+use super::leaf::Decoded;
+use crate::dataset::value::{CHAT_COLUMNS, CONTENT_KEYS, Notation, SPEAKER_KEYS, Value};
 
 /// Where a column's values are stored, as positions among the file's leaf columns.
 #[derive(Clone, Copy, Debug)]
@@ -40,7 +37,7 @@ pub fn all(schema: &SchemaDescriptor) -> Vec<(String, Origin)> {
 }
 
 /// A column's path, without the levels that only make it a list.
-fn name(column: &ColumnDescriptor) -> String {
+pub fn name(column: &ColumnDescriptor) -> String {
     let is_wrapper = |part: &str| {
         column.max_rep_level() > 0 && ["list", "element", "item", "array", "bag", "array_element"].contains(&part)
     };
@@ -56,22 +53,15 @@ impl Origin {
         }
     }
 
-    pub fn open(self, file: &ParquetFile, group: usize) -> Result<Vec<Leaf>, ParquetError> {
-        let group = file.get_row_group(group)?;
-        let open = |leaf| {
-            Ok(Leaf { column: group.metadata().schema_descr().column(leaf), reader: group.get_column_reader(leaf)? })
-        };
-        self.leaves().into_iter().map(open).collect()
-    }
-
-    /// A value for each row, from what was decoded of its [`leaves`](Origin::leaves).
-    pub fn values(self, leaves: &[Decoded]) -> Vec<Value<'_>> {
-        let Origin::Chat { part, .. } = self else { return leaves[0].values().collect() };
-        let turns = leaves[1].items().zip(leaves[0].items());
-        turns
-            .map(|(speakers, contents)| {
-                std::mem::take(&mut Value::chat(speakers.into_iter().zip(contents).collect())[part])
-            })
-            .collect()
+    /// A value for each row. `leaf` gives what was decoded of each of its [`leaves`](Origin::leaves).
+    pub fn values<'a>(self, leaf: impl Fn(usize) -> &'a Decoded, notation: Notation) -> Vec<Value<'a>> {
+        match self {
+            Origin::Leaf(index) => leaf(index).row_values(notation).collect(),
+            Origin::Chat { speaker, content, part } => {
+                let chats = leaf(speaker).items(notation).zip(leaf(content).items(notation));
+                let turns = chats.map(|(speakers, contents)| speakers.into_iter().zip(contents).collect());
+                turns.map(|turns| std::mem::take(&mut Value::chat(turns)[part])).collect()
+            }
+        }
     }
 }

@@ -1,43 +1,72 @@
-//! Decoding one stored column into a value for each row.
+//! Some rows of one stored column, just as Parquet has them, so that they can be written back whatever their type.
 
-use parquet::column::reader::{ColumnReader, ColumnReaderImpl};
-use parquet::data_type::{ByteArray, DataType};
+use std::sync::Arc;
+
+use parquet::column::reader::ColumnReader;
+use parquet::data_type::{ByteArray, FixedLenByteArray, Int96};
 use parquet::errors::ParquetError;
 use parquet::schema::types::ColumnDescPtr;
 
-use crate::dataset::value::Value;
+use crate::dataset::value::{Notation, Value};
 
 /// A reader of one column in one row group.
 pub struct Leaf {
     pub column: ColumnDescPtr,
     pub reader: ColumnReader,
+    pub categories: Categories,
 }
 
-/// Some rows of a column, as Parquet stores them: the values that are not null, and two levels for every entry.
+/// The dictionary of a categorical column, whose order is that of its categories. Empty for any other.
+pub type Categories = Arc<[ByteArray]>;
+
+/// The values that are not null, and two levels for every entry.
+#[derive(Clone, Debug)]
 pub struct Decoded {
-    column: ColumnDescPtr,
-    rows: usize,
+    pub column: ColumnDescPtr,
+    pub rows: usize,
     /// How much of the path to each entry exists. Empty if the column has no nulls and no lists.
-    definitions: Vec<i16>,
-    /// The list that each entry continues: 0 starts a row.
-    repetitions: Vec<i16>,
-    texts: Vec<ByteArray>,
-    numbers: Vec<f64>,
+    pub definitions: Vec<i16>,
+    /// The list that each entry continues: 0 starts a row. Empty if the column has no lists.
+    pub repetitions: Vec<i16>,
+    pub values: Values,
+    pub categories: Categories,
 }
 
-macro_rules! with_reader {
-    ($column:expr, |$reader:ident| $body:expr) => {
-        match $column {
-            ColumnReader::BoolColumnReader($reader) => $body,
-            ColumnReader::Int32ColumnReader($reader) => $body,
-            ColumnReader::Int64ColumnReader($reader) => $body,
-            ColumnReader::Int96ColumnReader($reader) => $body,
-            ColumnReader::FloatColumnReader($reader) => $body,
-            ColumnReader::DoubleColumnReader($reader) => $body,
-            ColumnReader::ByteArrayColumnReader($reader) => $body,
-            ColumnReader::FixedLenByteArrayColumnReader($reader) => $body,
-        }
+#[derive(Clone, Debug)]
+pub enum Values {
+    Boolean(Vec<bool>),
+    Int32(Vec<i32>),
+    Int64(Vec<i64>),
+    Int96(Vec<Int96>),
+    Float(Vec<f32>),
+    Double(Vec<f64>),
+    Bytes(Vec<ByteArray>),
+    Fixed(Vec<FixedLenByteArray>),
+}
+
+/// Expands `$each!` once, with every variant of [`Values`], and those of Parquet's reader and writer that go with it.
+macro_rules! for_all_types {
+    ($each:ident) => {
+        $each!(
+            (Boolean, BoolColumnReader, BoolColumnWriter),
+            (Int32, Int32ColumnReader, Int32ColumnWriter),
+            (Int64, Int64ColumnReader, Int64ColumnWriter),
+            (Int96, Int96ColumnReader, Int96ColumnWriter),
+            (Float, FloatColumnReader, FloatColumnWriter),
+            (Double, DoubleColumnReader, DoubleColumnWriter),
+            (Bytes, ByteArrayColumnReader, ByteArrayColumnWriter),
+            (Fixed, FixedLenByteArrayColumnReader, FixedLenByteArrayColumnWriter)
+        )
     };
+}
+
+pub(crate) use for_all_types;
+
+/// Where a row starts among the levels, and among the values.
+#[derive(Clone, Copy, Default)]
+pub struct RowStart {
+    pub entry: usize,
+    pub value: usize,
 }
 
 fn too_short() -> ParquetError {
@@ -46,53 +75,118 @@ fn too_short() -> ParquetError {
 
 impl Leaf {
     pub fn skip(&mut self, rows: usize) -> Result<(), ParquetError> {
-        let skipped = with_reader!(&mut self.reader, |reader| reader.skip_records(rows))?;
-        if skipped == rows { Ok(()) } else { Err(too_short()) }
+        macro_rules! skip {
+            ($(($values:ident, $reader:ident, $writer:ident)),+) => {
+                match &mut self.reader { $(ColumnReader::$reader(reader) => reader.skip_records(rows)?),+ }
+            };
+        }
+        if for_all_types!(skip) == rows { Ok(()) } else { Err(too_short()) }
     }
 
     pub fn read(&mut self, rows: usize) -> Result<Decoded, ParquetError> {
-        let (definitions, repetitions, texts, numbers) = Default::default();
-        let mut all = Decoded { column: self.column.clone(), rows, definitions, repetitions, texts, numbers };
-        match &mut self.reader {
-            ColumnReader::ByteArrayColumnReader(reader) => all.texts = all.read(reader)?,
-            ColumnReader::FixedLenByteArrayColumnReader(reader) => all.texts = convert(all.read(reader)?, Into::into),
-            ColumnReader::BoolColumnReader(reader) => all.numbers = convert(all.read(reader)?, |_| f64::NAN),
-            ColumnReader::Int96ColumnReader(reader) => all.numbers = convert(all.read(reader)?, |_| f64::NAN),
-            ColumnReader::Int32ColumnReader(reader) => all.numbers = convert(all.read(reader)?, Into::into),
-            ColumnReader::Int64ColumnReader(reader) => all.numbers = convert(all.read(reader)?, |number| number as f64),
-            ColumnReader::FloatColumnReader(reader) => all.numbers = convert(all.read(reader)?, Into::into),
-            ColumnReader::DoubleColumnReader(reader) => all.numbers = all.read(reader)?,
+        let mut definitions = Vec::new();
+        let mut repetitions = Vec::new();
+        macro_rules! read {
+            ($(($values:ident, $reader:ident, $writer:ident)),+) => {
+                match &mut self.reader {
+                    $(ColumnReader::$reader(reader) => {
+                        let mut values = Vec::new();
+                        let read = reader.read_records(rows, Some(&mut definitions), Some(&mut repetitions), &mut values)?;
+                        (read.0, Values::$values(values))
+                    }),+
+                }
+            };
         }
-        Ok(all)
+        let (rows_read, values) = for_all_types!(read);
+        let (column, categories) = (self.column.clone(), self.categories.clone());
+        let is_whole = rows_read == rows && repetitions.first().is_none_or(|&level| level == 0);
+        is_whole.then_some(Decoded { column, rows, definitions, repetitions, values, categories }).ok_or_else(too_short)
     }
-}
-
-fn convert<T, U>(values: Vec<T>, each: impl Fn(T) -> U) -> Vec<U> {
-    values.into_iter().map(each).collect()
 }
 
 impl Decoded {
-    fn read<T: DataType>(&mut self, reader: &mut ColumnReaderImpl<T>) -> Result<Vec<T::T>, ParquetError> {
-        let mut values = Vec::new();
-        let (rows, ..) =
-            reader.read_records(self.rows, Some(&mut self.definitions), Some(&mut self.repetitions), &mut values)?;
-        if rows == self.rows { Ok(values) } else { Err(too_short()) }
-    }
-
+    /// About how large its values are.
     pub fn bytes(&self) -> usize {
-        self.texts.iter().map(ByteArray::len).sum::<usize>() + self.numbers.len()
+        match &self.values {
+            Values::Bytes(values) => values.iter().map(ByteArray::len).sum(),
+            Values::Fixed(values) => values.iter().map(|value| value.len()).sum(),
+            _ => self.definitions.len().max(self.rows),
+        }
     }
 
     /// Each row's string, if every row has exactly one.
     pub fn strings(&self) -> Option<&[ByteArray]> {
-        (self.column.max_rep_level() == 0 && self.texts.len() == self.rows).then_some(&self.texts)
+        let Values::Bytes(strings) = &self.values else { return None };
+        (self.column.max_rep_level() == 0 && strings.len() == self.rows).then_some(strings)
+    }
+
+    /// The start of each row, and then the end of the last.
+    pub fn row_starts(&self) -> Vec<RowStart> {
+        let mut starts = Vec::with_capacity(self.rows + 1);
+        let mut next = RowStart::default();
+        while next.entry < self.definitions.len().max(self.rows) {
+            starts.extend(self.repetitions.get(next.entry).is_none_or(|&level| level == 0).then_some(next));
+            next.value +=
+                usize::from(self.definitions.get(next.entry).is_none_or(|&level| level == self.column.max_def_level()));
+            next.entry += 1;
+        }
+        starts.push(next);
+        starts
+    }
+
+    /// The rows at `indexes`.
+    pub fn take(&self, indexes: &[usize]) -> Decoded {
+        let starts = self.row_starts();
+        let levels = |all: &[i16]| {
+            let of_row = |&row: &usize| all.get(starts[row].entry..starts[row + 1].entry).unwrap_or_default();
+            indexes.iter().flat_map(of_row).copied().collect()
+        };
+        macro_rules! take {
+            ($(($values:ident, $reader:ident, $writer:ident)),+) => {
+                match &self.values {
+                    $(Values::$values(all) => {
+                        let of_row = |&row: &usize| &all[starts[row].value..starts[row + 1].value];
+                        Values::$values(indexes.iter().flat_map(of_row).cloned().collect())
+                    }),+
+                }
+            };
+        }
+        Decoded {
+            column: self.column.clone(),
+            rows: indexes.len(),
+            definitions: levels(&self.definitions),
+            repetitions: levels(&self.repetitions),
+            values: for_all_types!(take),
+            categories: self.categories.clone(),
+        }
+    }
+
+    /// A copy whose strings do not keep the pages that they came from in memory.
+    pub fn detached(&self) -> Decoded {
+        let values = match &self.values {
+            Values::Bytes(all) => Values::Bytes(all.iter().map(|bytes| bytes.data().to_vec().into()).collect()),
+            Values::Fixed(all) => Values::Fixed(all.iter().map(|bytes| bytes.data().to_vec().into()).collect()),
+            numbers => numbers.clone(),
+        };
+        Decoded { values, ..self.clone() }
+    }
+
+    fn value(&self, index: usize) -> Option<Value<'_>> {
+        Some(match &self.values {
+            Values::Bytes(all) => all.get(index)?.data().into(),
+            Values::Fixed(all) => all.get(index)?.data().into(),
+            Values::Int32(all) => Value::Number((*all.get(index)?).into()),
+            Values::Int64(all) => Value::Number(*all.get(index)? as f64),
+            Values::Float(all) => Value::Number((*all.get(index)?).into()),
+            Values::Double(all) => Value::Number(*all.get(index)?),
+            Values::Boolean(_) | Values::Int96(_) => Value::Number(f64::NAN),
+        })
     }
 
     /// The items of each row's outermost list. A column that is no list has one item in each row.
-    pub fn items(&self) -> impl Iterator<Item = Vec<Value<'_>>> {
+    pub fn items(&self, notation: Notation) -> impl Iterator<Item = Vec<Value<'_>>> {
         let depth = self.column.max_rep_level();
-        let mut values =
-            (self.texts.iter().map(|text| text.data().into())).chain(self.numbers.iter().copied().map(Value::Number));
+        let mut values = (0..).map_while(|index| self.value(index));
         let mut entry = 0;
         (0..self.rows).map(move |_| {
             let mut lists: Vec<Vec<Value>> = Vec::new();
@@ -115,13 +209,16 @@ impl Decoded {
             if depth <= 1 || lists.iter().all(Vec::is_empty) {
                 lists.swap_remove(0)
             } else {
-                lists.into_iter().map(Value::list).collect()
+                lists.into_iter().map(|list| Value::list(list, notation)).collect()
             }
         })
     }
 
-    pub fn values(&self) -> impl Iterator<Item = Value<'_>> {
+    pub fn row_values(&self, notation: Notation) -> impl Iterator<Item = Value<'_>> {
         let is_list = self.column.max_rep_level() > 0;
-        self.items().map(move |mut items| if is_list { Value::list(items) } else { items.pop().unwrap_or_default() })
+        let value = move |mut items| {
+            if is_list { Value::list(items, notation) } else { Vec::pop(&mut items).unwrap_or_default() }
+        };
+        self.items(notation).map(value)
     }
 }

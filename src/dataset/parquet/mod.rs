@@ -3,6 +3,7 @@
 mod columns;
 mod file;
 mod leaf;
+pub(super) mod spell;
 mod whole;
 
 use std::collections::VecDeque;
@@ -12,41 +13,45 @@ use std::sync::{Arc, Mutex};
 use columns::Origin;
 pub use file::is_decoding;
 use file::{ParquetFile, guarded};
-use leaf::{Decoded, Leaf};
-use parquet::arrow::arrow_reader::{ArrowReaderMetadata, ParquetRecordBatchReader};
+use leaf::Leaf;
+pub(super) use leaf::{Decoded, Values, for_all_types};
+use parquet::basic::Encoding;
 use parquet::errors::ParquetError;
 use parquet::file::reader::FileReader;
-pub(super) use whole::Whole;
-use whole::{Tables, next_table};
+pub(super) use whole::{ARROW_NOTE, Whole};
 
 use super::batch::Batch;
 use super::error::Refusal;
 use super::input::stored::Stored;
-use super::limits::{LONG_HEAD_BYTES, SAMPLE_ROWS};
+use super::limits::{LONG_HEAD_BYTES, sampler};
 use super::options::ReadOptions;
 use super::roles::{Column, Roles};
 use super::source::{Job, Source};
-use super::value::Value;
+use super::value::{Notation, Value};
 use crate::bulk::lock;
 
 pub(super) struct Parquet {
     decoder: Arc<Decoder>,
-    size: u64,
     batch_size: usize,
+    /// As the file is stored, for showing progress.
+    bytes_per_row: f64,
+    /// For each leaf column, the mean size of its first rows.
+    sampled_row_bytes: Vec<usize>,
     /// The group after the one that `ranges` are left of.
     next_group: usize,
     ranges: VecDeque<Range<usize>>,
     rows_given: u64,
-    /// Present if every column is kept, with the reader of the group where rows cannot be skipped.
-    tables: Option<Tables>,
-    in_order: Option<ParquetRecordBatchReader>,
 }
 
 struct Decoder {
     file: ParquetFile,
     roles: Roles,
-    /// The columns that are read, each with its position in `roles`: the puzzle, the label, and the watched.
+    notation: Notation,
+    /// The columns that make the records, each with its position in `roles`: the puzzle, the label, and the watched.
     wanted: Vec<(usize, Origin)>,
+    /// The leaf columns that are decoded, in order: those of the wanted columns, or all if they are kept.
+    leaves: Vec<usize>,
+    whole: Option<Whole>,
     /// Readers that a job has finished with. Going on with one spares decoding its dictionaries again.
     idle: Mutex<Vec<Cursor>>,
 }
@@ -54,38 +59,76 @@ struct Decoder {
 struct Cursor {
     group: usize,
     row: usize,
-    /// For each wanted column.
-    leaves: Vec<Vec<Leaf>>,
+    leaves: Vec<Leaf>,
+}
+
+pub(super) fn open(stored: Stored) -> Result<ParquetFile, Refusal> {
+    guarded(|| ParquetFile::new(stored))
+}
+
+pub(super) fn whole(file: &ParquetFile) -> Result<Whole, Refusal> {
+    guarded(|| Whole::of(file.metadata().file_metadata()))
+}
+
+/// Readers of some leaf columns in one row group. With `whole`, they know their categories.
+fn open_leaves(
+    file: &ParquetFile,
+    group: usize,
+    leaves: &[usize],
+    whole: Option<&Whole>,
+) -> Result<Vec<Leaf>, ParquetError> {
+    let group = file.get_row_group(group)?;
+    let categorical = whole.map(Whole::categorical_leaves).unwrap_or_default();
+    let open = |&leaf: &usize| {
+        let is_ordered = categorical.get(leaf).copied().flatten();
+        let categories = is_ordered.map(|is_ordered| whole::categories(&*group, leaf, is_ordered)).transpose()?;
+        let column = group.metadata().schema_descr().column(leaf);
+        Ok(Leaf { column, reader: group.get_column_reader(leaf)?, categories: categories.unwrap_or_default() })
+    };
+    leaves.iter().map(open).collect()
 }
 
 impl Parquet {
-    /// `None` if the file has no rows.
-    pub fn open(stored: Stored, options: &ReadOptions) -> Result<Option<Parquet>, Refusal> {
-        let size = stored.length;
-        let file = guarded(|| ParquetFile::new(stored.clone()))?;
-        let metadata =
-            || guarded(|| ArrowReaderMetadata::try_new(Arc::new(file.metadata().clone()), Default::default()));
-        let tables = options.columns.then(|| metadata().map(|metadata| Tables { stored, metadata })).transpose()?;
+    /// `None` if the file has no rows. With `whole`, every column is kept.
+    pub fn open(file: ParquetFile, whole: Option<Whole>, options: &ReadOptions) -> Result<Option<Parquet>, Refusal> {
         if file.metadata().row_groups().iter().all(|group| group.num_rows() == 0) {
             return Ok(None);
         }
-        let all = columns::all(file.metadata().file_metadata().schema_descr());
-        let sample = |(name, origin): &(String, Origin)| guarded(|| sample(&file, name, *origin));
-        let roles = Roles::assign(all.iter().map(sample).collect::<Result<_, _>>()?, &options.without_rows())?;
+        let schema = file.metadata().file_metadata().schema_descr();
+        let all = columns::all(schema);
+        let notation = options.notation();
+        let mut sampled_row_bytes = vec![0; schema.num_columns()];
+        let mut columns = Vec::new();
+        for (name, origin) in &all {
+            let (column, row_bytes) = guarded(|| sample(&file, name, *origin, notation))?;
+            sampled_row_bytes[origin.leaves()[0]] = row_bytes;
+            columns.push(column);
+        }
+        let roles = Roles::assign(columns, &options.without_rows())?;
         let may_hold_grids = |&index: &usize| roles.watches(index) && !roles.columns[index].is_numeric();
         let label = roles.label.filter(|&label| label != roles.puzzle);
         let wanted = [roles.puzzle].into_iter().chain(label).chain((0..all.len()).filter(may_hold_grids));
-        let wanted = wanted.map(|index| (index, all[index].1)).collect();
-        let decoder = Arc::new(Decoder { file, roles, wanted, idle: Mutex::default() });
+        let wanted: Vec<_> = wanted.map(|index| (index, all[index].1)).collect();
+        let is_wanted =
+            |leaf: &usize| whole.is_some() || wanted.iter().any(|(_, origin)| origin.leaves().contains(leaf));
+        let leaves = (0..schema.num_columns()).filter(is_wanted).collect();
+        let grid_leaves = [Some(roles.puzzle), roles.label].map(|column| Some(all[column?].1.leaves()[0]));
+        let whole = whole.map(|whole| Whole { grid_leaves, ..whole });
+        let sizes = file
+            .metadata()
+            .row_groups()
+            .iter()
+            .flat_map(|group| group.columns())
+            .map(|column| column.compressed_size() as f64);
+        let bytes_per_row = sizes.sum::<f64>() / file.metadata().file_metadata().num_rows().max(1) as f64;
         Ok(Some(Parquet {
-            decoder,
-            size,
+            bytes_per_row,
+            decoder: Arc::new(Decoder { file, roles, notation, wanted, leaves, whole, idle: Mutex::default() }),
             batch_size: options.records_per_batch(),
+            sampled_row_bytes,
             next_group: 0,
             ranges: VecDeque::new(),
             rows_given: 0,
-            tables,
-            in_order: None,
         }))
     }
 
@@ -95,42 +138,33 @@ impl Parquet {
 
     /// What writing the rows back takes, if they are kept.
     pub fn whole(&self) -> Option<Whole> {
-        let (Decoder { roles, wanted, .. }, metadata) = (&*self.decoder, &self.tables.as_ref()?.metadata);
-        let root = |column: usize| {
-            let (_, origin) = wanted.iter().find(|&&(index, _)| index == column)?;
-            Some(metadata.parquet_schema().get_column_root_idx(origin.leaves()[0]))
-        };
-        Some(Whole {
-            schema: Arc::clone(metadata.schema()),
-            grid_columns: [root(roles.puzzle), roles.label.and_then(root)],
-        })
+        self.decoder.whole.clone()
     }
 
     /// Cuts a row group where the pages of the puzzles end, so that no page is unpacked twice.
     fn cut(&self, group: usize) -> Result<VecDeque<Range<usize>>, ParquetError> {
         let group = self.decoder.file.get_row_group(group)?;
         let rows = usize::try_from(group.metadata().num_rows())?;
-        let leaves: Vec<usize> = self.decoder.wanted.iter().flat_map(|(_, origin)| origin.leaves()).collect();
-        let size = |&leaf: &usize| {
+        let puzzles = self.decoder.wanted[0].1.leaves()[0];
+        // Long texts make short batches. Those from a dictionary share its memory, but shared prefixes are spelt out.
+        let row_bytes = |&leaf: &usize| {
             let column = group.metadata().column(leaf);
-            column.uncompressed_size().max(column.num_values()).max(0) as usize
+            let stored = column.uncompressed_size().max(column.num_values()).max(0) as usize / rows.max(1);
+            let has_prefixes = column.encodings().any(|encoding| encoding == Encoding::DELTA_BYTE_ARRAY);
+            stored.max(if has_prefixes { self.sampled_row_bytes[leaf] } else { 0 })
         };
-        // Long texts make short batches.
-        let row_bytes = (0..group.num_columns())
-            .filter(|leaf| self.tables.is_some() || leaves.contains(leaf))
-            .fold(0_usize, |bytes, leaf| bytes.saturating_add(size(&leaf)))
-            / rows.max(1);
+        let row_bytes = self.decoder.leaves.iter().map(row_bytes).fold(0, usize::saturating_add);
         let most = (3 * self.batch_size).min(2 * LONG_HEAD_BYTES / row_bytes.max(1)).max(1);
 
-        let (mut pages, mut page_ends) = (group.get_column_page_reader(leaves[0])?, Vec::new());
-        let is_flat = group.metadata().column(leaves[0]).column_descr().max_rep_level() == 0;
+        let (mut pages, mut page_ends) = (group.get_column_page_reader(puzzles)?, Vec::new());
+        let is_flat = group.metadata().column(puzzles).column_descr().max_rep_level() == 0;
         while let Some(page) = pages.peek_next_page()?.filter(|_| is_flat) {
             let count = page.num_rows.or(page.num_levels).filter(|_| !page.is_dict).unwrap_or(0);
             page_ends.push(page_ends.last().map_or(count, |end: &usize| end.saturating_add(count)));
             pages.skip_next_page()?;
         }
         if (is_flat && page_ends.last().copied().unwrap_or(0) != rows)
-            || group.metadata().column(leaves[0]).num_values() < rows as i64
+            || group.metadata().column(puzzles).num_values() < rows as i64
         {
             return Err(ParquetError::General("a column and its row group differ in length".to_owned()));
         }
@@ -138,8 +172,7 @@ impl Parquet {
         while start < rows {
             let aim = start + self.batch_size.min(most);
             let page_end = page_ends.get(page_ends.partition_point(|&end| end < aim)).copied().unwrap_or(rows);
-            let is_free = self.tables.as_ref().is_none_or(Tables::can_skip);
-            let end = if is_free && page_end - start <= most { page_end } else { rows.min(aim) };
+            let end = if page_end - start <= most { page_end } else { rows.min(aim) };
             ranges.push_back(start..end);
             start = end;
         }
@@ -147,83 +180,89 @@ impl Parquet {
     }
 }
 
-/// What the first rows of a column hold.
-fn sample(file: &ParquetFile, name: &str, origin: Origin) -> Result<Column, ParquetError> {
+/// What the first rows of a column hold, and their mean size.
+fn sample(file: &ParquetFile, name: &str, origin: Origin, notation: Notation) -> Result<(Column, usize), ParquetError> {
     /// Few enough that a column of pictures is not read for long.
-    const STEP: usize = 32;
+    const STEP: usize = 8;
     let mut column = Column::new(Some(name.to_owned()), origin.leaves()[0] + 1);
-    let (mut rows, mut bytes) = (0, 0);
-    for (group, metadata) in file.metadata().row_groups().iter().enumerate().filter(|(_, group)| group.num_rows() > 0) {
-        let (mut leaves, mut left) = (origin.open(file, group)?, usize::try_from(metadata.num_rows())?);
-        while left > 0 {
-            if rows >= SAMPLE_ROWS || bytes >= LONG_HEAD_BYTES {
-                return Ok(column);
-            }
-            let count = left.min(STEP);
+    let mut is_sampled = sampler();
+    let mut rows = 0;
+    let mut bytes = 0;
+    let groups = file.metadata().row_groups().iter().enumerate().filter(|(_, group)| group.num_rows() > 0);
+    'sample: for (group, metadata) in groups {
+        let mut leaves = open_leaves(file, group, &origin.leaves(), None)?;
+        let group_rows = usize::try_from(metadata.num_rows())?;
+        for start in (0..group_rows).step_by(STEP) {
+            let count = STEP.min(group_rows - start);
             let decoded = leaves.iter_mut().map(|leaf| leaf.read(count)).collect::<Result<Vec<_>, _>>()?;
-            origin.values(&decoded).iter().for_each(|value| _ = column.add(value));
-            (left, rows, bytes) = (left - count, rows + count, bytes + decoded[0].bytes());
+            let leaf = |leaf| &decoded[usize::from(leaf != origin.leaves()[0])];
+            origin.values(leaf, notation).iter().for_each(|value| _ = column.add(value));
+            rows += count;
+            bytes += decoded[0].bytes();
+            if !(0..count).all(|_| is_sampled(decoded[0].bytes() / count)) {
+                break 'sample;
+            }
         }
     }
-    Ok(column)
+    Ok((column, bytes / rows.max(1)))
 }
 
 impl Source for Parquet {
     fn next_job(&mut self) -> Result<Option<Job>, Refusal> {
         while self.ranges.is_empty() && self.next_group < self.decoder.file.num_row_groups() {
             self.ranges = guarded(|| self.cut(self.next_group))?;
-            if let (Some(tables), Some(first), Some(last)) = (&self.tables, self.ranges.front(), self.ranges.back()) {
-                let open = || guarded(|| tables.open(self.next_group, 0..last.end, first.len()));
-                self.in_order = (!tables.can_skip()).then(open).transpose()?;
-            }
             self.next_group += 1;
         }
         let Some(range) = self.ranges.pop_front() else { return Ok(None) };
-        let (decoder, group, first_line) = (Arc::clone(&self.decoder), self.next_group - 1, self.rows_given + 1);
+        let decoder = Arc::clone(&self.decoder);
+        let group = self.next_group - 1;
+        let first_line = self.rows_given + 1;
         self.rows_given += range.len() as u64;
-        let rows = decoder.file.metadata().file_metadata().num_rows().max(1);
-        let progress = (self.size as f64 * self.rows_given as f64 / rows as f64) as u64;
-        let table = self.in_order.as_mut().map(|reader| guarded(|| next_table(reader, range.len()))).transpose()?;
-        let tables = self.tables.clone().filter(|_| table.is_none());
+        let progress = (self.bytes_per_row * self.rows_given as f64) as u64;
         Ok(Some(Box::new(move || {
             let decoded = guarded(|| decoder.decode(group, range.clone()))?;
             let mut batch = decoder.records(&decoded, first_line, range.len())?;
-            let read = |tables: Tables| {
-                guarded(|| next_table(&mut tables.open(group, range.clone(), range.len())?, range.len()))
-            };
-            (batch.progress, batch.table) = (progress, tables.map(read).transpose()?.or(table));
+            batch.progress = progress;
+            batch.leaves.extend(decoded.into_iter().filter(|_| decoder.whole.is_some()).map(Arc::new));
             Ok(batch)
         })))
     }
 }
 
 impl Decoder {
-    fn decode(&self, group: usize, rows: Range<usize>) -> Result<Vec<Vec<Decoded>>, ParquetError> {
+    fn decode(&self, group: usize, rows: Range<usize>) -> Result<Vec<Decoded>, ParquetError> {
         let nearest = {
             let mut idle = lock(&self.idle);
             idle.retain(|cursor| cursor.group >= group);
             let usable = (0..idle.len()).filter(|&index| idle[index].group == group && idle[index].row <= rows.start);
             usable.max_by_key(|&index| idle[index].row).map(|index| idle.swap_remove(index))
         };
-        let open = || self.wanted.iter().map(|(_, origin)| origin.open(&self.file, group)).collect::<Result<_, _>>();
+        let open = || open_leaves(&self.file, group, &self.leaves, self.whole.as_ref());
         let mut cursor = nearest.map_or_else(|| open().map(|leaves| Cursor { group, row: 0, leaves }), Ok)?;
         let gap = rows.start - cursor.row;
         let read = |leaf: &mut Leaf| leaf.skip(gap).and_then(|()| leaf.read(rows.len()));
-        let decoded =
-            cursor.leaves.iter_mut().map(|leaves| leaves.iter_mut().map(read).collect()).collect::<Result<_, _>>()?;
+        let decoded = cursor.leaves.iter_mut().map(read).collect::<Result<_, _>>()?;
         lock(&self.idle).push(Cursor { row: rows.end, ..cursor });
         Ok(decoded)
     }
 
-    fn records(&self, decoded: &[Vec<Decoded>], first_line: u64, rows: usize) -> Result<Batch, Refusal> {
+    /// What [`decode`](Decoder::decode) gave for one of the file's leaf columns.
+    fn leaf<'a>(&self, decoded: &'a [Decoded], leaf: usize) -> &'a Decoded {
+        &decoded[self.leaves.partition_point(|&other| other < leaf)]
+    }
+
+    fn records(&self, decoded: &[Decoded], first_line: u64, rows: usize) -> Result<Batch, Refusal> {
         let mut batch = Batch::with_capacity(rows, self.roles.label.is_some());
         if self.read_plainly(decoded, &mut batch).is_some() {
             batch.lines.extend(first_line..first_line + rows as u64);
             return Ok(batch);
         }
         batch.retract();
-        let columns: Vec<Vec<Value>> =
-            self.wanted.iter().zip(decoded).map(|((_, origin), leaves)| origin.values(leaves)).collect();
+        let columns: Vec<Vec<Value>> = self
+            .wanted
+            .iter()
+            .map(|(_, origin)| origin.values(|leaf| self.leaf(decoded, leaf), self.notation))
+            .collect();
         for (row, line) in (first_line..).take(rows).enumerate() {
             let position = |column| self.wanted.iter().position(|&(index, _)| index == column);
             let value_of = |column| position(column).map_or(Value::Null, |position| columns[position][row].clone());
@@ -233,9 +272,9 @@ impl Decoder {
     }
 
     /// The common case: every puzzle and label is a string of 81 digits and dots, and no watched string is as long.
-    fn read_plainly(&self, decoded: &[Vec<Decoded>], batch: &mut Batch) -> Option<()> {
-        for (&(index, _), leaves) in self.wanted.iter().zip(decoded) {
-            for string in leaves[0].strings().filter(|_| self.roles.reads_plainly())? {
+    fn read_plainly(&self, decoded: &[Decoded], batch: &mut Batch) -> Option<()> {
+        for &(index, origin) in &self.wanted {
+            for string in self.leaf(decoded, origin.leaves()[0]).strings().filter(|_| self.roles.reads_plainly())? {
                 match string.data() {
                     text if index == self.roles.puzzle => batch.puzzles.push_plain(text.try_into().ok()?),
                     text if Some(index) == self.roles.label => batch.labels.push_plain(text.try_into().ok()?),

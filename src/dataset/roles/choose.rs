@@ -1,9 +1,9 @@
 //! Picking the columns: names before contents, nothing stands in, and a doubt is a refusal.
 
 use super::column::Column;
-use super::names::{Named, Sureness, is_called};
 use crate::dataset::error::Refusal;
 use crate::dataset::value::Kind;
+use crate::role_names::{Named, Sureness, is_called};
 
 /// The most columns that a message lists.
 const MOST_LISTED: usize = 20;
@@ -18,12 +18,15 @@ pub struct Choice {
 }
 
 /// The search for the column of one role.
+#[derive(Clone, Copy)]
 pub struct Chooser<'a> {
     pub columns: &'a [Column],
     pub role: &'static str,
     pub flag: &'static str,
     /// A column that has another role already.
     pub taken: Option<usize>,
+    /// Whether a column may have this role at all.
+    pub allows: &'a dyn Fn(&Column) -> bool,
 }
 
 impl Chooser<'_> {
@@ -52,6 +55,20 @@ impl Chooser<'_> {
             columns: self.list(0..self.columns.len()),
             flag: self.flag,
         })
+    }
+
+    /// Chooses among the user's own columns, and among those that a command added only if that finds nothing.
+    pub fn preferring_originals<T>(
+        &self,
+        choose: impl Fn(&Chooser) -> Result<T, Refusal>,
+        is_found: impl Fn(&T) -> bool,
+    ) -> Result<T, Refusal> {
+        let allows = |column: &Column| !column.is_result && (self.allows)(column);
+        match choose(&Chooser { allows: &allows, ..*self }) {
+            Err(Refusal::NoPuzzle) => choose(self),
+            Ok(found) if !is_found(&found) => choose(self),
+            chosen => chosen,
+        }
     }
 
     pub fn puzzle(&self) -> Result<Choice, Refusal> {
@@ -96,9 +113,14 @@ impl Chooser<'_> {
             let is_awaited = |column: &Column| column.is_empty() && column.count(Kind::Empty) >= LONG_RUN;
             let empty =
                 self.matching(|column| column.is_undecided() && is_awaited(column) && !column.is_named_as_answer());
-            return self.only(empty)?.ok_or(Refusal::NoPuzzle);
+            let only_statuses = matches!(self.columns, [column] if column.is_unnamed_status());
+            return self.only(empty)?.or(only_statuses.then_some(0)).ok_or(Refusal::NoPuzzle);
         };
-        let rivals = self.matching(Column::is_undecided);
+        let mut rivals = self.matching(Column::is_undecided);
+        // A puzzle comes before its solution or next to it, so a later gap without a name is some other value.
+        rivals.retain(|&index| {
+            index <= first + 1 || self.columns[index].name.is_some() || !self.columns[index].is_empty()
+        });
         if rivals.is_empty() { Ok(first) } else { Err(self.doubt(rivals.into_iter().chain([first]))) }
     }
 
@@ -121,7 +143,8 @@ impl Chooser<'_> {
             None => self.best(Column::has_grids, |column| column.named(Named::Prediction))?,
             found => found,
         };
-        let own = self.taken.filter(|&puzzle| self.columns[puzzle].ends_in_answers());
+        let own =
+            self.taken.filter(|&puzzle| self.columns[puzzle].ends_in_answers() && (self.allows)(&self.columns[puzzle]));
         Ok(found.or(own).map(sure))
     }
 
@@ -164,7 +187,11 @@ impl Chooser<'_> {
     }
 
     fn matching(&self, test: impl Fn(&Column) -> bool) -> Vec<usize> {
-        (0..self.columns.len()).filter(|&index| Some(index) != self.taken && test(&self.columns[index])).collect()
+        (0..self.columns.len())
+            .filter(|&index| {
+                Some(index) != self.taken && (self.allows)(&self.columns[index]) && test(&self.columns[index])
+            })
+            .collect()
     }
 
     /// Of the columns that pass `test`, the one with the surest name. Bare grids rank above grids inside text.
@@ -191,7 +218,7 @@ impl Chooser<'_> {
     fn list(&self, indexes: impl IntoIterator<Item = usize>) -> String {
         let mut indexes: Vec<usize> = indexes.into_iter().take(MOST_LISTED).collect();
         indexes.sort_unstable();
-        indexes.iter().map(|&index| self.columns[index].planned().to_string()).collect::<Vec<_>>().join(", ")
+        indexes.iter().map(|&index| self.columns[index].title()).collect::<Vec<_>>().join(", ")
     }
 }
 

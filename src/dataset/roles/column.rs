@@ -1,9 +1,10 @@
 //! What a sample of one column holds.
 
-use super::names::{Named, Sureness, meaning};
-use crate::dataset::plan::PlannedColumn;
-use crate::dataset::text::cells::STUB_CELLS;
+use crate::dataset::decision::{DecidedColumn, Holds};
+use crate::dataset::text::cells::{STUB_CELLS, status};
 use crate::dataset::value::{Kind, Value};
+use crate::role_names::{Named, Sureness, is_reasoning, last_part, meaning};
+use crate::solver::Status;
 
 #[derive(Clone, Debug, Default)]
 pub struct Column {
@@ -18,18 +19,31 @@ pub struct Column {
     answered: usize,
     /// Whether some value without a grid is a list, or is long enough to state a puzzle in another notation.
     pub is_roomy: bool,
+    has_arrays: bool,
+    /// How many values are a status, as the commands write.
+    statuses: usize,
+    /// Whether one of the commands added it to the table.
+    pub is_result: bool,
 }
 
 impl Column {
     pub fn new(name: Option<String>, number: usize) -> Column {
-        Column { meaning: name.as_deref().and_then(meaning), name, number, ..Column::default() }
+        let is_result = name.as_deref().is_some_and(|name| name.starts_with("bitdoku_"));
+        Column { is_result, meaning: name.as_deref().and_then(meaning), name, number, ..Column::default() }
     }
 
     pub fn add(&mut self, value: &Value) -> Kind {
         let grids = value.grids();
-        let kind = value.kind_given(&grids);
+        let kind = match value {
+            // After a grid, this word is a remark on it, and stands in for nothing.
+            Value::Text(text) if status(text) == Some(Status::Multiple) => Kind::Words,
+            _ => value.kind_given(&grids),
+        };
         self.counts[kind as usize] += 1;
-        self.among_words += usize::from(kind.is_grid() && value.has_words());
+        self.among_words += usize::from(matches!(kind, Kind::Puzzle | Kind::Complete) && value.has_words());
+        self.has_arrays |= matches!(value, Value::Cells(_));
+        let is_status = |text: &[u8]| text == b"unique" || text == b"solved" || status(text).is_some();
+        self.statuses += usize::from(matches!(value, Value::Text(text) if is_status(text)));
         self.answered += usize::from(kind == Kind::Puzzle && grids.last().is_some_and(|last| !last.has_blanks));
         self.is_roomy |= kind == Kind::Words && !matches!(value, Value::Text(text) if text.len() < STUB_CELLS);
         kind
@@ -79,17 +93,40 @@ impl Column {
         !self.has_grids() && !self.is_numeric() && !is_remark && self.named(Named::Detail).is_none()
     }
 
-    pub fn planned(&self) -> PlannedColumn {
+    /// Whether it has no name, and nothing but statuses, as the last column that a command adds has.
+    pub fn is_unnamed_status(&self) -> bool {
+        self.name.is_none() && self.statuses > 0 && self.statuses == self.counts.iter().sum::<usize>()
+    }
+
+    pub fn is_reasoning(&self) -> bool {
+        self.name.as_deref().is_some_and(|name| is_reasoning(last_part(name).as_bytes()))
+    }
+
+    /// Puzzles under a key such as `ground_truth.board` are puzzles, whatever the outer key says.
+    pub fn let_inner_name_prevail(&mut self) {
+        let inner = self.name.as_deref().map(last_part).and_then(meaning);
+        if self.holds_puzzles() && self.named(Named::Label).is_some() && matches!(inner, Some((Named::Puzzle, _))) {
+            self.meaning = inner;
+        }
+    }
+
+    pub fn decided(&self) -> DecidedColumn {
         let holds = match (self.holds_puzzles(), self.among_words > 0) {
-            (true, true) => "puzzles inside text",
-            (true, false) => "grids with blanks",
-            (false, true) if self.sound_grids() > 0 => "complete grids inside text",
-            _ if self.sound_grids() > 0 => "complete grids",
-            _ if self.has_grids() => "damaged grids",
-            _ if self.is_empty() => "nothing",
-            _ if self.is_numeric() => "numbers",
-            _ => "text",
+            (true, true) => Holds::PuzzlesInText,
+            (true, false) => Holds::Puzzles,
+            (false, true) => Holds::SolutionsInText,
+            _ if self.sound_grids() > 0 => Holds::Solutions,
+            _ if self.has_grids() => Holds::DamagedGrids,
+            _ if self.is_empty() => Holds::Nothing,
+            _ if self.is_numeric() => Holds::Numbers,
+            _ => Holds::Text,
         };
-        PlannedColumn { number: self.number, name: self.name.clone(), roles: Vec::new(), holds }
+        let name = self.name.clone();
+        DecidedColumn { number: self.number, name, roles: Vec::new(), holds, has_arrays: self.has_arrays }
+    }
+
+    /// What messages call it.
+    pub fn title(&self) -> String {
+        self.decided().planned().to_string()
     }
 }

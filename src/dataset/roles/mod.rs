@@ -2,17 +2,18 @@
 
 mod choose;
 mod column;
-pub(super) mod names;
 
 use choose::{Choice, Chooser};
 pub(super) use column::Column;
 
 use super::batch::Batch;
+use super::decision::{Decision, Format};
 use super::error::Refusal;
-use super::options::ReadOptions;
-use super::plan::{Plan, PlannedColumn, Role};
+use super::options::{ReadOptions, Scoring};
+use super::plan::Role;
 use super::value::{Kind, Value};
-use crate::fault::{Damage, Reading};
+use crate::fault::Damage;
+use crate::role_names::Named;
 
 /// Positions in a list of columns.
 #[derive(Clone, Debug)]
@@ -23,6 +24,7 @@ pub(super) struct Roles {
     /// Where its label or prediction comes from, if that is wanted.
     pub label: Option<usize>,
     predictions: bool,
+    answer_tag: Option<String>,
     /// A choice that the sample could not make sure of: its role, its flag and its column.
     doubt: Option<(&'static str, &'static str, usize)>,
     /// Whether a complete grid in a column that showed none is its row's label.
@@ -30,10 +32,24 @@ pub(super) struct Roles {
 }
 
 impl Roles {
-    pub fn assign(columns: Vec<Column>, options: &ReadOptions) -> Result<Roles, Refusal> {
-        let puzzles = Chooser { columns: &columns, role: "puzzle", flag: "--column", taken: None };
+    pub fn assign(mut columns: Vec<Column>, options: &ReadOptions) -> Result<Roles, Refusal> {
+        columns.iter_mut().for_each(Column::let_inner_name_prevail);
+        // A table without a header gets no names for its results either. They lie around a column of statuses.
+        if let Some(status) = columns.iter().rposition(Column::is_unnamed_status).filter(|&status| status > 0) {
+            let is_last = status > 1 && status + 1 == columns.len();
+            columns[status - usize::from(is_last)..].iter_mut().for_each(|column| column.is_result = true);
+        }
+        // A column has one role, so one of predictions is not the label too.
+        let may_be_label = |column: &Column| match options.scoring {
+            _ if options.predictions => !column.is_reasoning(),
+            Some(scoring) => {
+                column.named(Named::Prediction).is_none() && scoring != Scoring::Beside(Some(column.number))
+            }
+            None => true,
+        };
+        let puzzles = Chooser { columns: &columns, role: "puzzle", flag: "--column", taken: None, allows: &|_| true };
         let role = if options.predictions { "prediction" } else { "label" };
-        let labels = Chooser { role, flag: options.label_flag(), ..puzzles };
+        let labels = Chooser { role, flag: options.label_flag(), allows: &may_be_label, ..puzzles };
         let flagged =
             |chooser: &Chooser, wanted: &Option<String>| wanted.as_deref().map(|name| chooser.wanted(name)).transpose();
         let (puzzle, label) = (flagged(&puzzles, &options.column)?, flagged(&labels, &options.label_column)?);
@@ -48,31 +64,40 @@ impl Roles {
             let own = own.filter(|&own| own != index && options.labels);
             (own.unwrap_or(index), own.map(|_| index), (!is_sure).then_some((role, labels.flag, index)))
         } else {
-            let Choice { index, is_sure } = puzzle.map_or_else(|| puzzles.puzzle(), Ok)?;
+            let Choice { index, is_sure } =
+                puzzle.map_or_else(|| puzzles.preferring_originals(|chooser| chooser.puzzle(), |_| true), Ok)?;
             let label = match label {
-                None if options.labels && !options.predictions => Chooser { taken: Some(index), ..labels }.label()?,
+                None if options.labels && !options.predictions => Chooser { taken: Some(index), ..labels }
+                    .preferring_originals(|chooser| chooser.label(), Option::is_some)?,
                 label => label.filter(|_| options.labels),
             };
             (index, label.map(|label| label.index), (!is_sure).then_some(("puzzle", puzzles.flag, index)))
         };
-        let takes_late_labels = options.labels && !options.predictions && label.is_none();
-        Ok(Roles { columns, puzzle, label, predictions: options.predictions, doubt, takes_late_labels })
+        let takes_late_labels = options.labels && !options.predictions && label.is_none() && options.scoring.is_none();
+        Ok(Roles { columns, puzzle, label, doubt, takes_late_labels, ..Roles::of_one_column(options) })
     }
 
     /// For an input in which each record is one value.
     pub fn of_one_column(options: &ReadOptions) -> Roles {
-        let (columns, predictions) = (vec![Column::new(None, 1)], options.predictions);
-        Roles { columns, puzzle: 0, label: None, predictions, doubt: None, takes_late_labels: options.labels }
+        Roles {
+            columns: vec![Column::new(None, 1)],
+            puzzle: 0,
+            label: None,
+            predictions: options.predictions,
+            answer_tag: options.answer_tag.clone(),
+            doubt: None,
+            takes_late_labels: options.labels,
+        }
     }
 
-    pub fn plan(&self, format: &'static str) -> Plan {
-        let mut columns: Vec<PlannedColumn> = self.columns.iter().map(Column::planned).collect();
+    pub fn decision(&self, format: Format) -> Decision {
+        let mut columns: Vec<_> = self.columns.iter().map(Column::decided).collect();
         let label_role = if self.predictions { Role::Prediction } else { Role::Label };
         columns[self.puzzle].roles.push(if self.is_only_predictions() { label_role } else { Role::Puzzle });
         if let Some(label) = self.label {
             columns[label].roles.push(label_role);
         }
-        Plan { columns, ..Plan::of(format) }
+        Decision { columns, ..Decision::of(format) }
     }
 
     fn is_only_predictions(&self) -> bool {
@@ -96,15 +121,7 @@ impl Roles {
 
     /// Whether a plain grid in the puzzle's column, and one in the label's, need no further look.
     pub fn reads_plainly(&self) -> bool {
-        self.label != Some(self.puzzle)
-    }
-
-    pub fn read_puzzle(&self, value: &Value) -> Reading {
-        if self.is_only_predictions() {
-            value.answer()
-        } else {
-            value.puzzle(self.columns[self.puzzle].holds_puzzles())
-        }
+        self.label != Some(self.puzzle) && self.answer_tag.is_none()
     }
 
     /// Adds the record of a row. `watched` has the row's values in the watched columns, each with a way to name it.
@@ -118,11 +135,15 @@ impl Roles {
         [puzzle, label]: [&Value; 2],
         watched: impl Iterator<Item = (&'a Value<'a>, impl FnOnce() -> String)>,
     ) -> Result<(), Refusal> {
+        let answer = self
+            .predictions
+            .then(|| if self.label.is_some() { label } else { puzzle }.prediction(self.answer_tag.as_deref()));
         let mut label = match self.label {
+            _ if self.predictions => None,
             Some(column) if column == self.puzzle => {
                 Some(puzzle.answer_after_puzzle().unwrap_or(Err(Damage::Missing.into())))
             }
-            Some(_) => Some(label.answer()),
+            Some(_) => Some(label.label()),
             None => self.takes_late_labels.then(|| puzzle.answer_after_puzzle()).flatten(),
         };
         for (value, name) in watched {
@@ -130,7 +151,7 @@ impl Roles {
                 (kind, Some((role, flag, chosen)))
                     if kind == Kind::Puzzle || (self.predictions && kind == Kind::Complete) =>
                 {
-                    let columns = format!("{}, {}", self.columns[chosen].planned(), name());
+                    let columns = format!("{}, {}", self.columns[chosen].title(), name());
                     return Err(Refusal::AmbiguousColumn { role, columns, flag }.at(line));
                 }
                 _ if self.takes_late_labels && label.is_none() => {
@@ -139,7 +160,16 @@ impl Roles {
                 _ => {}
             }
         }
-        batch.push(line, self.read_puzzle(puzzle), label);
+        let read_puzzle = || puzzle.puzzle(self.columns[self.puzzle].holds_puzzles());
+        let Some(answer) = answer else {
+            batch.push(line, read_puzzle(), label);
+            return Ok(());
+        };
+        batch.before_copies.extend(answer.before_copies.map(|reading| (batch.lines.len(), reading)));
+        match self.label {
+            Some(_) => batch.push(line, read_puzzle(), Some(answer.last)),
+            None => batch.push(line, answer.last, None),
+        }
         Ok(())
     }
 
@@ -153,7 +183,7 @@ impl Roles {
         let indexes = 0..if self.watches_new_columns() { self.columns.len() } else { 0 };
         let watched: Vec<_> =
             indexes.filter(|&index| self.watches(index)).map(|index| (value_of(index), index)).collect();
-        let named = watched.iter().map(|(value, index)| (value, || self.columns[*index].planned().to_string()));
+        let named = watched.iter().map(|(value, index)| (value, || self.columns[*index].title()));
         self.push(batch, line, [&value_of(self.puzzle), &self.label.map_or(Value::Null, &value_of)], named)
     }
 

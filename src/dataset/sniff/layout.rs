@@ -2,30 +2,37 @@
 
 use std::sync::Arc;
 
+use crate::answer::{has_marks, has_open_reasoning};
 use crate::dataset::batch::Batch;
+use crate::dataset::decision::{Decision, Format};
 use crate::dataset::drawn::{Drawn, classroom};
 use crate::dataset::error::Refusal;
 use crate::dataset::foreign::{drawn_side, refuse_other_files};
 use crate::dataset::input::Input;
 use crate::dataset::input::blocks::{Blocks, Extent};
 use crate::dataset::json::{self, Document, JsonLines};
-use crate::dataset::limits::{HEAD_BYTES, LONG_HEAD_BYTES, MAX_DOCUMENT_BYTES, MAX_LINE_BYTES};
+use crate::dataset::limits::{HEAD_BYTES, LONG_HEAD_BYTES, MAX_LINE_BYTES};
 use crate::dataset::options::{Layout, ReadOptions};
 use crate::dataset::parquet::Whole;
-use crate::dataset::plan::Plan;
 use crate::dataset::roles::Roles;
 use crate::dataset::source::Source;
+use crate::dataset::summary::Skips;
 use crate::dataset::table::{Sample, Table};
+use crate::dataset::text::cells::status;
 use crate::dataset::text::lines::{lines, whole_lines_length, without_ending};
+use crate::dataset::xml;
 
 /// An input whose layout has been decided.
 pub struct Sniffed {
-    pub plan: Plan,
+    pub decision: Decision,
     pub source: Box<dyn Source>,
     /// The header row with its ending, if records can be written back row by row.
     pub header: Option<Vec<u8>>,
     pub keepable: Keepable,
-    pub skipped_lines: u64,
+    /// What lies above the first record.
+    pub skipped: Skips,
+    /// Whether it is known to have no records.
+    pub is_empty: bool,
     /// Whether puzzles may come although the first records have none.
     pub awaits_puzzles: bool,
     /// What the input seems to be, should nothing in it be a puzzle.
@@ -33,33 +40,49 @@ pub struct Sniffed {
 }
 
 /// What it takes to write an input's rows back with more columns.
+#[derive(Clone)]
 pub enum Keepable {
     Table(Arc<Table>),
     JsonLines(Arc<JsonLines>),
     Parquet(Whole),
-    Empty,
     Nothing,
 }
 
+impl Keepable {
+    /// Whether the rows of `other` can be written back as those of this input are.
+    pub fn is_like(&self, other: &Keepable) -> bool {
+        match (self, other) {
+            (Keepable::Table(ours), Keepable::Table(theirs)) => ours.shape() == theirs.shape(),
+            (Keepable::JsonLines(ours), Keepable::JsonLines(theirs)) => ours.grid_names() == theirs.grid_names(),
+            (Keepable::Parquet(ours), Keepable::Parquet(theirs)) => {
+                ours.is_like(theirs) && ours.grid_leaves == theirs.grid_leaves
+            }
+            (Keepable::Nothing, Keepable::Nothing) => true,
+            _ => false,
+        }
+    }
+}
+
 impl Sniffed {
-    pub fn new(plan: Plan, source: impl Source + 'static) -> Sniffed {
+    pub fn new(decision: Decision, source: impl Source + 'static) -> Sniffed {
         Sniffed {
-            plan,
+            decision,
             source: Box::new(source),
             header: None,
             keepable: Keepable::Nothing,
-            skipped_lines: 0,
+            skipped: Skips::default(),
+            is_empty: false,
             awaits_puzzles: false,
             suspicion: None,
         }
     }
 
-    pub fn with_columns(roles: &Roles, format: &'static str) -> Sniffed {
-        Sniffed { awaits_puzzles: roles.awaits_puzzles(), ..Sniffed::new(roles.plan(format), None) }
+    pub fn with_columns(roles: &Roles, format: Format) -> Sniffed {
+        Sniffed { awaits_puzzles: roles.awaits_puzzles(), ..Sniffed::new(roles.decision(format), None) }
     }
 
     pub fn empty() -> Sniffed {
-        Sniffed { header: Some(Vec::new()), keepable: Keepable::Empty, ..Sniffed::new(Plan::of("empty"), None) }
+        Sniffed { header: Some(Vec::new()), is_empty: true, ..Sniffed::new(Decision::of(Format::Empty), None) }
     }
 }
 
@@ -67,6 +90,7 @@ pub enum TextLayout {
     Empty,
     Classroom(Batch),
     Document,
+    Xml,
     JsonLines(JsonLines),
     Drawn(Drawn),
     Table(Table),
@@ -88,14 +112,17 @@ pub fn text_layout(text: &[u8], ended: bool, options: &ReadOptions) -> Result<Te
     let is_whole = ended && text.len() <= head_length(text);
     let start = if is_whole { text } else { &text[..head_length(text).min(text.len())] };
     let head = if is_whole { text } else { &start[..whole_lines_length(start)] };
-    refuse_other_files(start, options.predictions)?;
+    refuse_other_files(start)?;
     let (allows, is_declared) =
         (|layout| options.layout.is_none_or(|declared| declared == layout), options.layout.is_some());
     if is_whole && without_ending(text).trim_ascii().is_empty() && options.layout != Some(Layout::Classroom) {
         return Ok(TextLayout::Empty);
     }
+    if !is_declared && xml::detect(start, options.predictions) {
+        return Ok(TextLayout::Xml);
+    }
     if allows(Layout::Json) {
-        match json::detect(if head.is_empty() { start } else { head }, is_whole) {
+        match json::detect(if head.is_empty() { start } else { head }, is_whole, options) {
             Some(json::Kind::Lines) => return Ok(TextLayout::JsonLines(JsonLines::of(head, is_whole, options)?)),
             kind if kind.is_some() || is_declared => return Ok(TextLayout::Document),
             _ => {}
@@ -110,41 +137,58 @@ pub fn text_layout(text: &[u8], ended: bool, options: &ReadOptions) -> Result<Te
     if lines(start).next().is_some_and(|line| line.len() > MAX_LINE_BYTES) {
         return Err(Refusal::LongLine.at(1));
     }
-    let sample = Sample::of(head, is_whole);
-    let grids = || {
-        (is_declared || !sample.is_surely_a_table()).then(|| Drawn::of_grids(head, is_whole, is_declared, options))?
-    };
-    let groups = || sample.may_be_groups().then(|| Drawn::of_groups(head, is_whole, options))?;
-    match allows(Layout::Grids).then(|| grids().or_else(groups)).flatten() {
-        Some(drawn) => Ok(TextLayout::Drawn(drawn)),
-        None => Ok(TextLayout::Table(sample.into_table(options)?)),
+    // A run in which no puzzle got a grid.
+    if lines(head).filter(|line| !line.is_empty()).all(|line| status(line).is_some()) {
+        return Ok(TextLayout::Table(Sample::of_whole_lines(head, is_whole).into_table(options)?));
     }
+    let sample = Sample::of(head, is_whole);
+    if options.predictions && !sample.is_surely_a_table() {
+        if lines(head).any(has_open_reasoning) && !sample.spans_lines() {
+            return Err(Refusal::AmbiguousLayout(
+                "its reasoning takes several lines, so nothing shows where an answer ends; save each in JSON Lines or CSV",
+            ));
+        }
+        // Each line is one model's answer, whatever punctuation it has.
+        let is_one_answer = |line: &[u8]| has_marks(line) && line.len() > 81;
+        if !sample.has_header() && options.column_flag().is_none() && lines(head).any(is_one_answer) {
+            return Ok(TextLayout::Table(Sample::of_whole_lines(head, is_whole).into_table(options)?));
+        }
+    }
+    let mut drawn = None;
+    if allows(Layout::Grids) && (is_declared || !sample.is_surely_a_table()) {
+        drawn = Drawn::of_grids(head, is_whole, options)?;
+    }
+    if allows(Layout::Grids) && drawn.is_none() && sample.may_be_groups() {
+        drawn = Drawn::of_groups(head, is_whole, options)?;
+    }
+    drawn.map_or_else(|| Ok(TextLayout::Table(sample.into_table(options)?)), |drawn| Ok(TextLayout::Drawn(drawn)))
 }
 
 impl TextLayout {
-    pub fn open(self, mut input: Input, options: &ReadOptions) -> Result<Sniffed, Refusal> {
+    pub fn open(self, input: Input, options: &ReadOptions) -> Result<Sniffed, Refusal> {
         Ok(match self {
             TextLayout::Empty => Sniffed::empty(),
-            TextLayout::Classroom(batch) => Sniffed::new(Plan::of("classroom"), Some(batch)),
-            TextLayout::Drawn(drawn) => Sniffed::new(drawn.plan(), drawn.read(input, options)),
+            TextLayout::Classroom(batch) => Sniffed::new(Decision::of(Format::Classroom), Some(batch)),
+            TextLayout::Drawn(drawn) => Sniffed::new(drawn.decision(), drawn.read(input, options)),
             TextLayout::Document => {
-                input.fill(MAX_DOCUMENT_BYTES + 1)?;
-                let text = input.ended.then_some(input.buffer).ok_or(Refusal::JsonSize)?;
-                let document = Document::new(text, &options.without_rows())?;
-                let sniffed = Sniffed::with_columns(&document.schema.roles, "json");
-                Sniffed { source: Box::new(document), ..sniffed }
+                let (document, skipped) = Document::new(input.into_document()?, &options.without_rows())?;
+                let Some(document) = document else { return Ok(Sniffed::empty()) };
+                let sniffed = Sniffed::with_columns(&document.schema.roles, Format::Json);
+                Sniffed { source: Box::new(document), skipped, ..sniffed }
             }
+            TextLayout::Xml => xml::open(input.into_document()?, options)?,
             TextLayout::JsonLines(rows) => {
-                let sniffed = Sniffed::with_columns(&rows.schema.roles, "json lines");
+                let sniffed = Sniffed::with_columns(&rows.schema.roles, Format::JsonLines);
                 let keepable = Keepable::JsonLines(Arc::new(rows.clone()));
                 let source = Box::new(Blocks::new(input, Extent { bytes: 0, lines: 1 }, rows, options));
                 Sniffed { source, keepable, header: Some(Vec::new()), ..sniffed }
             }
             TextLayout::Table(table) => Sniffed {
-                plan: table.plan(),
+                decision: table.decision(),
                 header: Some(table.header.clone().map_or(Vec::new(), |(_, row)| row)),
                 keepable: Keepable::Table(Arc::new(table.clone())),
-                skipped_lines: table.titles,
+                skipped: table.titles.clone(),
+                is_empty: table.is_empty,
                 awaits_puzzles: table.roles.awaits_puzzles(),
                 suspicion: None,
                 source: Box::new(Blocks::new(input, table.start, table, options)),

@@ -5,11 +5,11 @@ use std::io::{BufRead, BufReader, Read};
 use super::layout::{Sniffed, TextLayout, head_length, text_layout};
 use crate::bulk::lock;
 use crate::dataset::batch::Batch;
+use crate::dataset::decision::{Decision, Format};
 use crate::dataset::error::Refusal;
 use crate::dataset::input::{Bytes, Input, Recording};
 use crate::dataset::limits::{LONG_HEAD_BYTES, MAX_LINE_BYTES};
 use crate::dataset::options::ReadOptions;
-use crate::dataset::plan::Plan;
 use crate::dataset::roles::Roles;
 use crate::dataset::source::{Job, Source, done};
 use crate::dataset::text::lines::{whole_lines_length, without_ending};
@@ -18,7 +18,7 @@ use crate::dataset::value::Value;
 pub fn line_by_line(bytes: Bytes, options: &ReadOptions) -> Sniffed {
     let source =
         LineByLine { stream: BufReader::new(bytes.into_stream()), roles: Roles::of_one_column(options), line: 0 };
-    Sniffed::new(Plan::of("lines"), source)
+    Sniffed::new(Decision::of(Format::Lines), source)
 }
 
 /// Opens a stalled input by its [`provisional_layout`].
@@ -35,7 +35,7 @@ pub fn provisional_layout(text: &[u8], options: &ReadOptions) -> Option<TextLayo
     let layout = || {
         text_layout(text, false, options)
             .ok()
-            .filter(|layout| !matches!(layout, TextLayout::Document | TextLayout::Classroom(_)))
+            .filter(|layout| !matches!(layout, TextLayout::Document | TextLayout::Xml | TextLayout::Classroom(_)))
     };
     let whole = &text[..whole_lines_length(text)];
     let is_outside_quotes = memchr::memchr_iter(b'"', whole).count().is_multiple_of(2);

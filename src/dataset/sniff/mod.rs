@@ -7,34 +7,37 @@ use std::time::Duration;
 
 pub(super) use layout::{Keepable, Sniffed};
 use layout::{head_length, text_layout};
+pub(super) use live::line_by_line;
 
+use super::decision::{Decision, Format};
 use super::error::Refusal;
 use super::foreign::explain;
-use super::input::{Bytes, Input};
+use super::input::Input;
 use super::limits::HEAD_BYTES;
 use super::npy::Npy;
 use super::options::ReadOptions;
-use super::parquet::Parquet;
-use super::plan::Plan;
+use super::parquet::{self, Parquet};
 
 /// How long a pipe may take over the head before a plan is made from what has come.
 const HEAD_PATIENCE: Duration = Duration::from_millis(200);
 
-pub(super) fn sniff(bytes: Bytes, options: &ReadOptions) -> Result<Sniffed, Refusal> {
-    let sniffed = if options.line_buffered {
-        live::line_by_line(bytes, options)
-    } else {
-        let input = Input::open(if options.waits { bytes.waited_for() } else { bytes })?;
-        let compression = input.compression;
-        let mut sniffed = sniff_input(input, options)?;
-        sniffed.plan.compression = compression;
-        sniffed
-    };
-    match options.column_flag() {
-        Some(flag) if sniffed.plan.columns.is_empty() && sniffed.plan.format != "empty" => {
-            Err(Refusal::NoColumns { flag, format: sniffed.plan.format })
+pub(super) fn sniff(input: Input, options: &ReadOptions) -> Result<Sniffed, Refusal> {
+    let compression = input.compression;
+    let mut sniffed = sniff_input(input, options)?;
+    sniffed.decision.compression = compression;
+    Ok(sniffed)
+}
+
+/// A flag that cannot apply is an error.
+pub(super) fn refuse_idle_flags(sniffed: &Sniffed, options: &ReadOptions) -> Result<(), Refusal> {
+    let Decision { format, columns, .. } = &sniffed.decision;
+    let lacks_columns = columns.is_empty() && !sniffed.is_empty;
+    match (options.column_flag(), &options.answer_tag) {
+        (Some(flag), _) if lacks_columns => Err(Refusal::NoColumns { flag, format: format.name() }),
+        (_, Some(_)) if lacks_columns || *format == Format::Npz => {
+            Err(Refusal::NoFields { flag: "--answer-tag", format: format.name() })
         }
-        _ => Ok(sniffed),
+        _ => Ok(()),
     }
 }
 
@@ -66,14 +69,16 @@ fn sniff_input(mut input: Input, options: &ReadOptions) -> Result<Sniffed, Refus
 
 fn sniff_binary(input: Input, options: &ReadOptions) -> Result<Sniffed, Refusal> {
     if !input.buffer.starts_with(b"PAR1") {
-        return Ok(Sniffed::new(Plan::of("npy"), Npy::open(input, options)?));
+        return Ok(Sniffed::new(Decision::of(Format::Npy), Npy::open(input, options)?));
     }
-    Ok(match Parquet::open(input.into_stored()?, options)? {
+    let file = parquet::open(input.into_stored()?)?;
+    let whole = options.columns.then(|| parquet::whole(&file)).transpose()?;
+    Ok(match Parquet::open(file, whole.clone(), options)? {
         Some(parquet) => {
-            let sniffed = Sniffed::with_columns(parquet.roles(), "parquet");
+            let sniffed = Sniffed::with_columns(parquet.roles(), Format::Parquet);
             let keepable = parquet.whole().map_or(Keepable::Nothing, Keepable::Parquet);
             Sniffed { source: Box::new(parquet), keepable, ..sniffed }
         }
-        None => Sniffed::empty(),
+        None => Sniffed { keepable: whole.map_or(Keepable::Nothing, Keepable::Parquet), ..Sniffed::empty() },
     })
 }

@@ -1,15 +1,16 @@
 //! Splitting text into rows and fields.
 //!
 //! A general CSV reader lets one stray quote swallow every row up to the next. Here a quote counts only if it closes
-//! properly without passing over a record, so damage stays on its own line.
+//! properly without joining two lines that are each a record, so damage stays on its own line.
 
-use memchr::{memchr, memchr2, memchr3};
+use memchr::{memchr, memchr2, memchr3, memrchr2};
 
 use crate::dataset::input::blocks::Extent;
 use crate::dataset::limits::MAX_LINE_BYTES;
 use crate::dataset::text::cells::whole_grid;
-use crate::dataset::text::lines::{ending_length, lines};
+use crate::dataset::text::lines::{count_breaks, ending_length, lines, whole_lines_length};
 use crate::dataset::text::row::is_comment;
+use crate::grid::Grid;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Dialect {
@@ -28,6 +29,15 @@ enum Quote {
     Stray,
     /// More text is needed to tell.
     Open,
+}
+
+/// How many fields a line has, and its first puzzle with that one's field and offset.
+#[derive(Clone, Copy)]
+struct Shape {
+    fields: usize,
+    field: usize,
+    offset: usize,
+    puzzle: Grid,
 }
 
 impl Dialect {
@@ -64,7 +74,7 @@ impl Dialect {
                     let opens_field = !self.is_loose() && before.is_none_or(|&byte| byte == self.delimiter);
                     match if opens_field { self.quote(text, at, is_last) } else { Quote::Stray } {
                         Quote::Field(length) => {
-                            breaks += lines(&text[at..at + length]).count() - 1;
+                            breaks += count_breaks(&text[at..at + length]);
                             at += length;
                         }
                         Quote::Stray => at += 1,
@@ -90,29 +100,49 @@ impl Dialect {
                 _ => Quote::Stray,
             };
         };
-        // The first line and the next have a puzzle in the same field, so they are two rows.
-        let (first_line, mut later) =
-            (&text[..open + line_end], lines(&rest[line_end..]).filter(|line| !line.is_empty()));
-        let shape = self.shape(first_line);
-        if !is_proper
-            || is_comment(first_line)
-            || (shape.is_some() && shape == later.next().and_then(|line| self.shape(line)))
-        {
+        let first_line = &text[..open + line_end];
+        if !is_proper || is_comment(first_line) {
             return Quote::Stray;
         }
+        let close = close.filter(|&end| end <= MAX_LINE_BYTES);
+        let later = &rest[line_end..if is_last { rest.len() } else { whole_lines_length(rest).max(line_end) }];
+        let later = || lines(later).filter(|line| !line.is_empty());
+        let own = self.shape(first_line);
+        // A model's answer may repeat its own row's puzzle.
+        let is_next_row = |line: &[u8]| {
+            own.zip(self.shape(line)).is_some_and(|(own, next)| {
+                (own.fields, own.field) == (next.fields, next.field)
+                    && (own.offset >= open || own.puzzle != next.puzzle)
+            })
+        };
+        let starts_rows = later().take(3).filter(|line| is_next_row(line)).count() == 3;
         match close {
-            Some(end) if is_last || rest[end..].iter().any(|byte| b"\r\n".contains(byte)) => Quote::Field(end),
+            _ if starts_rows => Quote::Stray,
+            Some(end) if is_last || rest[end..].iter().any(|byte| b"\r\n".contains(byte)) => {
+                let last_start = memrchr2(b'\n', b'\r', &rest[..end]).map_or(0, |at| at + 1);
+                let last_line = lines(&rest[last_start..]).next().unwrap_or_default();
+                let holds_puzzle = || {
+                    own.is_some_and(|own| own.offset >= open)
+                        || lines(&rest[line_end..end - 1]).any(|line| self.shape(line).is_some())
+                };
+                let joins_rows = later().next().is_some_and(is_next_row) && is_next_row(last_line) && holds_puzzle();
+                if joins_rows { Quote::Stray } else { Quote::Field(end) }
+            }
             None if is_last => Quote::Stray,
-            None if text.len() > MAX_LINE_BYTES && later.take(3).any(|line| self.shape(line).is_some()) => Quote::Stray,
+            None if text.len() > MAX_LINE_BYTES && later().take(3).any(|line| self.shape(line).is_some()) => {
+                Quote::Stray
+            }
             _ => Quote::Open,
         }
     }
 
-    /// How many fields a line has if quotes mean nothing, and which is its first puzzle.
-    fn shape(self, line: &[u8]) -> Option<(usize, usize)> {
+    /// The shape of a line that has a puzzle in a field, if quotes mean nothing.
+    fn shape(self, line: &[u8]) -> Option<Shape> {
         let fields = || line.split(|&byte| byte == self.delimiter);
-        let puzzle = fields().position(|field| whole_grid(field).is_some_and(|grid| grid.clue_count() < 81))?;
-        Some((fields().count(), puzzle))
+        fields().enumerate().find_map(|(field, text)| {
+            let puzzle = whole_grid(text).filter(|grid| grid.clue_count() < 81)?;
+            Some(Shape { fields: fields().count(), field, offset: text.as_ptr().addr() - line.as_ptr().addr(), puzzle })
+        })
     }
 
     /// The fields of a row without its ending, trimmed and unquoted. Doubled quotes stay doubled.

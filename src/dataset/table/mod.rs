@@ -7,4 +7,5 @@ mod sniff;
 mod span;
 
 pub(super) use parse::Table;
+pub(super) use places::TableShape;
 pub(super) use sniff::Sample;

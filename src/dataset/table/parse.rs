@@ -2,11 +2,13 @@
 
 use super::dialect::{Dialect, NO_DELIMITER};
 use super::span::Span;
+use crate::answer::has_marks;
 use crate::dataset::batch::Batch;
+use crate::dataset::decision::{Decision, Format};
 use crate::dataset::error::Refusal;
 use crate::dataset::input::blocks::{Extent, Rows};
-use crate::dataset::plan::Plan;
 use crate::dataset::roles::Roles;
+use crate::dataset::summary::Skips;
 use crate::dataset::text::cells::{self, without_fractions};
 use crate::dataset::text::lines::without_ending;
 use crate::dataset::text::row::is_comment;
@@ -24,9 +26,11 @@ pub struct Table {
     pub(super) width: usize,
     /// The header row with its ending, and its line.
     pub header: Option<(u64, Vec<u8>)>,
-    /// Where the first record starts, and how many titles and comments come before it.
+    /// Where the first record starts, and the titles and comments before it.
     pub start: Extent,
-    pub titles: u64,
+    pub titles: Skips,
+    /// Whether it has only a header.
+    pub is_empty: bool,
     /// A list that opens with a title may have more of them between its puzzles.
     pub(super) has_titles: bool,
     /// Whether a row with other fields than usual is read as one text. Not if a second column could then stand in.
@@ -72,11 +76,11 @@ impl Rows for Table {
 }
 
 impl Table {
-    pub fn plan(&self) -> Plan {
-        let delimiter = Some(self.dialect.delimiter).filter(|&delimiter| delimiter != NO_DELIMITER).map(char::from);
+    pub fn decision(&self) -> Decision {
+        let delimiter = Some(self.dialect.delimiter).filter(|&delimiter| delimiter != NO_DELIMITER);
         let header_line = self.header.as_ref().map(|&(line, _)| line);
-        let format = if delimiter.is_some() || header_line.is_some() { "table" } else { "lines" };
-        Plan { delimiter, header_line, ..self.roles.plan(format) }
+        let format = if delimiter.is_some() || header_line.is_some() { Format::Table } else { Format::Lines };
+        Decision { delimiter, header_line, ..self.roles.decision(format) }
     }
 
     pub(super) fn plain_steps(&self) -> Vec<Step> {
@@ -126,13 +130,24 @@ impl Table {
     fn read_any_row(&self, row: &[u8], line: u64, batch: &mut Batch) -> Result<(), Refusal> {
         let is_header = self.header.as_ref().is_some_and(|(_, header)| row == without_ending(header));
         if is_decoration(row) || is_header || (self.has_titles && is_title(row)) {
-            batch.skipped_lines += u64::from(!row.trim_ascii().is_empty());
+            batch.skipped.add_line(line, row);
             return Ok(());
         }
-        let row = without_fractions(row);
+        // A model's answer is long, and is read with its own rule for fractions.
+        let row = if self.predictions && row.contains(&b'\n') { row.into() } else { without_fractions(row) };
         let fields: Vec<&[u8]> = self.dialect.fields(&row).collect();
         let value_of = |column: usize| self.spans[column].value(&fields, self.width, self.dialect.delimiter == b' ');
         let is_irregular = fields.len() != self.width || self.dialect.is_loose();
+        // In a list of answers, a sentence is one answer, whatever its punctuation.
+        if self.predictions && self.may_wander && is_irregular && (has_marks(&row) || Value::from(&*row).has_words()) {
+            let puzzle = if self.roles.label.is_some() { value_of(self.roles.puzzle) } else { Value::from(&*row) };
+            return self.roles.push(
+                batch,
+                line,
+                [&puzzle, &Value::from(&*row)],
+                std::iter::empty::<(_, fn() -> String)>(),
+            );
+        }
         match is_irregular.then(|| self.read_irregular_row(&row, &fields, &value_of(self.roles.puzzle))).flatten() {
             Some([puzzle, label]) => {
                 self.roles.push(batch, line, [&puzzle, &label], std::iter::empty::<(_, fn() -> String)>())

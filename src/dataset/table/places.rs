@@ -4,8 +4,29 @@ use std::ops::Range;
 
 use super::dialect::NO_DELIMITER;
 use super::parse::Table;
+use crate::dataset::text::lines::without_ending;
+
+/// What two tables must share for their rows to be written to one file.
+#[derive(Clone, Debug, PartialEq)]
+pub struct TableShape {
+    header: Option<Vec<u8>>,
+    delimiter: u8,
+    /// Without a header, only the number of fields and the puzzle's place among them say what the columns are.
+    fields: Option<(usize, usize)>,
+}
 
 impl Table {
+    pub fn shape(&self) -> TableShape {
+        let header = self.header.as_ref().map(|(_, row)| without_ending(row).to_vec());
+        let fields = header.is_none().then(|| (self.width, self.spans[self.roles.puzzle].first));
+        TableShape { header, delimiter: self.dialect.delimiter, fields }
+    }
+
+    /// Whether it is a list of puzzles with any words beside them, rather than a table whose fields keep their places.
+    pub fn is_list(&self) -> bool {
+        self.header.is_none() && (self.dialect.is_loose() || !self.has_fields())
+    }
+
     pub fn has_fields(&self) -> bool {
         self.dialect.delimiter != NO_DELIMITER
     }
@@ -15,16 +36,19 @@ impl Table {
         if self.has_fields() { self.dialect.delimiter } else { b',' }
     }
 
-    /// How many empty fields a row needs to reach the last column.
-    pub fn fields_lacking(&self, row: &[u8]) -> usize {
+    /// How many empty fields a row needs to reach the last column. A negative number is how many it has too many.
+    pub fn fields_lacking(&self, row: &[u8]) -> isize {
         let columns = self.spans.last().map_or(0, |last| last.first + last.fields);
-        if self.dialect.is_loose() { 0 } else { columns.saturating_sub(self.dialect.raw_fields(row).count()) }
+        if self.is_list() { 0 } else { columns as isize - self.dialect.raw_fields(row).count() as isize }
     }
 
     /// The same for the header, unless it is short because R has left its first name out.
     pub fn fields_lacking_in_header(&self) -> usize {
         let ends_unnamed = self.roles.columns.last().is_some_and(|last| last.name.is_none());
-        self.header.as_ref().filter(|_| ends_unnamed).map_or(0, |(_, header)| self.fields_lacking(header))
+        self.header
+            .as_ref()
+            .filter(|_| ends_unnamed)
+            .map_or(0, |(_, header)| self.fields_lacking(header).max(0) as usize)
     }
 
     /// What a row has in the first field of a column.

@@ -9,13 +9,14 @@ use super::parse::{Table, is_decoration, is_title};
 use super::span::{Span, are_numbered, has_a_field_for_each_cell, spread_grids};
 use crate::dataset::error::Refusal;
 use crate::dataset::input::blocks::Extent;
-use crate::dataset::limits::SAMPLE_ROWS;
+use crate::dataset::limits::{SAMPLE_ROWS, sampler};
 use crate::dataset::options::ReadOptions;
-use crate::dataset::roles::names::{Named, meaning};
 use crate::dataset::roles::{Column, Roles};
+use crate::dataset::summary::Skips;
 use crate::dataset::text::cells::{is_cell, whole_grid, without_fractions};
 use crate::dataset::text::lines::without_ending;
 use crate::dataset::value::{Kind, Value, is_placeholder};
+use crate::role_names::{Named, meaning};
 
 /// In order of preference, for rows that read equally well under several.
 const DELIMITERS: [u8; 7] = [NO_DELIMITER, b',', b'\t', b';', b'|', b':', b' '];
@@ -52,8 +53,16 @@ impl<'a> Sample<'a> {
     /// Tries each delimiter on the head of an input, which `is_whole` if nothing follows.
     pub fn of(head: &'a [u8], is_whole: bool) -> Sample<'a> {
         let present = DELIMITERS.into_iter().skip(1).filter(|&delimiter| memchr::memchr(delimiter, head).is_some());
-        let mut best = Sample::split_by(NO_DELIMITER, head, is_whole);
+        let mut samples = Vec::new();
         for sample in present.map(|delimiter| Sample::split_by(delimiter, head, is_whole)) {
+            // Any other delimiter would break up its quoted texts, and take long to find that out.
+            if sample.spans_lines && sample.width > 1 && sample.stray_quotes == 0 && sample.fit().names_a_role {
+                return sample;
+            }
+            samples.push(sample);
+        }
+        let mut best = Sample::split_by(NO_DELIMITER, head, is_whole);
+        for sample in samples {
             if sample.width > 1 && sample.fit() > best.fit() {
                 best = sample;
             }
@@ -61,10 +70,23 @@ impl<'a> Sample<'a> {
         if best.has_fixed_fields() { best } else { Sample::split_by(NO_DELIMITER, head, is_whole) }
     }
 
+    pub fn of_whole_lines(head: &'a [u8], is_whole: bool) -> Sample<'a> {
+        Sample::split_by(NO_DELIMITER, head, is_whole)
+    }
+
+    pub fn has_header(&self) -> bool {
+        self.header().is_some()
+    }
+
+    pub fn spans_lines(&self) -> bool {
+        self.spans_lines
+    }
+
     fn split_by(delimiter: u8, head: &'a [u8], is_whole: bool) -> Sample<'a> {
         let dialect = Dialect::new(delimiter, head);
         let (mut preamble, mut first_grid, mut grid_rows) = (Vec::new(), None, Vec::new());
         let (mut stray_quotes, mut spans_lines) = (0, false);
+        let mut is_sampled = sampler();
         for (start, raw) in dialect.rows(head, is_whole).filter(|(_, raw)| !is_decoration(without_ending(raw))) {
             let row = without_fractions(without_ending(raw));
             let fields: Vec<&[u8]> = dialect.fields(&row).collect();
@@ -80,7 +102,7 @@ impl<'a> Sample<'a> {
             } else if first_grid.is_none() && preamble.len() < SAMPLE_ROWS {
                 preamble.push((start, raw));
             }
-            if grid_rows.len() == DIALECT_ROWS {
+            if grid_rows.len() == DIALECT_ROWS || (holds_grid && !is_sampled(raw.len())) {
                 break;
             }
         }
@@ -200,6 +222,21 @@ impl<'a> Sample<'a> {
         self.named_header().or_else(|| first().filter(is_header))
     }
 
+    /// The header of a single column whose name says nothing: the only word above the puzzles and among them, or the
+    /// `0` that pandas gives a series.
+    fn lone_header(&self, options: &ReadOptions) -> Option<(Extent, &'a [u8])> {
+        let &(start, row) = self.preamble.first().filter(|_| self.width == 1 && self.first_grid.is_some())?;
+        let name = self.names(row)[0];
+        let is_word = name.first().is_some_and(u8::is_ascii_alphabetic) && self.fits(row) && !is_placeholder(name);
+        let later = self.dialect.rows(self.head, self.is_whole).filter(|(other, _)| other.bytes > start.bytes);
+        let mut later = later.map(|(_, row)| without_ending(row)).filter(|row| !is_decoration(row)).take(SAMPLE_ROWS);
+        let is_header = match name {
+            b"0" => !later.any(|row| Value::from(row).kind() == Kind::Number),
+            _ => is_word && !options.predictions && (row.starts_with(b"\"") || !later.any(is_title)),
+        };
+        is_header.then_some((start, row))
+    }
+
     /// Whether a row without a grid has the values of a record, such as an id, rather than names.
     fn is_like_a_record(&self, row: &'a [u8]) -> bool {
         let (names, rows) = (self.names(row), self.fields_of_grid_rows());
@@ -226,23 +263,20 @@ impl<'a> Sample<'a> {
     /// Where the records start in a table without a header. Above that are titles and counts.
     fn first_record(&self, options: &ReadOptions) -> Option<Extent> {
         let is_record = |&&(_, row): &&(Extent, &'a [u8])| {
-            let value = Value::from(without_ending(row));
+            let value = Value::from(if self.width == 1 { self.names(row)[0] } else { without_ending(row) });
             let is_count = value.kind() == Kind::Number;
             let is_cut_short = without_ending(row).len() > 9 && without_ending(row).iter().all(|&byte| is_cell(byte));
             let is_a_row = self.width > 1 && self.names(row).len() == self.width && self.is_like_a_record(row);
             // A model may answer in words, so among predictions words are no title.
-            value.kind() == Kind::Empty
-                || row.starts_with(b"\"\"") && self.width == 1
-                || is_cut_short
-                || is_a_row
-                || (options.predictions && !is_count)
+            value.kind() == Kind::Empty || is_cut_short || is_a_row || (options.predictions && !is_count)
         };
         self.preamble.iter().find(is_record).map(|&(start, _)| start).or(self.first_grid)
     }
 
     /// Settles the columns and their roles.
     pub fn into_table(self, options: &ReadOptions) -> Result<Table, Refusal> {
-        let header = self.header();
+        let lone_header = self.lone_header(options).filter(|_| self.header().is_none());
+        let header = self.header().or(lone_header);
         let rows = || self.dialect.rows(self.head, self.is_whole);
         let start = match header {
             Some((start, row)) => {
@@ -252,7 +286,8 @@ impl<'a> Sample<'a> {
             None => self.first_record(options).ok_or(Refusal::NoPuzzle)?,
         };
         let above = || rows().take_while(|(row, _)| row.bytes < header.map_or(start, |(start, _)| start).bytes);
-        let titles = above().filter(|(_, row)| !without_ending(row).trim_ascii().is_empty()).count() as u64;
+        let mut titles = Skips::default();
+        above().for_each(|(start, row)| titles.add_line(start.lines, without_ending(row)));
 
         let grid_rows = self.fields_of_grid_rows();
         let names = header.map_or(Vec::new(), |(_, row)| self.names(row));
@@ -265,11 +300,18 @@ impl<'a> Sample<'a> {
         let mut columns: Vec<Column> = spans.iter().map(|span| Column::new(name(span), span.first + 1)).collect();
         let records = rows().filter(|(row, raw)| row.bytes >= start.bytes && !is_decoration(without_ending(raw)));
         let first_grid = self.first_grid.unwrap_or_default().bytes;
-        for (_, raw) in records
-            .clone()
-            .take(SAMPLE_ROWS)
-            .chain(records.skip(SAMPLE_ROWS).filter(|(row, _)| row.bytes >= first_grid).take(DIALECT_ROWS))
-        {
+        // A sentence that mentions puzzles is no header.
+        let is_name = |name: &&[u8]| name.split(|&byte| byte == b' ').count() <= 2;
+        let is_empty = self.is_whole
+            && self.named_header().is_some()
+            && names.iter().all(is_name)
+            && records.clone().next().is_none();
+        let mut is_sampled = sampler();
+        let sampled = records.clone().take_while(|(_, raw)| is_sampled(raw.len())).count();
+        let late = records.clone().skip(sampled).filter(|(row, _)| row.bytes >= first_grid);
+        let is_grid_late =
+            records.clone().nth(sampled).is_some_and(|(row, _)| row.bytes <= first_grid || sampled == SAMPLE_ROWS);
+        for (_, raw) in records.take(sampled).chain(late.take(if is_grid_late { DIALECT_ROWS } else { 0 })) {
             let row = without_fractions(without_ending(raw));
             let fields: Vec<&[u8]> = self.dialect.fields(&row).collect();
             if fields.len() == self.width {
@@ -278,7 +320,10 @@ impl<'a> Sample<'a> {
                 }
             }
         }
-        let roles = Roles::assign(columns, options)?;
+        let roles = match Roles::assign(columns, options) {
+            Err(Refusal::NoPuzzle | Refusal::AmbiguousColumn { .. }) if is_empty => Roles::of_one_column(options),
+            roles => roles?,
+        };
         let rivals = |test: fn(&Column) -> bool| roles.columns.iter().filter(|column| test(column)).count() > 1;
         let has_rival =
             rivals(Column::holds_puzzles) || rivals(|column| column.count(Kind::Complete) > column.count(Kind::Puzzle));
@@ -289,9 +334,16 @@ impl<'a> Sample<'a> {
             header: header.map(|(start, row)| (start.lines, row.to_vec())),
             start,
             titles,
-            has_titles: header.is_none()
-                && !options.predictions
-                && above().any(|(_, row)| !is_decoration(without_ending(row)) && is_title(without_ending(row))),
+            is_empty,
+            has_titles: match lone_header {
+                // It may be the first of some titles after all, and the next lie past the sample.
+                Some((_, row)) => row[0].is_ascii_alphabetic(),
+                None => {
+                    header.is_none()
+                        && !options.predictions
+                        && above().any(|(_, row)| !is_decoration(without_ending(row)) && is_title(without_ending(row)))
+                }
+            },
             may_wander: !has_rival && options.column_flag().is_none() && !(options.predictions && header.is_some()),
             predictions: options.predictions,
             steps: Vec::new(),

@@ -21,12 +21,15 @@ impl Span {
         let size = 81 / self.fields;
         let groups = &rest[..self.fields.min(rest.len())];
         let overflows = fields.len() > width && rest.get(self.fields).is_some_and(|next| is_group(next, size));
+        let run = rest.iter().take_while(|field| is_group(field, 1)).count();
         let found = match size {
             _ if groups.iter().all(|group| group.is_empty()) => return Value::Null,
             // With one cell to a field, a lost or extra field would move every cell after it.
             1 if !is_spaced && fields.len() != width => {
                 Found::new(Err(Damage::Length((81 + fields.len()).saturating_sub(width)).into()))
             }
+            // Spaces may set words apart too, so it is the run of cells that must be whole.
+            1 if fields.len() != width && !run.is_multiple_of(81) => Found::new(Err(Damage::Length(run).into())),
             _ if overflows => Found::new(Err(Damage::Length(81 + size).into())),
             1 => Found::new(cells::grid_of(
                 groups.iter().map(|cell| cells::item_value(cell).ok_or_else(|| excerpt(cell))),

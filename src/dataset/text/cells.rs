@@ -4,6 +4,8 @@ use std::borrow::Cow;
 
 use crate::fault::{Damage, Reading, excerpt};
 use crate::grid::{Grid, cell_value};
+use crate::shift::offset_of;
+use crate::solver::Status;
 
 /// Text with half a grid's cells is meant as a grid, however damaged.
 pub const NEAR_MISS_CELLS: usize = 40;
@@ -76,22 +78,32 @@ pub fn item_value(item: &[u8]) -> Option<u8> {
 
 /// The grid of 81 values. One that is no cell comes as the text to blame.
 pub fn grid_of(values: impl IntoIterator<Item = Result<u8, String>>) -> Reading {
-    let (mut grid, mut count, mut first_bad) = (Grid::EMPTY, 0, None);
+    // A cell that is 10 stays so, and any other bad one is larger.
+    let mut cells = [0; 81];
+    let mut count = 0;
+    let mut first_bad = None;
     for value in values {
-        count += 1;
-        match (value, grid.0.get_mut(count - 1)) {
-            (Ok(value), Some(cell)) => *cell = value,
-            (Ok(_), None) => {}
-            (Err(text), _) => first_bad = first_bad.or(Some((count, text))),
+        if let Some(cell) = cells.get_mut(count) {
+            *cell = value.as_ref().map_or_else(|text| if text == "10" { 10 } else { u8::MAX }, |&digit| digit);
         }
+        count += 1;
+        first_bad = first_bad.or(value.err().map(|text| (count, text)));
     }
     match first_bad {
-        None if count == 81 => Ok(grid),
+        None if count == 81 => Ok(Grid(cells)),
         None => Err(Damage::Length(count).into()),
         Some((position, value)) => {
-            Err(Damage::Cell { position, value, rest: (count == 81).then(|| Box::new(grid)) }.into())
+            let rest = (count == 81).then(|| Box::new(Grid::from_lossy(cells)));
+            let looks_shifted = count == 81 && offset_of(&cells) == Some(1);
+            Err(Damage::Cell { position, value, rest, looks_shifted }.into())
         }
     }
+}
+
+/// The value of a cell that is a number, or the text to blame.
+pub fn number_value(number: f64) -> Result<u8, String> {
+    let digit = (number as u8).min(9);
+    if f64::from(digit) == number { Ok(digit) } else { Err(number.to_string()) }
 }
 
 /// A grid that is all of `text`: 81 cells together, or in groups of one size.
@@ -175,11 +187,20 @@ fn is_scientific(text: &[u8]) -> bool {
         .is_some_and(|value| (1e40..1e82).contains(&value))
 }
 
+/// The status that `text` is, if it is what a command writes in place of a grid.
+pub fn status(text: &[u8]) -> Option<Status> {
+    let is_spelt = |status: &Status| [status.name(), status.sentence()].map(str::as_bytes).contains(&text.trim_ascii());
+    [Status::Multiple, Status::Unsolvable, Status::Invalid, Status::GaveUp].into_iter().find(is_spelt)
+}
+
 /// The best account of why `text` is no grid.
 pub fn diagnose(text: &[u8]) -> Damage {
     /// A puzzle may start with two empty rows and more, but not with three.
     const MOST_LEADING_BLANKS: usize = 21;
     let text = text.trim_ascii();
+    if status(text).is_some() {
+        return Damage::Status(excerpt(text));
+    }
     if is_scientific(text) {
         return Damage::Scientific(excerpt(text));
     }

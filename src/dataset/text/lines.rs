@@ -28,6 +28,14 @@ pub fn lines(mut text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
     std::iter::from_fn(move || text.split_off(..line_length(text, true)?).map(without_ending))
 }
 
+/// How many line endings `text` has, if it does not end in one.
+pub fn count_breaks(text: &[u8]) -> usize {
+    match memchr::memchr(b'\r', text) {
+        Some(_) => lines(text).count() - 1,
+        None => memchr::memchr_iter(b'\n', text).count(),
+    }
+}
+
 /// The length of the lines of `text` that are sure to be whole.
 pub fn whole_lines_length(text: &[u8]) -> usize {
     let unsure = text.iter().rev().take_while(|&&byte| byte == b'\r').count();

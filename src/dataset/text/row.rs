@@ -29,13 +29,14 @@ pub type Numbered = (u64, Row);
 
 /// Whether a line is a comment. A spreadsheet's `#N/A` is a damaged value instead, and `#12` before a grid is an id.
 pub fn is_comment(line: &[u8]) -> bool {
-    let line = line.trim_ascii_start();
     let is_row = || {
-        let mut fields = line.split(|byte| b",;\t".contains(byte));
-        let is_id = |first: &[u8]| first.len() < NEAR_MISS_CELLS && !first.starts_with(b"# ");
+        let mut fields = line.split(|byte| b",;\t".contains(byte)).map(<[u8]>::trim_ascii);
+        let is_id =
+            |first: &[u8]| first.len() < NEAR_MISS_CELLS && !first.starts_with(b"# ") && !first.starts_with(b"//");
         fields.next().is_some_and(is_id) && fields.any(|field| whole_grid(field).is_some())
     };
-    (line.starts_with(b"#") && !is_spreadsheet_error(line) && !is_row()) || line.starts_with(b"//")
+    let text = line.trim_ascii_start();
+    ((text.starts_with(b"#") && !is_spreadsheet_error(text)) || text.starts_with(b"//")) && !is_row()
 }
 
 pub fn is_spreadsheet_error(text: &[u8]) -> bool {
@@ -78,6 +79,8 @@ pub struct Style {
     spare_field: Option<usize>,
     /// Whether each row starts with its number or letter.
     pub has_row_labels: bool,
+    /// Whether those labels could not pass for cells, so that a line of nine cells is a row without one.
+    has_marked_labels: bool,
 }
 
 impl Style {
@@ -87,6 +90,9 @@ impl Style {
         let labelled: Vec<_> =
             lines.iter().filter_map(|line| split_label(line)).filter(|(_, rest)| is_sound(rest)).collect();
         let has_row_labels = labelled.windows(9).any(|nine| nine.windows(2).all(|pair| pair[0].0 + 1 == pair[1].0));
+        let has_strays = |line: &&[u8]| !Marks::of(line).strays.is_empty();
+        let is_labelled = |line: &&&[u8]| split_label(line).is_some_and(|(_, rest)| is_sound(rest));
+        let has_marked_labels = has_row_labels && lines.iter().filter(is_labelled).all(has_strays);
         let rows: Vec<&[u8]> = if has_row_labels {
             labelled.into_iter().map(|(_, rest)| rest).collect()
         } else {
@@ -106,7 +112,7 @@ impl Style {
         blanks.dedup();
         let spares = |row, index: usize| fields(row).is_some_and(|all| all.len() == 10 && is_empty(&all[index]));
         let is_spare = |&index: &usize| 2 * rows.len() > 9 && rows.iter().all(|row| spares(row, index));
-        Style { blanks, spare_field: [9, 0].into_iter().find(is_spare), has_row_labels }
+        Style { blanks, spare_field: [9, 0].into_iter().find(is_spare), has_row_labels, has_marked_labels }
     }
 
     pub fn classify(&self, line: &[u8]) -> Line {
@@ -121,6 +127,7 @@ impl Style {
         match (labelled, unlabelled) {
             (Some(row @ Line::Row(Row::Sound(_) | Row::Empty)), _) if !line.starts_with(b",") => row,
             _ if numbers_columns(line) => Line::Title { cells: 0, stray: ' ' },
+            (_, row @ Line::Row(Row::Sound(_))) if self.has_marked_labels => row,
             (Some(other), _) | (None, other) => other,
         }
     }

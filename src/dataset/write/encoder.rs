@@ -3,22 +3,21 @@
 use std::io;
 use std::sync::Arc;
 
-use arrow_array::RecordBatch;
-use arrow_schema::SchemaRef;
-use parquet::arrow::arrow_writer::{ArrowColumnChunk, ArrowRowGroupWriterFactory};
+use parquet::schema::types::SchemaDescPtr;
 
 use super::compress::Codec;
+use super::leaves::{self, Leaves};
+use super::parquet::{Group, encode, is_small};
 use super::row::{Format, Row};
-use super::{kept, parquet as columns, text};
+use super::{kept, text};
 use crate::dataset::batch::Batch;
 use crate::dataset::json::JsonLines;
 use crate::dataset::parquet::Whole;
 use crate::dataset::table::Table;
 use crate::grid::Grid;
 
-/// Less text, or fewer rows, wait for more: alone they would compress badly.
+/// Less text waits for more: alone it would compress badly.
 pub(super) const SMALLEST_BLOCK_BYTES: usize = 64 << 10;
-pub(super) const SMALLEST_GROUP_ROWS: usize = 2048;
 
 /// Turns rows into chunks for the [`Writer`](super::Writer) that it came from.
 pub struct Encoder {
@@ -31,7 +30,7 @@ pub(super) enum Shape {
     KeptTable(Arc<Table>),
     KeptJson(Arc<JsonLines>),
     Npy,
-    Parquet { schema: SchemaRef, factory: Arc<ArrowRowGroupWriterFactory>, kept: Option<Whole> },
+    Parquet { schema: SchemaDescPtr, kept: Option<Whole> },
 }
 
 /// Some rows, ready to be written.
@@ -41,8 +40,9 @@ pub(super) enum Content {
     /// Text that is still to be compressed, if the output is.
     Plain(Vec<u8>),
     Packed(Vec<u8>),
-    Table(RecordBatch),
-    RowGroup(Vec<ArrowColumnChunk>),
+    /// Too few rows for a row group.
+    Leaves(Leaves),
+    RowGroup(Group),
 }
 
 impl Encoder {
@@ -66,6 +66,7 @@ impl Encoder {
     pub fn encode_for<R: Row>(&self, batch: &Batch, rows: impl IntoIterator<Item = (usize, R)>) -> io::Result<Chunk> {
         let (rows, lost) = (rows.into_iter(), || io::Error::other("the input's rows were not kept"));
         let source = |index: usize| batch.spans.get(index).map(|span| &batch.text[span.clone()]).ok_or_else(lost);
+        let at = |index: usize, error| io::Error::other(format!("{}:{}: {error}", batch.name(), batch.lines[index]));
         let row_bytes = match self.shape {
             Shape::Parquet { .. } => 0,
             Shape::Text(Format::Line) | Shape::Npy => 91,
@@ -78,31 +79,30 @@ impl Encoder {
             Shape::Text(format) => rows.for_each(|(_, row)| text::push_row(&mut bytes, &row, *format)),
             Shape::KeptTable(table) => {
                 for (index, row) in rows {
-                    kept::push_table_row(&mut bytes, table, source(index)?, &row)?;
+                    kept::push_table_row(&mut bytes, table, source(index)?, &row).map_err(|error| at(index, error))?;
                 }
             }
             Shape::KeptJson(lines) => {
                 for (index, row) in rows {
-                    kept::push_json_row(&mut bytes, lines, source(index)?, &row)?;
+                    kept::push_json_row(&mut bytes, lines, source(index)?, &row).map_err(|error| at(index, error))?;
                 }
             }
             Shape::Npy => {
                 let filler = [R::FILLER.unwrap_or_default(); 81];
                 rows.for_each(|(_, row)| bytes.extend_from_slice(row.grid().map_or(&filler, Grid::digits).as_slice()));
             }
-            Shape::Parquet { schema, factory, kept } => {
+            Shape::Parquet { schema, kept } => {
                 let rows: Vec<_> = rows.collect();
                 if rows.is_empty() {
                     return Ok(Chunk(Content::Plain(bytes)));
                 }
+                let has_rows = |whole: &Whole| batch.leaves.len() == whole.schema.num_columns();
                 let source =
-                    kept.as_ref().map(|whole| batch.table.as_ref().map(|table| (whole, table)).ok_or_else(lost));
-                let table = columns::table(schema, &rows, source.transpose()?)?;
-                let is_small = rows.len() < SMALLEST_GROUP_ROWS;
-                return Ok(Chunk(if is_small {
-                    Content::Table(table)
-                } else {
-                    Content::RowGroup(columns::encode(factory, &[table])?)
+                    kept.as_ref().map(|whole| has_rows(whole).then_some((whole, &batch.leaves[..])).ok_or_else(lost));
+                let parts = [leaves::of_rows(schema, &rows, source.transpose()?)?];
+                return Ok(Chunk(match is_small(&parts, 1) {
+                    true => Content::Leaves(parts[0].iter().map(|leaf| Arc::new(leaf.detached())).collect()),
+                    false => Content::RowGroup(encode(schema, &parts)?),
                 }));
             }
         }

@@ -4,7 +4,7 @@ use std::io;
 
 use super::row::{Column, Row, Value};
 use super::text::{push_field, push_member};
-use crate::dataset::json::JsonLines;
+use crate::dataset::json::{self, JsonLines};
 use crate::dataset::table::Table;
 use crate::dataset::text::cells::is_cell;
 use crate::dataset::text::lines::without_ending;
@@ -63,14 +63,32 @@ pub(super) fn table_header<R: Row>(table: &Table) -> Vec<u8> {
 }
 
 pub(super) fn push_table_row<R: Row>(text: &mut Vec<u8>, table: &Table, source: &[u8], row: &R) -> io::Result<()> {
-    let body = without_ending(source);
-    push_body(text, body, row, || table.grid_places(body))?;
-    if added::<R>().next().is_some() {
-        text.extend(std::iter::repeat_n(table.delimiter(), table.fields_lacking(body)));
+    let (mut body, start) = (without_ending(source), text.len());
+    if added::<R>().next().is_none() {
+        text.extend([body, ending(source)].concat());
+        return Ok(());
     }
-    for (index, _) in added::<R>() {
-        text.push(table.delimiter());
-        push_field(text, &row.value(index), table.delimiter());
+    // The results must lie under their own names, so every row gets just as many fields as the header has.
+    let delimiter = table.delimiter();
+    let lacking = table.fields_lacking(body);
+    for _ in lacking..0 {
+        let too_wide =
+            || io::Error::other("the row has more fields than the others, so its results would lie in other columns");
+        body = body.strip_suffix(&[delimiter]).ok_or_else(too_wide)?;
+    }
+    push_body(text, body, row, || table.grid_places(body))?;
+    if !table.has_fields() && body.contains(&delimiter) && !(body.starts_with(b"\"") && body.ends_with(b"\"")) {
+        let field = text.split_off(start);
+        text.push(b'"');
+        text.extend(field.iter().flat_map(|&byte| std::iter::repeat_n(byte, 1 + usize::from(byte == b'"'))));
+        text.push(b'"');
+    }
+    // Between spaces, only quotes show an empty field.
+    let empty: &[u8] = if delimiter == b' ' && !table.is_list() { b"\"\"" } else { b"" };
+    for value in (0..lacking).map(|_| Value::Null).chain(added::<R>().map(|(index, _)| row.value(index))) {
+        text.push(delimiter);
+        push_field(text, &value, delimiter);
+        text.extend_from_slice(if matches!(value, Value::Null) { empty } else { b"" });
     }
     text.extend_from_slice(ending(source));
     Ok(())
@@ -83,7 +101,7 @@ pub(super) fn push_json_row<R: Row>(text: &mut Vec<u8>, lines: &JsonLines, sourc
         return Ok(());
     }
     // What is no object has no place for more members, so it becomes a member itself.
-    let is_valid = serde_json::from_slice::<serde::de::IgnoredAny>(body).is_ok();
+    let is_valid = json::parse(body).is_ok();
     let is_object = is_valid && body.ends_with(b"}");
     text.extend_from_slice(if is_object { b"" } else { b"{\"bitdoku_row\":" });
     match is_valid {

@@ -17,6 +17,7 @@
 mod compress;
 mod encoder;
 mod kept;
+mod leaves;
 mod parquet;
 mod row;
 mod text;

@@ -1,185 +1,210 @@
-//! Rows as Arrow arrays, and those as the column chunks of a Parquet row group.
+//! Parquet files, written a row group at a time. Any thread can encode a group.
+//!
+//! The input's columns are copied as they are stored, under their own schema, so no type is ever converted.
 
 use std::io::{self, Write};
 use std::sync::Arc;
 
-use arrow_array::builder::StringBuilder;
-use arrow_array::cast::AsArray;
-use arrow_array::{
-    Array, ArrayRef, BooleanArray, Float64Array, Int64Array, LargeStringArray, RecordBatch, StringArray,
-    StringViewArray, UInt32Array, make_array,
-};
-use arrow_schema::{DataType, Field, Schema, SchemaRef};
-use parquet::arrow::ArrowWriter;
-use parquet::arrow::arrow_writer::{ArrowColumnChunk, ArrowRowGroupWriterFactory, compute_leaves};
-use parquet::basic::{Compression, ZstdLevel};
-use parquet::file::properties::{EnabledStatistics, WriterProperties};
-use parquet::file::writer::SerializedFileWriter;
+use arrow_schema::{DataType, Field, Schema};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use bytes::Bytes;
+use parquet::basic::{Compression, LogicalType, PageType, Repetition, Type as Physical, ZstdLevel};
+use parquet::column::page::{CompressedPage, PageWriteSpec, PageWriter};
+use parquet::column::writer::{ColumnCloseResult, ColumnWriter, get_column_writer};
+use parquet::data_type::ByteArray;
+use parquet::errors::ParquetError;
+use parquet::file::metadata::KeyValue;
+use parquet::file::properties::{EnabledStatistics, WriterProperties, WriterPropertiesBuilder};
+use parquet::file::writer::{SerializedFileWriter, SerializedPageWriter, TrackedWrite};
+use parquet::schema::types::{ColumnDescPtr, SchemaDescPtr, SchemaDescriptor, Type};
 
-use super::kept::{added, respell};
-use super::row::{Kind, Row, Value};
-use super::text::push_bare;
-use crate::dataset::parquet::Whole;
-use crate::grid::Grid;
+use super::kept::added;
+use super::leaves::Leaves;
+use super::row::{Kind, Row};
+use crate::dataset::parquet::{ARROW_NOTE, Decoded, Values, Whole, for_all_types};
 
-/// The columns of `R`, or those that it adds to the input's.
-pub(super) fn schema<R: Row>(kept: Option<&Schema>) -> SchemaRef {
-    let kind = |kind| match kind {
-        Kind::Text => DataType::Utf8,
-        Kind::Integer => DataType::Int64,
-        Kind::Real => DataType::Float64,
-        Kind::Boolean => DataType::Boolean,
-    };
-    let Some(kept) = kept else {
-        return Arc::new(Schema::new(
-            R::COLUMNS.iter().map(|column| Field::new(column.name, kind(column.kind), true)).collect::<Vec<_>>(),
-        ));
-    };
-    let added = added::<R>().map(|(_, column)| Arc::new(Field::new(column.kept_name(), kind(column.kind), true)));
-    Arc::new(Schema::new_with_metadata(
-        kept.fields().iter().cloned().chain(added).collect::<Vec<_>>(),
-        kept.metadata().clone(),
-    ))
+/// Fewer rows, in fewer bytes, wait for more: alone they would compress badly.
+const SMALLEST_GROUP_ROWS: usize = 2048;
+const SMALLEST_GROUP_BYTES: usize = 4 << 20;
+
+/// The encoded columns of one row group.
+pub(super) struct Group(Vec<(Bytes, ColumnCloseResult)>);
+
+pub(super) struct ParquetFile {
+    /// Its buffer is emptied into the output after each row group.
+    file: SerializedFileWriter<Vec<u8>>,
+    pub schema: SchemaDescPtr,
+    pub kept: Option<Whole>,
+    waiting: Vec<Leaves>,
 }
 
-/// A file of `schema`, and the means to encode its row groups on any thread.
-pub(super) fn open<W: Write + Send>(
-    out: W,
-    schema: &SchemaRef,
-) -> io::Result<(SerializedFileWriter<W>, ArrowRowGroupWriterFactory)> {
-    let mut properties = WriterProperties::builder().set_compression(Compression::ZSTD(ZstdLevel::try_new(1)?));
-    // Grids are all different and in no order, so dictionaries and ranges of strings would only cost time.
-    for field in schema
-        .fields()
-        .iter()
-        .filter(|field| matches!(field.data_type(), DataType::Utf8 | DataType::LargeUtf8 | DataType::Utf8View))
-    {
-        let path = || field.name().as_str().into();
-        properties = properties
-            .set_column_dictionary_enabled(path(), false)
-            .set_column_statistics_enabled(path(), EnabledStatistics::None);
+/// Whether some rows are too few to be a row group.
+pub(super) fn is_small(parts: &[Leaves], times: usize) -> bool {
+    let rows: usize = parts.iter().filter_map(|leaves| Some(leaves.first()?.rows)).sum();
+    rows < times * SMALLEST_GROUP_ROWS
+        && parts.iter().flatten().map(|leaf| leaf.bytes()).sum::<usize>() < times * SMALLEST_GROUP_BYTES
+}
+
+impl ParquetFile {
+    /// A file for the columns of `R`, or for those that it adds to the input's.
+    pub fn new<R: Row>(kept: Option<Whole>) -> io::Result<ParquetFile> {
+        let results: Vec<(String, Kind)> = match &kept {
+            Some(_) => added::<R>().map(|(_, column)| (column.kept_name(), column.kind)).collect(),
+            None => R::COLUMNS.iter().map(|column| (column.name.to_owned(), column.kind)).collect(),
+        };
+        let root = kept.as_ref().map(|whole| whole.schema.root_schema());
+        let mut fields = root.map_or(Vec::new(), |root| root.get_fields().to_vec());
+        for (name, kind) in &results {
+            let field = Type::primitive_type_builder(name, types(*kind).0).with_repetition(Repetition::OPTIONAL);
+            fields
+                .push(Arc::new(field.with_logical_type((*kind == Kind::Text).then_some(LogicalType::String)).build()?));
+        }
+        let root = Arc::new(Type::group_type_builder(root.map_or("schema", Type::name)).with_fields(fields).build()?);
+        let notes = kept.as_ref().map(|whole| notes(whole, &results)).transpose()?;
+        let properties = Arc::new(properties().set_key_value_metadata(notes).build());
+        // A type that cannot be written fails here, before the run, rather than in the footer.
+        SerializedFileWriter::new(io::sink(), Arc::clone(&root), Arc::clone(&properties))?.close()?;
+        let file = SerializedFileWriter::new(Vec::new(), Arc::clone(&root), properties)?;
+        Ok(ParquetFile { file, schema: Arc::new(SchemaDescriptor::new(root)), kept, waiting: Vec::new() })
     }
-    Ok(ArrowWriter::try_new(out, Arc::clone(schema), Some(properties.build()))?.into_serialized_writer()?)
-}
 
-pub(super) fn encode(
-    factory: &ArrowRowGroupWriterFactory,
-    tables: &[RecordBatch],
-) -> io::Result<Vec<ArrowColumnChunk>> {
-    let mut writers = factory.create_column_writers(0)?;
-    for table in tables {
-        let mut writers = writers.iter_mut();
-        for (field, array) in table.schema().fields().iter().zip(table.columns()) {
-            compute_leaves(field, array)?
-                .iter()
-                .zip(writers.by_ref())
-                .try_for_each(|(leaf, writer)| writer.write(leaf))?;
+    pub fn add_small(&mut self, leaves: Leaves, out: &mut impl Write) -> io::Result<()> {
+        self.waiting.push(leaves);
+        if is_small(&self.waiting, 4) { Ok(()) } else { self.write_waiting(out) }
+    }
+
+    pub fn add_group(&mut self, group: Group, out: &mut impl Write) -> io::Result<()> {
+        self.write_waiting(out)?;
+        let mut writer = self.file.next_row_group()?;
+        group.0.into_iter().try_for_each(|(bytes, column)| writer.append_column(&bytes, column))?;
+        writer.close()?;
+        self.file.flush()?;
+        out.write_all(self.file.inner_mut())?;
+        self.file.inner_mut().clear();
+        Ok(())
+    }
+
+    fn write_waiting(&mut self, out: &mut impl Write) -> io::Result<()> {
+        match std::mem::take(&mut self.waiting) {
+            waiting if waiting.is_empty() => Ok(()),
+            waiting => self.add_group(encode(&self.schema, &waiting)?, out),
         }
     }
-    Ok(writers.into_iter().map(|writer| writer.close()).collect::<Result<_, _>>()?)
-}
 
-fn array<R: Row>(rows: &[(usize, R)], column: usize) -> ArrayRef {
-    let values = rows.iter().map(|(_, row)| row.value(column));
-    match R::COLUMNS[column].kind {
-        Kind::Integer => Arc::new(Int64Array::from_iter(
-            values.map(|value| if let Value::Integer(number) = value { number.try_into().ok() } else { None }),
-        )),
-        Kind::Real => Arc::new(Float64Array::from_iter(
-            values.map(|value| if let Value::Real(number) = value { Some(number) } else { None }),
-        )),
-        Kind::Boolean => Arc::new(BooleanArray::from_iter(
-            values.map(|value| if let Value::Boolean(truth) = value { Some(truth) } else { None }),
-        )),
-        Kind::Text => {
-            let (mut strings, mut text) = (StringBuilder::with_capacity(rows.len(), 81 * rows.len()), Vec::new());
-            for value in values {
-                text.clear();
-                push_bare(&mut text, &value);
-                strings.append_option(str::from_utf8(&text).ok().filter(|_| !matches!(value, Value::Null)));
-            }
-            Arc::new(strings.finish())
-        }
+    pub fn finish(mut self, out: &mut impl Write) -> io::Result<()> {
+        self.write_waiting(out)?;
+        out.write_all(&self.file.into_inner()?)
     }
 }
 
-/// A table of `rows`, each after the row of `source` that its index names, if rows are kept.
-pub(super) fn table<R: Row>(
-    schema: &SchemaRef,
-    rows: &[(usize, R)],
-    source: Option<(&Whole, &RecordBatch)>,
-) -> io::Result<RecordBatch> {
-    let Some((whole, source)) = source else {
-        let arrays = (0..R::COLUMNS.len()).map(|column| array(rows, column)).collect();
-        return RecordBatch::try_new(Arc::clone(schema), arrays).map_err(io::Error::other);
-    };
-    let mut arrays = source.columns().to_vec();
-    if R::REPLACES_GRIDS || !rows.iter().map(|&(index, _)| index).eq(0..source.num_rows()) {
-        let indexes = UInt32Array::from_iter_values(rows.iter().map(|&(index, _)| index as u32));
-        arrays = arrow_select::take::take_arrays(&arrays, &indexes, None).map_err(io::Error::other)?;
-    }
-    for (column, place) in whole.grid_columns.into_iter().enumerate().filter(|_| R::REPLACES_GRIDS) {
-        let grids =
-            rows.iter().map(|(_, row)| if let Value::Grid(grid) = row.value(column) { *grid } else { Grid::EMPTY });
-        if let Some(place) = place {
-            arrays[place] = with_grids(&arrays[place], grids)?;
-        }
-    }
-    arrays.extend(added::<R>().map(|(column, _)| array(rows, column)));
-    RecordBatch::try_new(Arc::clone(schema), arrays).map_err(io::Error::other)
-}
-
-/// Whether [`with_grids`] can rewrite a column of this type.
-pub(super) fn can_take_grids(kind: &DataType) -> bool {
+fn types(kind: Kind) -> (Physical, DataType) {
     match kind {
-        DataType::List(item) | DataType::LargeList(item) | DataType::FixedSizeList(item, _) => {
-            item.data_type().is_integer() || (item.data_type().is_nested() && can_take_grids(item.data_type()))
-        }
-        kind => matches!(kind, DataType::Utf8 | DataType::LargeUtf8 | DataType::Utf8View),
+        Kind::Text => (Physical::BYTE_ARRAY, DataType::Utf8),
+        Kind::Integer => (Physical::INT64, DataType::Int64),
+        Kind::Real => (Physical::DOUBLE, DataType::Float64),
+        Kind::Boolean => (Physical::BOOLEAN, DataType::Boolean),
     }
 }
 
-/// A column like `array`, with `grids` in place of its own. What is null or empty stays so.
-fn with_grids(array: &ArrayRef, grids: impl Iterator<Item = Grid>) -> io::Result<ArrayRef> {
-    let strings: Vec<Option<&str>> = match array.data_type() {
-        DataType::Utf8 => array.as_string::<i32>().iter().collect(),
-        DataType::LargeUtf8 => array.as_string::<i64>().iter().collect(),
-        DataType::Utf8View => array.as_string_view().iter().collect(),
-        _ => {
-            let has_slots = matches!(array.data_type(), DataType::FixedSizeList(..));
-            let present = grids.enumerate().filter(|&(row, _)| has_slots || array.is_valid(row));
-            return with_cells(array, &present.flat_map(|(_, grid)| grid.0).collect::<Vec<_>>());
-        }
-    };
-    let respelt = |(old, grid): (Option<&str>, Grid)| {
-        let Some(mut text) = old.map(|old| old.as_bytes().to_vec()) else { return Ok(None) };
-        if !text.is_empty() {
-            respell(&mut text, &grid)?;
-        }
-        String::from_utf8(text).map(Some).map_err(io::Error::other)
-    };
-    let strings: Vec<Option<String>> = strings.into_iter().zip(grids).map(respelt).collect::<io::Result<_>>()?;
-    Ok(match array.data_type() {
-        DataType::Utf8 => Arc::new(StringArray::from(strings)),
-        DataType::LargeUtf8 => Arc::new(LargeStringArray::from(strings)),
-        _ => Arc::new(StringViewArray::from(strings)),
-    })
+/// The input's notes. Arrow's gains the results' columns. Spark's and Avro's would hide them, and add nothing.
+fn notes(whole: &Whole, results: &[(String, Kind)]) -> io::Result<Vec<KeyValue>> {
+    let mut notes = whole.notes.clone();
+    if results.is_empty() {
+        return Ok(notes);
+    }
+    notes.retain(|note| {
+        ![ARROW_NOTE, "org.apache.spark.sql.parquet.row.metadata", "parquet.avro.schema"].contains(&&*note.key)
+    });
+    if let Some(old) = &whole.arrow_schema {
+        let results = results.iter().map(|(name, kind)| Arc::new(Field::new(name, types(*kind).1, true)));
+        let fields: Vec<_> = old.fields().iter().cloned().chain(results).collect();
+        let mut message = Vec::new();
+        let schema = Schema::new_with_metadata(fields, old.metadata().clone());
+        arrow_ipc::writer::StreamWriter::try_new(&mut message, &schema).map_err(io::Error::other)?;
+        notes.push(KeyValue::new(ARROW_NOTE.to_owned(), BASE64_STANDARD.encode(message)));
+    }
+    Ok(notes)
 }
 
-/// Lists like `array`, with `cells` for their integers.
-fn with_cells(array: &ArrayRef, cells: &[u8]) -> io::Result<ArrayRef> {
-    let data = array.to_data();
-    let builder = match (data.child_data(), data.data_type().primitive_width()) {
-        ([items], _) => {
-            let items = with_cells(&make_array(items.clone()), cells)?.to_data();
-            data.into_builder().child_data(vec![items])
+fn properties() -> WriterPropertiesBuilder {
+    let compression = Compression::ZSTD(ZstdLevel::try_new(1).unwrap_or_default());
+    WriterProperties::builder()
+        .set_compression(compression)
+        .set_statistics_enabled(EnabledStatistics::Chunk)
+        .set_offset_index_disabled(true)
+}
+
+/// One row group of all the rows of `parts`.
+pub(super) fn encode(schema: &SchemaDescriptor, parts: &[Leaves]) -> io::Result<Group> {
+    let column = |leaf| encode_column(schema.column(leaf), parts.iter().map(|leaves| &*leaves[leaf]).collect());
+    Ok(Group((0..schema.num_columns()).map(column).collect::<Result<_, _>>()?))
+}
+
+fn encode_column(column: ColumnDescPtr, parts: Vec<&Decoded>) -> Result<(Bytes, ColumnCloseResult), ParquetError> {
+    // A dictionary is filled in the order of the values. So the categories go first, as a page that is then dropped.
+    let mut dictionaries: Vec<&[ByteArray]> = parts.iter().map(|part| &*part.categories).collect();
+    dictionaries.dedup();
+    let categories = dictionaries.concat();
+    let mut properties = properties();
+    if let Some(Values::Bytes(strings)) = parts.first().map(|part| &part.values) {
+        // Grids are all different and in no order, so dictionaries and ranges of them would only cost time.
+        let are_grids = strings.first().is_some_and(|first| first.len() == 81) && categories.is_empty();
+        properties = properties.set_statistics_enabled(EnabledStatistics::None).set_dictionary_enabled(!are_grids);
+    }
+    if !categories.is_empty() {
+        properties =
+            properties.set_data_page_row_count_limit(categories.len()).set_write_batch_size(categories.len().max(8192));
+        properties = properties.set_dictionary_page_size_limit(usize::MAX).set_data_page_size_limit(usize::MAX);
+    }
+    let mut sink = TrackedWrite::new(Vec::new());
+    let pages = Pages { pages: SerializedPageWriter::new(&mut sink), values_to_drop: categories.len(), end: 0 };
+    let full_level = column.max_def_level();
+    let mut writer = get_column_writer(column, Arc::new(properties.build()), Box::new(pages));
+    if let (ColumnWriter::ByteArrayColumnWriter(writer), count @ 1..) = (&mut writer, categories.len()) {
+        writer.write_batch(&categories, Some(&vec![full_level; count]), Some(&vec![0; count]))?;
+    }
+    for part in parts {
+        let definitions = Some(&part.definitions[..]).filter(|levels| !levels.is_empty());
+        let repetitions = Some(&part.repetitions[..]).filter(|levels| !levels.is_empty());
+        macro_rules! write_values {
+            ($(($values:ident, $reader:ident, $writer:ident)),+) => {
+                match (&mut writer, &part.values) {
+                    $((ColumnWriter::$writer(writer), Values::$values(values)) => {
+                        writer.write_batch(values, definitions, repetitions)?
+                    })+
+                    _ => return Err(ParquetError::General("the rows are of another file".to_owned())),
+                }
+            };
         }
-        (_, Some(width)) if data.len() == cells.len() => {
-            let bytes: Vec<u8> =
-                cells.iter().flat_map(|&cell| u64::from(cell).to_le_bytes().into_iter().take(width)).collect();
-            data.into_builder().nulls(None).offset(0).buffers(vec![bytes.into()]).align_buffers(true)
+        for_all_types!(write_values);
+    }
+    let mut closed = writer.close()?;
+    closed.rows_written -= categories.len() as u64;
+    Ok((sink.into_inner()?.into(), closed))
+}
+
+/// Writes the pages of a column, but for the data pages that hold its first `values_to_drop`.
+struct Pages<'a> {
+    pages: SerializedPageWriter<'a, Vec<u8>>,
+    values_to_drop: usize,
+    /// Where the next page will start.
+    end: u64,
+}
+
+impl PageWriter for Pages<'_> {
+    fn write_page(&mut self, page: CompressedPage) -> Result<PageWriteSpec, ParquetError> {
+        if self.values_to_drop > 0 && page.page_type() != PageType::DICTIONARY_PAGE {
+            let left = self.values_to_drop.checked_sub(page.num_values() as usize);
+            self.values_to_drop =
+                left.ok_or_else(|| ParquetError::General("a column's categories cannot be kept".to_owned()))?;
+            return Ok(PageWriteSpec { offset: self.end, ..PageWriteSpec::new() });
         }
-        _ => return Err(io::Error::other("a grid cannot be replaced inside its row, since its list has not 81 cells")),
-    };
-    builder.build().map(make_array).map_err(io::Error::other)
+        let written = self.pages.write_page(page)?;
+        self.end = written.offset + written.bytes_written;
+        Ok(written)
+    }
+
+    fn close(&mut self) -> Result<(), ParquetError> {
+        self.pages.close()
+    }
 }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use crate::dataset::npy::FILLER;
 use crate::grid::Grid;
 use crate::names::named;
 
@@ -104,7 +105,7 @@ pub trait Row {
     /// Its columns, in order.
     const COLUMNS: &'static [Column];
     /// The value that fills its row of an array if it has no [`grid`](Row::grid), or `None` if it never has one.
-    const FILLER: Option<u8> = Some(127);
+    const FILLER: Option<u8> = Some(FILLER);
     /// Whether its first two columns replace the puzzle and the label of a kept row.
     const REPLACES_GRIDS: bool = false;
 

@@ -4,25 +4,24 @@ use std::io::{self, Seek, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-use arrow_array::RecordBatch;
-use arrow_schema::SchemaRef;
-use parquet::arrow::arrow_writer::{ArrowColumnChunk, ArrowRowGroupWriterFactory};
-use parquet::file::writer::SerializedFileWriter;
-
 use super::compress::Codec;
-use super::encoder::{Chunk, Content, Encoder, SMALLEST_BLOCK_BYTES, SMALLEST_GROUP_ROWS, Shape};
+use super::encoder::{Chunk, Content, Encoder, SMALLEST_BLOCK_BYTES, Shape};
+use super::parquet::ParquetFile;
 use super::row::{Format, Pair, Row};
-use super::{kept, parquet as columns};
+use super::{kept, leaves};
 use crate::dataset::Reader;
+use crate::dataset::decision::Holds;
 use crate::dataset::sniff::Keepable;
-use crate::dataset::text::lines::without_ending;
+use crate::dataset::table::TableShape;
 
 /// Writes one output. Its name says how: `.parquet`, `.npy`, or text, which `.gz` and `.zst` compress.
 pub struct Writer<W: Write + Seek + Send> {
     out: W,
     container: Container,
-    /// What the first rows were to have above them. Later inputs must agree.
-    header: Option<Vec<u8>>,
+    /// The layout of the first rows. Later inputs must agree.
+    layout: Option<Layout>,
+    /// Whether that came from an input without rows, and gives way to the next.
+    is_provisional: bool,
     /// Goes before the next chunk that has rows: the header, and then what lies between chunks.
     before: Vec<u8>,
     between: &'static [u8],
@@ -37,15 +36,22 @@ enum Container {
     Text(Option<Codec>),
     Parquet,
     Npy,
+    /// A name that promises what is not written.
+    Unwritten(&'static str),
 }
 
-struct ParquetFile {
-    /// Its buffer is emptied into the output after each row group.
-    file: SerializedFileWriter<Vec<u8>>,
-    schema: SchemaRef,
-    factory: Arc<ArrowRowGroupWriterFactory>,
-    waiting: Vec<RecordBatch>,
+/// What two inputs must share for their rows to be written to one file.
+#[derive(PartialEq)]
+enum Layout {
+    /// Lines of text under this header, if any.
+    Text(Vec<u8>),
+    Table(TableShape),
+    JsonLines,
+    /// The names of the results' columns. The file itself knows those that are kept.
+    Parquet(Vec<&'static str>),
 }
+
+const OTHER_LAYOUT: &str = "its header or layout differs from the first file's, so their records cannot share a file";
 
 fn refuse<T>(cause: impl Into<String>) -> io::Result<T> {
     Err(io::Error::new(io::ErrorKind::InvalidInput, cause.into()))
@@ -60,17 +66,23 @@ fn npy_header(rows: u64) -> Vec<u8> {
 impl<W: Write + Seek + Send> Writer<W> {
     /// Only NumPy needs `out` to seek.
     pub fn new(out: W, name: &Path) -> Writer<W> {
-        let container = match name.extension().and_then(|ending| ending.to_str()) {
-            Some("parquet") => Container::Parquet,
-            Some("npy") => Container::Npy,
-            Some("gz") => Container::Text(Some(Codec::Gzip)),
-            Some("zst") => Container::Text(Some(Codec::Zstd)),
+        let ending = |name: &Path| name.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+        let container = match (&*ending(Path::new(name.file_stem().unwrap_or_default())), &*ending(name)) {
+            (_, "parquet") => Container::Parquet,
+            (_, "npy") => Container::Npy,
+            ("parquet" | "npy", "gz" | "zst") => {
+                Container::Unwritten("a .parquet or .npy file is not compressed again")
+            }
+            (_, "npz" | "zip") => Container::Unwritten(".npz and .zip files are only read; name it .npy or .gz"),
+            (_, "gz") => Container::Text(Some(Codec::Gzip)),
+            (_, "zst") => Container::Text(Some(Codec::Zstd)),
             _ => Container::Text(None),
         };
         Writer {
             out,
             container,
-            header: None,
+            layout: None,
+            is_provisional: false,
             before: Vec::new(),
             between: b"",
             waiting: Vec::new(),
@@ -86,10 +98,13 @@ impl<W: Write + Seek + Send> Writer<W> {
 
     /// Whether the rows of `input` can be written here whole: a table or JSON Lines as text, and Parquet as Parquet.
     pub fn can_keep(&self, input: &Reader) -> bool {
+        self.can_keep_columns(input) || (input.is_empty && self.container != Container::Npy)
+    }
+
+    fn can_keep_columns(&self, input: &Reader) -> bool {
         match input.keepable {
             Keepable::Table(_) | Keepable::JsonLines(_) => self.is_text(),
             Keepable::Parquet(_) => self.container == Container::Parquet,
-            Keepable::Empty => self.container != Container::Npy,
             Keepable::Nothing => false,
         }
     }
@@ -102,19 +117,29 @@ impl<W: Write + Seek + Send> Writer<W> {
     /// If that cannot be written here, or does not fit what has been.
     pub fn begin<R: Row>(&mut self, format: Option<Format>, kept: Option<&Reader>) -> io::Result<Encoder> {
         let codec = if let Container::Text(codec) = self.container { codec } else { None };
-        if let Some(input) = kept {
-            self.check_kept::<R>(format, input)?;
+        if let Container::Unwritten(cause) = self.container {
+            return refuse(cause);
+        }
+        let is_empty = kept.is_some_and(|input| input.is_empty && self.can_keep(input));
+        if is_empty && (self.layout.is_some() || kept.is_some_and(|input| !self.can_keep_columns(input))) {
+            return Ok(Encoder { shape: Shape::Text(Format::Line), codec });
+        }
+        kept.map(|input| self.check_kept::<R>(format, input)).transpose()?;
+        if std::mem::replace(&mut self.is_provisional, is_empty) {
+            (self.layout, self.parquet) = (None, None);
         }
         let (shape, header) = match (self.container, kept.map(|input| &input.keepable), format) {
-            (_, Some(Keepable::Empty), _) => return Ok(Encoder { shape: Shape::Text(Format::Line), codec }),
             (Container::Parquet, kept, None | Some(Format::Line | Format::Csv)) => {
                 let kept = if let Some(Keepable::Parquet(whole)) = kept { Some(whole.clone()) } else { None };
-                let schema = columns::schema::<R>(kept.as_ref().map(|whole| &*whole.schema));
-                let file = self.parquet_file(&schema)?;
-                (
-                    Shape::Parquet { schema: Arc::clone(&file.schema), factory: Arc::clone(&file.factory), kept },
-                    Vec::new(),
-                )
+                let file = match &mut self.parquet {
+                    Some(file) => file,
+                    none => none.insert(ParquetFile::new::<R>(kept.clone())?),
+                };
+                let is_alike = file.kept.as_ref().zip(kept.as_ref()).is_none_or(|(first, next)| first.is_like(next));
+                if !is_alike || file.kept.is_some() != kept.is_some() {
+                    return refuse(OTHER_LAYOUT);
+                }
+                (Shape::Parquet { schema: Arc::clone(&file.schema), kept }, Vec::new())
             }
             (Container::Npy, ..) if R::FILLER.is_none() => {
                 return refuse("a .npy file holds grids, and these results are not");
@@ -139,34 +164,31 @@ impl<W: Write + Seek + Send> Writer<W> {
             (_, _, format) => (Shape::Text(format.unwrap_or(Format::Line)), Vec::new()),
         };
         let layout = match &shape {
-            Shape::KeptTable(table) if table.has_fields() && !R::COLUMNS.is_empty() => {
-                [without_ending(&header), &[table.delimiter()]].concat()
+            // Lists that gain no column may have any words beside their puzzles.
+            Shape::KeptTable(table) if table.is_list() && R::COLUMNS.is_empty() => Layout::Text(Vec::new()),
+            Shape::KeptTable(table) if table.header.is_none() || table.delimiter() != b',' => {
+                Layout::Table(table.shape())
             }
-            Shape::KeptJson(_) => b"{".to_vec(),
-            Shape::Text(Format::Csv) => [without_ending(&header), b","].concat(),
-            _ => without_ending(&header).to_vec(),
+            Shape::KeptJson(_) => Layout::JsonLines,
+            Shape::Parquet { .. } => Layout::Parquet(R::COLUMNS.iter().map(|column| column.name).collect()),
+            _ => Layout::Text(header.trim_ascii_end().to_vec()),
         };
-        match &self.header {
-            Some(first) if *first != layout => return self.refuse_other_layout(),
+        match &self.layout {
+            Some(first) if *first != layout => return refuse(OTHER_LAYOUT),
             Some(_) => {}
-            None => (self.header, self.before) = (Some(layout), header),
+            None => (self.layout, self.before) = (Some(layout), header),
         }
         self.between = if matches!(shape, Shape::Text(Format::Grid)) { b"\n" } else { b"" };
         Ok(Encoder { shape, codec })
     }
 
-    fn refuse_other_layout<T>(&self) -> io::Result<T> {
-        refuse("its header or layout differs from the first file's, so their records cannot share a file")
-    }
-
     fn check_kept<R: Row>(&self, format: Option<Format>, input: &Reader) -> io::Result<()> {
-        let (columns, kind) = (&input.plan().columns, input.plan().format);
+        let (columns, kind) = (&input.decision().columns, input.decision().format.name());
         let agrees = match input.keepable {
             Keepable::JsonLines(_) => format.is_none_or(|format| format == Format::Jsonl),
-            Keepable::Empty => true,
             _ => format.is_none_or(|format| format == Format::Csv),
         };
-        if !agrees || !self.can_keep(input) {
+        if !(agrees || input.is_empty) || !self.can_keep(input) {
             return refuse(format!(
                 "columns can be kept from a table to a table, JSON Lines to JSON Lines, or Parquet to a .parquet file, \
                  but this input's format is {kind:?}, and the output does not match it"
@@ -177,31 +199,22 @@ impl<W: Write + Seek + Send> Writer<W> {
                 return refuse(format!("the input has a column {name:?} already"));
             }
         }
-        let is_bare = columns.iter().all(|column| column.roles.is_empty() || !column.holds.contains("inside text"));
+        let is_bare = columns.iter().all(|column| {
+            column.roles.is_empty() || ![Holds::PuzzlesInText, Holds::SolutionsInText].contains(&column.holds)
+        });
         let has_fit_types = match &input.keepable {
-            Keepable::Parquet(whole) => whole
-                .grid_columns
-                .iter()
-                .flatten()
-                .all(|&place| columns::can_take_grids(whole.schema.field(place).data_type())),
+            Keepable::Parquet(whole) => {
+                whole.grid_leaves.iter().flatten().all(|&leaf| leaves::can_take_grids(&whole.schema.column(leaf)))
+            }
             _ => true,
         };
+        if R::REPLACES_GRIDS && input.offset != 0 {
+            return refuse("its grids cannot be replaced under --offset, since they would no longer be shifted");
+        }
         if R::REPLACES_GRIDS && !(is_bare && has_fit_types) {
             return refuse("its grids lie inside text or other values, where they cannot be replaced");
         }
         Ok(())
-    }
-
-    fn parquet_file(&mut self, schema: &SchemaRef) -> io::Result<&mut ParquetFile> {
-        let file = match self.parquet.take() {
-            Some(file) if file.schema.fields() != schema.fields() => return self.refuse_other_layout(),
-            Some(file) => file,
-            None => {
-                let (file, factory) = columns::open(Vec::new(), schema)?;
-                ParquetFile { file, schema: Arc::clone(schema), factory: Arc::new(factory), waiting: Vec::new() }
-            }
-        };
-        Ok(self.parquet.insert(file))
     }
 
     /// Writes the next chunk.
@@ -214,18 +227,12 @@ impl<W: Write + Seek + Send> Writer<W> {
         }
         let before = std::mem::replace(&mut self.before, self.between.to_vec());
         self.write_text(&before)?;
-        match chunk.0 {
-            Content::Plain(text) => self.write_text(&text),
-            Content::Packed(bytes) => self.write_waiting().and_then(|()| self.put(&bytes)),
-            Content::RowGroup(group) => self.write_waiting().and_then(|()| self.write_group(group)),
-            Content::Table(table) => {
-                let Some(ParquetFile { waiting, .. }) = &mut self.parquet else {
-                    return refuse("the chunk is for another writer");
-                };
-                waiting.push(table);
-                let is_enough = waiting.iter().map(RecordBatch::num_rows).sum::<usize>() >= 4 * SMALLEST_GROUP_ROWS;
-                if is_enough { self.write_waiting() } else { Ok(()) }
-            }
+        match (chunk.0, &mut self.parquet) {
+            (Content::Plain(text), _) => self.write_text(&text),
+            (Content::Packed(bytes), _) => self.write_waiting().and_then(|()| self.put(&bytes)),
+            (Content::RowGroup(group), Some(file)) => file.add_group(group, &mut self.out),
+            (Content::Leaves(leaves), Some(file)) => file.add_small(leaves, &mut self.out),
+            (_, None) => refuse("the chunk is for another writer"),
         }
     }
 
@@ -240,30 +247,13 @@ impl<W: Write + Seek + Send> Writer<W> {
     }
 
     fn write_waiting(&mut self) -> io::Result<()> {
-        match (self.container, &mut self.parquet) {
-            (Container::Text(Some(codec)), _) if !self.waiting.is_empty() => {
+        match self.container {
+            Container::Text(Some(codec)) if !self.waiting.is_empty() => {
                 let packed = codec.compress(&std::mem::take(&mut self.waiting), false)?;
                 self.put(&packed)
             }
-            (_, Some(parquet)) if !parquet.waiting.is_empty() => {
-                let group = columns::encode(&parquet.factory, &std::mem::take(&mut parquet.waiting))?;
-                self.write_group(group)
-            }
             _ => Ok(()),
         }
-    }
-
-    fn write_group(&mut self, chunks: Vec<ArrowColumnChunk>) -> io::Result<()> {
-        let Some(ParquetFile { file, .. }) = &mut self.parquet else {
-            return refuse("the chunk is for another writer");
-        };
-        let mut group = file.next_row_group()?;
-        chunks.into_iter().try_for_each(|chunk| chunk.append_to_row_group(&mut group))?;
-        group.close()?;
-        file.flush()?;
-        self.out.write_all(file.inner_mut())?;
-        file.inner_mut().clear();
-        Ok(())
     }
 
     fn put(&mut self, bytes: &[u8]) -> io::Result<()> {
@@ -276,7 +266,7 @@ impl<W: Write + Seek + Send> Writer<W> {
     /// # Errors
     /// If the output fails.
     pub fn finish(mut self) -> io::Result<W> {
-        if self.header.is_none() && !self.is_text() {
+        if self.layout.is_none() && !self.is_text() {
             self.begin::<Pair>(None, None)?;
         }
         if self.before != self.between {
@@ -285,7 +275,7 @@ impl<W: Write + Seek + Send> Writer<W> {
         }
         self.write_waiting()?;
         match (self.container, self.parquet.take()) {
-            (_, Some(parquet)) => self.put(&parquet.file.into_inner()?)?,
+            (_, Some(parquet)) => parquet.finish(&mut self.out)?,
             (Container::Text(Some(codec)), _) if self.written == 0 => self.put(&codec.compress(b"", false)?)?,
             (Container::Npy, _) => {
                 self.out.rewind()?;

@@ -16,6 +16,7 @@ mod branch;
 mod convert;
 mod isa;
 mod job;
+pub mod kernels;
 mod lanes;
 mod lone;
 mod node;
@@ -25,7 +26,6 @@ mod sweep;
 #[cfg(all(test, any(target_arch = "x86_64", target_arch = "aarch64")))]
 mod tests;
 mod transpose;
-pub mod unstable;
 
 use fearless_simd::{Level, Simd, dispatch};
 pub use isa::{Isa, UnsupportedIsa};

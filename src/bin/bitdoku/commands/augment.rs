@@ -3,10 +3,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use anyhow::Result;
-use bitdoku::audit::{Finding, solutions};
+use bitdoku::audit::{Augmenter, Finding};
 use bitdoku::dataset::write::{Chunk, Encoder, Pair};
 use bitdoku::dataset::{Batch, ReadError};
-use bitdoku::{augment, pipeline};
+use bitdoku::pipeline;
 use clap::{Args, value_parser};
 
 use super::Finish;
@@ -45,13 +45,12 @@ impl Augment {
             self.files.csv_if_possible(),
             console,
             |reader, encoder, output, console| {
-                let name = reader.name().to_owned();
                 pipeline(
                     reader.flat_map(|batch| self.jobs(batch, &mut records)),
                     |job| job.map(|job| (self.work(&job, encoder), job)),
                     |done| {
                         let ((chunk, problems), Job { batch, rows, .. }) = done?;
-                        problems.iter().for_each(|(line, finding)| console.complain(&name, *line, finding));
+                        problems.iter().for_each(|(line, finding)| console.complain(batch.name(), *line, finding));
                         left_out += problems.len() as u64;
                         console.advance(batch.progress(), (rows.end / self.copies - rows.start / self.copies) as usize);
                         output.put(chunk?)
@@ -81,20 +80,20 @@ impl Augment {
 
     /// The job's rows, and the line and finding of each record that starts in it and is left out.
     fn work(&self, job: &Job, encoder: &Encoder) -> (io::Result<Chunk>, Vec<(u64, Finding)>) {
-        let indexes = job.rows.start / self.copies..job.rows.end.div_ceil(self.copies);
+        let augmenter = Augmenter::new(self.seed.seed, self.copies);
+        let indexes = augmenter.records_of(&job.rows);
         let records: Vec<_> = indexes.clone().map(|index| job.batch.record(index as usize)).collect();
-        let (mut rows, mut problems) = (Vec::with_capacity(ROWS_PER_JOB as usize), Vec::new());
-        for ((index, record), solution) in indexes.zip(&records).zip(solutions(&records)) {
-            let start = index * self.copies;
-            let copies = job.rows.start.saturating_sub(start)..self.copies.min(job.rows.end - start);
-            match solution {
-                Ok(solution) => {
-                    let pair = [job.batch.puzzles()[index as usize], solution];
-                    for [puzzle, solution] in augment(pair, self.seed.seed, job.first + index, copies) {
-                        rows.push((index as usize, Pair::new(Some(puzzle), Some(solution))));
-                    }
-                }
-                Err(finding) => problems.extend(copies.contains(&0).then_some((record.line, finding))),
+        let rows_before = job.first * self.copies;
+        let mut rows = Vec::with_capacity(ROWS_PER_JOB as usize);
+        let mut problems = Vec::new();
+        for row in augmenter.augment(
+            &records,
+            job.first + indexes.start,
+            rows_before + job.rows.start..rows_before + job.rows.end,
+        ) {
+            match row.solution {
+                Ok(solution) => rows.push((indexes.start as usize + row.index, Pair::new(row.puzzle, Some(solution)))),
+                Err(finding) => problems.extend((row.copy == 0).then_some((records[row.index].line, finding))),
             }
         }
         (encoder.encode_for(&job.batch, rows), problems)

@@ -33,13 +33,17 @@ pub struct Check {
 impl Check {
     pub fn run(self, console: &mut Console) -> Result<Finish> {
         refuse_inputs_as_reports(&self.inputs.paths()?, &[Some(self.output.path())])?;
+        [Some(self.output.path()), self.keep.as_deref()]
+            .into_iter()
+            .flatten()
+            .try_for_each(|path| self.inputs.refuse_to_replace_part(path))?;
         let (mut output, [kept]) = Output::open_together(self.output.path(), [self.keep.as_deref()])?;
         let mut options = self.inputs.read.with_labels();
         let mut keeper = kept.map(|output| Keeper::new(output, &mut options));
         let (mut audit, mut offenders, mut found) = (Audit::default(), Vec::new(), 0);
         for path in self.inputs.paths()? {
             let reader = input::open(path, &options, console)?;
-            let file = reader.name().to_owned();
+            console.watch_for_labels(&reader);
             keeper.iter_mut().try_for_each(|keeper| keeper.begin(&reader, console))?;
             console.track(input::size(path), false);
             audit += &check(reader, self.minimal, |batch, findings| {
@@ -47,7 +51,7 @@ impl Check {
                 found += findings.len() as u64;
                 for (index, finding) in findings.iter().take(MOST_MESSAGES - offenders.len()) {
                     offenders.push(Offender {
-                        file: file.clone(),
+                        file: batch.name().to_owned(),
                         line: batch.record(*index).line,
                         cause: finding.to_string(),
                     });

@@ -1,15 +1,18 @@
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use bitdoku::audit::{Deduplicator, Fate, Sameness, intended_solutions};
 use bitdoku::dataset::{ReadOptions, Record};
+use bitdoku::unstable::files_of;
 use clap::{Args, ValueEnum};
 
 use super::Finish;
-use crate::console::{Console, grouped};
+use crate::console::{Console, grouped, shown};
 use crate::input::{self, Inputs};
 use crate::keep::Keeper;
 use crate::output::{Output, OutputArg, refuse_inputs_as_reports};
+use crate::render::csv_field;
+use crate::siblings::refuse_expanded_pattern;
 use crate::stream::cause;
 
 /// Keep the first record of each class of equivalent puzzles
@@ -22,10 +25,10 @@ pub struct Dedupe {
     /// What to compare: the clues, or the solution, which is the label if there is one
     #[arg(long, value_enum, default_value_t = By::Puzzle)]
     by: By,
-    /// Also drop the puzzles that occur in this file
+    /// Also drop the puzzles that occur in this file, folder or quoted pattern; may be repeated
     #[arg(long, value_name = "TRAIN")]
-    against: Option<PathBuf>,
-    /// Write every overlap with TRAIN, as line,train_line,kind
+    against: Vec<PathBuf>,
+    /// Write every overlap with TRAIN, as line,train_line,kind; among several files, also file,train_file
     #[arg(long, value_name = "FILE", requires = "against")]
     overlaps: Option<PathBuf>,
     /// The puzzle column of TRAIN [default: as --column]
@@ -54,35 +57,60 @@ struct Counts {
 
 impl Dedupe {
     pub fn run(self, console: &mut Console) -> Result<Finish> {
-        let inputs: Vec<&Path> = self.inputs.paths()?.into_iter().chain(self.against.as_deref()).collect();
+        let mut inputs = self.inputs.paths()?;
+        refuse_expanded_pattern(&inputs, &std::env::args_os().collect::<Vec<_>>())?;
+        self.inputs.refuse_to_replace_part(self.output.path())?;
+        for train in self.against.iter().filter(|&train| train != "-" && !input::is_typed(train)) {
+            files_of(train).with_context(|| shown(train))?;
+            let output = self.output.path();
+            ensure!(!input::includes(train, output), "cannot write to {}: it is a training file", shown(output));
+        }
+        let mut has_several_files = inputs.len() > 1;
+        inputs.extend(self.against.iter().map(PathBuf::as_path).chain(self.inputs.read.label_file()));
         refuse_inputs_as_reports(&inputs, &[self.overlaps.as_deref()])?;
         let (output, [mut overlaps]) = Output::open_together(self.output.path(), [self.overlaps.as_deref()])?;
         let mut options = self.options();
         let mut keeper = Keeper::new(output, &mut options);
-        overlaps.as_mut().map(|file| file.write("line,train_line,kind\n")).transpose()?;
         let sameness = if self.exact { Sameness::Exact } else { Sameness::Symmetry };
         let mut deduplicator = match self.by {
             By::Puzzle => Deduplicator::new(sameness),
             By::Solution => Deduplicator::by_solution(sameness),
         };
-        let train = self.against.as_deref().map(|path| self.exclude(&mut deduplicator, path, console)).transpose()?;
-        let (train, invalid_in_train) = train.unwrap_or_default();
+        let mut invalid_in_train = 0;
+        for path in &self.against {
+            let (files, invalid) = self.exclude(&mut deduplicator, path, console)?;
+            has_several_files |= files > 1 || self.against.len() > 1;
+            invalid_in_train += invalid;
+        }
 
         let mut counts = Counts::default();
-        for path in self.inputs.paths()? {
+        for (index, path) in self.inputs.paths()?.into_iter().enumerate() {
             let reader = input::open(path, &options, console)?;
-            let name = reader.name().to_owned();
+            console.watch_for_labels(&reader);
+            has_several_files |= reader.plan().files.len() > 1;
+            if let Some(file) = overlaps.as_mut().filter(|_| index == 0) {
+                file.write(if has_several_files {
+                    "line,train_line,kind,file,train_file\n"
+                } else {
+                    "line,train_line,kind\n"
+                })?;
+            }
             keeper.begin(&reader, console)?;
             console.track(input::size(path), self.output.is_stdout());
-            deduplicator.dedupe(reader, |batch, fates| {
+            deduplicator.dedupe_with_sources(reader, |batch, fates, sources| {
                 console.advance(batch.progress(), fates.len());
                 let mut rows = String::new();
-                for (record, &fate) in batch.records().zip(fates) {
+                for ((record, &fate), train) in batch.records().zip(fates).zip(sources) {
                     if let Some((kind, line)) = counts.add(fate) {
-                        console.complain(&name, record.line, format_args!("{kind} overlap with {train}:{line}"));
-                        rows += &format!("{},{line},{kind}\n", record.line);
+                        let train = train.unwrap_or_default();
+                        console.complain(batch.name(), record.line, format_args!("{kind} overlap with {train}:{line}"));
+                        rows += &format!("{},{line},{kind}", record.line);
+                        rows.extend(
+                            has_several_files.then(|| format!(",{},{}", csv_field(batch.name()), csv_field(train))),
+                        );
+                        rows.push('\n');
                     } else if fate == Fate::Invalid {
-                        console.complain(&name, record.line, why_classless(record));
+                        console.complain(batch.name(), record.line, why_classless(record));
                     }
                 }
                 overlaps.as_mut().map(|file| file.write(rows)).transpose()?;
@@ -91,7 +119,9 @@ impl Dedupe {
         }
         Output::finish_together([overlaps, Some(keeper.into_output())])?;
         console.settle();
-        if self.against.is_some() {
+        if !self.against.is_empty() {
+            let name = |path: &PathBuf| if path == "-" { "stdin".to_owned() } else { shown(path) };
+            let train = self.against.iter().map(name).collect::<Vec<_>>().join(", ");
             console.note(format_args!(
                 "overlaps with {train}: {} exact, {} disguised",
                 grouped(counts.exact),
@@ -112,23 +142,26 @@ impl Dedupe {
         if self.by == By::Solution { self.inputs.read.with_labels() } else { self.inputs.read.options() }
     }
 
-    /// Reads the training set, and returns its name and how many of its records are invalid.
-    fn exclude(&self, deduplicator: &mut Deduplicator, path: &Path, console: &mut Console) -> Result<(String, u64)> {
+    /// Reads a training set, and returns how many files it has, and how many of its records are invalid.
+    fn exclude(&self, deduplicator: &mut Deduplicator, path: &Path, console: &mut Console) -> Result<(usize, u64)> {
         let mut options = self.options();
+        options.label_column.take_if(|_| options.label_file.is_some());
+        options.label_file = None;
         options.column = self.against_column.clone().or(options.column);
         options.label_column.take_if(|_| self.by == By::Puzzle || self.against_column.is_some());
         let reader = input::open(path, &options, console)?;
-        let (name, mut count) = (reader.name().to_owned(), 0);
+        let files = reader.plan().files.len();
+        let mut count = 0;
         console.track(input::size(path), false);
         deduplicator.exclude(reader, |batch, invalid| {
             console.advance(batch.progress(), 0);
             count += invalid.len() as u64;
             for record in invalid.iter().map(|&index| batch.record(index)) {
-                console.complain(&name, record.line, why_classless(record));
+                console.complain(batch.name(), record.line, why_classless(record));
             }
         })?;
         console.settle();
-        Ok((name, count))
+        Ok((files, count))
     }
 }
 

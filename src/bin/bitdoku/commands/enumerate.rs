@@ -34,7 +34,6 @@ impl Enumerate {
         let (mut total, mut solutions, mut cut) = (Tally::default(), 0, 0);
         let (options, format) = (self.files.inputs.read.options(), self.format.or(self.files.csv_if_possible()));
         self.files.for_each::<Listed>(options, format, console, |reader, encoder, output, console| {
-            let name = reader.name().to_owned();
             for batch in reader {
                 let (batch, mut tally) = (batch?, Tally::default());
                 for wave in enumerate(batch.puzzles(), self.limit) {
@@ -46,11 +45,11 @@ impl Enumerate {
                         tally.add(status(count), &batch, listing.index);
                         cut += u64::from(matches!(count, Count::AtLeast(_)));
                         if let Some(remark) = remark(count) {
-                            console.complain(&name, batch.record(listing.index).line, remark);
+                            console.complain(batch.name(), batch.record(listing.index).line, remark);
                         }
                     }
                 }
-                total.absorb(tally, &name, console);
+                total.absorb(tally, batch.name(), console);
                 console.advance(batch.progress(), batch.puzzles().len());
             }
             Ok(())

@@ -51,13 +51,12 @@ impl Explain {
         (options.batch_size, options.waits) = (Some(BATCH_SIZE), output.is_file);
         for path in self.inputs.paths()? {
             let reader = input::open(path, &options, console)?;
-            let name = reader.name().to_owned();
             console.track(input::size(path), self.output.is_stdout());
             reader.process(
-                |batch| (self.explain(&name, &batch), batch),
+                |batch| (self.explain(&batch), batch),
                 |(explained, batch)| {
                     let (text, tally) = explained?;
-                    total.absorb(tally, &name, console);
+                    total.absorb(tally, batch.name(), console);
                     console.advance(batch.progress(), batch.puzzles().len());
                     output.write(text)
                 },
@@ -68,7 +67,8 @@ impl Explain {
         Ok(Finish::with_findings(total.not_unique()))
     }
 
-    fn explain(&self, name: &str, batch: &Batch) -> Result<(String, Tally)> {
+    fn explain(&self, batch: &Batch) -> Result<(String, Tally)> {
+        let name = batch.name();
         let (mut text, mut tally) = (String::new(), Tally::default());
         let explanations = explain_all(batch.puzzles(), self.steps.map_or(usize::MAX, |steps| steps as usize));
         for (index, explanation) in explanations.iter().enumerate() {

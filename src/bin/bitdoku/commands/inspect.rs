@@ -1,15 +1,18 @@
 use anyhow::Result;
 use bitdoku::Grid;
-use bitdoku::dataset::{Fault, Plan, Record};
+use bitdoku::dataset::{Fault, Plan, Record, Skipped};
 use clap::Args;
 use serde::Serialize;
 
 use super::Finish;
-use crate::console::Console;
-use crate::input::Input;
+use crate::console::{Console, grouped};
+use crate::input::{self, Input};
 use crate::output::{OutputArg, refuse_inputs_as_reports};
 
-/// Show how a file is read: its plan and its first record
+/// A pipe may never end.
+const MOST_RECORDS_OF_A_PIPE: u64 = 100_000;
+
+/// Show how a file is read: its plan, its first record, and what is skipped
 #[derive(Args)]
 #[command(after_help = "Example:\n  bitdoku inspect train.parquet --json")]
 pub struct Inspect {
@@ -31,6 +34,11 @@ struct Report {
     #[serde(flatten)]
     plan: Plan,
     first_record: Option<First>,
+    /// How many records were read, and why the rest were not, if there are more.
+    records: u64,
+    stopped: Option<String>,
+    skipped_count: u64,
+    skipped: Vec<Skipped>,
 }
 
 #[derive(Serialize)]
@@ -47,10 +55,35 @@ impl Inspect {
         refuse_inputs_as_reports(&[&self.input.file], &[Some(self.output.path())])?;
         let (output, mut options) = (self.output.open()?, self.input.read.with_labels());
         options.predictions = self.predictions;
-        let mut reader = self.input.open(&options, console)?;
-        let first = reader.find(|batch| !batch.as_ref().is_ok_and(|batch| batch.puzzles().is_empty())).transpose()?;
-        let first_record = first.map(|batch| First::of(batch.record(0)));
-        let report = Report { file: reader.name().to_owned(), plan: reader.plan().clone(), first_record };
+        let reader = self.input.open(&options, console)?;
+        let summary = reader.summary();
+        let mut report = Report {
+            file: reader.name().to_owned(),
+            plan: reader.plan().clone(),
+            first_record: None,
+            records: 0,
+            stopped: None,
+            skipped_count: 0,
+            skipped: Vec::new(),
+        };
+        let is_stored = input::size(&self.input.file).is_some() || report.plan.files.len() > 1;
+        for batch in reader {
+            let batch = match batch {
+                Err(error) if report.first_record.is_some() => {
+                    report.stopped = Some(error.to_string());
+                    break;
+                }
+                batch => batch?,
+            };
+            report.first_record = report.first_record.or_else(|| batch.records().next().map(First::of));
+            report.records += batch.puzzles().len() as u64;
+            if !is_stored && report.records >= MOST_RECORDS_OF_A_PIPE {
+                report.stopped = Some("the rest of the pipe was not read".to_owned());
+                break;
+            }
+        }
+        report.skipped_count = summary.skipped_count();
+        report.skipped = summary.skipped();
         output.finish_with(if self.json { serde_json::to_string_pretty(&report)? + "\n" } else { report.text() })?;
         Ok(Finish::Clean)
     }
@@ -67,7 +100,7 @@ impl First {
 
 impl Report {
     fn text(self) -> String {
-        let Report { file, plan, first_record } = self;
+        let Report { file, plan, first_record, records, stopped, skipped_count, skipped } = self;
         let mut facts = vec![
             ("file", Some(file)),
             ("format", Some(plan.format.to_owned())),
@@ -88,6 +121,17 @@ impl Report {
             facts.push(("  puzzle", first.puzzle.or(first.puzzle_fault)));
             facts.push(("  label", first.label.or(first.label_fault)));
         }
+        facts.extend(plan.files.iter().filter(|_| plan.files.len() > 1).map(|shard| ("shard", Some(shard.clone()))));
+        facts.push(("records", Some(grouped(records))));
+        facts.push(("stopped", stopped));
+        for skipped in &skipped {
+            facts.push((
+                "skipped",
+                Some(format!("{skipped}{}", if skipped.holds_grid { ", which holds a grid" } else { "" })),
+            ));
+        }
+        let unnamed = skipped_count - skipped.len() as u64;
+        facts.push(("skipped", (unnamed > 0).then(|| format!("{} more", grouped(unnamed)))));
         facts.into_iter().filter_map(|(name, fact)| Some(format!("{name:<13} {}\n", fact?))).collect()
     }
 }

@@ -1,3 +1,4 @@
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -14,12 +15,20 @@ use crate::render::score::{Group, Report};
 
 /// Score predicted solutions against a dataset
 #[derive(Args)]
-#[command(after_help = "Example:\n  bitdoku score test.csv predictions.txt --json")]
+#[command(
+    after_help = "Example:\n  bitdoku score test.csv predictions.txt --json\n  bitdoku score run.jsonl --answer-tag answer"
+)]
 pub struct Score {
     /// The puzzles, with or without labels
     file: PathBuf,
-    /// A grid for each puzzle, in the same order
-    predictions: PathBuf,
+    /// A grid or a model's answer for each puzzle, in the same order [default: a column of FILE]
+    predictions: Option<PathBuf>,
+    /// Count only what lies inside <NAME>; an answer without that tag is none
+    #[arg(long, value_name = "NAME")]
+    answer_tag: Option<String>,
+    /// Subtract this from the numbers of PREDICTIONS [default: as --offset]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, help_heading = "Input")]
+    predictions_offset: Option<i64>,
     /// The column of PREDICTIONS [default: one named prediction, or else the complete grids]
     #[arg(long, value_name = "NAME|NUMBER", help_heading = "Input")]
     predictions_column: Option<String>,
@@ -40,17 +49,15 @@ pub struct Score {
 
 impl Score {
     pub fn run(self, console: &mut Console) -> Result<Finish> {
-        let inputs = [self.file.as_path(), &self.predictions];
+        let inputs: Vec<&Path> =
+            [Some(&*self.file), self.predictions.as_deref(), self.read.label_file()].into_iter().flatten().collect();
         refuse_inputs_as_reports(&inputs, &[Some(self.output.path())])?;
         self.per_puzzle.iter().try_for_each(|path| refuse_to_replace(&inputs, path))?;
         let (mut output, [mut rows]) = Output::open_together(self.output.path(), [self.per_puzzle.as_deref()])?;
         let format = self.per_puzzle.as_deref().map(format_of);
         let encoder = rows.as_mut().map(|rows| rows.begin::<Marked>(format, None)).transpose()?;
-        let mut options = self.read.with_labels();
-        options.columns = self.by.is_some();
-        let puzzles = input::open(&self.file, &options, console)?;
+        let (puzzles, predictions) = self.open(console)?;
         let field = self.by.as_ref().map(|column| puzzles.field(column, "--by")).transpose()?;
-        let predictions = self.open_predictions(console)?;
 
         console.track(None, false);
         let mut groups = GroupScores::default();
@@ -76,11 +83,31 @@ impl Score {
         Ok(Finish::with_findings(score.unreadable + score.left_out))
     }
 
-    fn open_predictions(&self, console: &mut Console) -> Result<Reader> {
+    /// The readers of the puzzles and of the predictions.
+    fn open(&self, console: &mut Console) -> Result<(Reader, Reader)> {
         let mut options = ReadOptions::default();
         options.label_column.clone_from(&self.predictions_column);
+        options.answer_tag = self.answer_tag.as_deref().map(|tag| tag.trim_matches(['<', '>']).to_owned());
+        options.offset = self.predictions_offset.unwrap_or(self.read.offset);
         (options.labels, options.predictions) = (true, true);
-        input::open(&self.predictions, &options, console)
+        let mut puzzle_options = self.read.with_labels();
+        puzzle_options.columns = self.by.is_some();
+
+        let is_alone = self.predictions.is_none();
+        let copies = if is_alone { input::twice_if_piped(&self.file)? } else { None };
+        let (puzzle_copy, prediction_copy) = copies.unzip();
+        let mut open = |path: &Path, copy: Option<File>, options: &ReadOptions| match copy {
+            Some(copy) => input::open_copy(path, copy, options, console),
+            None => input::open(path, options, console),
+        };
+        let path = self.predictions.as_ref().unwrap_or(&self.file);
+        let predictions = open(path, prediction_copy, &options)?;
+        if is_alone && self.predictions_column.is_none() {
+            predictions.require_both()?;
+        }
+        let is_same_input = path == &self.file || input::includes(&self.file, path);
+        let puzzles = open(&self.file, puzzle_copy, &predictions.options_for_puzzles(&puzzle_options, is_same_input))?;
+        Ok((puzzles, predictions))
     }
 }
 
@@ -110,16 +137,18 @@ impl Row for Marked {
         Column::integer("blank_cells"),
         Column::integer("violations"),
         Column::integer("changed_clues"),
+        Column::text("answer"),
     ];
     const FILLER: Option<u8> = None;
 
     fn value(&self, column: usize) -> Value<'_> {
-        match (column, self.mark) {
+        match (column, &self.mark) {
             (0, _) => Value::Integer(self.line),
             (1, mark) => Value::Boolean(mark.is_some()),
             (_, None) => Value::Null,
             (2, Some(mark)) => Value::Boolean(mark.solved),
             (3, Some(mark)) => Value::Boolean(mark.found),
+            (9, Some(mark)) => mark.answer.as_ref().into(),
             (_, Some(mark)) => {
                 let counts =
                     [mark.right_cells, mark.right_blank_cells, mark.blank_cells, mark.violations, mark.changed_clues];

@@ -85,7 +85,10 @@ impl Show {
                     console.note(format_args!("{name}: showing the first puzzle; --line picks another"));
                 }
                 console.summarise_inputs();
-                return Ok((format!("{name}:{}", record.line), record.puzzle.copied().map_err(ToString::to_string)));
+                return Ok((
+                    format!("{}:{}", batch.name(), record.line),
+                    record.puzzle.copied().map_err(ToString::to_string),
+                ));
             }
         }
         bail!("{name}: no puzzle at or after line {}", self.line.unwrap_or(1))

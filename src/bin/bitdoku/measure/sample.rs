@@ -24,7 +24,9 @@ pub struct Place {
 }
 
 pub struct Sample {
+    /// The inputs as they were named, and the files that they came to.
     pub files: Vec<String>,
+    pub shards: Vec<String>,
     /// In a fixed random order, so that any prefix is a fair sample too.
     pub puzzles: Vec<Grid>,
     pub places: Vec<Place>,
@@ -39,11 +41,16 @@ impl Sample {
         let files: Vec<String> = readers.iter().map(|reader| reader.name().to_owned()).collect();
         let (mut total, mut invalid) = (0, 0);
         let mut kept: Vec<(u64, Place, Grid)> = Vec::new();
-        for (file, reader) in readers.into_iter().enumerate() {
+        let mut shards: Vec<String> = Vec::new();
+        for reader in readers {
             for batch in reader {
-                for record in batch?.records() {
+                let batch = batch?;
+                shards
+                    .extend((shards.last().map(String::as_str) != Some(batch.name())).then(|| batch.name().to_owned()));
+                let file = shards.len() - 1;
+                for record in batch.records() {
                     if let Some(cause) = cause(&record) {
-                        console.complain(&files[file], record.line, cause);
+                        console.complain(batch.name(), record.line, cause);
                         invalid += 1;
                     } else if let Ok(puzzle) = record.puzzle {
                         let lot = BuildHasherDefault::<DefaultHasher>::new().hash_one(total as u64);
@@ -61,7 +68,7 @@ impl Sample {
         ensure!(total > 0, "{}: no valid puzzle to measure", files.join(", "));
         kept.sort_unstable();
         let (places, puzzles) = kept.into_iter().take(most).map(|(_, place, puzzle)| (place, puzzle)).unzip();
-        Ok(Sample { files, puzzles, places, total, invalid })
+        Ok(Sample { files, shards, puzzles, places, total, invalid })
     }
 
     pub fn name(&self) -> String {
@@ -70,7 +77,7 @@ impl Sample {
 
     /// `12`, or `FILE:12` among several files.
     pub fn spell(&self, Place { file, line }: Place) -> String {
-        if self.files.len() == 1 { line.to_string() } else { format!("{}:{line}", self.files[file]) }
+        if self.shards.len() == 1 { line.to_string() } else { format!("{}:{line}", self.shards[file]) }
     }
 
     /// What was drawn from what.

@@ -96,7 +96,7 @@ struct JsonCost<'a> {
 pub fn json(profile: &Profile) -> serde_json::Result<String> {
     let sample = &profile.sample;
     let cost = |cost: &Cost| JsonCost {
-        file: &sample.files[cost.place.file],
+        file: &sample.shards[cost.place.file],
         line: cost.place.line,
         ns: cost.nanoseconds,
         guesses: cost.work.guesses,
@@ -128,7 +128,7 @@ pub fn json(profile: &Profile) -> serde_json::Result<String> {
 }
 
 pub fn csv(profile: &Profile) -> String {
-    let files = &profile.sample.files;
+    let files = &profile.sample.shards;
     let last = |field: &str| if files.len() > 1 { format!(",{}", csv_field(field)) } else { String::new() };
     let mut text =
         format!("line,engine,status,ns,naked_singles,hidden_singles,guesses,backtracks,depth,puzzle{}\n", last("file"));
@@ -251,7 +251,10 @@ mod tests {
     #[test]
     fn the_tables_match_their_snapshot() {
         let (files, puzzles) = (vec!["in.txt".to_owned()], vec![Grid::EMPTY; 3]);
-        let mut profile = Profile::new(Sample { files, puzzles, places: Vec::new(), total: 40, invalid: 2 }, false);
+        let mut profile = Profile::new(
+            Sample { shards: vec!["in.txt".to_owned()], files, puzzles, places: Vec::new(), total: 40, invalid: 2 },
+            false,
+        );
         profile.series = vec![
             series("slow", [(4e4, 80, Status::Unique), (9e5, 900, Status::GaveUp), (2e5, 300, Status::Unique)]),
             series("fast", [(2e3, 1, Status::Unique), (9e3, 12, Status::Unique), (4e3, 5, Status::Unique)]),

@@ -1,4 +1,4 @@
-//! What the name of a column says about it.
+//! What the name of a column, a key or a tag says about what it holds.
 
 /// The kinds of name, in the order in which they prevail: `predicted_solution` is a prediction, `solved_grid` a label.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,10 +43,14 @@ const WORDS: [(Named, [&str; 3]); 4] = [
 
 /// What a name such as `data.Puzzles`, `goldSolution` or `model_output` says.
 pub fn meaning(name: &str) -> Option<(Named, Sureness)> {
-    let last = words(name.rsplit('.').next().unwrap_or(name));
+    let last = words(last_part(name));
     let all = words(name);
     if last.len() > 1 && last[0] == "model" && ["output", "answer", "solution"].contains(&last[1].as_str()) {
         return Some((Named::Prediction, Sureness::Usual));
+    }
+    // Whatever leads to it, a key that is just `puzzle` is one.
+    if name.contains('.') && meaning(last_part(name)) == Some((Named::Puzzle, Sureness::Exact)) {
+        return Some((Named::Puzzle, Sureness::Exact));
     }
     for (named, lists) in WORDS {
         for (list, sureness) in lists.into_iter().zip([Sureness::Exact, Sureness::Usual, Sureness::Hint]) {
@@ -62,6 +66,17 @@ pub fn meaning(name: &str) -> Option<(Named, Sureness)> {
         }
     }
     None
+}
+
+/// `puzzle`, of `data.puzzle`.
+pub fn last_part(name: &str) -> &str {
+    name.rsplit('.').next().unwrap_or(name)
+}
+
+/// Whether a tag, a key or a column is named as a model's working, in which no grid counts.
+pub fn is_reasoning(name: &[u8]) -> bool {
+    let names = ["think", "thinking", "reasoning", "reasoning_content"];
+    names.iter().any(|known| name.eq_ignore_ascii_case(known.as_bytes()))
 }
 
 /// The words of a name, in lower case.

@@ -1,4 +1,4 @@
-//! The kernels alone, for this crate's benchmarks. This is not part of the API, and may change in any release.
+//! The kernels alone, for this crate's benchmarks.
 
 #![allow(missing_docs)]
 

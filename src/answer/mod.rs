@@ -1,0 +1,88 @@
+//! Finding the answer in what a model wrote.
+//!
+//! A prediction may be a training reward, so a false reward is worse than a miss. The answer is found first, and only
+//! then read. If it is wrong or unreadable, no earlier grid takes its place.
+//!
+//! ```text
+//! 1  marks   drop the reasoning
+//! 2  marks   narrow to a marked answer, if there is one
+//! 3  block   take the last block of lines that looks like a grid
+//! 4  row     read that block as a stream of cells
+//! ```
+
+mod block;
+mod marks;
+mod row;
+
+pub(crate) use marks::{has_marks, has_open_reasoning};
+
+use crate::fault::{Damage, Reading, excerpt};
+use crate::grid::Grid;
+
+/// The last grid of a text, and the one to take in its place should it be only a copy of the puzzle.
+#[derive(Clone, Debug)]
+pub(crate) struct Answer {
+    pub last: Reading,
+    pub before_copies: Option<Reading>,
+}
+
+impl From<Reading> for Answer {
+    fn from(last: Reading) -> Answer {
+        Answer { last, before_copies: None }
+    }
+}
+
+impl Answer {
+    /// With a `tag`, only what lies inside `<tag>` counts.
+    pub fn find(text: &[u8], tag: Option<&str>) -> Answer {
+        if let Some(grid) = text.try_into().ok().and_then(Grid::from_plain).filter(|_| tag.is_none()) {
+            return Ok(grid).into();
+        }
+        let marked = match marks::narrow(text, tag) {
+            Ok(marked) => marked,
+            Err(damage) => return Err(damage.into()).into(),
+        };
+        let mut blocks = block::from_the_end(marked);
+        let last = blocks.next().unwrap_or_else(|| match marked.trim_ascii() {
+            [] => Err(Damage::Missing.into()),
+            words => Err(Damage::Text(excerpt(words)).into()),
+        });
+        let may_be_a_copy = last.as_ref().is_ok_and(|grid| grid.clue_count() < 81);
+        let before_copies = if may_be_a_copy { blocks.find(|block| *block != last) } else { None };
+        Answer { last, before_copies }
+    }
+
+    /// What it answers to `puzzle`. A bad cell costs only itself, so it becomes a blank.
+    pub fn to(self, puzzle: Option<&Grid>) -> Reading {
+        let is_copy = self.last.as_ref().is_ok_and(|last| Some(last) == puzzle);
+        let reading = self.before_copies.filter(|_| is_copy).unwrap_or(self.last);
+        reading.or_else(|fault| fault.salvage().copied().ok_or(fault))
+    }
+}
+
+/// The grid that a model's text gives as its answer to `puzzle`, as `score` reads it. A bad cell becomes a blank.
+///
+/// Reasoning never counts. With a `tag`, such as `"answer"`, a text that lacks `<answer>` has no answer.
+///
+/// ```
+/// use bitdoku::dataset::answer_in;
+///
+/// let digits = "123456789".repeat(9);
+/// assert!(answer_in(&format!("So: \\boxed{{{digits}}}"), None, None).is_some());
+/// assert_eq!(answer_in(&format!("<think>{digits}</think> I give up."), None, None), None);
+/// assert_eq!(answer_in(&digits, None, Some("answer")), None);
+/// ```
+pub fn answer_in(text: &str, puzzle: Option<&Grid>, tag: Option<&str>) -> Option<Grid> {
+    Answer::find(text.as_bytes(), tag).to(puzzle).ok()
+}
+
+/// [`answer_in`], where the puzzle is not known and no tag is required.
+///
+/// ```
+/// let answer = format!("I think it is {}.", "123456789".repeat(9));
+/// assert_eq!(bitdoku::dataset::prediction_in(&answer).map(|grid| grid.clue_count()), Some(81));
+/// assert_eq!(bitdoku::dataset::prediction_in("I give up."), None);
+/// ```
+pub fn prediction_in(text: &str) -> Option<Grid> {
+    answer_in(text, None, None)
+}

@@ -1,0 +1,129 @@
+//! Rows as Parquet's leaf columns: the results, and the input's own with any grids replaced.
+
+use std::io;
+use std::sync::Arc;
+
+use bytes::Bytes;
+use parquet::basic::{ConvertedType, Type};
+use parquet::data_type::ByteArray;
+use parquet::schema::types::{ColumnDescPtr, ColumnDescriptor, SchemaDescriptor};
+
+use super::kept::{added, respell};
+use super::row::{Kind, Row, Value};
+use super::text::push_bare;
+use crate::dataset::parquet::{Decoded, Values, Whole};
+use crate::grid::Grid;
+
+/// Every leaf column of some rows.
+pub(super) type Leaves = Vec<Arc<Decoded>>;
+
+/// The columns of `rows`, each after the row of `source` that its index names, if rows are kept.
+pub(super) fn of_rows<R: Row>(
+    schema: &SchemaDescriptor,
+    rows: &[(usize, R)],
+    source: Option<(&Whole, &[Arc<Decoded>])>,
+) -> io::Result<Leaves> {
+    let Some((whole, source)) = source else {
+        return Ok((0..R::COLUMNS.len()).map(|column| of_results(rows, column, schema.column(column))).collect());
+    };
+    let indexes: Vec<usize> = rows.iter().map(|&(index, _)| index).collect();
+    let is_every_row = |leaf: &Decoded| indexes.iter().copied().eq(0..leaf.rows);
+    let take = |leaf: &Arc<Decoded>| if is_every_row(leaf) { Arc::clone(leaf) } else { Arc::new(leaf.take(&indexes)) };
+    let mut leaves: Leaves = source.iter().map(take).collect();
+    for (column, leaf) in whole.grid_leaves.into_iter().enumerate().filter(|_| R::REPLACES_GRIDS) {
+        let grids =
+            rows.iter().map(|(_, row)| if let Value::Grid(grid) = row.value(column) { Some(*grid) } else { None });
+        if let Some(leaf) = leaf {
+            replace_grids(Arc::make_mut(&mut leaves[leaf]), grids)?;
+        }
+    }
+    for (column, _) in added::<R>() {
+        leaves.push(of_results(rows, column, schema.column(leaves.len())));
+    }
+    Ok(leaves)
+}
+
+fn of_results<R: Row>(rows: &[(usize, R)], index: usize, column: ColumnDescPtr) -> Arc<Decoded> {
+    let mut values = match R::COLUMNS[index].kind {
+        Kind::Text => Values::Bytes(Vec::new()),
+        Kind::Integer => Values::Int64(Vec::new()),
+        Kind::Real => Values::Double(Vec::new()),
+        Kind::Boolean => Values::Boolean(Vec::new()),
+    };
+    let mut definitions = Vec::with_capacity(rows.len());
+    // All strings share one buffer.
+    let mut text = Vec::new();
+    let mut spans = Vec::new();
+    for (_, row) in rows {
+        let mut is_present = true;
+        match (&mut values, row.value(index)) {
+            (_, Value::Null) => is_present = false,
+            (Values::Int64(all), Value::Integer(number)) if number.cast_signed() >= 0 => all.push(number.cast_signed()),
+            (Values::Double(all), Value::Real(number)) => all.push(number),
+            (Values::Boolean(all), Value::Boolean(truth)) => all.push(truth),
+            (Values::Bytes(_), value) => {
+                let start = text.len();
+                push_bare(&mut text, &value);
+                spans.push(start..text.len());
+            }
+            _ => is_present = false,
+        }
+        definitions.push(is_present.into());
+    }
+    if let Values::Bytes(strings) = &mut values {
+        let text = Bytes::from(text);
+        strings.extend(spans.into_iter().map(|span| ByteArray::from(text.slice(span))));
+    }
+    Arc::new(Decoded {
+        column,
+        rows: rows.len(),
+        definitions,
+        repetitions: Vec::new(),
+        values,
+        categories: Arc::default(),
+    })
+}
+
+/// Whether [`replace_grids`] can rewrite a column: one of strings, or of lists of numbers.
+pub(super) fn can_take_grids(column: &ColumnDescriptor) -> bool {
+    match column.physical_type() {
+        Type::BYTE_ARRAY => column.max_rep_level() == 0,
+        Type::INT32 | Type::INT64 => column.max_rep_level() > 0 && column.converted_type() != ConvertedType::DECIMAL,
+        _ => false,
+    }
+}
+
+/// Writes a grid over each row's own. What is null or empty stays so.
+fn replace_grids(leaf: &mut Decoded, grids: impl Iterator<Item = Option<Grid>>) -> io::Result<()> {
+    let starts = leaf.row_starts();
+    let full_level = leaf.column.max_def_level();
+    let is_list = leaf.column.max_rep_level() > 0;
+    let mut cells: Vec<u8> = Vec::new();
+    for (row, grid) in starts.windows(2).zip(grids) {
+        let has_values = row[0].value < row[1].value;
+        match (&mut leaf.values, grid) {
+            (_, _) if !has_values => {}
+            (Values::Bytes(strings), grid) => {
+                let mut text = strings[row[0].value].data().to_vec();
+                grid.filter(|_| !text.is_empty()).map(|grid| respell(&mut text, &grid)).transpose()?;
+                strings[row[0].value] = text.into();
+            }
+            (_, Some(grid)) if is_list && row[1].entry - row[0].entry == 81 => {
+                // A blank that was null becomes 0.
+                leaf.definitions[row[0].entry..row[1].entry].fill(full_level);
+                cells.extend(grid.digits());
+            }
+            _ => {
+                return Err(io::Error::other(
+                    "a grid cannot be replaced inside its row, since its list has not 81 cells",
+                ));
+            }
+        }
+    }
+    match &mut leaf.values {
+        Values::Int32(all) => *all = cells.into_iter().map(Into::into).collect(),
+        Values::Int64(all) => *all = cells.into_iter().map(Into::into).collect(),
+        _ => leaf.categories = Arc::default(),
+    }
+    Ok(())
+}

@@ -1,0 +1,12 @@
+//! What this project's own program, bindings and benchmarks share. It is not part of the API, and may change in any
+//! release.
+
+#![allow(missing_docs)]
+
+pub use crate::audit::{check_records, score_records};
+#[cfg(feature = "dataset")]
+pub use crate::dataset::{files_of, holds_only_solutions};
+pub use crate::pool::own_pool;
+pub use crate::record::Records;
+pub use crate::shift::{offset_of, usual_offset};
+pub use crate::solver::kernels::{Kernel, lanes, repeat};
