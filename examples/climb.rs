@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use bitdoku::{Cell, Digit, Generator, Grid, Solver};
 
 /// Steps without a gain, after which a climb starts again elsewhere.
-const PATIENCE: u32 = 1500;
+const STALE_STEPS: u32 = 1500;
 
 fn search(solver: Solver, mode: &str, grid: &Grid) -> Duration {
     let start = Instant::now();
@@ -53,7 +53,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut worst = (Duration::ZERO, Grid::EMPTY);
     while Instant::now() < end && !starts.is_empty() {
         let (mut here, mut idle) = ((Duration::ZERO, starts[below(starts.len())]), 0);
-        while idle < PATIENCE && Instant::now() < end {
+        while idle < STALE_STEPS && Instant::now() < end {
             let next = neighbour(here.1, &mut below);
             // A gain is timed again, so that a pause of the machine is not taken for one.
             let time =

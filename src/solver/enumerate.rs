@@ -5,10 +5,11 @@
 
 use std::collections::VecDeque;
 
-use fearless_simd::Level;
 use rayon::prelude::*;
 
+use super::handover::Setup;
 use super::outcome::Count;
+use super::report::Goal;
 use super::solo::Walk;
 use crate::grid::Grid;
 
@@ -40,8 +41,16 @@ pub struct Listing {
 /// assert_eq!((listings[0].solutions.len(), listings[0].total), (5, Some(Count::AtLeast(5))));
 /// ```
 pub fn enumerate(puzzles: &[Grid], limit: u64) -> impl Iterator<Item = Vec<Listing>> {
-    let mut enumeration =
-        Enumeration { puzzles, limit, level: Level::new(), parts: VecDeque::new(), begun: 0, listed: 0 };
+    let solver = crate::Solver::new();
+    let mut enumeration = Enumeration {
+        puzzles,
+        limit,
+        setup: solver.setup,
+        goal: solver.solving(),
+        parts: VecDeque::new(),
+        begun: 0,
+        listed: 0,
+    };
     std::iter::from_fn(move || enumeration.wave())
 }
 
@@ -54,7 +63,8 @@ struct Part {
 struct Enumeration<'a> {
     puzzles: &'a [Grid],
     limit: u64,
-    level: Level,
+    setup: Setup,
+    goal: Goal,
     parts: VecDeque<Part>,
     /// How many puzzles have entered the queue.
     begun: usize,
@@ -71,7 +81,10 @@ impl Enumeration<'_> {
             None => self.begin_puzzles(),
         };
         let quota = wanted.min(QUOTA) as usize;
-        parts.par_iter_mut().with_max_len(1).for_each(|part| part.found = part.walk.advance(self.level, quota));
+        parts
+            .par_iter_mut()
+            .with_max_len(1)
+            .for_each(|part| part.found = self.setup.list(&mut part.walk, quota, self.goal));
         parts.into_iter().rev().for_each(|part| self.parts.push_front(part));
         Some(self.give_out()).filter(|listings| !listings.is_empty())
     }
@@ -80,13 +93,13 @@ impl Enumeration<'_> {
         let indexes = self.begun..self.puzzles.len().min(self.begun + PUZZLES_PER_WAVE);
         self.begun = indexes.end;
         indexes
-            .map(|index| Part { index, walk: Walk::new(self.level, &self.puzzles[index]), found: Vec::new() })
+            .map(|index| Part { index, walk: Walk::new(self.setup.level, &self.puzzles[index]), found: Vec::new() })
             .collect()
     }
 
     /// Few parts when few solutions are `wanted`, since what lies past the limit is wasted.
     fn cut(&self, mut part: Part, wanted: u64) -> Vec<Part> {
-        let walks = part.walk.carve(self.level, PARTS_PER_WAVE.min(2 * (wanted / QUOTA)) as usize);
+        let walks = part.walk.carve(self.setup.level, PARTS_PER_WAVE.min(2 * (wanted / QUOTA)) as usize);
         let index = part.index;
         walks.into_iter().map(|walk| Part { index, walk, found: Vec::new() }).chain([part]).collect()
     }

@@ -3,17 +3,17 @@
 mod engine;
 mod enumerate;
 mod fast;
-mod one;
+mod handover;
 mod outcome;
-mod patience;
 mod queue;
 mod report;
-mod schedule;
 mod simd;
 mod slow;
 mod solo;
 mod split;
 mod step;
+#[cfg(test)]
+mod tests;
 
 use std::sync::atomic::AtomicBool;
 
@@ -21,7 +21,7 @@ pub use engine::{Effort, Engine, Ideas};
 pub use enumerate::{Listing, enumerate};
 pub(crate) use fast::Board;
 use fearless_simd::Level;
-use one::Setup;
+use handover::{BUDGETS, Setup};
 pub use outcome::{Count, Outcome, Search, Status};
 use report::{Goal, NO_GUESS_LIMIT, Progress};
 pub use simd::{Isa, UnsupportedIsa, kernels};
@@ -128,14 +128,7 @@ impl Solver {
 
     /// Counts one puzzle's solutions, up to `limit`. A limit of 0 is taken as 1.
     pub fn count(&self, puzzle: &Grid, limit: u64) -> Count {
-        let goal = self.counting(limit);
-        let count = self.setup.answer_one(puzzle, self.setup.first_stage(goal), &mut Progress::default());
-        match count {
-            Count::AtLeast(reached) if reached < goal.limit => {
-                self.setup.count_all(std::slice::from_ref(puzzle), goal)[0]
-            }
-            count => count,
-        }
+        self.setup.count_one(puzzle, self.counting(limit))
     }
 
     /// Counts the solutions of each puzzle, up to `limit`, on the current rayon pool.
@@ -186,6 +179,7 @@ impl Solver {
             max_guesses: self.max_guesses,
             stop: self.stop,
             wants_solution: true,
+            budgets: &BUDGETS,
         }
     }
 }

@@ -3,8 +3,7 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::Effort;
-use super::one::Setup;
+use super::engine::Effort;
 use super::report::{Answer, Goal, Progress, Report};
 use crate::bulk::lock;
 use crate::grid::Grid;
@@ -14,8 +13,8 @@ pub(crate) trait Queue {
     /// Up to `most` more puzzles, and the ticket of the first. None are left when the slice is empty.
     fn take(&mut self, most: usize) -> (usize, &[Grid]);
     fn deliver(&mut self, ticket: usize, report: Report, solution: Option<&Grid>);
-    /// Has a puzzle answered on its own, as one whose clues clash or that is taking too long must be.
-    fn hand_back(&mut self, ticket: usize);
+    /// Returns a puzzle that the engine cannot answer: its clues clash, or it has used up its budget.
+    fn leave_unfinished(&mut self, ticket: usize);
     /// Notes solutions as they are found, and says whether all the puzzles together have enough.
     fn has_enough(&mut self, more_solutions: usize) -> bool;
     /// How many puzzles to work on at once, so that a short slice leaves some for the other threads.
@@ -27,12 +26,21 @@ pub(super) struct SharedSlice<'a, T> {
     rest: Mutex<(&'a [Grid], &'a mut [T])>,
     fair_share: usize,
     /// If the puzzles are the parts of one count, the solutions that all threads have found so far.
-    pub total: Option<AtomicU64>,
+    total: Option<AtomicU64>,
 }
 
 impl<'a, T> SharedSlice<'a, T> {
     pub fn new(puzzles: &'a [Grid], answers: &'a mut [T], fair_share: usize) -> SharedSlice<'a, T> {
         SharedSlice { rest: Mutex::new((puzzles, answers)), fair_share, total: None }
+    }
+
+    /// For the parts of one count.
+    pub fn with_running_total(self) -> SharedSlice<'a, T> {
+        SharedSlice { total: Some(AtomicU64::new(0)), ..self }
+    }
+
+    pub fn running_total(self) -> u64 {
+        self.total.map_or(0, AtomicU64::into_inner)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -57,14 +65,36 @@ pub(super) const GROUP: usize = 512;
 pub(super) struct Worker<'a, 'p, T> {
     shared: &'p SharedSlice<'a, T>,
     goal: Goal,
-    setup: Setup,
+    /// The tickets of the puzzles that the engine has returned.
+    unfinished: Vec<usize>,
     groups: Vec<(&'a [Grid], &'a mut [T])>,
     pub effort: Effort,
 }
 
-impl<'a, 'p, T> Worker<'a, 'p, T> {
-    pub fn new(shared: &'p SharedSlice<'a, T>, goal: Goal, setup: Setup) -> Self {
-        Worker { shared, goal, setup, groups: Vec::new(), effort: Effort::default() }
+impl<'a, 'p, T: Answer> Worker<'a, 'p, T> {
+    pub fn new(shared: &'p SharedSlice<'a, T>, goal: Goal) -> Self {
+        Worker { shared, goal, unfinished: Vec::new(), groups: Vec::new(), effort: Effort::default() }
+    }
+
+    /// Answers puzzles one at a time, until none is left.
+    pub fn answer_each(&mut self, answer: impl Fn(&Grid, &mut Progress) -> T) {
+        while let (first_ticket, puzzles @ [_, ..]) = self.take(usize::MAX) {
+            (first_ticket..first_ticket + puzzles.len()).for_each(|ticket| self.answer(ticket, &answer));
+        }
+    }
+
+    /// The same for the puzzles that the engine has returned.
+    pub fn answer_unfinished(&mut self, answer: impl Fn(&Grid, &mut Progress) -> T) {
+        while let Some(ticket) = self.unfinished.pop().filter(|_| !self.has_enough(0)) {
+            self.answer(ticket, &answer);
+        }
+    }
+
+    fn answer(&mut self, ticket: usize, answer: &impl Fn(&Grid, &mut Progress) -> T) {
+        let (puzzles, answers) = &mut self.groups[ticket / GROUP];
+        let mut progress = Progress::default();
+        answers[ticket % GROUP] = answer(&puzzles[ticket % GROUP], &mut progress);
+        self.count(progress.report);
     }
 
     fn count(&mut self, report: Report) {
@@ -90,10 +120,8 @@ impl<T: Answer> Queue for Worker<'_, '_, T> {
         }
     }
 
-    fn hand_back(&mut self, ticket: usize) {
-        let ((puzzles, answers), mut progress) = (&mut self.groups[ticket / GROUP], Progress::default());
-        answers[ticket % GROUP] = self.setup.answer_one(&puzzles[ticket % GROUP], self.goal, &mut progress);
-        self.count(progress.report);
+    fn leave_unfinished(&mut self, ticket: usize) {
+        self.unfinished.push(ticket);
     }
 
     fn has_enough(&mut self, more_solutions: usize) -> bool {

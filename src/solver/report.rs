@@ -18,6 +18,32 @@ pub(crate) struct Goal {
     pub stop: &'static AtomicBool,
     /// Counting needs no grid, which also frees the order of the search.
     pub wants_solution: bool,
+    pub budgets: &'static Budgets,
+}
+
+/// How many guesses an engine makes without a solution before it changes its ways. `handover.rs` has the values.
+#[derive(Debug)]
+pub(crate) struct Budgets {
+    /// A lane leaves its puzzle unfinished.
+    pub lane: u64,
+    /// The same, for all the lanes that share a count.
+    pub shared_count: u64,
+    /// `solo` leaves a part of its tree unfinished.
+    pub solo: u64,
+    /// `fast` starts to branch where branches have died most.
+    pub before_steering: u64,
+    /// After as many steered guesses, it restarts.
+    pub first_try: u64,
+}
+
+/// How the search below a node ended.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Flow {
+    Exhausted,
+    /// The goal is met, or given up.
+    Stop,
+    /// The budget has run out.
+    Restart,
 }
 
 /// What every engine says about a puzzle whose clues do not clash, apart from its first solution.

@@ -3,15 +3,9 @@
 use std::collections::VecDeque;
 
 use super::fast::Board;
+use super::outcome::Count;
 use super::step::Reason;
 use crate::grid::{Digit, Grid};
-
-/// A count beyond this is quicker in the lanes than on `solo`.
-pub(super) const SMALL_COUNT: u64 = 1000;
-/// A count beyond this takes long enough to be worth splitting.
-pub(super) const LARGE_COUNT: u64 = 50_000;
-/// Enough that uneven parts even out.
-pub(super) const PARTS_PER_THREAD: usize = 64;
 
 /// About `wanted` puzzles whose solutions together are those of `puzzle`, each once.
 pub(super) fn parts(puzzle: &Grid, wanted: usize) -> Vec<Grid> {
@@ -31,4 +25,15 @@ pub(super) fn parts(puzzle: &Grid, wanted: usize) -> Vec<Grid> {
     }
     parts.extend(pending.iter().map(|board| board.grid));
     parts
+}
+
+/// The count of a puzzle, from those of its parts. Once the `running_total` reaches the limit, parts are given up.
+pub(super) fn sum(counts: &[Count], running_total: u64, limit: u64) -> Count {
+    let found =
+        |count: &Count| if let Count::Exactly(found) | Count::AtLeast(found) = count { Some(*found) } else { None };
+    match counts.iter().map(found).sum::<Option<u64>>() {
+        Some(total) if total < limit => Count::Exactly(total),
+        None if running_total < limit => Count::GaveUp,
+        _ => Count::AtLeast(limit),
+    }
 }

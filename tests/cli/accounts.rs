@@ -38,7 +38,9 @@ proptest! {
 
     #[test]
     fn every_output_reads_back_as_so_many_records(kinds in prop::collection::vec(0..7_usize, 1..6), layout in select(&[0, 1, 2, 3][..])) {
-        let grids = [A, A2, M, SA, &unsolvable(), &padded("11"), &A[1..]].map(str::to_owned);
+        // A puzzle's own solution on the next line would be read as its label.
+        let complete: String = SA.chars().rev().collect();
+        let grids = [A, A2, M, &complete, &unsolvable(), &padded("11"), &A[1..]].map(str::to_owned);
         let row = |&kind: &usize| match (layout, &grids[kind]) {
             (0, grid) => format!("{grid}\n"),
             (1, grid) => format!("7,{grid},\"two\nlines\"\n"),

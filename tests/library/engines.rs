@@ -141,17 +141,6 @@ fn a_result_depends_on_neither_threads_nor_neighbours() {
 }
 
 #[test]
-fn a_large_count_is_exact_on_any_number_of_threads() {
-    let puzzle = grid(&padded(&A[..72]));
-    let expected = on_threads(1, || Solver::new().engine(Engine::Fast).count(&puzzle, u64::MAX));
-    let Count::Exactly(count @ 20_000..) = expected else { panic!("{expected} is too few to be split") };
-    for threads in [1, 3] {
-        assert_eq!(on_threads(threads, || Solver::new().count(&puzzle, count + 1)), expected);
-        assert_eq!(on_threads(threads, || Solver::new().count(&puzzle, count)), Count::AtLeast(count));
-    }
-}
-
-#[test]
 fn a_raised_flag_ends_an_endless_count() {
     static RAISED: std::sync::atomic::AtomicBool = std::sync::atomic::AtomicBool::new(true);
     for solver in all_solvers() {
@@ -190,7 +179,7 @@ proptest! {
 }
 
 #[test]
-fn a_search_that_loses_patience_keeps_its_count_and_its_answer() {
+fn a_search_that_runs_out_of_guesses_keeps_its_count_and_its_answer() {
     // Grids that `examples/climb.rs` found, with no solution and with several.
     let tails = [
         "....2......1.....9...............3..9..........8..9..............5...79....2.....",

@@ -1,13 +1,14 @@
 //! One puzzle at a time: `u16` candidate masks, naked and hidden singles, minimum-remaining-values backtracking.
 
 mod board;
+mod restarts;
 
 pub(crate) use board::Board;
 use board::Constraint;
+use restarts::Restarts;
 
 use super::engine::Ideas;
-use super::patience::{Flow, Patience};
-use super::report::{Goal, Progress};
+use super::report::{Flow, Goal, Progress};
 use super::step::{Reason, Step};
 use crate::grid::{Cell, Digit, Grid, Mask, Unit};
 
@@ -32,8 +33,8 @@ pub(super) fn search_with(ideas: Ideas, puzzle: &Grid, goal: Goal, observe: impl
 }
 
 fn search_at<const IDEAS: u8>(puzzle: &Grid, goal: Goal, observe: impl FnMut(Step)) -> Progress {
-    let (progress, patience) = (Progress::default(), Patience::new(0));
-    let mut search = Search::<_, IDEAS> { goal, progress, observe, conflicts: [0; 324], patience };
+    let (progress, restarts) = (Progress::default(), Restarts::new(0, goal.budgets));
+    let mut search = Search::<_, IDEAS> { goal, progress, observe, conflicts: [0; 324], restarts };
     while search.explore(&mut Board::new(puzzle)) == Flow::Restart {}
     search.progress
 }
@@ -42,13 +43,13 @@ fn search_at<const IDEAS: u8>(puzzle: &Grid, goal: Goal, observe: impl FnMut(Ste
 pub(super) fn search_among(candidates: &[Mask; 81], goal: Goal, progress: &mut Progress) -> Flow {
     let mut board = Board::new(&Grid::EMPTY);
     board.candidates[..81].copy_from_slice(candidates);
-    let patience = Patience::lost(progress.report.guesses);
+    let restarts = Restarts::steering_from(progress.report.guesses, goal.budgets);
     let mut search = Search::<_, ALL_IDEAS> {
         goal,
         progress: std::mem::take(progress),
         observe: |_| {},
         conflicts: [0; 324],
-        patience,
+        restarts,
     };
     let mut flow = Flow::Restart;
     while flow == Flow::Restart {
@@ -64,7 +65,7 @@ struct Search<O, const IDEAS: u8> {
     observe: O,
     /// How often each constraint has ended a branch.
     conflicts: [u32; 324],
-    patience: Patience,
+    restarts: Restarts,
 }
 
 impl<O: FnMut(Step), const IDEAS: u8> Search<O, IDEAS> {
@@ -76,7 +77,7 @@ impl<O: FnMut(Step), const IDEAS: u8> Search<O, IDEAS> {
         }
         let guesses = self.progress.report.guesses;
         match self.choose(board) {
-            Some(_) if IDEAS == ALL_IDEAS && self.patience.restarts(guesses) => Flow::Restart,
+            Some(_) if IDEAS == ALL_IDEAS && self.restarts.is_due(guesses) => Flow::Restart,
             Some(Constraint::Cell(cell)) => {
                 self.try_each(board, Digit::each(board.candidates[cell.index()]).map(|digit| (cell, digit)))
             }
@@ -85,7 +86,7 @@ impl<O: FnMut(Step), const IDEAS: u8> Search<O, IDEAS> {
             }
             None => {
                 (self.observe)(Step::Solution);
-                self.patience = Patience::new(guesses);
+                self.restarts = Restarts::new(guesses, self.goal.budgets);
                 if self.progress.found(board.grid, self.goal) { Flow::Stop } else { Flow::Exhausted }
             }
         }
@@ -103,7 +104,7 @@ impl<O: FnMut(Step), const IDEAS: u8> Search<O, IDEAS> {
         match IDEAS {
             BITMASKS => { board.blank }.next().map(Constraint::Cell),
             FEWEST_CANDIDATES => board.forced_cells().next().map(Constraint::Cell).or_else(|| fewest_candidates(board)),
-            ALL_IDEAS if self.patience.steers(self.progress.report.guesses) => self.most_troubled(board),
+            ALL_IDEAS if self.restarts.steers(self.progress.report.guesses) => self.most_troubled(board),
             _ => fewest_candidates(board),
         }
     }

@@ -3,12 +3,40 @@
 use std::hint::select_unpredictable;
 
 use super::node::Node;
+use super::score::BEST_DIGITS;
 
 /// The lowest bit of each digit's six routes.
 const LOWEST: u64 = 0o01_01_01_01_01_01_01_01_01;
 /// The highest bit of each digit's six routes.
 const HIGHEST: u64 = LOWEST << 5;
 const ROUTES: u64 = (1 << 54) - 1;
+
+/// A puzzle with this many routes at its first stall has a tree that repays scoring. A solved one has 54.
+const OPEN_ROUTES: u32 = 120;
+
+/// Whether a puzzle's guesses are scored. It depends on the puzzle alone, and so does its tree.
+#[inline(always)]
+pub(super) fn is_open(root: &Node) -> bool {
+    root.iter().map(|word| (word & ROUTES).count_ones()).sum::<u32>() >= OPEN_ROUTES
+}
+
+/// The first band and digit that `score.rs` has marked.
+#[inline(always)]
+pub(super) fn marked(node: &Node) -> Option<(usize, Choice)> {
+    let mut marks = 0;
+    for word in node.iter().rev() {
+        marks = marks << 10 | word >> BEST_DIGITS;
+    }
+    let first = marks.trailing_zeros();
+    (marks != 0).then_some((first as usize / 10, Choice::of_digit(first % 10)))
+}
+
+/// The cheap rule: the digit with the fewest routes, in the band with the fewest.
+#[inline(always)]
+pub(super) fn tightest(node: &Node) -> Option<(usize, Choice)> {
+    let band = tightest_band(node);
+    Some((band, tightest_digit(node[band])?))
+}
 
 /// A digit in a band.
 #[derive(Clone, Copy)]
@@ -18,6 +46,12 @@ pub(super) struct Choice {
 }
 
 impl Choice {
+    /// `digit` counts from 0.
+    #[inline(always)]
+    pub fn of_digit(digit: u32) -> Choice {
+        Choice { shift: 6 * digit }
+    }
+
     /// The band's word with the digit on its first route, and the word without that route.
     #[inline(always)]
     pub fn split(self, word: u64) -> [u64; 2] {
@@ -35,11 +69,11 @@ impl Choice {
 
 /// The unsettled band with the fewest routes: guesses that stay in one tight band help each other.
 #[inline(always)]
-pub(super) fn tightest_band(node: &Node) -> usize {
+fn tightest_band(node: &Node) -> usize {
     let mut best = u32::MAX;
     for (band, word) in node.iter().enumerate() {
         // | size: 29 bits | band: 3 bits |   A settled band has nine routes, and wraps round to the largest size.
-        let rank = word.count_ones().wrapping_sub(10) << 3 | band as u32;
+        let rank = (word & ROUTES).count_ones().wrapping_sub(10) << 3 | band as u32;
         // A plain `min` is compiled to a slow gather under AVX-512.
         best = select_unpredictable(rank < best, rank, best);
     }
@@ -48,7 +82,7 @@ pub(super) fn tightest_band(node: &Node) -> usize {
 
 /// The unsettled digit with the fewest routes in a band, if there is one. Every digit must have a route.
 #[inline(always)]
-pub(super) fn tightest_digit(word: u64) -> Option<Choice> {
+fn tightest_digit(word: u64) -> Option<Choice> {
     // Strip a route from every digit at a time, until some digit that had a choice runs out.
     let mut spare = word & word.wrapping_sub(LOWEST) & ROUTES;
     while spare != 0 {

@@ -6,11 +6,6 @@
 use super::node::Node;
 use crate::solver::report::{Goal, NO_GUESS_LIMIT, Report};
 
-/// Guesses without a solution, after which a puzzle is handed back for `solo`. The hardest known take a few hundred.
-pub(super) const PATIENCE: u64 = 1000;
-/// The same for a count with helpers, each of which descends on its own before any meets a solution.
-const SHARED_COUNT_PATIENCE: u64 = 64 * PATIENCE;
-
 /// A stretch of a puzzle's depth-first order: the positions `start .. start + 2^level`.
 #[derive(Clone, Copy)]
 pub(super) struct Span {
@@ -32,14 +27,18 @@ pub(super) struct Job {
     pub first: Node,
     first_at: u64,
     /// The guesses at which the lanes give the puzzle up, and whether they have.
-    patient_until: u64,
+    gives_up_at: u64,
     pub is_abandoned: bool,
 }
 
 /// How many guesses a job may make without a solution.
 #[inline(always)]
-fn patience(goal: Goal) -> u64 {
-    if goal.wants_solution || goal.max_guesses != NO_GUESS_LIMIT { PATIENCE } else { SHARED_COUNT_PATIENCE }
+fn budget(goal: Goal) -> u64 {
+    if goal.wants_solution || goal.max_guesses != NO_GUESS_LIMIT {
+        goal.budgets.lane
+    } else {
+        goal.budgets.shared_count
+    }
 }
 
 impl Job {
@@ -51,7 +50,7 @@ impl Job {
             report: Report::default(),
             first: [0; 6],
             first_at: 0,
-            patient_until: patience(goal),
+            gives_up_at: budget(goal),
             is_abandoned: false,
         }
     }
@@ -61,10 +60,10 @@ impl Job {
         *self = Job { ticket, lanes: 1, first: self.first, first_at: u64::MAX, ..Job::new(goal) };
     }
 
-    /// Counts a guess, and says whether patience and the limit allow it.
+    /// Counts a guess, and says whether the budget and the limit allow it.
     #[inline(always)]
     pub fn may_guess(&mut self, goal: Goal) -> bool {
-        if self.report.guesses >= self.patient_until {
+        if self.report.guesses >= self.gives_up_at {
             self.is_abandoned = true;
             return false;
         }
@@ -74,9 +73,9 @@ impl Job {
     #[inline(always)]
     pub fn found(&mut self, solution: Node, span: Span, goal: Goal) {
         self.report.solutions += 1;
-        // A lane with an earlier span may still be barren, and must lose patience when a lone one would.
+        // A lane with an earlier span may still be barren, and must run out of guesses when a lone one would.
         if !self.is_abandoned && (!goal.wants_solution || goal.max_guesses != NO_GUESS_LIMIT) {
-            self.patient_until = self.report.guesses + patience(goal);
+            self.gives_up_at = self.report.guesses + budget(goal);
         }
         if goal.wants_solution && span.start < self.first_at {
             (self.first, self.first_at) = (solution, span.start);

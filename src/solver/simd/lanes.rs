@@ -1,10 +1,11 @@
 //! The search: each lane walks a tree depth first, and all lanes propagate together.
 
-use super::branch::{tightest_band, tightest_digit};
+use super::branch::{is_open, marked, tightest};
 use super::job::{Job, Span};
 use super::node::Node;
 use super::plane::{Plane, each_lane, members};
-use super::staging::Staging;
+use super::score::Scorer;
+use super::staging::{Arrival, Stage, Staging};
 use super::sweep::{Round, Verdict};
 use super::transpose::BitMatrix;
 use crate::solver::Effort;
@@ -27,11 +28,16 @@ pub(super) fn search<V: Plane>(simd: V::Simd, goal: Goal, queue: &mut dyn Queue)
         lanes.staging.count_round(lanes.busy.count());
         lanes.nodes.transpose();
         let verdict = lanes.staging.sweeper.propagate(&mut lanes.nodes, lanes.round);
+        let stalled = lanes.busy & !verdict.dead & verdict.has_blanks & !verdict.moving;
+        let scored = if lanes.round == Round::Short { stalled.cleared() } else { stalled & lanes.open };
+        if scored.count() > 0 {
+            lanes.scorer.mark_best(&mut lanes.nodes);
+        }
         lanes.nodes.transpose();
         if lanes.staging.queue.has_enough((lanes.busy & !verdict.dead & !verdict.has_blanks).count()) {
             return lanes.staging.effort;
         }
-        lanes.serve(&verdict);
+        lanes.serve(&verdict, stalled, scored);
     }
 }
 
@@ -53,6 +59,11 @@ struct Lanes<'a, V> {
     busy: V,
     /// The lanes that have an untried branch.
     branched: V,
+    /// The lanes whose guesses are scored.
+    open: V,
+    scorer: Scorer<V>,
+    /// The lanes whose puzzle has not stalled yet, and may still prove open.
+    unguessed: V,
     lanes: Vec<Lane>,
     /// Untried branches, at `depth * LANES + lane`, so that memory grows only with the deepest stack.
     branches: Vec<Node>,
@@ -66,14 +77,18 @@ struct Lanes<'a, V> {
 impl<'a, V: Plane> Lanes<'a, V> {
     #[inline(always)]
     fn new(simd: V::Simd, goal: Goal, queue: &'a mut dyn Queue) -> Lanes<'a, V> {
-        let capacity = queue.fair_share().min(V::LANES);
+        let staging = Staging::new(simd, goal, queue);
+        let capacity = staging.capacity;
         Lanes {
             goal,
             round: Round::Usual,
-            staging: Staging::new(simd, goal, queue),
+            staging,
             nodes: BitMatrix::new(simd),
             busy: V::repeat(simd, 0),
             branched: V::repeat(simd, 0),
+            open: V::repeat(simd, 0),
+            unguessed: V::repeat(simd, 0),
+            scorer: Scorer::new(simd),
             lanes: vec![Lane { job: 0, oldest: 0, depth: 0, span: Span::WHOLE }; V::LANES],
             branches: Vec::new(),
             jobs: (0..capacity).map(|_| Job::new(goal)).collect(),
@@ -84,10 +99,9 @@ impl<'a, V: Plane> Lanes<'a, V> {
 
     /// Acts on each busy lane's verdict. One loop for each kind of verdict keeps the branches predictable.
     #[inline(always)]
-    fn serve(&mut self, verdict: &Verdict<V>) {
+    fn serve(&mut self, verdict: &Verdict<V>, stalled: V, scored: V) {
         let dead = self.busy & verdict.dead;
         let solved = self.busy & !verdict.dead & !verdict.has_blanks;
-        let stalled = self.busy & !verdict.dead & verdict.has_blanks & !verdict.moving;
         // The length of a round shapes the trees, so it may follow most lanes only where no answer depends on them.
         let is_free = !self.goal.wants_solution && self.goal.max_guesses == NO_GUESS_LIMIT;
         self.round = if is_free && solved.count() > 2 * dead.count() && solved.count() > V::LANES / 8 {
@@ -96,7 +110,10 @@ impl<'a, V: Plane> Lanes<'a, V> {
             Round::Usual
         };
         let branched = self.branched;
-        each_lane!(lane in stalled => self.guess(lane));
+        each_lane!(lane in scored => self.guess::<true>(lane));
+        let unguessed = self.unguessed;
+        each_lane!(lane in stalled & !scored & !unguessed => self.guess::<false>(lane));
+        each_lane!(lane in stalled & unguessed => self.guess_or_hold(lane));
         each_lane!(lane in dead & branched => self.backtrack(lane));
         each_lane!(lane in solved => self.record_solution(lane));
         each_lane!(lane in solved & branched => if self.is_needed(lane) { self.backtrack(lane) } else { self.release(lane) });
@@ -106,9 +123,23 @@ impl<'a, V: Plane> Lanes<'a, V> {
         }
     }
 
+    /// At a puzzle's first stall: an open one leaves its lane to be held back, and any other guesses by the cheap rule.
+    #[inline(always)]
+    fn guess_or_hold(&mut self, lane: usize) {
+        let root = self.nodes.lane(lane);
+        self.unguessed.set(lane, false);
+        if !is_open(&root) {
+            return self.guess::<false>(lane);
+        }
+        let job = self.lanes[lane].job;
+        self.staging.hold(self.jobs[job].ticket, root);
+        self.vacant_jobs.push(job);
+        self.busy.set(lane, false);
+    }
+
     /// Splits a lane's node: one half stays, and the other goes on the lane's stack.
     #[inline(always)]
-    fn guess(&mut self, lane: usize) {
+    fn guess<const IS_SCORED: bool>(&mut self, lane: usize) {
         let Lane { job, depth, .. } = &mut self.lanes[lane];
         let job = &mut self.jobs[*job];
         if !job.may_guess(self.goal) {
@@ -120,9 +151,9 @@ impl<'a, V: Plane> Lanes<'a, V> {
         }
         let branch = &mut self.branches[slot];
         *branch = self.nodes.lane(lane);
-        let band = tightest_band(branch);
+        let best = if IS_SCORED { marked(branch) } else { None };
+        let Some((band, choice)) = (if best.is_some() { best } else { tightest(branch) }) else { return };
         let word = self.nodes.word_mut(lane, band);
-        let Some(choice) = tightest_digit(*word) else { return };
         [*word, branch[band]] = choice.split(*word);
         *depth += 1;
         self.branched.set(lane, true);
@@ -151,7 +182,9 @@ impl<'a, V: Plane> Lanes<'a, V> {
     }
 
     #[inline(always)]
-    fn occupy(&mut self, lane: usize, job: usize, span: Span, node: &Node) {
+    fn occupy(&mut self, lane: usize, job: usize, span: Span, node: &Node, is_open: bool) {
+        self.open.set(lane, is_open);
+        self.unguessed.set(lane, false);
         self.lanes[lane] = Lane { job, oldest: 0, depth: 0, span };
         self.nodes.set_lane(lane, node);
         self.busy.set(lane, true);
@@ -169,7 +202,7 @@ impl<'a, V: Plane> Lanes<'a, V> {
             return;
         }
         if job.is_abandoned {
-            self.staging.queue.hand_back(job.ticket);
+            self.staging.queue.leave_unfinished(job.ticket);
         } else {
             self.staging.deliver(job.ticket, job.report, &job.first);
         }
@@ -179,12 +212,17 @@ impl<'a, V: Plane> Lanes<'a, V> {
     /// Gives each idle lane a new puzzle, while there are any.
     #[inline(always)]
     fn start_puzzles(&mut self) {
-        each_lane!(lane in !self.busy => {
+        each_lane!(lane in !self.busy => while !self.busy.has(lane) {
             let Some(&index) = self.vacant_jobs.last() else { return };
-            let Some((ticket, root)) = self.staging.next_puzzle() else { return };
+            let Some(Arrival { ticket, root, stage }) = self.staging.next_puzzle() else { return };
             self.vacant_jobs.pop();
             self.jobs[index].start(ticket, self.goal);
-            self.occupy(lane, index, Span::WHOLE, &root);
+            self.occupy(lane, index, Span::WHOLE, &root, stage == Stage::Open);
+            match stage {
+                Stage::Moving => self.unguessed.set(lane, true),
+                Stage::Stalled => self.guess_or_hold(lane),
+                Stage::Open => {}
+            }
         });
     }
 
@@ -200,7 +238,7 @@ impl<'a, V: Plane> Lanes<'a, V> {
                 let (job, node) = (donor.job, self.branches[donor.oldest * V::LANES + lane]);
                 donor.oldest += 1;
                 self.branched.set(lane, donor.depth > donor.oldest);
-                self.occupy(helper, job, span, &node);
+                self.occupy(helper, job, span, &node, self.open.has(lane));
                 helpers.next();
             }
         });

@@ -7,12 +7,12 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u16x8};
 
-use super::branch::{tightest_band, tightest_digit};
-use super::job::PATIENCE;
+use super::branch::{Choice, is_open, tightest};
 use super::node::Node;
 use crate::grid::{ALL_DIGITS, Cell, Grid, Mask};
 use crate::solver::report::{Goal, Progress};
-use crate::vector::{both, three};
+use crate::solver::solo;
+use crate::vector::{BOX_OF_LANE, Boxes, both, three};
 
 /// For each band and route, the digits that may take it.
 type Routes = [[Mask; 6]; 6];
@@ -26,13 +26,12 @@ struct Verdict {
     moving: bool,
 }
 
-/// Searches a puzzle whose clues do not clash. Returns whether the lane would have finished, rather than lost patience.
+/// Searches a puzzle whose clues do not clash. Returns whether the lane would have finished, within its budget.
 #[inline(always)]
 pub(super) fn search<S: Simd>(simd: S, puzzle: &Grid, goal: Goal, progress: &mut Progress) -> bool {
     let (mut routes, mut branches, mut barren_since) = (root(puzzle), Vec::new(), 0);
     let mut verdict = round(simd, &mut routes, true);
-    // A new puzzle gets a round in its lane before any guess.
-    verdict.moving = true;
+    let mut is_scored = None;
     loop {
         if !verdict.dead && !verdict.has_blanks {
             barren_since = progress.report.guesses;
@@ -43,14 +42,16 @@ pub(super) fn search<S: Simd>(simd: S, puzzle: &Grid, goal: Goal, progress: &mut
         if verdict.dead || !verdict.has_blanks {
             let Some(branch) = branches.pop() else { return true };
             routes = branch;
+        } else if !verdict.moving && is_scored.is_none() && *is_scored.insert(is_open(&node(&routes))) {
+            // An open puzzle is held back, and gets another round when it returns to a lane.
         } else if !verdict.moving {
-            if progress.report.guesses - barren_since >= PATIENCE {
+            if progress.report.guesses - barren_since >= goal.budgets.lane {
                 return false;
             }
             if !progress.report.may_guess(goal) {
                 return true;
             }
-            branches.extend(split(&mut routes));
+            branches.extend(split(simd, &mut routes, is_scored == Some(true)));
         }
         verdict = round(simd, &mut routes, false);
     }
@@ -71,22 +72,28 @@ fn root(puzzle: &Grid) -> Routes {
     })
 }
 
+/// For each band, box and line, the digits that may sit there.
 #[inline(always)]
-fn solution(routes: &Routes) -> Grid {
+fn triads(routes: &Routes) -> [[[Mask; 3]; 3]; 6] {
     let mut triads = [[[0; 3]; 3]; 6];
     for (band, routes) in triads.iter_mut().zip(routes) {
         for (lines, digits) in LINES.iter().zip(routes) {
             (0..3).for_each(|index| band[index][lines[index]] |= digits);
         }
     }
+    triads
+}
+
+#[inline(always)]
+fn solution(routes: &Routes) -> Grid {
+    let triads = triads(routes);
     let digit =
         |row: usize, column: usize| triads[row / 3][column / 3][row % 3] & triads[3 + column / 3][row / 3][column % 3];
     Grid(std::array::from_fn(|cell| digit(cell / 9, cell % 9).trailing_zeros() as u8 + 1))
 }
 
-/// Leaves one half of a guess in `routes`, and returns the other.
 #[inline(always)]
-fn split(routes: &mut Routes) -> Option<Routes> {
+fn node(routes: &Routes) -> Node {
     /// Each set of digits, with its bits six apart.
     const SPREAD: [u64; 512] = {
         let (mut table, mut digits) = ([0; 512], 1);
@@ -98,9 +105,27 @@ fn split(routes: &mut Routes) -> Option<Routes> {
     };
     let word =
         |band: &[Mask; 6]| (0..6).fold(0, |word, route| word | SPREAD[usize::from(band[route] & ALL_DIGITS)] << route);
-    let node: Node = [0, 1, 2, 3, 4, 5].map(|band| word(&routes[band]));
-    let band = tightest_band(&node);
-    let digit = 1 << tightest_digit(node[band])?.digit();
+    [0, 1, 2, 3, 4, 5].map(|band| word(&routes[band]))
+}
+
+/// What `score.rs` would mark first, by the same rule in `solo`'s layout.
+#[inline(always)]
+fn best<S: Simd>(simd: S, routes: &Routes) -> Option<(usize, Choice)> {
+    let triads = triads(routes);
+    let node = both!(|axis| three!(|line| {
+        let of_box =
+            |index: usize| if axis == 0 { triads[index / 3][index % 3] } else { triads[3 + index % 3][index / 3] };
+        Boxes::simd_from(simd, BOX_OF_LANE.map(|index| of_box(index.into())[line]))
+    }));
+    solo::best_band_and_digit(&node).map(|(band, digit)| (band, Choice::of_digit(digit)))
+}
+
+/// Leaves one half of a guess in `routes`, and returns the other.
+#[inline(always)]
+fn split<S: Simd>(simd: S, routes: &mut Routes, is_scored: bool) -> Option<Routes> {
+    let best = if is_scored { best(simd, routes) } else { None };
+    let (band, choice) = best.or_else(|| tightest(&node(routes)))?;
+    let digit = 1 << choice.digit();
     let first = routes[band].iter().position(|digits| digits & digit != 0)?;
     let mut other = *routes;
     other[band][first] ^= digit;

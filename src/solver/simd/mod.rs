@@ -5,6 +5,7 @@
 //!     idle lanes take new puzzles, or else branches of busy lanes      lanes, staging, convert
 //!     turn the nodes into planes                                       transpose
 //!     narrow all of them with three sweeps of AND and OR               sweep
+//!     mark the best guess of each stalled lane                         score
 //!     turn the planes into nodes                                       transpose
 //!     stalled lanes guess; dead and solved lanes backtrack             lanes, branch, job
 //! ```
@@ -21,6 +22,7 @@ mod lanes;
 mod lone;
 mod node;
 mod plane;
+mod score;
 mod staging;
 mod sweep;
 #[cfg(all(test, any(target_arch = "x86_64", target_arch = "aarch64")))]
@@ -45,7 +47,7 @@ pub(super) fn search(level: Level, goal: Goal, queue: &mut dyn Queue) -> Effort 
     dispatch!(level, simd => native(simd, goal, queue))
 }
 
-/// Searches a puzzle whose clues do not clash as one lane would. Returns whether it finished, or else lost patience.
+/// Searches a puzzle whose clues do not clash as one lane would. Returns whether it finished, or else ran out of guesses.
 #[inline(never)]
 pub(super) fn search_lone(level: Level, puzzle: &Grid, goal: Goal, progress: &mut Progress) -> bool {
     dispatch!(level, simd => lone::search(simd, puzzle, goal, progress))

@@ -19,8 +19,10 @@ use super::transpose::BitMatrix;
 ///
 /// ```text
 /// bit  63 .. 54 | 53 .. 48 | .. | 11 .. 6 | 5 4 3 2 1 0
-///      spare    | digit 9  | .. | digit 2 | routes of digit 1
+///      marks    | digit 9  | .. | digit 2 | routes of digit 1
 /// ```
+///
+/// The marks are those of `score.rs`, and mean nothing after the guess that they were made for.
 pub(super) type Node = [u64; 6];
 
 /// The planes of one band, as the box that is being visited sees them.
@@ -51,6 +53,13 @@ impl<'a, V: Plane> Band<'a, V> {
         let [d, e, f] = three!(|line| self.0[digit][3 + line] & !lost[line]);
         self.0[digit] = [c, a, b, e, f, d];
     }
+}
+
+/// The triads in which `digit` may still sit in the box at `place` of a band, whose routes are not turned.
+#[inline(always)]
+pub(super) fn triads_at<V: Plane>(matrix: &BitMatrix<V>, band: usize, place: usize, digit: usize) -> [V; 3] {
+    let routes = &matrix.0[band].as_chunks::<6>().0[digit];
+    three!(|line| routes[(line + 2 * place) % 3] | routes[3 + (line + place) % 3])
 }
 
 /// The lanes in which some digit has no route through some band.

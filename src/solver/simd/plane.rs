@@ -35,6 +35,11 @@ pub(super) trait Plane:
         *part = *part & !(1 << (lane % 64)) | u64::from(value) << (lane % 64);
     }
 
+    #[inline(always)]
+    fn has(&self, lane: usize) -> bool {
+        self.parts()[lane / 64 % Self::PARTS] >> (lane % 64) & 1 == 1
+    }
+
     /// How many lanes are set.
     #[inline(always)]
     fn count(&self) -> usize {
@@ -117,6 +122,18 @@ pub(super) fn others<V: Plane>([a, b, c]: [V; 3]) -> [V; 3] {
     [b | c, a | c, a | b]
 }
 
+/// Counts the digits for which `$body` is set.
+macro_rules! tally {
+    (|$digit:ident| $body:expr) => {
+        Tally::of(three!(|group| three!(|member| {
+            let $digit = group * 3 + member;
+            $body
+        })))
+    };
+}
+
+pub(super) use tally;
+
 /// How many of nine planes are set in each lane.
 pub(super) struct Tally<V> {
     sums: [V; 3],
@@ -132,6 +149,11 @@ impl<V: Plane> Tally<V> {
             sums: three!(|i| halves[i] ^ planes[i][2]),
             carries: three!(|i| (planes[i][0] & planes[i][1]) | (halves[i] & planes[i][2])),
         }
+    }
+
+    #[inline(always)]
+    pub fn at_least_eight(&self) -> V {
+        all(self.carries) & several(self.sums)
     }
 
     #[inline(always)]

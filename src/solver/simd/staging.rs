@@ -2,6 +2,9 @@
 //!
 //! Puzzles arrive a whole vector of lanes at a time, and get their first round right there. An easy one leaves again without ever
 //! having a lane; the rest wait as nodes. Solutions from the lanes gather until they fill a vector too.
+//!
+//! Scoring guesses costs the same for one lane as for all. So the puzzles that are scored are held back until they can
+//! fill the lanes, and a batch of easy puzzles does not pay for a few hard ones.
 
 use super::convert::{clues_to_nodes, nodes_to_solutions, pack, unpack};
 use super::node::Node;
@@ -23,13 +26,37 @@ pub(super) struct Staging<'a, V> {
     /// Nodes by lane, of which the `waiting` lanes have not started. Lane 0 has the ticket `first_ticket`.
     arrivals: BitMatrix<V>,
     waiting: Vec<usize>,
+    moving: V,
     first_ticket: usize,
+    /// Open puzzles that are held back, and whether they are now being let through.
+    held: Vec<Arrival>,
+    is_releasing: bool,
+    /// How many puzzles can be under way at once.
+    pub capacity: usize,
     /// Solved nodes by lane, and the lane, ticket and report of each.
     departures: BitMatrix<V>,
     departing: Vec<Departure>,
     /// Grids on their way in or out: packed, and unpacked.
     grids: BitMatrix<V>,
     solutions: Vec<Grid>,
+}
+
+/// A puzzle that needs a lane.
+pub(super) struct Arrival {
+    pub ticket: usize,
+    pub root: Node,
+    pub stage: Stage,
+}
+
+/// How far a puzzle has come when it gets a lane.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Stage {
+    /// It is still placing digits.
+    Moving,
+    /// It needs its first guess.
+    Stalled,
+    /// It has been held back, since its guesses are scored.
+    Open,
 }
 
 struct Departure {
@@ -42,12 +69,16 @@ impl<'a, V: Plane> Staging<'a, V> {
     #[inline(always)]
     pub fn new(simd: V::Simd, goal: Goal, queue: &'a mut dyn Queue) -> Staging<'a, V> {
         Staging {
+            capacity: queue.fair_share().min(V::LANES),
+            held: Vec::new(),
+            is_releasing: false,
             queue,
             goal,
             sweeper: Sweeper::new(simd),
             effort: Effort::default(),
             arrivals: BitMatrix::new(simd),
             waiting: Vec::with_capacity(V::LANES),
+            moving: V::repeat(simd, 0),
             first_ticket: 0,
             departures: BitMatrix::new(simd),
             departing: Vec::with_capacity(2 * V::LANES),
@@ -63,12 +94,23 @@ impl<'a, V: Plane> Staging<'a, V> {
         self.effort.busy_lane_rounds += busy_lanes as u64;
     }
 
-    /// The ticket and root node of the next puzzle that needs a lane.
+    /// The next puzzle that needs a lane.
     #[inline(always)]
-    pub fn next_puzzle(&mut self) -> Option<(usize, Node)> {
-        while self.waiting.is_empty() && self.load() {}
-        let lane = self.waiting.pop()?;
-        Some((self.first_ticket + lane, self.arrivals.lane(lane)))
+    pub fn next_puzzle(&mut self) -> Option<Arrival> {
+        while !self.is_releasing && self.held.len() < self.capacity && (!self.waiting.is_empty() || self.load()) {
+            if let Some(lane) = self.waiting.pop() {
+                let stage = if self.moving.has(lane) { Stage::Moving } else { Stage::Stalled };
+                return Some(Arrival { ticket: self.first_ticket + lane, root: self.arrivals.lane(lane), stage });
+            }
+        }
+        self.is_releasing = self.held.len() > 1;
+        self.held.pop()
+    }
+
+    /// Keeps an open puzzle until there are enough of them, or no others are left.
+    #[inline(always)]
+    pub fn hold(&mut self, ticket: usize, root: Node) {
+        self.held.push(Arrival { ticket, root, stage: Stage::Open });
     }
 
     /// Takes a matrix of puzzles from the queue, and settles those that one round can. Returns whether any came.
@@ -91,8 +133,9 @@ impl<'a, V: Plane> Staging<'a, V> {
             let clashing = present & clues_to_nodes(&mut self.grids, &mut self.arrivals);
             let verdict = self.sweeper.propagate(&mut self.arrivals, Round::Long);
             self.count_round(present.count());
+            self.moving = verdict.moving;
             let alive = present & !verdict.dead;
-            each_lane!(lane in clashing => self.queue.hand_back(first_ticket + lane));
+            each_lane!(lane in clashing => self.queue.leave_unfinished(first_ticket + lane));
             each_lane!(lane in present & !(alive | clashing) => self.queue.deliver(first_ticket + lane, Report::default(), None));
             each_lane!(lane in alive & verdict.has_blanks => self.waiting.push(lane));
             self.dispatch_arrivals(alive & !verdict.has_blanks);

@@ -15,7 +15,7 @@
 use std::hint::black_box;
 
 use super::node::{Band, routeless};
-use super::plane::{Plane, Tally, all, any, both, kernel, others, several, three};
+use super::plane::{Plane, Tally, all, any, both, kernel, others, several, tally, three};
 use super::transpose::BitMatrix;
 
 /// How many sweeps a round has.
@@ -57,18 +57,8 @@ pub(super) struct Sweeper<V> {
 
 /// The digits, counted in a way that the compiler cannot unroll. Unrolled, the loops spill most of their registers.
 #[inline(always)]
-fn digits() -> std::ops::Range<usize> {
+pub(super) fn digits() -> std::ops::Range<usize> {
     0..black_box(9).min(9)
-}
-
-/// Counts the digits for which `$body` is set.
-macro_rules! tally {
-    (|$digit:ident| $body:expr) => {
-        Tally::of(three!(|group| three!(|member| {
-            let $digit = group * 3 + member;
-            $body
-        })))
-    };
 }
 
 impl<V: Plane> Sweeper<V> {

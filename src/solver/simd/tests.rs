@@ -49,7 +49,9 @@ fn five_hundred_and_twelve_lanes_give_the_same_outcomes() {
     for size in [1, 511, 512, 513, 1100] {
         let mut outcomes = vec![Outcome::GaveUp; size];
         let shared = SharedSlice::new(&puzzles[..size], &mut outcomes, usize::MAX);
-        let effort = lanes::search::<u64x8<_>>(simd, goal, &mut Worker::new(&shared, goal, Solver::new().setup));
+        let mut worker = Worker::new(&shared, goal);
+        let effort = lanes::search::<u64x8<_>>(simd, goal, &mut worker);
+        worker.answer_unfinished(|puzzle, progress| Solver::new().setup.answer_one(puzzle, goal, progress));
         assert_eq!(effort.lane_rounds, 512 * effort.rounds);
         assert_eq!(outcomes, expected[..size]);
     }

@@ -1,4 +1,4 @@
-//! Where to guess. A guess splits a node in two: a digit takes its first triad in a box, or it does not.
+//! Guessing. A guess splits a node in two: a digit takes its first triad in a box, or it does not.
 
 use fearless_simd::prelude::*;
 
@@ -8,7 +8,7 @@ use crate::vector::{BOX_OF_LANE, Boxes, along, both, repeated, unless};
 /// For each axis, one digit in one box, or nothing.
 pub(super) type Choice<S> = [Boxes<S>; 2];
 
-/// A digit with two routes, if there is one, in the band with the fewest possible triads.
+/// The cheap rule: a digit with two routes, if there is one, in the band with the fewest possible triads.
 #[inline(always)]
 pub(super) fn tightest<S: Simd>(simd: S, node: &Node<S>) -> Choice<S> {
     let options = both!(|axis| {

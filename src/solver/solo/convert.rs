@@ -4,10 +4,10 @@ use fearless_simd::prelude::*;
 use fearless_simd::u64x4;
 
 use super::node::{Node, keep_routes};
-use crate::grid::{ALL_DIGITS, Grid, Mask};
+use crate::grid::{ALL_DIGITS, Grid};
 use crate::vector::{Boxes, COLUMNS, ROWS, clues, look_up, others, shuffle_quarters, three};
 
-/// The root of a puzzle's search. Some digit is homeless in it exactly if the clues clash.
+/// The root of a puzzle's search. Some digit is missing from a box of it exactly if the clues clash.
 #[inline(always)]
 pub(super) fn root<S: Simd>(simd: S, puzzle: &Grid) -> Node<S> {
     let cells = three!(|row| three!(|column| clues(simd, &puzzle.0, row, column)));
@@ -51,13 +51,4 @@ pub(super) fn write_solution<S: Simd>(node: &Node<S>, grid: &mut Grid) {
             cells[8] = c[4 * band + 2] as u8;
         }
     }
-}
-
-/// The digits that each cell may still hold.
-pub(super) fn candidates<S: Simd>(node: &Node<S>) -> [Mask; 81] {
-    std::array::from_fn(|cell| {
-        let (row, column) = (cell / 9, cell % 9);
-        let lane = row / 3 * 4 + column / 3;
-        node[ROWS][row % 3][lane] & node[COLUMNS][column % 3][lane]
-    })
 }

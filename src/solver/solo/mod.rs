@@ -7,47 +7,85 @@ mod branch;
 mod convert;
 mod node;
 mod pass;
+mod score;
 mod walk;
 
-use branch::{split, tightest};
+use branch::{Choice, split, tightest};
 use fearless_simd::{Level, Simd, dispatch};
-use node::{Node, homeless};
+use node::{Node, Part, missing_digits, unsettled_digits};
 use pass::{Verdict, propagate};
+pub(super) use score::best_band_and_digit;
 pub(super) use walk::Walk;
 
-use super::fast;
-use super::patience::{Flow, unless_testing};
-use super::report::{Goal, Progress, Report};
+use super::report::{Flow, Goal, Progress};
 use crate::grid::{Clash, Grid};
 use crate::vector::{is_empty, kernel};
 
-/// Guesses without a solution, after which `fast` takes over: it learns where branches die, as a fixed rule cannot.
-/// The hardest puzzles known take a few hundred.
-const PATIENCE: u64 = unless_testing(4000);
+/// A node with this many digits unsettled in their boxes, on both axes together, has a tree that repays scoring.
+const OPEN_DIGITS: u16 = 66;
+
+/// What is left of a search that has run out of guesses, the next part last. That one is the largest part of the tree
+/// that has given no solution. It is empty if the search is over.
+pub(super) type Unfinished = Vec<Part>;
 
 /// Adds to `progress`, which may have guesses already. Writing in place spares an easy puzzle two copies of its grid.
 #[inline]
-pub(super) fn search(level: Level, puzzle: &Grid, goal: Goal, progress: &mut Progress) -> Result<(), Clash> {
-    let is_valid = dispatch!(level, simd => search_with(simd, puzzle, goal, progress));
-    if is_valid { Ok(()) } else { puzzle.first_clash().map_or(Ok(()), Err) }
+pub(super) fn search(level: Level, puzzle: &Grid, goal: Goal, progress: &mut Progress) -> Result<Unfinished, Clash> {
+    let mut unfinished = Vec::new();
+    let is_valid = dispatch!(level, simd => search_with(simd, puzzle, goal, progress, &mut unfinished));
+    if is_valid { Ok(unfinished) } else { puzzle.first_clash().map_or(Ok(unfinished), Err) }
 }
 
 #[inline(always)]
-fn search_with<S: Simd>(simd: S, puzzle: &Grid, goal: Goal, progress: &mut Progress) -> bool {
+fn search_with<S: Simd>(simd: S, puzzle: &Grid, goal: Goal, progress: &mut Progress, left: &mut Unfinished) -> bool {
     let root = convert::root(simd, puzzle);
-    let is_valid = is_empty(homeless(root));
-    let mut search = Search { simd, goal, patient_until: progress.report.guesses + PATIENCE, progress };
-    if is_valid && search.explore(&root) == Flow::Restart {
-        search.hand_over(&root);
+    let is_valid = is_empty(missing_digits(root));
+    if is_valid {
+        search_part(simd, &root, goal, progress, left);
     }
     is_valid
 }
 
+/// Goes on with the `unfinished` parts, until the search is over or has run out of guesses again.
+pub(super) fn resume(level: Level, unfinished: &mut Unfinished, goal: Goal, progress: &mut Progress) {
+    while let Some(part) = unfinished.pop() {
+        match dispatch!(level, simd => search_part(simd, &part.node(simd), goal, progress, unfinished)) {
+            Flow::Exhausted => {}
+            Flow::Stop => unfinished.clear(),
+            Flow::Restart => return,
+        }
+    }
+}
+
+/// Searches below `start`. If the budget runs out, what is left goes on top of `unfinished`.
+#[inline(always)]
+fn search_part<S: Simd>(
+    simd: S,
+    start: &Node<S>,
+    goal: Goal,
+    progress: &mut Progress,
+    unfinished: &mut Unfinished,
+) -> Flow {
+    let gives_up_at = progress.report.guesses + goal.budgets.solo;
+    let mut search = Search { simd, goal, progress, gives_up_at, is_open: None, left: Vec::new() };
+    let flow = search.explore(start);
+    if flow == Flow::Restart {
+        unfinished.extend(search.left.into_iter().rev());
+    }
+    flow
+}
+
+/// A depth-first search of one part of a tree.
 struct Search<'a, S> {
     simd: S,
     goal: Goal,
     progress: &'a mut Progress,
-    patient_until: u64,
+    /// The number of guesses at which the budget runs out, unless a solution renews it.
+    gives_up_at: u64,
+    /// Whether the tree repays scoring. That is judged at the first guess.
+    is_open: Option<bool>,
+    /// Once the budget has run out: the parts that are not finished, in the order of the search.
+    left: Vec<Part>,
 }
 
 impl<S: Simd> Search<'_, S> {
@@ -64,31 +102,48 @@ impl<S: Simd> Search<'_, S> {
 
     #[inline(always)]
     fn guess(&mut self, node: &Node<S>) -> Flow {
-        let Report { guesses, solutions } = self.progress.report;
-        if guesses >= self.patient_until {
-            return Flow::Restart;
+        let solutions_before = self.progress.report.solutions;
+        if self.progress.report.guesses >= self.gives_up_at {
+            return self.leave(node, None, solutions_before);
         }
         if !self.progress.report.may_guess(self.goal) {
             return Flow::Stop;
         }
-        for half in &split(node, tightest(self.simd, node)) {
-            let flow = match self.explore(half) {
-                // Starting again any higher would find a solution twice.
-                Flow::Restart if self.progress.report.solutions > solutions => self.hand_over(half),
-                flow => flow,
-            };
-            if flow != Flow::Exhausted {
-                return flow;
+        let halves = split(node, self.choose(node));
+        for (index, half) in halves.iter().enumerate() {
+            match self.explore(half) {
+                Flow::Exhausted => {}
+                Flow::Stop => return Flow::Stop,
+                Flow::Restart => return self.leave(node, halves.get(index + 1), solutions_before),
             }
         }
         Flow::Exhausted
     }
 
+    /// In a small tree, or where solutions abound and no guess is refuted, a good guess is not worth its price.
+    #[inline(always)]
+    fn choose(&mut self, node: &Node<S>) -> Choice<S> {
+        if self.is_open.is_none() {
+            self.is_open = Some(unsettled_digits(node) >= OPEN_DIGITS);
+        }
+        if self.is_open == Some(true)
+            && self.progress.report.solutions < 2
+            && let Some(best) = score::best(node)
+        {
+            return best;
+        }
+        tightest(self.simd, node)
+    }
+
+    /// Notes what is left of `node`: all of it if it has given no solution, and otherwise its `untried` half too.
     #[cold]
-    fn hand_over(&mut self, node: &Node<S>) -> Flow {
-        let flow = fast::search_among(&convert::candidates(node), self.goal, self.progress);
-        self.patient_until = self.progress.report.guesses + PATIENCE;
-        flow
+    fn leave(&mut self, node: &Node<S>, untried: Option<&Node<S>>, solutions_before: u64) -> Flow {
+        if self.progress.report.solutions == solutions_before {
+            self.left = vec![Part::of(node)];
+        } else {
+            self.left.extend(untried.map(Part::of));
+        }
+        Flow::Restart
     }
 
     #[inline(always)]
@@ -98,7 +153,7 @@ impl<S: Simd> Search<'_, S> {
             convert::write_solution(node, first.insert(Grid::EMPTY));
         }
         report.solutions += 1;
-        self.patient_until = report.guesses + PATIENCE;
+        self.gives_up_at = report.guesses + self.goal.budgets.solo;
         if report.solutions >= self.goal.limit { Flow::Stop } else { Flow::Exhausted }
     }
 }

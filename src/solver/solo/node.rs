@@ -2,14 +2,14 @@
 
 use fearless_simd::prelude::*;
 
-use crate::grid::ALL_DIGITS;
-use crate::vector::{Boxes, along, three};
+use crate::grid::{ALL_DIGITS, Mask};
+use crate::vector::{Boxes, COLUMNS, ROWS, along, both, repeated, three};
 
 /// The three parallel triads of every box.
-pub(super) type Triads<S> = [Boxes<S>; 3];
+pub(in crate::solver) type Triads<S> = [Boxes<S>; 3];
 
 /// The digits that may sit in each triad: `[ROWS][row]` and `[COLUMNS][column]`.
-pub(super) type Node<S> = [Triads<S>; 2];
+pub(in crate::solver) type Node<S> = [Triads<S>; 2];
 
 /// A digit keeps a triad only if the band's other two boxes can give it the other two lines.
 #[inline(always)]
@@ -23,6 +23,44 @@ pub(super) fn keep_routes<S: Simd>(triads: Triads<S>, axis: usize) -> Triads<S> 
 
 /// The digits that have no place left in their box.
 #[inline(always)]
-pub(super) fn homeless<S: Simd>([[a, b, c], [d, e, f]]: Node<S>) -> Boxes<S> {
+pub(super) fn missing_digits<S: Simd>([[a, b, c], [d, e, f]]: Node<S>) -> Boxes<S> {
     ((a | b | c) & (d | e | f)) ^ ALL_DIGITS
+}
+
+/// How many digits have a choice of triads, summed over the boxes and both axes.
+#[inline(always)]
+pub(super) fn unsettled_digits<S: Simd>(node: &Node<S>) -> u16 {
+    let in_box = repeated(node[ROWS]).count_ones() + repeated(node[COLUMNS]).count_ones();
+    let in_band = in_box + along(in_box, ROWS, 1) + along(in_box, ROWS, 2);
+    in_band[0] + in_band[4] + in_band[8]
+}
+
+/// A [`Node`] out of its registers: a part of a tree that is still to be searched.
+#[repr(align(32))]
+pub(in crate::solver) struct Part([[[Mask; 16]; 3]; 2]);
+
+impl Part {
+    #[inline(always)]
+    pub(super) fn of<S: Simd>(node: &Node<S>) -> Part {
+        Part(both!(|axis| three!(|line| node[axis][line].into())))
+    }
+
+    #[inline(always)]
+    pub(super) fn node<S: Simd>(&self, simd: S) -> Node<S> {
+        both!(|axis| three!(|line| Boxes::simd_from(simd, self.0[axis][line])))
+    }
+
+    /// How many triads the digits may still take.
+    pub(super) fn size(&self) -> u32 {
+        self.0.as_flattened().as_flattened().iter().map(|digits| digits.count_ones()).sum()
+    }
+
+    /// The digits that each cell may still hold.
+    pub fn candidates(&self) -> [Mask; 81] {
+        std::array::from_fn(|cell| {
+            let (row, column) = (cell / 9, cell % 9);
+            let lane = row / 3 * 4 + column / 3;
+            self.0[ROWS][row % 3][lane] & self.0[COLUMNS][column % 3][lane]
+        })
+    }
 }

@@ -9,7 +9,7 @@ use std::hint::black_box;
 
 use fearless_simd::prelude::*;
 
-use super::node::{Node, homeless, keep_routes};
+use super::node::{Node, keep_routes, missing_digits};
 use crate::vector::{Boxes, COLUMNS, ROWS, both, is_empty, others, repeated, three, unless};
 
 pub(super) enum Verdict {
@@ -28,7 +28,7 @@ pub(super) fn propagate<S: Simd>(node: &mut Node<S>) -> Verdict {
         let (before, has_dead_cell);
         (*node, has_dead_cell) = pass(*node, unsettled, ones);
         (before, unsettled) = (unsettled, both!(|axis| repeated(node[axis])));
-        if !is_empty(homeless(*node) | has_dead_cell) {
+        if !is_empty(missing_digits(*node) | has_dead_cell) {
             return Verdict::Dead;
         }
         if is_empty(unsettled[ROWS] | unsettled[COLUMNS]) {

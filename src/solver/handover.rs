@@ -1,0 +1,325 @@
+//! Who gets a puzzle, and who gets it next. Every budget is here, with its reason.
+//!
+//! ```text
+//! a few puzzles ──> solo ──(the rest prove hard; a count passes 1,000)──> lanes ──(a count passes 50,000)──> all threads
+//! many puzzles ───> lanes ──(1,000 guesses without a solution)──> solo ──(4,000 more)──> fast
+//! ```
+//!
+//! An engine never calls another. It returns what it could not finish, and this file passes that on.
+
+use std::sync::Mutex;
+
+use fearless_simd::Level;
+
+use super::queue::{self, SharedSlice, Worker};
+use super::report::{Answer, Budgets, Flow, Goal, NO_GUESS_LIMIT, Progress};
+use super::solo::{self, Unfinished, Walk};
+use super::{Count, Effort, Engine, Step, fast, simd, slow, split};
+use crate::bulk::lock;
+use crate::grid::{Clash, Grid};
+use crate::pool;
+
+/// A sparse grid can hide a small contradiction, which a fixed rule rediscovers under millions of unrelated guesses.
+/// So each engine has a budget of guesses without a solution. The hardest known puzzles take a few hundred.
+pub(super) static BUDGETS: Budgets = Budgets {
+    // A lane takes a whole round for each guess, so it is the first to give up.
+    lane: 1000,
+    // Each helper of a count descends on its own before any meets a solution.
+    shared_count: 64_000,
+    // `fast` is ten times slower for each guess, but learns where branches die.
+    solo: 4000,
+    // Weighing conflicts costs more than it saves before then.
+    before_steering: 1000,
+    // Each later try gets half as many again, so that one of them finishes.
+    first_try: 1000,
+};
+
+/// A count beyond this is quicker in the lanes than on `solo`.
+const SMALL_COUNT: u64 = 1000;
+/// A count beyond this takes long enough to be worth splitting among the threads.
+const LARGE_COUNT: u64 = 50_000;
+/// Enough parts of such a count that uneven ones even out.
+const PARTS_PER_THREAD: usize = 64;
+/// With so many puzzles for each thread, none is left waiting for one large count.
+const COUNTS_PER_THREAD: usize = 16;
+
+// Work is counted in the time that `solo` takes for a guess, which is also about what it takes for an easy puzzle.
+
+/// The lanes take as long for one puzzle as for hundreds. They win from this many puzzles for each lane, however easy.
+const PUZZLES_PER_LANE: f64 = 0.65;
+/// With fewer, they win from this much work for each lane.
+const WORK_PER_LANE: f64 = 1.5;
+/// Enough work that another thread's lanes are full for most of it.
+const WORK_PER_THREAD: f64 = 4000.0;
+/// How much more a guess costs when a lone lane is followed too.
+const LONE_LANE_WORK: u64 = 3;
+/// The work in a slice is judged from so many of its puzzles, each searched for so many guesses.
+const PROBES: usize = 4;
+const PROBE_GUESSES: u64 = 64;
+
+/// Each way in which a search changes hands. A test checks that every one is reached.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum HandOver {
+    FewToLanes,
+    CountToLanes,
+    CountToThreads,
+    SoloToLoneLane,
+    LoneLaneToSolo,
+    LanesToSolo,
+    SoloToFast,
+    WalkToFast,
+}
+
+#[cfg(test)]
+thread_local!(pub(super) static REACHED: std::cell::RefCell<Vec<HandOver>> = Default::default());
+
+#[inline(always)]
+fn note(_hand_over: HandOver) {
+    #[cfg(test)]
+    REACHED.with_borrow_mut(|reached| reached.push(_hand_over));
+}
+
+/// Where a search runs.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Setup {
+    pub engine: Engine,
+    pub level: Level,
+    /// Whether to keep to the calling thread.
+    pub is_confined: bool,
+}
+
+/// One puzzle.
+impl Setup {
+    #[inline]
+    pub fn answer_one<T: Answer>(self, puzzle: &Grid, goal: Goal, progress: &mut Progress) -> T {
+        let searched = match self.engine {
+            Engine::Simd => self.search_like_the_lanes(puzzle, goal, progress),
+            Engine::Solo => self.search_solo(puzzle, goal, progress),
+            Engine::Slow | Engine::Fast => self.trace(puzzle, goal, |_| {}).map(|traced| *progress = traced),
+        };
+        searched.map_or_else(T::invalid, |()| progress.answer(goal))
+    }
+
+    /// Runs an engine that has steps to show. With an observer that does nothing, they compile away.
+    pub fn trace(self, puzzle: &Grid, goal: Goal, observe: impl FnMut(Step)) -> Result<Progress, Clash> {
+        match (puzzle.first_clash(), self.engine) {
+            (Some(clash), _) => Err(clash),
+            (None, Engine::Slow) => Ok(slow::search(puzzle, goal, observe)),
+            (None, _) => Ok(fast::search(puzzle, goal, observe)),
+        }
+    }
+
+    #[inline]
+    fn search_solo(self, puzzle: &Grid, goal: Goal, progress: &mut Progress) -> Result<(), Clash> {
+        let unfinished = solo::search(self.level, puzzle, goal, progress)?;
+        if !unfinished.is_empty() {
+            self.finish_solo(unfinished, goal, progress);
+        }
+        Ok(())
+    }
+
+    /// Gives `fast` each part of the tree on which `solo` ran out of guesses, and `solo` the parts after it.
+    #[cold]
+    fn finish_solo(self, mut unfinished: Unfinished, goal: Goal, progress: &mut Progress) {
+        while let Some(barren) = unfinished.pop() {
+            note(HandOver::SoloToFast);
+            if fast::search_among(&barren.candidates(), goal, progress) == Flow::Stop {
+                return;
+            }
+            solo::resume(self.level, &mut unfinished, goal, progress);
+        }
+    }
+
+    /// The default engine's answer is that of a lone lane, or of `solo` where the lane runs out of guesses.
+    /// `solo` alone gives the same, unless there is a choice of solutions or a guess limit.
+    #[inline]
+    fn search_like_the_lanes(self, puzzle: &Grid, goal: Goal, progress: &mut Progress) -> Result<(), Clash> {
+        if goal.max_guesses != NO_GUESS_LIMIT {
+            puzzle.first_clash().map_or(Ok(()), Err)?;
+            if !simd::search_lone(self.level, puzzle, goal, progress) {
+                note(HandOver::LoneLaneToSolo);
+                progress.report.solutions = 0;
+                self.search_solo(puzzle, goal, progress)?;
+            }
+            return Ok(());
+        }
+        let limit = if goal.wants_solution { 2 } else { goal.limit };
+        self.search_solo(puzzle, Goal { limit, ..goal }, progress)?;
+        if goal.wants_solution && progress.report.solutions > 1 {
+            note(HandOver::SoloToLoneLane);
+            let mut lane = Progress::default();
+            simd::search_lone(self.level, puzzle, Goal { limit: 1, ..goal }, &mut lane);
+            progress.first = lane.first.or(progress.first);
+            // The stop flag may have cut the lane short.
+            progress.report.guesses = progress.report.guesses.max(lane.report.guesses);
+        }
+        Ok(())
+    }
+
+    /// The next solutions of a walk, up to `most`. Whenever it runs out of guesses, `fast` rids it of barren nodes.
+    pub fn list(self, walk: &mut Walk, most: usize, goal: Goal) -> Vec<Grid> {
+        let mut solutions = Vec::new();
+        while walk.advance(self.level, most, goal.budgets.solo, &mut solutions) == Flow::Restart {
+            note(HandOver::WalkToFast);
+            walk.skip_while(|part| {
+                let mut progress = Progress::default();
+                fast::search_among(&part.candidates(), Goal { limit: 1, ..goal }, &mut progress);
+                progress.first.is_none()
+            });
+        }
+        solutions
+    }
+}
+
+/// Counts.
+impl Setup {
+    pub fn count_one(self, puzzle: &Grid, goal: Goal) -> Count {
+        match self.answer_one(puzzle, self.first_stage(goal), &mut Progress::default()) {
+            Count::AtLeast(reached) if reached < goal.limit => self.count_large(std::slice::from_ref(puzzle), goal)[0],
+            count => count,
+        }
+    }
+
+    /// The goal for a count that may be finished without the lanes. Beyond it, one puzzle can fill them.
+    fn first_stage(self, goal: Goal) -> Goal {
+        let may_grow = self.engine == Engine::Simd && goal.max_guesses == NO_GUESS_LIMIT;
+        Goal { limit: if may_grow { goal.limit.min(SMALL_COUNT) } else { goal.limit }, ..goal }
+    }
+
+    pub fn count_all(self, puzzles: &[Grid], goal: Goal) -> Vec<Count> {
+        if self.first_stage(goal).limit == goal.limit {
+            return self.answer_all(puzzles, goal);
+        }
+        if puzzles.len() >= (COUNTS_PER_THREAD * pool::thread_count()).max(simd::lane_count(self.level)) {
+            return self.search_all(puzzles, goal).0;
+        }
+        let mut counts = self.answer_all(puzzles, self.first_stage(goal));
+        let larger: Vec<usize> =
+            (0..counts.len()).filter(|&index| matches!(counts[index], Count::AtLeast(_))).collect();
+        let grids: Vec<Grid> = larger.iter().map(|&index| puzzles[index]).collect();
+        larger.into_iter().zip(self.count_large(&grids, goal)).for_each(|(index, count)| counts[index] = count);
+        counts
+    }
+
+    /// Counts in the lanes, and brings every thread to bear on each count that proves larger still.
+    fn count_large(self, puzzles: &[Grid], goal: Goal) -> Vec<Count> {
+        puzzles.iter().for_each(|_| note(HandOver::CountToLanes));
+        let threads = pool::thread_count();
+        let may_split = threads > 1 && puzzles.len() < COUNTS_PER_THREAD * threads && goal.limit > LARGE_COUNT;
+        let limit = if may_split { LARGE_COUNT } else { goal.limit };
+        let mut counts = self.search_all(puzzles, Goal { limit, ..goal }).0;
+        for (puzzle, count) in puzzles.iter().zip(&mut counts) {
+            if may_split && matches!(count, Count::AtLeast(_)) {
+                *count = self.count_in_parts(puzzle, goal, threads);
+            }
+        }
+        counts
+    }
+
+    fn count_in_parts(self, puzzle: &Grid, goal: Goal, threads: usize) -> Count {
+        note(HandOver::CountToThreads);
+        let threads = threads.min((goal.limit / LARGE_COUNT).try_into().unwrap_or(usize::MAX));
+        let parts = split::parts(puzzle, threads * PARTS_PER_THREAD);
+        let mut counts = vec![Count::GaveUp; parts.len()];
+        let shared = SharedSlice::new(&parts, &mut counts, 2).with_running_total();
+        self.search_shared(&shared, goal, threads);
+        let running_total = shared.running_total();
+        split::sum(&counts, running_total, goal.limit)
+    }
+}
+
+/// Slices of puzzles.
+impl Setup {
+    /// Answers by whichever path is quicker for these puzzles.
+    pub fn answer_all<T: Answer>(self, puzzles: &[Grid], goal: Goal) -> Vec<T> {
+        let lanes = simd::lane_count(self.level) as f64;
+        if self.engine != Engine::Simd || puzzles.len() as f64 >= PUZZLES_PER_LANE * lanes {
+            return self.search_all(puzzles, goal).0;
+        }
+        let mut answers = Vec::with_capacity(puzzles.len());
+        let mut work = 0;
+        for (done, puzzle) in puzzles.iter().enumerate() {
+            let rest = &puzzles[done..];
+            // One more puzzle than has been done keeps an early hard one from misleading.
+            let work_left = work as f64 / (done + 1) as f64 * rest.len() as f64;
+            if rest.len() > 2 && work_left >= WORK_PER_LANE * lanes {
+                note(HandOver::FewToLanes);
+                answers.extend(self.search_all::<T>(rest, goal).0);
+                break;
+            }
+            let mut progress = Progress::default();
+            answers.push(self.answer_one(puzzle, goal, &mut progress));
+            let is_followed =
+                (goal.wants_solution && progress.report.solutions > 1) || goal.max_guesses != NO_GUESS_LIMIT;
+            work += (1 + progress.report.guesses.min(1 << 20)) * if is_followed { LONE_LANE_WORK } else { 1 };
+        }
+        answers
+    }
+
+    /// Answers with the chosen engine, however few the puzzles are.
+    pub fn search_all<T: Answer>(self, puzzles: &[Grid], goal: Goal) -> (Vec<T>, Effort) {
+        let threads = self.useful_threads(puzzles, goal);
+        let fair_share = self.fair_share(puzzles.len(), threads);
+        let mut answers = vec![T::GAVE_UP; puzzles.len()];
+        let shared = SharedSlice::new(puzzles, &mut answers, fair_share);
+        let effort = self.search_shared(&shared, goal, threads.min(puzzles.len().div_ceil(fair_share)));
+        (answers, effort)
+    }
+
+    /// As many threads as can be kept busy, judging by a few of the puzzles. More would only sweep half-empty lanes.
+    fn useful_threads(self, puzzles: &[Grid], goal: Goal) -> usize {
+        let threads = if puzzles.len() > 1 && !self.is_confined { pool::thread_count() } else { 1 };
+        if threads == 1 || matches!(self.engine, Engine::Slow | Engine::Fast) {
+            return threads;
+        }
+        let probe = Setup { engine: Engine::Solo, ..self };
+        let probes = puzzles.iter().step_by(puzzles.len().div_ceil(PROBES));
+        let mut work = 0;
+        for puzzle in probes.clone() {
+            let mut progress = Progress::default();
+            probe.answer_one::<Count>(puzzle, Goal { max_guesses: PROBE_GUESSES, ..goal }, &mut progress);
+            let is_large_count = progress.report.solutions > 2;
+            work += if is_large_count { goal.limit.min(LARGE_COUNT) } else { 1 + progress.report.guesses };
+        }
+        let total = work as f64 / probes.len() as f64 * puzzles.len() as f64;
+        threads.min((total / WORK_PER_THREAD).ceil() as usize)
+    }
+
+    /// How many of `puzzles` one thread should hold at a time.
+    fn fair_share(self, puzzles: usize, threads: usize) -> usize {
+        match self.engine {
+            Engine::Slow => 1,
+            Engine::Fast | Engine::Solo => (puzzles / (threads * 16)).clamp(1, 32),
+            // Half of a short slice waits for the quicker threads.
+            Engine::Simd if threads > 1 => puzzles.div_ceil(2 * threads).clamp(1, queue::GROUP),
+            Engine::Simd => queue::GROUP,
+        }
+    }
+
+    /// Searches on this thread, joined by whichever of the other `threads` are idle before the puzzles run out.
+    fn search_shared<T: Answer>(self, shared: &SharedSlice<T>, goal: Goal, threads: usize) -> Effort {
+        let total = Mutex::new(Effort::default());
+        pool::share(threads, || {
+            if !shared.is_empty() {
+                let mut worker = Worker::new(shared, goal);
+                self.search_queue(&mut worker, goal);
+                *lock(&total) += worker.effort;
+            }
+        });
+        *lock(&total)
+    }
+
+    /// Searches until the queue is empty.
+    fn search_queue<T: Answer>(self, worker: &mut Worker<T>, goal: Goal) {
+        let answer_one = |puzzle: &Grid, progress: &mut Progress| self.answer_one(puzzle, goal, progress);
+        if self.engine != Engine::Simd {
+            return worker.answer_each(answer_one);
+        }
+        let effort = simd::search(self.level, goal, worker);
+        worker.effort += effort;
+        worker.answer_unfinished(|puzzle, progress| {
+            note(HandOver::LanesToSolo);
+            answer_one(puzzle, progress)
+        });
+    }
+}

@@ -1,0 +1,124 @@
+//! The branching rule, for every lane at once. `solo/score.rs` is the same rule for one node; `docs/design.md` explains it.
+//!
+//! ```text
+//! for each box, and each digit that is not yet confined to one of its triads:
+//!     add its points to the digit's score in the box's band, on both axes
+//! among the digits with two routes through a band, mark those with the highest score
+//! ```
+
+use super::node::triads_at;
+use super::plane::{Plane, Tally, all, any, both, kernel, others, several, tally, three};
+use super::sweep::digits;
+use super::transpose::BitMatrix;
+use crate::vector::{COLUMNS, ROWS};
+
+/// The first spare bit of a band's word. The nine from here mark the digits that are best to guess.
+pub(super) const BEST_DIGITS: usize = 54;
+
+/// A score from 0 to 12 in each lane, lowest bit first.
+type Score<V> = [V; 4];
+
+pub(super) struct Scorer<V> {
+    /// For each band and digit.
+    scores: [[Score<V>; 9]; 6],
+    /// The triads of each digit in the box that is being visited, by axis.
+    possible: [[[V; 3]; 2]; 9],
+}
+
+impl<V: Plane> Scorer<V> {
+    #[inline(always)]
+    pub fn new(simd: V::Simd) -> Scorer<V> {
+        let none = V::repeat(simd, 0);
+        Scorer { scores: [[[none; 4]; 9]; 6], possible: [[[none; 3]; 2]; 9] }
+    }
+
+    /// Marks each lane's best guesses in the spare planes of `matrix`. A lane with no two-way choice gets no mark.
+    #[inline(never)]
+    pub fn mark_best(&mut self, matrix: &mut BitMatrix<V>) {
+        kernel!(matrix.simd(), {
+            let none = V::repeat(matrix.simd(), 0);
+            self.scores.as_flattened_mut().fill([none; 4]);
+            for index in 0..9 {
+                let taken = self.read_box(matrix, index);
+                self.score_axis(ROWS, index / 3, &taken);
+                self.score_axis(COLUMNS, 3 + index % 3, &three!(|column| three!(|row| taken[row][column])));
+            }
+            self.keep_highest(matrix);
+        });
+    }
+
+    /// Reads the triads of box number `index`, and returns its cells that a digit has taken, by row and column.
+    #[inline(always)]
+    fn read_box(&mut self, matrix: &BitMatrix<V>, index: usize) -> [[V; 3]; 3] {
+        let mut blank = [[!V::repeat(matrix.simd(), 0); 3]; 3];
+        for digit in digits() {
+            let possible =
+                [triads_at(matrix, index / 3, index % 3, digit), triads_at(matrix, 3 + index % 3, index / 3, digit)];
+            self.possible[digit] = possible;
+            let [rows, columns] = both!(|axis| others(possible[axis]));
+            for row in 0..3 {
+                for column in 0..3 {
+                    blank[row][column] &= rows[row] | columns[column];
+                }
+            }
+        }
+        three!(|row| three!(|column| !blank[row][column]))
+    }
+
+    /// Adds each digit's points in this box to its score in `band`. `taken` has the cells of each triad of `axis`.
+    #[inline(always)]
+    fn score_axis(&mut self, axis: usize, band: usize, taken: &[[V; 3]; 3]) {
+        // The triads to which two digits are confined: seven or fewer have somewhere else to go.
+        let nearly_full = three!(|line| !tally!(|digit| others(self.possible[digit][axis])[line]).at_least_eight());
+        for digit in digits() {
+            let (own, crossing) = (self.possible[digit][axis], self.possible[digit][1 - axis]);
+            let is_loose = several(own);
+            let gaps = three!(|line| own[line] & any(three!(|across| crossing[across] & taken[line][across])));
+            let two_gaps = several(gaps);
+            // One gap is a point, two are two points, and two on a diagonal three.
+            let odd_point = (any(gaps) & is_loose) ^ (two_gaps & all(crossing));
+            let crowded = any(three!(|line| own[line] & nearly_full[line])) & is_loose;
+
+            let [ones, twos, fours, eights] = &mut self.scores[band][digit];
+            let carry = add(ones, odd_point, crowded);
+            let carry = add(twos, two_gaps, carry);
+            *eights |= *fours & carry;
+            *fours = *fours ^ carry;
+        }
+    }
+
+    /// Starts from the digits with two routes, and from the highest bit down keeps those that have it, if any does.
+    #[inline(always)]
+    fn keep_highest(&self, matrix: &mut BitMatrix<V>) {
+        let none = V::repeat(matrix.simd(), 0);
+        let mut some_have_bit = none;
+        for band in 0..6 {
+            for digit in digits() {
+                let [down, up] = both!(|way| three!(|route| matrix.0[band][6 * digit + 3 * way + route]));
+                let has_two = several(down) | several(up) | (any(down) & any(up));
+                let has_three = all(down) | all(up) | (several(down) & any(up)) | (any(down) & several(up));
+                matrix.0[band][BEST_DIGITS + digit] = has_two & !has_three;
+                some_have_bit |= has_two & !has_three & self.scores[band][digit][3];
+            }
+        }
+        for bit in [3, 2, 1, 0] {
+            let none_has_bit = !std::mem::replace(&mut some_have_bit, none);
+            for band in 0..6 {
+                for digit in 0..9 {
+                    let (best, score) = (&mut matrix.0[band][BEST_DIGITS + digit], &self.scores[band][digit]);
+                    *best &= score[bit] | none_has_bit;
+                    some_have_bit |= *best & score[bit.saturating_sub(1)];
+                }
+            }
+        }
+    }
+}
+
+/// A full adder: adds two bits to `sum`, and returns the carry.
+#[inline(always)]
+fn add<V: Plane>(sum: &mut V, a: V, b: V) -> V {
+    let half = a ^ b;
+    let carry = (a & b) | (half & *sum);
+    *sum = *sum ^ half;
+    carry
+}
