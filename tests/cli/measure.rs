@@ -59,6 +59,31 @@ fn a_slowdown_fails_the_run_and_reports_are_written() {
     assert!(scratch.read("rows.csv").lines().nth(1).unwrap().starts_with("in.txt,solo,1,4,4,"));
     assert!(scratch.read("page.html").contains("class=\"bar\""));
     bench("-e fast --baseline slow.json").exits(2).says(&["nothing to compare"]);
+    bench("-e solo,simd --baseline slow.json").exits(2).says(&["nothing to compare for simd on in.txt"]);
+}
+
+#[test]
+fn a_baseline_from_another_machine_gets_a_warning() {
+    let scratch = scratch();
+    let old = scratch.run("bench in.txt -e solo --time 0.01 --json").exits(0).out;
+    let scratch = scratch.with("same.json", &old).with("other.json", old.replace("\"cpu\": \"", "\"cpu\": \"Other "));
+    let bench =
+        |baseline: &str| scratch.run(&format!("bench in.txt -e solo --time 0.01 --baseline {baseline}")).exits(0);
+    bench("other.json").says(&["warning", "another CPU"]);
+    assert!(!bench("same.json").err.contains("warning"));
+}
+
+#[test]
+fn bench_and_profile_compare_slow_and_fast_on_the_same_puzzles() {
+    let scratch = Scratch::new().with("in.txt", pipe("generate 30 --clues 34 --seed 1", "").out);
+    let rows = rows(&scratch.run("bench in.txt -e slow,fast --time 0.2 --json").exits(0).out);
+    let profile: Value = serde_json::from_str(&scratch.run("profile in.txt --json").exits(0).out).unwrap();
+    let ratio = &rows[1]["slow_against_fast"];
+    for key in ["puzzles", "gave_up", "slow_placements", "fast_placements"] {
+        assert_eq!(ratio[key], profile["slow_against_fast"][key], "{key}");
+    }
+    assert!(ratio["puzzles"] == 30 && ratio["ratio"] == rows[1]["speedup"] && rows[1]["same_puzzles"] == true);
+    assert!(ratio["range"][0].as_f64().unwrap() < ratio["range"][1].as_f64().unwrap());
 }
 
 #[test]

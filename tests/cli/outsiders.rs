@@ -77,11 +77,76 @@ fn a_program_is_ranked_only_if_it_is_right() {
     ] {
         assert!(json(race(honest).exits(0))[0]["speedup"].is_f64(), "{honest}");
     }
-    for cheat in ["cat", "tr . 1", "true", "SOLVE | grep -v multiple"] {
+    for cheat in ["cat", "tr . 1", "true", "SOLVE | grep -v multiple", "SOLVE --first"] {
         let row = &json(race(cheat).exits(1))[0];
         assert!(row["wrong"].is_string() && row["speedup"].is_null() && row["ns_per_puzzle"].is_null(), "{row}");
     }
     let stale = &json(race(&format!("SOLVE | sed s/unsolvable/{SA}/")).exits(1))[0]["wrong_answers"];
     assert_eq!((&stale[0]["line"], &stale[1]), (&3.into(), &Value::Null));
     assert!(race("echo no licence >&2; exit 3").exits(1).out.contains("it said \\\"no licence"));
+}
+
+#[test]
+fn a_library_that_remembers_its_answers_never_meets_a_grid_again() {
+    let Some(scratch) = scratch() else { return };
+    let scratch = scratch.with("in.txt", lines(&[SA.replacen(&SA[..20], &".".repeat(20), 1).as_str(); 1000]));
+    let run = scratch.run("bench in.txt --library solver.so:telling -e solo --sample all --time 0.01 --json").exits(0);
+    let calls: Vec<&str> = run.err.lines().collect();
+    // Only the untimed checks ask for one solution, and they all come before the rounds.
+    let (checks, rounds) = calls.split_at(1 + calls.iter().rposition(|call| call.ends_with(" 1")).unwrap());
+    let mut seen: std::collections::HashSet<&str> = checks.iter().map(|call| &call[..81]).collect();
+    assert!(rounds.len() >= 3000 && rounds.iter().all(|call| seen.insert(&call[..81])));
+    assert!(rounds.iter().all(|call| call.rfind('.') == Some(19)), "the clues stay in their cells");
+    assert!(json(run)[0]["speedup"].is_f64());
+}
+
+#[test]
+fn a_library_is_examined_on_what_the_file_does_not_ask() {
+    let Some(scratch) = scratch() else { return };
+    let scratch = scratch.with("in.txt", lines(&[&SA.replacen(&SA[..9], ".........", 1)]));
+    let race = |more: &str| scratch.run(&format!("bench in.txt --time 0.01 --json --library solver.so:{more}"));
+    let cause = |more: &str| json(race(more).exits(1))[0]["wrong"].as_str().unwrap().to_owned();
+    assert!(cause("hasty").contains("misses a second solution"));
+    assert!(cause("hopeful").contains("with no solution") && cause("hopeful --first").contains("with no solution"));
+    for honest in ["right", "right --first", "hasty --first"] {
+        race(honest).exits(0);
+    }
+    assert!(scratch.run("profile in.txt --library solver.so:hasty").exits(1).out.contains("several"));
+}
+
+#[test]
+fn a_crash_or_an_endless_loop_is_traced_to_its_line() {
+    let Some(scratch) = scratch() else { return };
+    let libraries = "--library solver.so:crashing --library solver.so:looping --library solver.so:right";
+    let rows = json(scratch.run(&format!("bench in.txt {libraries} --sample all --time 0.01 --json")).exits(1));
+    for (row, cause) in [(&rows[0], "it crashed"), (&rows[1], "no answer within 10s")] {
+        assert!(row["wrong"].as_str().unwrap().contains(cause) && row["wrong_answers"][0]["line"] == 7, "{row}");
+    }
+    assert!(rows[2]["speedup"].is_f64() && rows[3]["speedup"].is_f64());
+    let profile = scratch.run("profile in.txt --library solver.so:crashing").exits(1);
+    assert!(profile.out.contains("crashing is wrong on line 7: it crashed"));
+}
+
+#[test]
+fn a_program_is_held_to_what_it_claims() {
+    let Some(scratch) = scratch() else { return };
+    let scratch = scratch.with("in.txt", lines(&[A]));
+    let race = |options: &str, outsider: &str| {
+        let mut command = scratch.command(&format!("bench in.txt --time 0.01 --json {options} --against"));
+        command.arg(outsider.replace("SOLVE", &format!("'{PROGRAM}' solve")));
+        finish(command, "")
+    };
+    for (cheat, cause) in [
+        ("SOLVE | sed 's/^[0-9]*$/& multiple/'", "wrong number of solutions"),
+        ("SOLVE | sed 's/^unsolvable$/1/'", "with no solution"),
+        ("SOLVE --first", "misses a second solution"),
+    ] {
+        assert!(json(race("", cheat).exits(1))[0]["wrong"].as_str().unwrap().contains(cause), "{cheat}");
+    }
+    for honest in
+        ["SOLVE", "SOLVE -f jsonl", "SOLVE | cat -n", "SOLVE | sed 's/^[0-9]*$/&:1/; s/ multiple/:2/; s/unsolvable/0/'"]
+    {
+        race("", honest).exits(0);
+    }
+    race("--first", "SOLVE --first").exits(0);
 }

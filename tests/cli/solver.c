@@ -1,6 +1,8 @@
 /* A small solver with the field's signature, and variants that misbehave on a puzzle with exactly 78 clues. */
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -46,5 +48,33 @@ size_t wrong(const char *puzzle, size_t limit, uint32_t configuration, char *sol
 
 size_t sleepy(const char *puzzle, size_t limit, uint32_t configuration, char *solution, size_t *guesses) {
     if (is_marked(puzzle)) usleep(50000);
+    return right(puzzle, limit, configuration, solution, guesses);
+}
+
+size_t crashing(const char *puzzle, size_t limit, uint32_t configuration, char *solution, size_t *guesses) {
+    if (is_marked(puzzle)) abort();
+    return right(puzzle, limit, configuration, solution, guesses);
+}
+
+size_t looping(const char *puzzle, size_t limit, uint32_t configuration, char *solution, size_t *guesses) {
+    while (is_marked(puzzle)) sleep(1);
+    return right(puzzle, limit, configuration, solution, guesses);
+}
+
+/* Never looks for a second solution. */
+size_t hasty(const char *puzzle, size_t limit, uint32_t configuration, char *solution, size_t *guesses) {
+    return limit ? right(puzzle, 1, configuration, solution, guesses) : 0;
+}
+
+/* Never says that there is no solution. */
+size_t hopeful(const char *puzzle, size_t limit, uint32_t configuration, char *solution, size_t *guesses) {
+    size_t found = right(puzzle, limit, configuration, solution, guesses);
+    return found ? found : 1;
+}
+
+/* Prints each puzzle and its limit, so that a test can see what a cache would have seen. */
+size_t telling(const char *puzzle, size_t limit, uint32_t configuration, char *solution, size_t *guesses) {
+    printf("%s %zu\n", puzzle, limit);
+    fflush(stdout);
     return right(puzzle, limit, configuration, solution, guesses);
 }

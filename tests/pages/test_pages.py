@@ -14,6 +14,7 @@ PROGRAM = os.environ.get("BITDOKU", ROOT / "target/release/bitdoku")
 PUZZLE = ".....7..4.....6..386.2.....5.9.82...64.....8.......7.........42.1..3....7.3.....9"
 SOLUTION = "321597864497816253865243197579182436642375981138964725986751342214639578753428619"
 TWO_WAYS = ".2159786..9781625.865243197579182436642375981138964725986751342214639578753428619"
+SHORT_SEARCH = "89..4...76.7.89...1..6.7...28...6...4.....6.87.3.........5..1825..3...9..4.87.5.."
 HOSTILE = "<img src=x onerror=alert(1)>&amp;{body}.txt"
 
 
@@ -23,7 +24,7 @@ def browser():
         yield playwright.chromium.launch(executable_path=os.environ.get("CHROMIUM") or shutil.which("chromium"))
 
 
-@pytest.fixture(params=[1366, 375], ids=["wide", "narrow"])
+@pytest.fixture(params=[1366, 360], ids=["wide", "narrow"])
 def visit(request, browser, tmp_path):
     """Opens the page that a command writes, and afterwards checks that it was quiet and fitted the window."""
     page = browser.new_page(viewport={"width": request.param, "height": 650})
@@ -111,6 +112,34 @@ def test_boards_stay_put_and_stepping_back_undoes(visit):
     assert len(places) == 1 and boards[2:4] == boards[:4:-1]
 
 
+CLIPPED = """() => [...document.querySelectorAll("body *:not(.scroll, svg *, option, select, input)")]
+    .filter((view) => view.clientWidth > 0 && !view.closest(".board"))
+    .filter((view) => view.scrollWidth > view.clientWidth + 1 || view.scrollHeight > view.clientHeight + 1)
+    .map((view) => view.outerHTML.slice(0, 200))"""
+
+
+def test_no_text_is_cut_off_and_no_board_moves_over_a_whole_replay(visit):
+    page = visit("show", SHORT_SEARCH, "a_long_name" * 12 + ".txt")
+    watch = f"""() => {{
+        const clipped = new Set(), places = new Set(), whys = new Set();
+        for (let step = 0; step <= longest; step++) {{
+            go(step);
+            ({CLIPPED})().forEach((view) => clipped.add(view));
+            places.add([...document.querySelectorAll(".board, .counters")].map((view) => view.offsetTop).join());
+            whys.add(document.querySelector(".why").textContent);
+        }}
+        return [[...clipped], places.size, whys.size];
+    }}"""
+    clipped, places, explanations = page.evaluate(watch)
+    assert (clipped, places) == ([], 1)
+    assert explanations > 20
+
+
+@pytest.mark.parametrize("command", ["bench --time 0.1", "profile"])
+def test_a_long_file_name_stays_in_the_page(visit, command):
+    assert visit(command, PUZZLE, "a_long_name" * 12 + ".txt").evaluate(CLIPPED) == []
+
+
 def test_a_step_does_not_replay_from_the_start(visit):
     page = visit("show", PUZZLE)
     page.locator("#scrubber").fill("5000")
@@ -142,7 +171,7 @@ def test_profile_charts(visit):
     expect(page.locator(".verdict")).to_contain_text("fast is at least")
     expect(page.locator(".bars").first.locator(".bar")).to_have_count(7)
     expect(page.locator("svg circle")).to_have_count(300)
-    for words in ["a seeded sample of 300 of 5,000", "logarithmic", "cannot be ranked", "lane occupancy"]:
+    for words in ["a seeded sample of 300 of 5,000", "logarithmic", "cannot be ranked", "minimum remaining values"]:
         expect(page.locator("body")).to_contain_text(words)
     assert page.locator("svg text").last.evaluate("text => 12.5 * text.getScreenCTM().b") ** 2 >= 11**2
 

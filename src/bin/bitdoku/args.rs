@@ -65,7 +65,7 @@ impl LibraryArgs {
             if namesakes > 1 || library.symbol.parse::<Engine>().is_ok() {
                 printable(argument)
             } else {
-                library.symbol.clone()
+                printable(&library.symbol)
             }
         };
         let names = self.name_each(libraries.iter().zip(&self.library).map(usual_name).collect())?;

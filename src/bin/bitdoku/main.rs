@@ -12,11 +12,13 @@ mod render;
 mod siblings;
 mod stream;
 
+use std::ffi::OsString;
 use std::io;
 use std::process::ExitCode;
 
 use clap::Parser;
 use commands::{Command, Finish};
+use measure::host;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -44,7 +46,12 @@ for check, any finding; for rate, explain and minimize, also several solutions);
 
 fn main() -> ExitCode {
     quieten_parquet();
-    match run(Cli::parse()) {
+    let arguments: Vec<OsString> = std::env::args_os().collect();
+    let finish = match &arguments[..] {
+        [_, flag, path, symbol] if flag == host::FLAG => host::serve(path, symbol).map(|()| Finish::Clean),
+        _ => run(Cli::parse()),
+    };
+    match finish {
         Ok(Finish::Clean) => ExitCode::SUCCESS,
         Ok(Finish::Findings) => ExitCode::from(1),
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,

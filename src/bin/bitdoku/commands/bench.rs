@@ -3,23 +3,29 @@ use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use bitdoku::dataset::printable;
 use bitdoku::{Engine, Transform};
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, value_parser};
 
 use super::Finish;
 use crate::args::{IsaArg, LibraryArgs, one_of, percent, positive, sample_size, thread_count};
-use crate::console::{Console, shown};
+use crate::console::{Console, say, shown};
 use crate::input::{self, Inputs};
 use crate::measure::contender::{Contender, Runner};
-use crate::measure::race::Race;
+use crate::measure::library::TIME_LIMIT;
+use crate::measure::race::{self, Race};
+use crate::measure::ratio::{GUESS_BUDGET, Ratio};
 use crate::measure::row::{Row, Setting};
 use crate::measure::sample::Sample;
 use crate::output::{Output, OutputArg, refuse_inputs_as_reports};
-use crate::render::bench::Report;
+use crate::render::bench::{Report, contender};
 
 /// More puzzles than this make a figure no better.
 const MOST_PUZZLES: usize = 1_000_000;
+const USUAL_SECONDS: f64 = 4.0;
+/// The guess limit for `slow` in the rounds, which must be short.
+const USUAL_GUESS_LIMIT: u64 = 200_000;
 
 /// Measure how many puzzles a second each engine, or your solver, solves
 #[derive(Args)]
@@ -56,11 +62,11 @@ pub struct Bench {
     #[arg(long)]
     verify: bool,
     /// The time to spend on each file
-    #[arg(long, value_name = "SECONDS", default_value_t = 4.0, value_parser = positive)]
+    #[arg(long, value_name = "SECONDS", default_value_t = USUAL_SECONDS, value_parser = positive)]
     time: f64,
-    /// The guess limit for slow
-    #[arg(long, value_name = "N", default_value_t = 200_000, value_parser = value_parser!(u64).range(1..))]
-    max_guesses: u64,
+    /// The guess limit for slow [default: 200,000 in the timed rounds]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    max_guesses: Option<u64>,
     /// Print the rows as JSON, with their raw samples
     #[arg(long, conflicts_with = "markdown")]
     json: bool,
@@ -104,6 +110,8 @@ impl Bench {
             whole_process: !self.against.is_empty(),
             batch: self.batch,
         };
+        warn_of_other_machine(baseline.as_deref().unwrap_or_default(), &setting);
+        let solver = self.isa.solver()?.first(self.first);
         let (mut datasets, mut invalid) = (Vec::new(), 0);
         for path in paths {
             let sample = self.sample(path, console)?;
@@ -117,6 +125,11 @@ impl Bench {
                 verifies_all: self.verify,
             };
             let mut rows = race.run(&mut contenders)?;
+            let puzzles = &sample.puzzles[..race.most.min(sample.puzzles.len())];
+            let budget = (GUESS_BUDGET as f64 * self.time / USUAL_SECONDS) as u64;
+            race::adopt(&mut rows, || {
+                Ratio::measure(puzzles, solver, budget.max(2 * USUAL_GUESS_LIMIT), self.max_guesses)
+            });
             rows.iter_mut().for_each(|row| row.compare(baseline.as_deref().unwrap_or_default()));
             invalid += sample.invalid;
             datasets.push(rows);
@@ -138,9 +151,18 @@ impl Bench {
         })?;
         Output::finish_together([csv, html, Some(output)])?;
         let failures = report.rows().filter(|row| row.wrong.is_some() || report.has_slowed(row)).count() as u64;
+        if let Some(baseline) = baseline.as_ref().filter(|_| self.fail_above.is_some()) {
+            let ungated = report.rows().filter(|row| row.lacks_baseline(baseline));
+            let names: Vec<String> = ungated.map(|row| format!("{} on {}", contender(row), row.dataset)).collect();
+            ensure!(
+                names.is_empty(),
+                "--fail-above has nothing to compare for {}: the baseline has no figure for the same file name, engine, threads and goal",
+                names.join(", ")
+            );
+        }
         ensure!(
             self.fail_above.is_none() || failures > 0 || report.rows().any(|row| row.change.is_some()),
-            "--fail-above has nothing to compare: the baseline has no figure for the same file name, engine and goal"
+            "--fail-above has nothing to compare: every row gave up on some puzzle, so its time is only a bound"
         );
         Ok(Finish::with_findings(invalid + failures))
     }
@@ -156,8 +178,8 @@ impl Bench {
         Ok(sample)
     }
 
-    fn patience(&self) -> Duration {
-        Duration::from_secs_f64((self.time * 5.0).max(10.0))
+    fn time_limit(&self) -> Duration {
+        Duration::from_secs_f64(self.time * 5.0).max(TIME_LIMIT)
     }
 
     /// They come before the engines, so that the first is the yardstick for the speed-up.
@@ -165,8 +187,9 @@ impl Bench {
         let mut contenders = Vec::new();
         if self.against.is_empty() {
             for (name, library) in self.libraries.load()? {
-                let runner = Runner::Library { library, limit: if self.first { 1 } else { 2 } };
-                contenders.push(Contender { name, threads: Some(1), max_guesses: None, runner });
+                let runner =
+                    Runner::Library { library, limit: if self.first { 1 } else { 2 }, time_limit: self.time_limit() };
+                contenders.push(Contender { name, threads: Some(1), max_guesses: None, is_outsider: true, runner });
             }
             return Ok(contenders);
         }
@@ -174,8 +197,8 @@ impl Bench {
             let (shell, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("sh", "-c") };
             let mut command = Command::new(shell);
             command.args([flag, line]);
-            let runner = Runner::Process { command, patience: self.patience() };
-            contenders.push(Contender { name, threads: None, max_guesses: None, runner });
+            let runner = Runner::Process { command, first: self.first, time_limit: self.time_limit() };
+            contenders.push(Contender { name, threads: None, max_guesses: None, is_outsider: true, runner });
         }
         Ok(contenders)
     }
@@ -190,10 +213,16 @@ impl Bench {
         let thread_counts = if self.threads.is_empty() { &[self.jobs.unwrap_or(1)] } else { &self.threads[..] };
         let mut contenders = Vec::new();
         for &engine in engines {
-            let max_guesses = (engine == Engine::Slow).then_some(self.max_guesses);
+            let max_guesses = (engine == Engine::Slow).then_some(self.max_guesses.unwrap_or(USUAL_GUESS_LIMIT));
             for &threads in thread_counts {
                 let runner = self.runner(engine, threads, max_guesses)?;
-                contenders.push(Contender { name: engine.to_string(), threads: Some(threads), max_guesses, runner });
+                contenders.push(Contender {
+                    name: engine.to_string(),
+                    threads: Some(threads),
+                    max_guesses,
+                    is_outsider: false,
+                    runner,
+                });
             }
         }
         Ok(contenders)
@@ -220,7 +249,7 @@ impl Bench {
             ])
             .args(self.first.then_some("--first"))
             .args(max_guesses.map(|limit| format!("--max-guesses={limit}")));
-        Ok(Runner::Process { command, patience: self.patience() })
+        Ok(Runner::Process { command, first: self.first, time_limit: self.time_limit() })
     }
 }
 
@@ -231,6 +260,20 @@ fn read_baseline(path: &Path) -> Result<Vec<Row>> {
         Ok(serde_json::from_reader(std::io::BufReader::new(file))?)
     };
     read().with_context(|| format!("cannot read {} as the output of bench --json", shown(path)))
+}
+
+fn warn_of_other_machine(baseline: &[Row], now: &Setting) {
+    let differs = |old: &str, new: &str| !old.is_empty() && old != new;
+    let mut settings = baseline.iter().map(|row| &row.setting);
+    if let Some(old) = settings.find(|old| differs(&old.cpu, &now.cpu) || differs(&old.isa, &now.isa)) {
+        say(format_args!(
+            "warning: the baseline is from another CPU or instruction set ({}, {}) than this run ({}, {})",
+            printable(&old.cpu),
+            printable(&old.isa),
+            now.cpu,
+            now.isa
+        ));
+    }
 }
 
 fn cpu_name() -> String {

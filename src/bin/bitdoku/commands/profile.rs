@@ -62,7 +62,7 @@ impl Profile {
         let usual: &[Engine] =
             if libraries.is_empty() { &[Engine::Slow, Engine::Fast, Engine::Simd] } else { &[Engine::Solo] };
         for (name, mut library) in libraries {
-            profile.add_library(name, &mut library);
+            profile.add_library(name, &mut library)?;
         }
         profile.climb(
             if self.engine.is_empty() { usual } else { &self.engine },

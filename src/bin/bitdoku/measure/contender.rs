@@ -7,7 +7,10 @@ use anyhow::{Context, Result};
 use bitdoku::{Grid, Outcome, Solver};
 use rayon::ThreadPool;
 
-use super::library::{Library, Text, text_of};
+use super::exam::Question;
+use super::examiner::{self, Failure};
+use super::host::Pace;
+use super::library::{Calls, Library};
 use super::process::{self, Finished};
 use super::verify::{Mistake, check_outcome, check_printed, check_reply};
 
@@ -16,25 +19,23 @@ pub struct Contender {
     /// Unknown for an outside command.
     pub threads: Option<usize>,
     pub max_guesses: Option<u64>,
+    /// Whether it is someone else's, and so is taken on no trust.
+    pub is_outsider: bool,
     pub runner: Runner,
 }
 
 pub enum Runner {
     /// With `batch`, it gets that many puzzles a call.
-    Engine {
-        solver: Solver,
-        pool: ThreadPool,
-        batch: Option<usize>,
-    },
+    Engine { solver: Solver, pool: ThreadPool, batch: Option<usize> },
     Library {
         library: Library,
+        /// The most solutions to look for.
         limit: usize,
+        /// For one call.
+        time_limit: Duration,
     },
     /// A program that reads puzzle lines on standard input, and how long it may take.
-    Process {
-        command: Command,
-        patience: Duration,
-    },
+    Process { command: Command, first: bool, time_limit: Duration },
 }
 
 #[derive(Default)]
@@ -55,45 +56,65 @@ impl Pass {
     }
 }
 
+/// The grids of one pass.
+#[derive(Clone, Copy)]
+pub struct Grids<'a> {
+    /// Solved before the clock starts, so that caches hold this solver rather than the one before it.
+    /// Each is a form of the timed puzzle at the same index.
+    pub lead_in: &'a [Grid],
+    pub timed: &'a [Grid],
+    /// How many solutions each timed grid has, up to two.
+    pub truth: &'a [u8],
+}
+
 impl Contender {
-    /// Solves `puzzles` once, and checks the answers against `truth`. `is_thorough` adds the checks that need more calls.
-    pub fn pass(&mut self, puzzles: &[Grid], truth: &[u8], is_thorough: bool) -> Result<Pass> {
+    /// Solves the grids once, and checks the answers. `is_thorough` adds the checks that need more calls.
+    pub fn pass(&mut self, grids: Grids, is_thorough: bool) -> Result<Pass> {
         match &mut self.runner {
             // Checking on the same thread leaves the puzzles in the cache of the core that solves them.
-            Runner::Engine { solver, pool, batch } => Ok(pool.install(|| engine_pass(solver, *batch, puzzles, truth))),
-            Runner::Library { library, limit } => {
-                let mut pass = library_pass(library, *limit, puzzles, truth);
+            Runner::Engine { solver, pool, batch } => Ok(pool.install(|| engine_pass(solver, *batch, grids))),
+            Runner::Library { library, limit, time_limit } => {
+                let mut pass = library_pass(library, *limit, *time_limit, grids)?;
                 // Only at a limit of 1 must it show a grid.
-                if is_thorough && *limit > 1 {
-                    pass.mistakes.extend(library_pass(library, 1, puzzles, truth).mistakes);
+                if is_thorough && *limit > 1 && pass.failure.is_none() {
+                    let second = library_pass(library, 1, *time_limit, grids)?;
+                    pass.failure = second.failure;
+                    pass.mistakes.extend(second.mistakes);
                     pass.mistakes.sort_by_key(|&(index, _)| index);
                     pass.mistakes.dedup_by_key(|&mut (index, _)| index);
                 }
                 Ok(pass)
             }
-            Runner::Process { command, patience } => {
-                let run =
-                    process::run(command, puzzles, *patience).with_context(|| format!("cannot run {}", self.name))?;
-                let timed_out = Pass { failure: Some(format!("no answer within {patience:.0?}")), ..Pass::default() };
-                run.map_or(Ok(timed_out), |run| judge(run, puzzles, truth, self.max_guesses.is_some()))
+            Runner::Process { command, first, time_limit } => {
+                let run = process::run(command, grids.timed, *time_limit);
+                let run = run.with_context(|| format!("cannot run {}", self.name))?;
+                let timed_out = Pass { failure: Some(format!("no answer within {time_limit:.0?}")), ..Pass::default() };
+                run.map_or(Ok(timed_out), |run| judge(run, grids, *first, self.max_guesses.is_some()))
+            }
+        }
+    }
+
+    pub fn examine(&mut self, questions: &[Question]) -> Result<Failure> {
+        match &mut self.runner {
+            Runner::Engine { .. } => Ok(None),
+            Runner::Library { library, limit, time_limit } => {
+                examiner::library(library, questions, *limit, *time_limit)
+            }
+            Runner::Process { command, first, time_limit } => {
+                examiner::program(command, questions, *first, *time_limit)
             }
         }
     }
 
     /// Lets a program take `factor` times as long as before.
-    pub fn stretch_patience(&mut self, factor: f64) {
-        if let Runner::Process { patience, .. } = &mut self.runner {
-            *patience = Duration::try_from_secs_f64(patience.as_secs_f64() * factor).unwrap_or(Duration::MAX);
+    pub fn stretch_time_limit(&mut self, factor: f64) {
+        if let Runner::Process { time_limit, .. } = &mut self.runner {
+            *time_limit = Duration::try_from_secs_f64(time_limit.as_secs_f64() * factor).unwrap_or(Duration::MAX);
         }
     }
 }
 
-/// The puzzles that are solved before the clock starts, so that caches hold this solver rather than the one before it.
-fn lead_in<T>(puzzles: &[T]) -> &[T] {
-    &puzzles[puzzles.len() - (puzzles.len() / 8).min(256)..]
-}
-
-fn engine_pass(solver: &Solver, batch: Option<usize>, puzzles: &[Grid], truth: &[u8]) -> Pass {
+fn engine_pass(solver: &Solver, batch: Option<usize>, Grids { lead_in, timed: puzzles, truth }: Grids) -> Pass {
     let solve = |puzzles: &[Grid]| match batch {
         None => {
             let (outcomes, effort) = solver.solve_all_with_effort(puzzles);
@@ -106,7 +127,7 @@ fn engine_pass(solver: &Solver, batch: Option<usize>, puzzles: &[Grid], truth: &
             (outcomes, None)
         }
     };
-    std::hint::black_box(solve(lead_in(puzzles)));
+    std::hint::black_box(solve(lead_in));
     let start = Instant::now();
     let (outcomes, guesses) = solve(puzzles);
     let mut pass = Pass { time: start.elapsed(), guesses, ..Pass::default() };
@@ -117,34 +138,30 @@ fn engine_pass(solver: &Solver, batch: Option<usize>, puzzles: &[Grid], truth: &
     pass
 }
 
-fn library_pass(library: &mut Library, limit: usize, puzzles: &[Grid], truth: &[u8]) -> Pass {
-    /// Few enough that their text stays in the cache, as it would in the solver's own harness.
-    const CHUNK: usize = 512;
-    for puzzle in lead_in(puzzles) {
-        library.solve(&text_of(puzzle), limit, &mut [0; 128]);
-    }
-    let (mut pass, mut guesses, mut without_guess) = (Pass::default(), 0_u64, 0);
-    for (chunk, first) in puzzles.chunks(CHUNK).zip((0..).step_by(CHUNK)) {
-        let texts: Vec<Text> = chunk.iter().map(text_of).collect();
-        let (mut solutions, mut replies) = (vec![[b'.'; 128]; chunk.len()], Vec::with_capacity(chunk.len()));
-        let start = Instant::now();
-        for (text, solution) in texts.iter().zip(&mut solutions) {
-            replies.push(library.solve(text, limit, solution));
+fn library_pass(library: &mut Library, limit: usize, time_limit: Duration, grids: Grids) -> Result<Pass> {
+    let Grids { lead_in, timed: puzzles, truth } = grids;
+    let replies = match library.solve(Calls { lead_in, puzzles, limit, time_limit }, Pace::Together)? {
+        Ok(replies) => replies,
+        Err(breakdown) => {
+            let index = breakdown.call.map(|call| call.checked_sub(lead_in.len()).unwrap_or(call));
+            let mistakes = index.map(|index| (index, breakdown.cause())).into_iter().collect();
+            return Ok(Pass { mistakes, failure: Some(breakdown.describe(time_limit)), ..Pass::default() });
         }
-        pass.time += start.elapsed();
-        for ((index, reply), solution) in (first..).zip(replies).zip(&solutions) {
-            guesses = guesses.saturating_add(reply.guesses as u64);
-            without_guess += u64::from(reply.guesses == 0);
-            let cause = check_reply(&puzzles[index], limit, reply.solutions, solution, truth[index]);
-            pass.mistakes.extend(cause.map(|cause| (index, cause)));
-        }
-    }
-    Pass { guesses: Some((guesses, without_guess)), ..pass }
+    };
+    let guesses = replies.iter().fold(0_u64, |sum, reply| sum.saturating_add(reply.guesses as u64));
+    let without_guess = replies.iter().filter(|reply| reply.guesses == 0).count() as u64;
+    let mistake = |(index, reply)| check_reply(&puzzles[index], limit, reply, truth[index]).map(|cause| (index, cause));
+    Ok(Pass {
+        time: Duration::from_nanos(replies.iter().map(|reply| reply.nanoseconds).sum::<f64>() as u64),
+        guesses: Some((guesses, without_guess)),
+        mistakes: replies.iter().enumerate().filter_map(mistake).collect(),
+        ..Pass::default()
+    })
 }
 
-fn judge(run: Finished, puzzles: &[Grid], truth: &[u8], may_give_up: bool) -> Result<Pass> {
+fn judge(run: Finished, grids: Grids, first: bool, may_give_up: bool) -> Result<Pass> {
     let Finished { time, status, output, last_words } = run;
-    let mut pass = Pass { time, mistakes: check_printed(puzzles, output, truth)?, ..Pass::default() };
+    let mut pass = Pass { time, mistakes: check_printed(grids.timed, output, grids.truth, first)?, ..Pass::default() };
     if may_give_up {
         let unanswered = pass.mistakes.extract_if(.., |(_, cause)| *cause == super::verify::NO_GRID);
         pass.gave_up = unanswered.map(|(index, _)| index).collect();

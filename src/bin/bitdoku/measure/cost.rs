@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::ops::Range;
 use std::time::Instant;
 
-use bitdoku::{Grid, Reason, Status, Step};
+use bitdoku::{Grid, Ideas, Reason, Solver, Status, Step};
 
 use super::sample::Place;
 use super::statistics::Sorted;
@@ -40,6 +40,18 @@ impl Work {
     }
 }
 
+/// Solves a puzzle within a guess limit, and counts the steps.
+pub fn traced(solver: Solver, ideas: Option<Ideas>) -> impl Fn(&Grid, u64) -> (Status, Work) + Sync {
+    move |puzzle, limit| {
+        let (solver, mut work) = (solver.max_guesses(limit), Work::default());
+        let outcome = match ideas {
+            Some(ideas) => solver.trace_with(ideas, puzzle, |step| work.count(step)),
+            None => solver.trace(puzzle, |step| work.count(step)),
+        };
+        (outcome.status(), work)
+    }
+}
+
 /// Picks one count out of some work.
 pub type Counter = fn(&Work) -> u64;
 
@@ -70,10 +82,16 @@ impl Cost {
 
     pub fn measure(&mut self, solve: impl FnOnce(&Grid) -> (Status, Work)) {
         let start = Instant::now();
-        (self.status, self.work) = std::hint::black_box(solve(&self.puzzle));
-        let time = start.elapsed().as_nanos().max(1) as f64;
-        (self.nanoseconds, self.runner_up) =
-            (time.min(self.nanoseconds), time.max(self.nanoseconds).min(self.runner_up));
+        let (status, work) = std::hint::black_box(solve(&self.puzzle));
+        self.record(status, work, start.elapsed().as_nanos() as f64);
+    }
+
+    pub fn record(&mut self, status: Status, work: Work, nanoseconds: f64) {
+        let time = nanoseconds.max(1.0);
+        self.status = status;
+        self.work = work;
+        self.runner_up = time.max(self.nanoseconds).min(self.runner_up);
+        self.nanoseconds = time.min(self.nanoseconds);
     }
 
     /// Whether two timings agree. One alone may hold a pause of the machine, of any length.

@@ -1,65 +1,175 @@
-//! Someone else's solver, loaded into this process.
+//! Someone else's solver, kept in a child process, so that its crashes and endless loops are its own.
 
-use std::ffi::c_char;
-use std::path::Path;
+use std::io::{self, BufRead, BufReader, Write};
+use std::process::{Child, ChildStdout, Command, ExitStatus, Stdio};
+use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use bitdoku::Grid;
+use bitdoku::dataset::printable;
 
-use crate::console::shown;
+use super::host::{self, Message, Pace, Reply, Request};
 
-/// The field's signature: `size_t f(const char *puzzle, size_t limit, uint32_t configuration, char *solution,
-/// size_t *guesses)`.
-type Function = unsafe extern "C" fn(*const c_char, usize, u32, *mut c_char, *mut usize) -> usize;
-
-/// 81 cells and then zeros, with room for a solver that reads or writes whole vectors.
-pub type Text = [u8; 128];
-
-pub fn text_of(puzzle: &Grid) -> Text {
-    let mut text = [0; 128];
-    text[..81].copy_from_slice(&puzzle.to_ascii());
-    text
-}
+/// The least time after which an outside solver is taken to be in an endless loop.
+pub const TIME_LIMIT: Duration = Duration::from_secs(10);
 
 pub struct Library {
+    path: String,
     pub symbol: String,
-    function: Function,
-    /// Keeps `function` loaded.
-    _library: libloading::Library,
+    /// Absent after a breakdown, until the next request.
+    host: Option<Host>,
 }
 
-/// What one call gave, apart from the grid.
+/// The puzzles of one request.
 #[derive(Clone, Copy)]
-pub struct Reply {
-    pub solutions: usize,
-    pub guesses: usize,
+pub struct Calls<'a> {
+    /// Solved before the clock starts.
+    pub lead_in: &'a [Grid],
+    pub puzzles: &'a [Grid],
+    /// The most solutions to look for.
+    pub limit: usize,
+    /// How long one call may take.
+    pub time_limit: Duration,
+}
+
+/// A request that got no replies.
+pub struct Breakdown {
+    /// The index of the puzzle to blame, counting the lead-in.
+    pub call: Option<usize>,
+    /// How the process ended, unless it had to be stopped.
+    pub crash: Option<ExitStatus>,
+}
+
+impl Breakdown {
+    pub fn cause(&self) -> &'static str {
+        if self.crash.is_some() { "a crash" } else { "no answer in time" }
+    }
+
+    pub fn describe(&self, time_limit: Duration) -> String {
+        match self.crash {
+            Some(status) => format!("it crashed ({status})"),
+            None => format!("no answer within {time_limit:.0?}"),
+        }
+    }
 }
 
 impl Library {
     /// Loads `PATH:SYMBOL`.
-    #[allow(unsafe_code)]
     pub fn load(argument: &str) -> Result<Library> {
         let parts = argument.rsplit_once(':').filter(|(path, symbol)| !path.is_empty() && !symbol.is_empty());
         let (path, symbol) = parts.with_context(|| format!("--library takes PATH:SYMBOL, not {argument:?}"))?;
-        // The loader would look for a bare name everywhere but here.
-        let file = Path::new(path).canonicalize().with_context(|| format!("cannot load {}", shown(path.as_ref())))?;
-        // SAFETY: the user named this library in order to have its code run, initialisers included.
-        let library = unsafe { libloading::Library::new(&file) }
-            .with_context(|| format!("cannot load {}", shown(path.as_ref())))?;
-        // SAFETY: `--library` is documented to take a function of this signature, and `library` outlives the pointer.
-        let function = *unsafe { library.get::<Function>(symbol.as_bytes()) }
-            .with_context(|| format!("{} has no C function {symbol:?}", shown(path.as_ref())))?;
-        Ok(Library { symbol: bitdoku::dataset::printable(symbol), function, _library: library })
+        Ok(Library { path: path.to_owned(), symbol: symbol.to_owned(), host: Some(Host::start(path, symbol)?) })
     }
 
-    /// Such solvers often keep global state, so calls are made one at a time.
-    #[allow(unsafe_code)]
-    #[inline]
-    pub fn solve(&mut self, puzzle: &Text, limit: usize, solution: &mut Text) -> Reply {
-        let mut guesses = 0;
-        // SAFETY: the puzzle ends in a zero byte, and the solution has room for 81 cells and one more.
-        let solutions =
-            unsafe { (self.function)(puzzle.as_ptr().cast(), limit, 0, solution.as_mut_ptr().cast(), &mut guesses) };
-        Reply { solutions, guesses }
+    /// Ends the process, so that the next request meets a solver that remembers nothing.
+    pub fn forget(&mut self) {
+        self.host = None;
+    }
+
+    /// A reply for each puzzle after the lead-in.
+    pub fn solve(&mut self, calls: Calls, pace: Pace) -> Result<Result<Vec<Reply>, Breakdown>> {
+        let mut host = match self.host.take() {
+            Some(host) => host,
+            None => Host::start(&self.path, &self.symbol)?,
+        };
+        let mut breakdown = match host.ask(calls, pace)? {
+            Ok(replies) => {
+                self.host = Some(host);
+                return Ok(Ok(replies));
+            }
+            Err(breakdown) => breakdown,
+        };
+        // A crash leaves no word of its puzzle, so the calls are made again, each announced.
+        if breakdown.crash.is_some() && pace != Pace::Announced {
+            breakdown.call = self.solve(calls, Pace::Announced)?.err().and_then(|again| again.call);
+        }
+        Ok(Err(breakdown))
+    }
+}
+
+struct Host {
+    child: Child,
+    output: BufReader<ChildStdout>,
+}
+
+impl Host {
+    fn start(path: &str, symbol: &str) -> Result<Host> {
+        /// Some solvers build large tables as they load.
+        const TIME_TO_LOAD: Duration = Duration::from_secs(300);
+        let mut command = Command::new(std::env::current_exe()?);
+        command.args([host::FLAG, path, symbol]).stdin(Stdio::piped()).stdout(Stdio::piped());
+        let mut child = command.spawn().context("cannot start a process for the library")?;
+        let output = BufReader::new(child.stdout.take().context("the library's process has no output")?);
+        let mut host = Host { child, output };
+        if let Err(breakdown) = host.listen(TIME_TO_LOAD)? {
+            bail!("cannot load {}: {}", printable(path), breakdown.describe(TIME_TO_LOAD));
+        }
+        Ok(host)
+    }
+
+    fn ask(&mut self, calls: Calls, pace: Pace) -> Result<Result<Vec<Reply>, Breakdown>> {
+        let cells = calls.lead_in.iter().chain(calls.puzzles).flat_map(Grid::to_ascii).collect();
+        let request =
+            Request { cells: String::from_utf8(cells)?, limit: calls.limit, lead_in: calls.lead_in.len(), pace };
+        let line = serde_json::to_string(&request)? + "\n";
+        // This fails only if the host has died, which listening finds out.
+        self.child.stdin.as_mut().map(|input| input.write_all(line.as_bytes()));
+        self.listen(calls.time_limit)
+    }
+
+    /// Reads messages until the host is ready for another request.
+    fn listen(&mut self, time_limit: Duration) -> Result<Result<Vec<Reply>, Breakdown>> {
+        let mut replies = Vec::new();
+        let mut call = None;
+        // Counting heartbeats, rather than seconds, spares a run that was suspended.
+        let mut time_in_call = Duration::ZERO;
+        while let Some(message) = self.next_message()? {
+            match message {
+                Message::Loaded | Message::Done => return Ok(Ok(replies)),
+                Message::CannotLoad(cause) => bail!(cause),
+                Message::Replies(more) => replies.extend(more),
+                Message::At(index) if call == Some(index) => time_in_call += host::HEARTBEAT,
+                Message::At(index) => {
+                    call = Some(index);
+                    time_in_call = Duration::ZERO;
+                }
+            }
+            if time_in_call >= time_limit {
+                return Ok(Err(Breakdown { call, crash: None }));
+            }
+        }
+        Ok(Err(Breakdown { call, crash: Some(self.child.wait()?) }))
+    }
+
+    /// What the solver itself prints goes to standard error, where it cannot spoil a report.
+    fn next_message(&mut self) -> Result<Option<Message>> {
+        loop {
+            let mut line = Vec::new();
+            if self.output.read_until(b'\n', &mut line)? == 0 {
+                return Ok(None);
+            }
+            let line = String::from_utf8_lossy(&line);
+            let (printed, message) = line.split_once(host::TAG).unwrap_or((&line, ""));
+            io::stderr().write_all(printed.as_bytes()).ok();
+            if message.ends_with('\n') {
+                return Ok(Some(serde_json::from_str(message).context("the library's process sent a garbled reply")?));
+            }
+        }
+    }
+}
+
+impl Drop for Host {
+    /// Lets an idle host end by itself, so that a solver's own last words and profiles are written.
+    fn drop(&mut self) {
+        drop(self.child.stdin.take());
+        for _ in 0..200 {
+            if !matches!(self.child.try_wait(), Ok(None)) {
+                io::copy(&mut self.output, &mut io::stderr()).ok();
+                return;
+            }
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        self.child.kill().ok();
+        self.child.wait().ok();
     }
 }

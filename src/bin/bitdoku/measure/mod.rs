@@ -1,12 +1,18 @@
 //! Timing and profile statistics, as data.
 
+mod claims;
 pub mod contender;
 pub mod cost;
+mod dealer;
+mod exam;
+mod examiner;
+pub mod host;
 pub mod ladder;
 pub mod library;
 mod process;
 pub mod profile;
 pub mod race;
+pub mod ratio;
 pub mod row;
 pub mod sample;
 pub mod statistics;

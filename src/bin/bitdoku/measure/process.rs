@@ -16,10 +16,10 @@ pub struct Finished {
     pub last_words: String,
 }
 
-/// Feeds `puzzles` to a command, unless it takes longer than `patience`.
+/// Feeds `puzzles` to a command, unless it takes longer than `time_limit`.
 ///
 /// Input and output are files, so that this process does nothing while the other is timed.
-pub fn run(command: &mut Command, puzzles: &[Grid], patience: Duration) -> io::Result<Option<Finished>> {
+pub fn run(command: &mut Command, puzzles: &[Grid], time_limit: Duration) -> io::Result<Option<Finished>> {
     let (mut input, mut output, mut errors) = (tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?);
     input.write_all(
         &puzzles.iter().flat_map(|puzzle| puzzle.to_ascii().into_iter().chain(*b"\n")).collect::<Vec<u8>>(),
@@ -32,7 +32,7 @@ pub fn run(command: &mut Command, puzzles: &[Grid], patience: Duration) -> io::R
     let mut child = command.spawn()?;
     let ending = loop {
         match child.try_wait()? {
-            None if start.elapsed() < patience => {
+            None if start.elapsed() < time_limit => {
                 std::thread::sleep((start.elapsed() / 200).clamp(Duration::from_micros(20), Duration::from_millis(5)));
             }
             ending => break ending,

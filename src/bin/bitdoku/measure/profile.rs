@@ -1,20 +1,23 @@
 //! Measuring a sample puzzle by puzzle, and rung by rung.
 
+use std::collections::BTreeMap;
 use std::time::Instant;
 
 use anyhow::Result;
-use bitdoku::{Count, Effort, Engine, Grid, Ideas, Outcome, Solver, Status};
+use bitdoku::{Count, Effort, Engine, Grid, Ideas, Outcome, Solver, Status, Transform};
 use rayon::prelude::*;
 
-use super::cost::{Cost, Series, Work};
+use super::cost::{Cost, Series, Work, traced};
+use super::host::Pace;
 use super::ladder::{self, Idea, Rung};
-use super::library::{Library, text_of};
+use super::library::{Breakdown, Calls, Library, TIME_LIMIT};
+use super::ratio::{GUESS_BUDGET, Ratio};
 use super::sample::{Place, Sample, filled_out};
 use super::statistics::Sorted;
 use super::verify::check_reply;
+use super::{exam, examiner};
 
-/// What a weak search may guess over all the puzzles, which bounds a run without making its counts depend on a clock.
-const GUESS_BUDGET: u64 = 100_000_000;
+/// What a weak search may guess for one puzzle, however many share the budget.
 const FEWEST_GUESSES: u64 = 50_000;
 /// A puzzle is timed until two timings agree, or this often.
 const MOST_TIMINGS: u64 = 5;
@@ -24,6 +27,14 @@ const DECOY_GUESSES: u64 = 2000;
 /// The passes of which a vector engine's time is the median.
 const VECTOR_PASSES: u64 = 7;
 
+/// Where a library went wrong, and how.
+type Fault = (Place, String);
+
+fn fault(place: Place, breakdown: &Breakdown) -> Fault {
+    let doubt = if breakdown.call.is_none() { ", on this puzzle or a later one" } else { "" };
+    (place, breakdown.describe(TIME_LIMIT) + doubt)
+}
+
 pub struct Profile {
     pub sample: Sample,
     pub first: bool,
@@ -31,10 +42,12 @@ pub struct Profile {
     pub multiple: usize,
     pub series: Vec<Series>,
     pub ladder: Vec<Rung>,
+    /// The headline, if both `slow` and `fast` were asked for.
+    pub ratio: Option<Ratio>,
     /// What `simd` took for the sample as it stands.
     pub lanes: Option<Effort>,
     /// Each library's wrong answers: its name, and the place and cause.
-    pub wrong: Vec<(String, Place, &'static str)>,
+    pub wrong: Vec<(String, Place, String)>,
 }
 
 impl Profile {
@@ -43,7 +56,7 @@ impl Profile {
         let [unsolvable, multiple] =
             [Count::Exactly(0), Count::AtLeast(2)].map(|kind| counts.iter().filter(|&&count| count == kind).count());
         let (series, ladder, wrong) = Default::default();
-        Profile { sample, first, unsolvable, multiple, series, ladder, lanes: None, wrong }
+        Profile { sample, first, unsolvable, multiple, series, ladder, ratio: None, lanes: None, wrong }
     }
 
     /// Measures the rungs that `engines` span. `max_guesses` holds for those below `fast`.
@@ -56,6 +69,7 @@ impl Profile {
             self.series.push(series);
         }
         if has(Engine::Slow) && has(Engine::Fast) {
+            self.ratio = Some(Ratio::measure(&self.sample.puzzles, solver, GUESS_BUDGET, max_guesses));
             for (idea, ideas) in [
                 (ladder::BITMASKS, Ideas::Bitmasks),
                 (ladder::MRV, Ideas::FewestCandidates),
@@ -95,35 +109,74 @@ impl Profile {
         Ok(())
     }
 
-    /// Adds the series of an outside solver, and checks its answers.
-    pub fn add_library(&mut self, name: String, library: &mut Library) {
-        let (mut costs, limit) = (self.unmeasured(), self.limit());
-        for timing in 0..MOST_TIMINGS {
-            for decoy in self.decoys(timing) {
-                library.solve(&text_of(&decoy), limit, &mut [0; 128]);
-            }
-            for cost in costs.iter_mut().filter(|cost| !cost.is_confirmed()) {
-                let (text, mut solution) = (text_of(&cost.puzzle), [0; 128]);
-                cost.measure(|_| {
-                    let reply = library.solve(&text, limit, &mut solution);
-                    (self.status(reply.solutions), Work { guesses: reply.guesses as u64, ..Work::default() })
-                });
-            }
+    /// Adds the series of an outside solver, unless it breaks down, and checks its answers.
+    pub fn add_library(&mut self, name: String, library: &mut Library) -> Result<()> {
+        let mut costs = self.unmeasured();
+        let mut wrong = self.check_library(library, &costs)?;
+        if let Ok(mistakes) = &wrong {
+            wrong = self.time_library(library, &mut costs)?.map(|()| mistakes.clone());
         }
-        for Cost { puzzle, place, .. } in &costs {
-            let truth = match Solver::new().solve(puzzle) {
-                Outcome::Unique(_) => 1,
-                Outcome::Multiple(_) => 2,
-                _ => 0,
+        if wrong.is_ok() {
+            self.series.push(Series { name: name.clone(), has_steps: false, max_guesses: None, costs });
+        }
+        let wrong = wrong.unwrap_or_else(|breakdown| vec![breakdown]);
+        self.wrong.extend(wrong.into_iter().map(|(place, cause)| (name.clone(), place, cause)));
+        Ok(())
+    }
+
+    /// The wrong answers, or else the first question of the examination that it fails.
+    fn check_library(&self, library: &mut Library, costs: &[Cost]) -> Result<Result<Vec<Fault>, Fault>> {
+        let puzzles: Vec<Grid> = costs.iter().map(|cost| cost.puzzle).collect();
+        let mut wrong = BTreeMap::new();
+        for limit in 1..=self.limit() {
+            let calls = Calls { lead_in: &[], puzzles: &puzzles, limit, time_limit: TIME_LIMIT };
+            let replies = match library.solve(calls, Pace::Together)? {
+                Ok(replies) => replies,
+                Err(breakdown) => return Ok(Err(fault(costs[breakdown.call.unwrap_or(0)].place, &breakdown))),
             };
-            let cause = (1..=limit).rev().find_map(|limit| {
-                let mut solution = [b'.'; 128];
-                let reply = library.solve(&text_of(puzzle), limit, &mut solution);
-                check_reply(puzzle, limit, reply.solutions, &solution, truth)
-            });
-            self.wrong.extend(cause.map(|cause| (name.clone(), *place, cause)));
+            for (Cost { puzzle, place, .. }, reply) in costs.iter().zip(&replies) {
+                let truth = match Solver::new().solve(puzzle) {
+                    Outcome::Unique(_) => 1,
+                    Outcome::Multiple(_) => 2,
+                    _ => 0,
+                };
+                wrong.extend(check_reply(puzzle, limit, reply, truth).map(|cause| (*place, cause.to_owned())));
+            }
         }
-        self.series.push(Series { name, has_steps: false, max_guesses: None, costs });
+        if wrong.is_empty() {
+            let failure = examiner::library(library, &exam::questions(&self.sample.puzzles), self.limit(), TIME_LIMIT)?;
+            wrong.extend(failure.map(|(question, cause)| {
+                let cause = format!("on a variant {}, {}: {cause}", question.kind(), question.puzzle);
+                (self.sample.places[question.source], cause)
+            }));
+        }
+        Ok(Ok(wrong.into_iter().collect()))
+    }
+
+    /// Each timing has a new process, since the best one counts and a solver might remember its answers.
+    fn time_library(&self, library: &mut Library, costs: &mut [Cost]) -> Result<Result<(), Fault>> {
+        for timing in 0..MOST_TIMINGS {
+            let mut open: Vec<&mut Cost> = costs.iter_mut().filter(|cost| !cost.is_confirmed()).collect();
+            let puzzles: Vec<Grid> = open.iter().map(|cost| cost.puzzle).collect();
+            let sources = self.sample.puzzles.iter().cycle().take(DECOYS);
+            let lead_in: Vec<Grid> =
+                (0..).zip(sources).map(|(index, puzzle)| Transform::random(timing, index).apply(puzzle)).collect();
+            library.forget();
+            let calls = Calls { lead_in: &lead_in, puzzles: &puzzles, limit: self.limit(), time_limit: TIME_LIMIT };
+            let replies = match library.solve(calls, Pace::OneByOne)? {
+                Ok(replies) => replies,
+                Err(breakdown) => {
+                    let places = self.sample.places.iter().copied().cycle().take(DECOYS);
+                    let place = places.chain(open.iter().map(|cost| cost.place)).nth(breakdown.call.unwrap_or(0));
+                    return Ok(Err(fault(place.unwrap_or(self.sample.places[0]), &breakdown)));
+                }
+            };
+            for (cost, reply) in open.iter_mut().zip(replies) {
+                let work = Work { guesses: reply.guesses as u64, ..Work::default() };
+                cost.record(self.status(reply.solutions), work, reply.nanoseconds);
+            }
+        }
+        Ok(Ok(()))
     }
 
     fn limit(&self) -> usize {
@@ -203,17 +256,5 @@ impl Profile {
         let guesses = solver.solve_all_with_effort(&self.sample.puzzles).1.guesses;
         let times: Sorted = (0..VECTOR_PASSES).map(pass).collect();
         Rung::new(idea, times.median(), guesses as f64 / self.sample.puzzles.len() as f64)
-    }
-}
-
-/// Solves a puzzle within a guess limit, and counts the steps.
-fn traced(solver: Solver, ideas: Option<Ideas>) -> impl Fn(&Grid, u64) -> (Status, Work) + Sync {
-    move |puzzle, limit| {
-        let (solver, mut work) = (solver.max_guesses(limit), Work::default());
-        let outcome = match ideas {
-            Some(ideas) => solver.trace_with(ideas, puzzle, |step| work.count(step)),
-            None => solver.trace(puzzle, |step| work.count(step)),
-        };
-        (outcome.status(), work)
     }
 }

@@ -1,12 +1,16 @@
 //! Racing contenders on one dataset within a time budget.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use bitdoku::{Count, Grid, Solver};
+use bitdoku::{Count, Engine, Grid, Solver};
 
-use super::contender::{Contender, Pass};
+use super::contender::{Contender, Grids, Pass};
+use super::dealer::Dealer;
+use super::exam::{self, Question};
+use super::ratio::Ratio;
 use super::row::{Row, Setting, WrongAnswer};
 use super::sample::{Sample, filled_length, filled_out};
 use super::statistics::Sorted;
@@ -33,34 +37,88 @@ impl Race<'_> {
     pub fn run(&self, contenders: &mut [Contender]) -> Result<Vec<Row>> {
         let timed = &self.sample.puzzles[..self.most.min(self.sample.puzzles.len())];
         let mut truth = Truth { puzzles: timed, counts: Vec::new() };
-        let (mut start, slice) = (Instant::now(), self.budget / (PASSES * contenders.len() as u32));
+        let mut start = Instant::now();
+        let slice = self.budget / (PASSES * contenders.len() as u32);
         let mut rows = Vec::new();
         for contender in contenders.iter_mut() {
             rows.push(self.warm_up(contender, &mut truth, slice)?);
         }
+        let warm_up_time = start.elapsed();
         if self.verifies_all {
-            let (spent, mut whole) = (start.elapsed(), Truth { puzzles: &self.sample.puzzles, counts: Vec::new() });
+            let mut whole = Truth { puzzles: &self.sample.puzzles, counts: Vec::new() };
             for (contender, row) in contenders.iter_mut().zip(&mut rows) {
                 self.verify_all(contender, row, &mut whole)?;
             }
-            start = Instant::now() - spent;
         }
+        let mut dealer = None;
+        if contenders.iter().any(|contender| contender.is_outsider) {
+            let questions = exam::questions(timed);
+            for (contender, row) in contenders.iter_mut().zip(&mut rows) {
+                self.examine(contender, row, &questions)?;
+            }
+            let dealer = dealer.insert(Dealer::default());
+            dealer.note_seen(self.sample.puzzles.iter().chain(&*filled_out(timed, 0)));
+            dealer.note_seen(questions.iter().map(|question| &question.puzzle));
+        }
+        start = Instant::now() - warm_up_time;
         for round in 1..=MOST_ROUNDS {
             if round > FEWEST_ROUNDS && start.elapsed() > self.budget {
                 break;
             }
-            let (grids, rehearsal) = (filled_out(timed, round), filled_out(timed, MOST_ROUNDS + round));
-            for (contender, row) in contenders.iter_mut().zip(&mut rows).filter(|(_, row)| row.wrong.is_none()) {
-                if !self.setting.whole_process && is_brief(row) {
-                    contender.pass(&rehearsal[..row.grids], truth.first(row.grids), false)?;
-                }
-                let pass = contender.pass(&grids[..row.grids], truth.first(row.grids), false)?;
-                self.note_mistakes(row, &pass, &grids, timed.len());
-                record(row, &pass);
-            }
+            self.round(round, contenders, &mut rows, &mut truth, dealer.as_mut())?;
         }
         conclude(&mut rows);
         Ok(rows)
+    }
+
+    /// Times each contender once, all on the same grids. With a `dealer`, none of them has been seen before.
+    fn round(
+        &self,
+        round: u64,
+        contenders: &mut [Contender],
+        rows: &mut [Row],
+        truth: &mut Truth,
+        mut dealer: Option<&mut Dealer>,
+    ) -> Result<()> {
+        let puzzles = truth.puzzles;
+        let mut deal = |seed: u64, count: usize| {
+            let grids = filled_out(puzzles, seed);
+            dealer.as_mut().map(|dealer| Cow::Owned(dealer.deal(&grids[..count]))).unwrap_or(grids)
+        };
+        let is_rehearsed = |row: &Row| !self.setting.whole_process && is_brief(row);
+        let most = rows.iter().map(|row| row.grids).max().unwrap_or(0);
+        let most_rehearsed = rows.iter().filter(|row| is_rehearsed(row)).map(|row| row.grids).max().unwrap_or(0);
+        let timed = deal(round, most);
+        let rehearsal = deal(MOST_ROUNDS + round, most_rehearsed);
+        let lead_in = deal(2 * MOST_ROUNDS + round, lead_in_length(most));
+        for (contender, row) in contenders.iter_mut().zip(rows).filter(|(_, row)| row.wrong.is_none()) {
+            let truth = truth.first(row.grids);
+            if is_rehearsed(row) {
+                let pass = contender.pass(Grids { lead_in: &[], timed: &rehearsal[..row.grids], truth }, false)?;
+                self.note_mistakes(row, &pass, &rehearsal, puzzles.len());
+            }
+            if row.wrong.is_none() {
+                let grids = Grids { lead_in: &lead_in[..lead_in_length(row.grids)], timed: &timed[..row.grids], truth };
+                let pass = contender.pass(grids, false)?;
+                self.note_mistakes(row, &pass, &timed, puzzles.len());
+                record(row, &pass);
+            }
+        }
+        Ok(())
+    }
+
+    fn examine(&self, contender: &mut Contender, row: &mut Row, questions: &[Question]) -> Result<()> {
+        if contender.is_outsider
+            && row.wrong.is_none()
+            && let Some((question, cause)) = contender.examine(questions)?
+        {
+            let line = self.sample.places[question.source].line;
+            let puzzle = question.puzzle.to_string();
+            row.wrong = Some(format!("{cause}, as a variant of line {line} {} shows, {puzzle}", question.kind()));
+            row.wrong_answers =
+                vec![WrongAnswer { line, cause: format!("fails on a variant {}", question.kind()), puzzle }];
+        }
+        Ok(())
     }
 
     /// Finds how many grids a contender is to get in each round, and checks its answers to them.
@@ -69,8 +127,9 @@ impl Race<'_> {
         // A new process has learnt nothing.
         let available = if self.setting.whole_process { distinct } else { filled_length(distinct) };
         let slice = if self.is_fixed { Duration::MAX } else { slice };
-        let (count, start_up, pass) =
-            fit(available, slice, |count| contender.pass(&grids[..count], truth.first(count), true))?;
+        let (count, start_up, pass) = fit(available, slice, |count| {
+            contender.pass(Grids { lead_in: &[], timed: &grids[..count], truth: truth.first(count) }, true)
+        })?;
         let mut row = Row {
             dataset: self.sample.name(),
             engine: contender.name.clone(),
@@ -94,9 +153,10 @@ impl Race<'_> {
         // The textbook engine could take hours, and is the tests' own oracle.
         if row.verified < puzzles.len() && contender.max_guesses.is_none() {
             let factor = if row.wrong.is_some() { 1.0 } else { puzzles.len() as f64 / row.verified as f64 };
-            contender.stretch_patience(factor);
-            let pass = contender.pass(puzzles, whole.first(puzzles.len()), true)?;
-            contender.stretch_patience(1.0 / factor);
+            contender.stretch_time_limit(factor);
+            let pass =
+                contender.pass(Grids { lead_in: &[], timed: puzzles, truth: whole.first(puzzles.len()) }, true)?;
+            contender.stretch_time_limit(1.0 / factor);
             self.note_mistakes(row, &pass, puzzles, puzzles.len());
             row.verified = puzzles.len();
         }
@@ -160,6 +220,10 @@ fn fit(
     }
 }
 
+fn lead_in_length(grids: usize) -> usize {
+    (grids / 8).min(256)
+}
+
 /// Whether a pass is so short that the caches which the contender before it left cold would show in its time.
 fn is_brief(row: &Row) -> bool {
     const BRIEF_NANOSECONDS: f64 = 50e6;
@@ -193,6 +257,28 @@ fn conclude(rows: &mut [Row]) {
         (row.speedup, row.speedup_spread) = (Some(ratios.median()), Some(ratios.spread()));
         row.puzzles_per_second = Some(1e9 / times.median());
         row.same_puzzles = Some(row.grids == reference_grids);
+    }
+}
+
+/// Where `slow` is the yardstick, takes the speed-up of `fast` from the ratio that `profile` gives too, and sets the
+/// other rows against `fast`. The rounds would not do: `slow` has time for few of their puzzles, and may give up.
+pub fn adopt(rows: &mut [Row], measure: impl FnOnce() -> Ratio) {
+    let is = |row: &Row, engine: Engine| row.engine == engine.name() && row.threads == Some(1) && row.wrong.is_none();
+    let Some((slow, others)) = rows.split_first_mut() else { return };
+    let fast = others.iter().position(|row| is(row, Engine::Fast));
+    let Some(fast) = fast.filter(|_| is(slow, Engine::Slow) && !slow.setting.whole_process) else { return };
+    let ratio = measure();
+    let fast_samples = others[fast].samples.clone();
+    let fast_grids = others[fast].grids;
+    // The range is about four standard deviations wide.
+    let uncertainty = ratio.range.map_or(0.0, |[low, high]| (high - low) / 4.0 / ratio.ratio);
+    for row in others.iter_mut().filter(|row| row.wrong.is_none() && row.engine != slow.engine) {
+        let to_fast: Sorted = fast_samples.iter().zip(&row.samples).map(|(fast, time)| fast / time).collect();
+        let speedup = ratio.ratio * to_fast.median();
+        row.speedup = Some(speedup);
+        row.speedup_spread = Some(speedup * uncertainty.hypot(to_fast.spread() / to_fast.median()));
+        row.same_puzzles = Some(row.grids == fast_grids);
+        row.slow_against_fast = Some(ratio.clone());
     }
 }
 

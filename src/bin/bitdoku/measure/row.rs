@@ -4,6 +4,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use super::ratio::Ratio;
+
 /// What a race ran on.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -57,6 +59,8 @@ pub struct Row {
     pub wrong_answers: Vec<WrongAnswer>,
     #[serde(flatten)]
     pub setting: Setting,
+    /// The ratio on which `speedup` rests, if it does.
+    pub slow_against_fast: Option<Ratio>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -77,6 +81,12 @@ impl Row {
         };
         self.change = Some(time / old_time - 1.0);
         self.change_spread = Some(self.ns_spread.unwrap_or(0.0).hypot(old.ns_spread.unwrap_or(0.0)) / old_time);
+    }
+
+    /// Whether a gate would let it pass unseen. A row that gave up has only bounds, which are not gated.
+    pub fn lacks_baseline(&self, baseline: &[Row]) -> bool {
+        let is_bound = |old: &Row| self.is_like(old) && (old.gave_up > 0 || self.gave_up > 0);
+        self.wrong.is_none() && self.change.is_none() && !baseline.iter().any(is_bound)
     }
 
     fn is_like(&self, other: &Row) -> bool {

@@ -3,10 +3,11 @@
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Seek};
 
-use bitdoku::dataset::{ReadOptions, Reader, prediction_in};
+use bitdoku::dataset::{ReadOptions, Reader};
 use bitdoku::{Grid, Outcome};
 
-use super::library::Text;
+use super::claims::{Line, false_claims};
+use super::host::Reply;
 
 /// The index of a puzzle, and what is wrong with its answer.
 pub type Mistake = (usize, &'static str);
@@ -29,10 +30,10 @@ pub fn check_outcome(puzzle: &Grid, outcome: &Outcome, truth: u8) -> Option<&'st
 }
 
 /// Above a `limit` of 1 a library need not give a grid, so only a complete one is judged.
-pub fn check_reply(puzzle: &Grid, limit: usize, solutions: usize, text: &Text, truth: u8) -> Option<&'static str> {
-    let grid = str::from_utf8(&text[..81]).ok().and_then(|text| text.parse::<Grid>().ok());
+pub fn check_reply(puzzle: &Grid, limit: usize, reply: &Reply, truth: u8) -> Option<&'static str> {
+    let grid = reply.grid.parse::<Grid>().ok();
     let owes_grid = truth > 0 && (limit == 1 || (truth == 1 && grid.is_some_and(|grid| grid.clue_count() == 81)));
-    if solutions.min(limit) != usize::from(truth).min(limit) {
+    if reply.solutions.min(limit) != usize::from(truth).min(limit) {
         Some(WRONG_COUNT)
     } else {
         (owes_grid && !grid.is_some_and(|grid| grid.solves(puzzle))).then_some(WRONG_GRID)
@@ -40,50 +41,43 @@ pub fn check_reply(puzzle: &Grid, limit: usize, solutions: usize, text: &Text, t
 }
 
 /// Checks what a program printed: line by line if it has a line for each puzzle, or else by its grids in order.
-pub fn check_printed(puzzles: &[Grid], mut output: File, truth: &[u8]) -> io::Result<Vec<Mistake>> {
+pub fn check_printed(puzzles: &[Grid], mut output: File, truth: &[u8], first: bool) -> io::Result<Vec<Mistake>> {
     let mut lines = Vec::new();
     for line in BufReader::new(&output).split(b'\n') {
         let line = String::from_utf8_lossy(&line?).into_owned();
         if !line.trim().is_empty() {
-            lines.push((prediction_in(&line).filter(|grid| grid.clue_count() == 81), says_several(&line)));
+            lines.push(Line::new(&line));
         }
     }
     output.rewind()?;
     let grids = complete_grids(output);
-    let has_header = lines.len() == puzzles.len() + 1 && lines[0].0.is_none();
+    let has_header = lines.len() == puzzles.len() + 1 && lines[0].solution.is_none();
     let lines = &lines[usize::from(has_header)..];
-    let counts = lines.iter().filter(|line| line.0.is_none() && line.1).count();
+    let counts = lines.iter().filter(|line| line.solution.is_none() && line.says_several()).count();
     // A grid may solve both a puzzle that was only counted and the next, so either reading will do.
-    let [counts_first, grids_first] = [true, false].map(|first| check_in_order(puzzles, &grids, counts, first, truth));
+    let [counts_first, grids_first] =
+        [true, false].map(|counts_first| check_in_order(puzzles, &grids, counts, counts_first, truth));
     let in_order = if counts_first.len() < grids_first.len() { counts_first } else { grids_first };
-    if lines.len() != puzzles.len() || lines.iter().filter(|line| line.0.is_some()).count() < grids.len() {
+    if lines.len() != puzzles.len() || lines.iter().filter(|line| line.solution.is_some()).count() < grids.len() {
         return Ok(in_order);
     }
-    let check = |index: usize| match (lines[index], truth[index]) {
-        ((Some(_), _), 0) => Some((index, STALE_GRID)),
-        ((Some(grid), _), _) => (!grid.solves(&puzzles[index])).then_some((index, WRONG_GRID)),
-        ((None, _), 0) | ((None, true), 2) => None,
-        ((None, _), _) => Some((index, NO_GRID)),
+    let is_claim_false = false_claims(lines, truth, first);
+    let check = |index: usize| match (lines[index].solution, truth[index]) {
+        (Some(_), 0) => Some((index, STALE_GRID)),
+        (Some(grid), _) if !grid.solves(&puzzles[index]) => Some((index, WRONG_GRID)),
+        (None, 1) => Some((index, NO_GRID)),
+        (None, 2) if !lines[index].says_several() => Some((index, NO_GRID)),
+        _ => is_claim_false[index].then_some((index, WRONG_COUNT)),
     };
     let by_line: Vec<Mistake> = (0..puzzles.len()).filter_map(check).collect();
     // A footer in place of an unsolvable puzzle's line makes the count of lines right by chance.
     let has_footer =
-        in_order.is_empty() && lines.last().is_some_and(|line| line.0.is_none()) && truth.last() == Some(&1);
+        in_order.is_empty() && lines.last().is_some_and(|line| line.solution.is_none()) && truth.last() == Some(&1);
     Ok(if has_footer { in_order } else { by_line })
 }
 
-/// Whether a line without a solution gives a count above one, in digits or in words.
-fn says_several(line: &str) -> bool {
-    let is_several = |word: &str| {
-        word.parse::<u64>().is_ok_and(|count| count > 1)
-            || ["multiple", "several", "many", "ambiguous"].iter().any(|known| word.eq_ignore_ascii_case(known))
-    };
-    line.split(|mark: char| !mark.is_alphanumeric() && mark != '.')
-        .any(|word| is_several(word.trim_end_matches('.')) && word.len() < 20)
-}
-
 /// The complete grids of an output, in any layout that can be read.
-fn complete_grids(output: File) -> Vec<Grid> {
+pub fn complete_grids(output: File) -> Vec<Grid> {
     let mut options = ReadOptions::default();
     (options.labels, options.predictions) = (true, true);
     let mut grids = Vec::new();

@@ -6,6 +6,7 @@ use serde_json::Value;
 use super::charts::{Bar, bars};
 use super::page::{self, escape};
 use super::table::{Table, literal};
+use super::verdict::slow_against_fast;
 use super::{WIDTH, at_least, csv_field, duration, goal, ratio, rounded, wrapped};
 use crate::console::{MOST_MESSAGES, counted, grouped};
 use crate::measure::row::{Row, Setting};
@@ -134,6 +135,8 @@ impl Report<'_> {
     fn notes(&self) -> Vec<String> {
         let mut notes = Vec::new();
         for rows in self.datasets {
+            let ratio = rows.iter().find_map(|row| row.slow_against_fast.as_ref());
+            notes.extend(ratio.map(|ratio| format!("{}: {}", rows[0].dataset, slow_against_fast(ratio))));
             if let Some(Row { dataset, grids, .. }) =
                 rows.iter().filter(|row| row.grids > row.puzzles).max_by_key(|row| row.grids)
             {
@@ -185,7 +188,7 @@ impl Report<'_> {
     }
 }
 
-fn contender(row: &Row) -> String {
+pub fn contender(row: &Row) -> String {
     let threads = row.threads.filter(|&threads| threads > 1).map(|threads| format!(" with {threads} threads"));
     printable(&row.engine) + &threads.unwrap_or_default()
 }
@@ -209,7 +212,8 @@ fn cells(row: &Row, reference: &Row) -> [String; HEADER.len()] {
             return "1".to_owned();
         }
         let mark = if row.same_puzzles == Some(false) { "*" } else { "" };
-        let speedup = ratio(speedup, reference.gave_up > 0, row.gave_up > 0);
+        let cut_short = row.slow_against_fast.as_ref().map_or(reference.gave_up, |ratio| ratio.gave_up);
+        let speedup = ratio(speedup, cut_short > 0, row.gave_up > 0);
         or_dash(speedup.map(|speedup| format!("{speedup} ± {}{mark}", rounded(spread))))
     };
     [

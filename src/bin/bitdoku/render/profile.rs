@@ -7,18 +7,20 @@ use serde::Serialize;
 use super::charts::{self, Bar, bars};
 use super::page::{self, escape};
 use super::table::Table;
-use super::verdict::{notes, scope, verdict};
+use super::verdict::{TERMS, notes, scope, verdict};
 use super::{at_least, bar, csv_field, duration, ratio, rounded, wrapped};
 use crate::console::grouped;
 use crate::measure::cost::{Cost, Series, TECHNIQUES, bins};
 use crate::measure::ladder::Rung;
 use crate::measure::profile::Profile;
+use crate::measure::ratio::Ratio;
 
 const QUANTILES: [(&str, f64); 5] = [("min", 0.0), ("median", 0.5), ("p90", 0.9), ("p99", 0.99), ("max", 1.0)];
 const COSTLIEST: usize = 5;
 
 pub fn text(profile: &Profile) -> String {
     let mut text = format!("{}\n{}", wrapped(&verdict(profile), ""), wrapped(&scope(profile), ""));
+    text += &format!("\n{}", wrapped(TERMS, ""));
     let mut tables = tables(profile);
     tables.insert(0, ("The ladder: one more idea on each rung", ladder(&profile.ladder)));
     tables.insert(3, ("Histogram of times", histogram(&profile.series)));
@@ -48,6 +50,7 @@ pub fn html(profile: &Profile) -> String {
         note: rung.idea.to_owned(),
     };
     let rungs: Vec<Bar> = profile.ladder.iter().zip(gains(&profile.ladder)).map(rung).collect();
+    body += &format!("<p class=\"note\">{TERMS}</p>\n");
     body += &format!("<h2>The ladder: one more idea on each rung</h2>\n{}", bars(&rungs, "Time a puzzle."));
     body += &format!("<div class=\"panels\">\n{}</div>\n", charts::all(profile));
     for (title, table) in tables(profile).iter().filter(|(_, table)| !table.is_empty()) {
@@ -70,6 +73,7 @@ struct Json<'a> {
     ladder: &'a [Rung],
     engines: Vec<JsonSeries<'a>>,
     notes: Vec<String>,
+    slow_against_fast: Option<&'a Ratio>,
 }
 
 #[derive(Serialize)]
@@ -123,6 +127,7 @@ pub fn json(profile: &Profile) -> serde_json::Result<String> {
         ladder: &profile.ladder,
         engines: engines.collect(),
         notes: notes(profile),
+        slow_against_fast: profile.ratio.as_ref(),
     };
     Ok(serde_json::to_string_pretty(&report)? + "\n")
 }
@@ -262,6 +267,15 @@ mod tests {
         let [slow, fast] = [(ARRAY_SCAN, 0), (HIDDEN_SINGLES, 1)].map(|(idea, at)| Rung::of(idea, &profile.series[at]));
         profile.ladder = vec![slow, fast, Rung::new(SIMD, 250.0, 2.0)];
         ladder::link(&mut profile.ladder);
+        profile.ratio = Some(Ratio {
+            ratio: 76.0,
+            puzzles: 3,
+            range: None,
+            slowest_share: 0.79,
+            gave_up: 1,
+            slow_placements: 427.0,
+            fast_placements: 6.0,
+        });
         crate::render::assert_snapshot("profile.txt", &text(&profile));
     }
 }

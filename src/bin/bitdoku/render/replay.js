@@ -27,6 +27,22 @@ function paint(cells, search, blamed) {
   });
 }
 
+// Keeps room in `holder` for the tallest of `texts`, at any width.
+function reserve(holder, texts) {
+  for (const text of new Set(texts)) {
+    const spacer = holder.appendChild(document.createElement("p"));
+    spacer.className = "spacer";
+    spacer.dataset.text = text;
+  }
+}
+
+function tally(count, total, counts) {
+  return (
+    `step ${grouped(count)} of ${grouped(total)} · singles ${grouped(counts.single)} · ` +
+    `guesses ${grouped(counts.guess)} · backtracks ${grouped(counts.backtrack)}`
+  );
+}
+
 // Adds an engine's panel, and returns the function that shows it after some steps.
 function addPanel(trace) {
   const panel = element("panels").appendChild(element("panel").content.firstElementChild.cloneNode(true));
@@ -38,6 +54,11 @@ function addPanel(trace) {
   part(".ending").textContent = trace.ending;
   Object.assign(slider, { max: trace.steps.length, ariaLabel: `Step of ${trace.engine}` });
   slider.oninput = () => jump(Number(slider.value));
+  const total = trace.steps.length;
+  // Digits are all as wide as each other, so one text stands for all that differ only in them.
+  reserve(part(".reasons"), ["the clues", ...trace.distinct.map((step) => step.words.replace(/\d/g, "0"))]);
+  reserve(part(".whys"), search.longestExplanations());
+  reserve(part(".tallies"), [tally(total, total, { single: total, guess: total, backtrack: total })]);
   return (position) => {
     search.seek(Math.min(position, trace.steps.length));
     const { count, counts } = search;
@@ -46,9 +67,7 @@ function addPanel(trace) {
     slider.value = count;
     part(".reason").textContent = search.stepAt(count)?.words ?? "the clues";
     part(".why").textContent = why;
-    part(".counters").textContent =
-      `step ${grouped(count)} of ${grouped(trace.steps.length)} · singles ${grouped(counts.single)} · ` +
-      `guesses ${grouped(counts.guess)} · backtracks ${grouped(counts.backtrack)}`;
+    part(".counters").textContent = tally(count, total, counts);
   };
 }
 

@@ -15,6 +15,12 @@ function candidatesOf(digits) {
   return digits.map((digit, cell) => (digit ? [] : fitting(cell)));
 }
 
+const WHY_GUESS = {
+  next: (fitting) => `The last try failed, so the next of the cell's candidates (${fitting}) has its turn.`,
+  firstBlank: (fitting) => `It is the first blank cell, and its candidates (${fitting}) are tried in order.`,
+  fewest: (fitting) => `No single is left, and no cell has fewer candidates than this one (${fitting}).`,
+};
+
 // A recorded search that moves a step at a time, in either direction.
 class Search {
   count = 0;
@@ -69,16 +75,22 @@ class Search {
     return kind === "backtrack" ? this.explainDeadEnd() : { why: "", blamed: [] };
   }
 
+  // No explanation is longer than these.
+  longestExplanations() {
+    const fitting = NINE.map((n) => n + 1).join(", ");
+    return Object.values(WHY_GUESS).map((why) => why(fitting));
+  }
+
   explainGuess() {
     const { cell } = this.trail.at(-1);
     const candidates = candidatesOf(this.digitsWith(this.trail.slice(0, -1)));
     const fitting = candidates[cell].join(", ");
     if (this.stepAt(this.count - 1)?.kind === "backtrack" && this.undone.at(-1)[0].cell === cell) {
-      return `The last try failed, so the next of the cell's candidates (${fitting}) has its turn.`;
+      return WHY_GUESS.next(fitting);
     }
-    if (this.trace.engine === "slow") return `It is the first blank cell, and its candidates (${fitting}) are tried in order.`;
+    if (this.trace.engine === "slow") return WHY_GUESS.firstBlank(fitting);
     if (candidates.every((others) => others.length === 0 || others.length >= candidates[cell].length)) {
-      return `No single is left, and no cell has fewer candidates than this one (${fitting}).`;
+      return WHY_GUESS.fewest(fitting);
     }
     return "No single is left, and this is where most branches have failed so far.";
   }
@@ -93,9 +105,9 @@ class Search {
     const cell = digits.findIndex((digit, cell) => !digit && candidates[cell].length === 0);
     if (cell >= 0) return { why: `No digit fits ${nameOf(cell)}.`, blamed: [cell] };
     for (const { name, cells } of UNITS) {
-      const isHomeless = (n) => cells.every((cell) => digits[cell] !== n + 1 && !candidates[cell].includes(n + 1));
-      const homeless = NINE.find(isHomeless);
-      if (homeless !== undefined) return { why: `${homeless + 1} has no place left in ${name}.`, blamed: cells };
+      const hasNoPlace = (n) => cells.every((cell) => digits[cell] !== n + 1 && !candidates[cell].includes(n + 1));
+      const missing = NINE.find(hasNoPlace);
+      if (missing !== undefined) return { why: `${missing + 1} has no place left in ${name}.`, blamed: cells };
     }
     return { why: "The search has gone too long without a solution, so it starts again.", blamed: [] };
   }

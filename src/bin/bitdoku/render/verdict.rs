@@ -2,25 +2,24 @@
 
 use super::{duration, goal, rounded};
 use crate::console::{MOST_MESSAGES, counted, grouped};
-use crate::measure::cost::{Series, Work};
+use crate::measure::cost::Series;
+use crate::measure::ladder::{MRV, Rung};
 use crate::measure::profile::Profile;
+use crate::measure::ratio::Ratio;
 use crate::measure::sample::filled_length;
 
-/// The result, in a sentence or two.
+/// The words of the ladder, for whoever meets them for the first time.
+pub const TERMS: &str = "Each rung of the ladder is the same search with one more idea than the rung before. A placement \
+    is a digit written into a cell, even if it is taken back later. MRV, minimum remaining values, is guessing in the cell \
+    with the fewest candidates.";
+
+/// The result, in a few sentences.
 pub fn verdict(profile: &Profile) -> String {
     let named = |name: &str| profile.series.iter().find(|series| series.has_steps && series.name == name);
     let mut sentences = Vec::new();
-    if let Some((slow, fast)) = named("slow").zip(named("fast")) {
-        let at_least = if slow.gave_up() > 0 { "at least " } else { "" };
-        sentences.push(format!(
-            "fast is {at_least}{} as fast as slow: it places {} digits a puzzle where slow places {at_least}{}.",
-            times(slow.mean_time() / fast.mean_time()),
-            rounded(fast.mean(Work::placements)),
-            rounded(slow.mean(Work::placements)),
-        ));
-        let certain = profile.ladder.iter().filter(|rung| rung.placements.is_some() && !rung.is_bound());
-        let best = certain.filter_map(|rung| Some((rung.gain?, rung.name))).max_by(|a, b| a.0.total_cmp(&b.0));
-        sentences.extend(best.map(|(_, name)| format!("The idea that gains most is {name}.")));
+    if let Some(ratio) = &profile.ratio {
+        sentences.push(slow_against_fast(ratio));
+        sentences.push(best_idea(&profile.ladder));
     } else {
         sentences.extend(profile.series.iter().map(|series| {
             let at_least = if series.gave_up() > 0 { "at least " } else { "" };
@@ -35,6 +34,48 @@ pub fn verdict(profile: &Profile) -> String {
     }
     sentences.extend((!profile.wrong.is_empty()).then(|| "Some answers were WRONG.".to_owned()));
     sentences.join(" ")
+}
+
+/// The ratio, and how far it can be trusted.
+pub fn slow_against_fast(ratio: &Ratio) -> String {
+    let at_least = if ratio.gave_up > 0 { "at least " } else { "" };
+    let result = format!(
+        "fast is {at_least}{} as fast as slow: it places {} digits a puzzle where slow places {at_least}{}.",
+        times(ratio.ratio),
+        rounded(ratio.fast_placements),
+        rounded(ratio.slow_placements),
+    );
+    let method = format!("That is by their total times on the same {}.", counted(ratio.puzzles as u64, "puzzle"));
+    let trust = match ratio.range {
+        _ if ratio.gave_up > 0 => {
+            format!("slow was cut short on {}, so the true ratio may be far higher.", ratio.gave_up)
+        }
+        None => "So few say little about other puzzles, since slow's time varies a thousandfold.".to_owned(),
+        Some([low, high]) => format!(
+            "The slowest took {:.0}% of slow's time, so other puzzles of this kind could well give {} to {}.",
+            100.0 * ratio.slowest_share,
+            rounded(low),
+            times(high),
+        ),
+    };
+    format!("{result} {method} {trust}")
+}
+
+/// A rung that was cut short took longer than it shows, so the next one may have gained any amount more.
+fn best_idea(ladder: &[Rung]) -> String {
+    let steps = || ladder.windows(2).filter(|pair| pair[1].placements.is_some());
+    let gain = |pair: &[Rung]| pair[1].gain.unwrap_or(0.0);
+    let best = steps().max_by(|a, b| gain(a).total_cmp(&gain(b)));
+    let is_certain =
+        |best: &&[Rung]| !best[1].is_bound() && steps().all(|pair| pair[1].name == best[1].name || !pair[0].is_bound());
+    match best.filter(is_certain).map(|pair| pair[1].name) {
+        Some(name) if name == MRV.0 => {
+            "The idea that gains most is MRV (minimum remaining values): guessing where the fewest candidates are."
+                .to_owned()
+        }
+        Some(name) => format!("The idea that gains most is {name}."),
+        None => "Some searches were cut short, so the best of the ideas below cannot be named.".to_owned(),
+    }
 }
 
 fn times(ratio: f64) -> String {
@@ -103,4 +144,23 @@ fn unranked(profile: &Profile, series: &Series) -> Option<String> {
         lines.join(", "),
         if series.gave_up() > LISTED { " and others" } else { "" },
     ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::measure::ladder::{self, ARRAY_SCAN, BITMASKS, HIDDEN_SINGLES};
+
+    #[test]
+    fn an_idea_is_named_only_if_no_other_could_have_gained_more() {
+        let best = |cut_short: usize| {
+            let rungs = [(ARRAY_SCAN, 900.0), (BITMASKS, 300.0), (MRV, 10.0), (HIDDEN_SINGLES, 1.0)];
+            let mut rungs = rungs.map(|(idea, time)| Rung { placements: Some(1.0), ..Rung::new(idea, time, 0.0) });
+            rungs[..cut_short].iter_mut().for_each(|rung| rung.gave_up = 1);
+            ladder::link(&mut rungs);
+            best_idea(&rungs)
+        };
+        assert!(best(0).contains("gains most is MRV"));
+        assert!((1..=3).all(|cut_short| best(cut_short).contains("cannot be named")));
+    }
 }
