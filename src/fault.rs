@@ -3,12 +3,15 @@
 // Only the reader finds most of these.
 #![cfg_attr(not(feature = "dataset"), allow(dead_code))]
 
+use crate::board::{Board, Size};
 use crate::grid::Grid;
 
 /// Why one record is not a grid. The records around it are unharmed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error(transparent)]
 pub struct Fault(Box<Damage>);
+
+pub(crate) const ONLY_CLASSIC: &str = "only 9x9 is supported, except that solve, count and enumerate take a file of one other size, a character for each cell (see --size)";
 
 /// A grid, or why there is none.
 pub(crate) type Reading = Result<Grid, Fault>;
@@ -49,10 +52,19 @@ pub(crate) enum Damage {
          import the original column as text"
     )]
     Scientific(String),
-    #[error("{} cells, which looks like {side}x{side}; only 9x9 is supported", side * side)]
+    #[error("{} cells, which looks like {side}x{side}; {ONLY_CLASSIC}", side * side)]
     OtherSize { side: usize },
-    #[error("729 characters, which looks like pencil marks; only puzzles of 81 cells are supported")]
+    #[error("729 characters, which looks like pencil marks, but some are not the digit of their place or a dot")]
     PencilMarks,
+    #[error("{0:?} is no list of deleted candidates, each a digit, a row and a column")]
+    Deleted(String),
+    /// A sound puzzle that is no [`Grid`]. Only those who take boards can use it.
+    #[error("this puzzle is given as candidates (pencil marks), which only solve, count and enumerate honour")]
+    Board(Board),
+    #[error("not a {size} puzzle of {} cells, with the symbols {symbols} and one kind of blank", size.cells())]
+    NotOfSize { size: Size, symbols: String },
+    #[error("{0}")]
+    BoardClash(String),
     #[error("cell {position} is {value:?}, which is neither a digit from 1 to 9 nor a blank")]
     Cell { position: usize, value: String, rest: Salvage, looks_shifted: bool },
     #[error("cell {position} is neither a digit from 1 to 9 nor a blank")]
@@ -92,7 +104,11 @@ impl Fault {
     }
 
     pub(crate) fn is_other_size(&self) -> bool {
-        matches!(*self.0, Damage::OtherSize { .. })
+        matches!(*self.0, Damage::OtherSize { .. } | Damage::NotOfSize { .. })
+    }
+
+    pub(crate) fn board(&self) -> Option<&Board> {
+        if let Damage::Board(board) = &*self.0 { Some(board) } else { None }
     }
 
     /// Whether the record is a 9x9 puzzle, although a damaged one, rather than something else or nothing.
@@ -101,7 +117,7 @@ impl Fault {
         match *self.0 {
             Length(cells) => cells.abs_diff(81) < 81 / 2,
             Missing | OnlyLabel | Text(_) | Scientific(_) | OtherSize { .. } | PencilMarks | Json(_) => false,
-            Several(_) | Fields { .. } => false,
+            Several(_) | Fields { .. } | Board(_) | NotOfSize { .. } => false,
             _ => true,
         }
     }

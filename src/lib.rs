@@ -21,6 +21,7 @@
 #[cfg(feature = "dataset")]
 mod answer;
 pub mod audit;
+mod board;
 mod bulk;
 #[cfg(feature = "dataset")]
 pub mod dataset;

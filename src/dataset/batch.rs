@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::parquet::Decoded;
 use super::summary::Skips;
+use crate::board::Board;
 use crate::fault::{Fault, Reading};
 use crate::grid::Grid;
 use crate::record::Record;
@@ -105,9 +106,9 @@ impl Batch {
         self.labels.grids.truncate(self.lines.len());
     }
 
-    /// Whether any record is a grid.
-    pub(super) fn has_puzzle(&self) -> bool {
-        self.puzzles.gaps.len() < self.lines.len()
+    /// Whether any record is a grid, or a board if those count.
+    pub(super) fn has_puzzle(&self, takes_boards: bool) -> bool {
+        self.puzzles.gaps.len() < self.lines.len() || (takes_boards && boards_of(self).next().is_some())
     }
 
     /// The line and fault of the first damaged record, preferring one that is more than missing.
@@ -150,4 +151,9 @@ impl Batch {
     pub fn progress(&self) -> u64 {
         self.progress
     }
+}
+
+/// The records that are sound although they are no [`Grid`], each with its index. To all else they are damaged.
+pub fn boards_of(batch: &Batch) -> impl Iterator<Item = (usize, &Board)> {
+    batch.puzzles.gaps.iter().filter_map(|(index, fault)| Some((*index, fault.as_ref()?.board()?)))
 }

@@ -3,7 +3,7 @@
 use std::io;
 
 use super::limits::{MAX_DEPTH, MAX_DOCUMENT_BYTES, MAX_ITEMS, MAX_LINE_BYTES};
-use crate::fault::Fault;
+use crate::fault::{Fault, ONLY_CLASSIC};
 
 /// Why an input cannot be read, or read any further. It prints as `NAME: cause` or `NAME:LINE: cause`.
 #[derive(Debug, thiserror::Error)]
@@ -66,8 +66,10 @@ pub(super) enum Refusal {
     /// A kind of file that is known, but not read.
     #[error("{0}")]
     Foreign(&'static str),
-    #[error("this looks like a {0}x{0} grid; only 9x9 is supported")]
+    #[error("this looks like a {0}x{0} grid; {ONLY_CLASSIC}")]
     OtherSize(usize),
+    #[error("the digits could be {0} or {1}; say which with --symbols")]
+    AmbiguousSymbols(String, String),
     #[error("no puzzle found: expected 81 cells on a line, nine rows of nine cells, JSON, Parquet or NumPy")]
     NoPuzzle,
     #[error("{fault}; no puzzle found in {place}")]

@@ -53,5 +53,6 @@ pub use crate::record::Record;
 pub mod write;
 #[doc(hidden)]
 pub use self::{
-    error::printable, field::Field, input::files::files_of, parquet::is_decoding, reader::holds_only_solutions,
+    batch::boards_of, error::printable, field::Field, input::files::files_of, options::taking_boards,
+    parquet::is_decoding, reader::holds_only_solutions,
 };

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::batch::{Batch, Readings};
+use super::batch::{Batch, Readings, boards_of};
 use super::decision::{Decision, Format};
 use super::error::Refusal;
 use super::limits::SAMPLE_ROWS;
@@ -38,7 +38,8 @@ pub(super) fn read_opening(sniffed: &mut Sniffed, options: &ReadOptions) -> Resu
     let mut records = 0;
     let mut has_ended = false;
     // Every prediction may be wrong, so among those the first record will do.
-    let is_enough = |batch: &Batch| batch.has_puzzle() || (options.predictions && !batch.lines.is_empty());
+    let is_enough =
+        |batch: &Batch| batch.has_puzzle(options.takes_boards) || (options.predictions && !batch.lines.is_empty());
     while records < MOST_LEADING_FAULTS && !has_ended && !ahead.back().is_some_and(is_enough) {
         let batch = sniffed.source.next_job()?.map(|job| job()).transpose()?;
         has_ended = batch.is_none();
@@ -53,6 +54,7 @@ pub(super) fn read_opening(sniffed: &mut Sniffed, options: &ReadOptions) -> Resu
     match ahead.back().filter(|batch| is_enough(batch)) {
         Some(batch) => {
             opening.is_solved = batch.records().flat_map(|record| record.puzzle).all(|grid| grid.clue_count() == 81)
+                && boards_of(batch).all(|(_, board)| !board.has_blanks());
         }
         None if options.predictions || sniffed.decision.format == Format::Npy && records == 0 => {}
         None => opening.lack = lack(sniffed, &ahead, records, has_ended)?,

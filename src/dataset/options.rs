@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::value::Notation;
+use crate::board::{Size, Symbols};
 use crate::names::named;
 
 /// How to read an input. The defaults suit any file that has one reading.
@@ -37,6 +38,16 @@ pub struct ReadOptions {
     pub answer_tag: Option<String>,
     /// Where the predictions are, if these puzzles are to be scored.
     pub(super) scoring: Option<Scoring>,
+    /// Whether the caller can use boards: puzzles of other sizes, and those given as candidates.
+    pub(super) takes_boards: bool,
+    pub(super) size: Option<Size>,
+    /// Present once the puzzles are known not to be 9x9.
+    pub(super) symbols: Option<Symbols>,
+}
+
+/// `options` for a caller that takes boards. What `size` and `symbols` leave open is detected.
+pub fn taking_boards(options: ReadOptions, size: Option<Size>, symbols: Option<Symbols>) -> ReadOptions {
+    ReadOptions { takes_boards: true, size, symbols, ..options }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -78,8 +89,14 @@ impl ReadOptions {
         ReadOptions { labels: self.labels || self.rows, rows: false, ..self.clone() }
     }
 
+    /// These options for an input whose symbols cannot be detected.
+    pub(super) fn with_usual_symbols(&self) -> ReadOptions {
+        let usual = self.size.filter(|&size| size != Size::CLASSIC).map(Symbols::usual);
+        ReadOptions { symbols: self.symbols.or(usual), ..self.clone() }
+    }
+
     pub(super) fn notation(&self) -> Notation {
-        Notation { offset: self.offset }
+        Notation { offset: self.offset, symbols: self.symbols }
     }
 
     pub(super) fn keeps_text(&self) -> bool {

@@ -42,6 +42,7 @@ pub struct Reader {
     pub(super) offset: i64,
     is_solved: bool,
     is_line_buffered: bool,
+    takes_boards: bool,
     /// Absent after the end or an error.
     source: Option<Box<dyn Source>>,
     /// What to say at the end, unless a puzzle turns up.
@@ -101,6 +102,7 @@ impl Reader {
             offset: options.offset,
             is_solved: opening.is_solved,
             is_line_buffered: options.line_buffered,
+            takes_boards: options.takes_boards,
             source: Some(source),
             lack: opening.lack,
             has_puzzle: Arc::default(),
@@ -186,9 +188,10 @@ impl Reader {
         }
         let job = next.transpose()?;
         let has_puzzle = Arc::clone(&self.has_puzzle);
+        let takes_boards = self.takes_boards;
         Some(Box::new(move || {
             let batch = job?()?;
-            has_puzzle.fetch_or(batch.has_puzzle(), Ordering::Relaxed);
+            has_puzzle.fetch_or(batch.has_puzzle(takes_boards), Ordering::Relaxed);
             Ok(batch)
         }))
     }

@@ -6,6 +6,7 @@ use super::text::cells::{self, Found, NEAR_MISS_CELLS, NEAR_MISS_ROW_CELLS, OTHE
 use super::text::find;
 use super::text::row::is_spreadsheet_error;
 use crate::answer::Answer;
+use crate::board::{Board, Symbols};
 use crate::fault::{Damage, Reading, excerpt};
 use crate::grid::Grid;
 
@@ -19,6 +20,8 @@ pub(super) const CHAT_COLUMNS: [&str; 2] = ["user", "assistant"];
 pub(super) struct Notation {
     /// Subtracted from every number in a list.
     pub offset: i64,
+    /// Present if the puzzles are not 9x9.
+    pub symbols: Option<Symbols>,
 }
 
 /// What one column holds in one row.
@@ -61,6 +64,13 @@ impl<'a> From<&'a [u8]> for Value<'a> {
 }
 
 impl<'a> Value<'a> {
+    /// The value itself, or the board that it spells in an input of another size than 9x9.
+    #[inline]
+    pub fn read_in(self, notation: &Notation) -> Value<'a> {
+        let (Value::Text(text), Some(symbols)) = (&self, &notation.symbols) else { return self };
+        Board::from_text(text.trim_ascii(), symbols).map_or(self, |board| Value::Cells(Found::of_board(board)))
+    }
+
     /// A list, or the grid that it spells: 81 cells or nine rows.
     pub fn list(mut items: Vec<Value<'a>>, notation: Notation) -> Value<'a> {
         for item in &mut items {
@@ -115,7 +125,7 @@ impl<'a> Value<'a> {
     pub fn kind_given(&self, grids: &[Found]) -> Kind {
         match self {
             _ if grids.iter().any(Found::is_puzzle) => Kind::Puzzle,
-            _ if grids.iter().any(|found| found.reading.is_ok()) => Kind::Complete,
+            _ if grids.iter().any(Found::is_sound) => Kind::Complete,
             _ if !grids.is_empty() => Kind::Damaged,
             Value::Text(text) if is_placeholder(text) => Kind::Empty,
             Value::Text(text) if is_number(text) => Kind::Number,
@@ -139,6 +149,9 @@ impl<'a> Value<'a> {
     pub fn puzzle(&self, needs_blanks: bool) -> Reading {
         if let Some(grid) = self.plain_grid() {
             return Ok(grid);
+        }
+        if let Value::Cells(found) = self {
+            return found.reading.clone();
         }
         let mut grids = self.grids();
         let puzzles = grids.iter().filter(|found| found.is_puzzle()).count();

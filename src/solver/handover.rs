@@ -3,9 +3,10 @@
 //! ```text
 //! a few puzzles ──> solo ──(the rest prove hard; a count passes 1,000)──> lanes ──(a count passes 50,000)──> all threads
 //! many puzzles ───> lanes ──(1,000 guesses without a solution)──> solo ──(4,000 more)──> fast
+//! other sizes ────> masks ──(50 guesses without a solution)──> clause learning
 //! ```
 //!
-//! An engine never calls another. It returns what it could not finish, and this file passes that on.
+//! A 9x9 engine never calls another. It returns what it could not finish, and this file passes that on.
 
 use std::sync::Mutex;
 
@@ -21,7 +22,7 @@ use crate::pool;
 
 /// A sparse grid can hide a small contradiction, which a fixed rule rediscovers under millions of unrelated guesses.
 /// So each engine has a budget of guesses without a solution. The hardest known puzzles take a few hundred.
-pub(super) static BUDGETS: Budgets = Budgets {
+pub(crate) static BUDGETS: Budgets = Budgets {
     // A lane takes a whole round for each guess, so it is the first to give up.
     lane: 1000,
     // Each helper of a count descends on its own before any meets a solution.
@@ -32,6 +33,8 @@ pub(super) static BUDGETS: Budgets = Budgets {
     before_steering: 1000,
     // Each later try gets half as many again, so that one of them finishes.
     first_try: 1000,
+    // Setting up clause learning costs about as much as this many guesses.
+    masks: 50,
 };
 
 /// A count beyond this is quicker in the lanes than on `solo`.

@@ -1,5 +1,6 @@
 //! Four engines behind one [`Solver`].
 
+mod boards;
 mod engine;
 mod enumerate;
 mod fast;
@@ -17,13 +18,18 @@ mod tests;
 
 use std::sync::atomic::AtomicBool;
 
+pub use boards::{count_boards, list_solutions, solve_boards};
 pub use engine::{Effort, Engine, Ideas};
 pub use enumerate::{Listing, enumerate};
 pub(crate) use fast::Board;
 use fearless_simd::Level;
-use handover::{BUDGETS, Setup};
+pub(crate) use handover::BUDGETS;
+use handover::Setup;
 pub use outcome::{Count, Outcome, Search, Status};
-use report::{Goal, NO_GUESS_LIMIT, Progress};
+#[cfg(test)]
+pub(crate) use report::Budgets;
+pub(crate) use report::{Flow, Goal, Report};
+use report::{NO_GUESS_LIMIT, Progress};
 pub use simd::{Isa, UnsupportedIsa, kernels};
 pub use step::{Reason, Step};
 
@@ -169,7 +175,7 @@ impl Solver {
         Search { count, solution: progress.first, guesses: progress.report.guesses.min(goal.max_guesses) }
     }
 
-    fn counting(&self, limit: u64) -> Goal {
+    pub(crate) fn counting(&self, limit: u64) -> Goal {
         Goal { limit: limit.max(1), wants_solution: false, ..self.solving() }
     }
 

@@ -34,6 +34,8 @@ pub(crate) struct Budgets {
     pub before_steering: u64,
     /// After as many steered guesses, it restarts.
     pub first_try: u64,
+    /// On a board of another size, the search with masks hands a part of its tree to clause learning.
+    pub masks: u64,
 }
 
 /// How the search below a node ended.

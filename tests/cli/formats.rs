@@ -17,11 +17,7 @@ fn every_sample_gives_its_solutions_from_a_file_and_from_a_pipe() {
 
 #[test]
 fn each_rare_layout_is_read_rightly_or_its_fault_is_named() {
-    let faults = [
-        ("pencilmark-729.txt", 2, "pencil marks"),
-        ("progress.sdx", 1, "line 1 has \"u\""),
-        ("python-literal.txt", 1, "line 2 has \"-1\""),
-    ];
+    let faults = [("progress.sdx", 1, "line 1 has \"u\""), ("python-literal.txt", 1, "line 2 has \"-1\"")];
     assert_eq!(samples("rare").len(), 7);
     for (path, expected) in samples("rare") {
         let run = run_on("solve -q", &path);
@@ -45,7 +41,8 @@ fn each_refusal_names_its_file_line_and_cause() {
         ("binary.png", &[":1: binary data, not puzzle text"], ""),
     ];
     for (name, words, shape) in refusals {
-        let run = run_on("solve", sample("refuse").join(name)).exits(if shape.is_empty() { 2 } else { 1 });
+        let run = run_on(if name.starts_with("sixteen") { "rate" } else { "solve" }, sample("refuse").join(name))
+            .exits(if shape.is_empty() { 2 } else { 1 });
         run.says(words).says(&[name]);
         let mark = |line: &str| {
             if line == "invalid" {

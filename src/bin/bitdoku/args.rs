@@ -5,7 +5,8 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use anyhow::ensure;
-use bitdoku::dataset::printable;
+use bitdoku::dataset::{ReadOptions, printable};
+use bitdoku::unstable::{Size, Symbols, taking_boards};
 use bitdoku::{Engine, Isa, Solver};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
@@ -133,4 +134,24 @@ pub struct SeedArg {
     /// The same seed gives the same output, on any machine
     #[arg(short, long, value_name = "S", default_value_t = 0)]
     pub seed: u64,
+}
+
+#[derive(Args)]
+pub struct SizeArgs {
+    /// The side of the puzzles: 4, 6, 8, 9, 12, 16 or 25 [default: detected]
+    #[arg(long, value_name = "N", help_heading = "Input")]
+    size: Option<Size>,
+    /// The digits of another size than 9x9 in order, such as 0123456789ABCDEF [default: detected]
+    #[arg(long, value_name = "TEXT", help_heading = "Input")]
+    symbols: Option<Symbols>,
+}
+
+impl SizeArgs {
+    /// `options` for a command that takes other sizes, and puzzles given as candidates.
+    pub fn apply(&self, options: ReadOptions) -> anyhow::Result<ReadOptions> {
+        if let Some((size, symbols)) = self.size.zip(self.symbols) {
+            ensure!(size == symbols.size(), "--symbols has the digits of {}, but --size is {size}", symbols.size());
+        }
+        Ok(taking_boards(options, self.size, self.symbols))
+    }
 }

@@ -132,7 +132,19 @@ impl Stream {
         console: &mut Console,
         work: impl Fn(&Batch, &Encoder, &mut Tally) -> io::Result<Chunk> + Sync,
     ) -> Result<Tally> {
-        let (mut options, mut total) = (self.files.inputs.read.options(), Tally::default());
+        self.transform_with::<R>(self.files.inputs.read.options(), batch_size, format, console, work)
+    }
+
+    /// Like [`transform`](Stream::transform), reading with other `options`.
+    pub fn transform_with<R: Row>(
+        &self,
+        mut options: ReadOptions,
+        batch_size: Option<usize>,
+        format: Option<Format>,
+        console: &mut Console,
+        work: impl Fn(&Batch, &Encoder, &mut Tally) -> io::Result<Chunk> + Sync,
+    ) -> Result<Tally> {
+        let mut total = Tally::default();
         (options.batch_size, options.line_buffered) = (batch_size, self.line_buffered);
         self.files.for_each::<R>(options, format, console, |reader, encoder, output, console| {
             let work = |batch: Batch| {

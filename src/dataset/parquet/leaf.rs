@@ -199,7 +199,7 @@ impl Decoded {
                 // Below that level, it is the list that is null or empty.
                 let is_item = definition >= self.column.repeated_ancestor_def_level();
                 if is_item && let Some(list) = lists.last_mut() {
-                    list.push(value.unwrap_or_default());
+                    list.push(value.unwrap_or_default().read_in(&notation));
                 }
                 entry += 1;
                 if self.repetitions.get(entry).is_none_or(|&level| level == 0) {

@@ -11,8 +11,9 @@ use super::decision::{Decision, Format};
 use super::error::Refusal;
 use super::options::{ReadOptions, Scoring};
 use super::plan::Role;
-use super::value::{Kind, Value};
-use crate::fault::Damage;
+use super::value::{Kind, Notation, Value};
+use crate::board::Symbols;
+use crate::fault::{Damage, Fault, Reading};
 use crate::role_names::Named;
 
 /// Positions in a list of columns.
@@ -23,6 +24,7 @@ pub(super) struct Roles {
     pub puzzle: usize,
     /// Where its label or prediction comes from, if that is wanted.
     pub label: Option<usize>,
+    pub notation: Notation,
     predictions: bool,
     answer_tag: Option<String>,
     /// A choice that the sample could not make sure of: its role, its flag and its column.
@@ -83,6 +85,7 @@ impl Roles {
             columns: vec![Column::new(None, 1)],
             puzzle: 0,
             label: None,
+            notation: options.notation(),
             predictions: options.predictions,
             answer_tag: options.answer_tag.clone(),
             doubt: None,
@@ -97,7 +100,11 @@ impl Roles {
         if let Some(label) = self.label {
             columns[label].roles.push(label_role);
         }
-        Decision { columns, ..Decision::of(format) }
+        Decision {
+            columns,
+            side: self.notation.symbols.map_or(9, |symbols| symbols.size().side()),
+            ..Decision::of(format)
+        }
     }
 
     fn is_only_predictions(&self) -> bool {
@@ -121,7 +128,7 @@ impl Roles {
 
     /// Whether a plain grid in the puzzle's column, and one in the label's, need no further look.
     pub fn reads_plainly(&self) -> bool {
-        self.label != Some(self.puzzle) && self.answer_tag.is_none()
+        self.label != Some(self.puzzle) && self.answer_tag.is_none() && self.notation.symbols.is_none()
     }
 
     /// Adds the record of a row. `watched` has the row's values in the watched columns, each with a way to name it.
@@ -160,7 +167,7 @@ impl Roles {
                 _ => {}
             }
         }
-        let read_puzzle = || puzzle.puzzle(self.columns[self.puzzle].holds_puzzles());
+        let read_puzzle = || self.of_own_size(puzzle.puzzle(self.columns[self.puzzle].holds_puzzles()));
         let Some(answer) = answer else {
             batch.push(line, read_puzzle(), label);
             return Ok(());
@@ -171,6 +178,17 @@ impl Roles {
             None => batch.push(line, answer.last, None),
         }
         Ok(())
+    }
+
+    /// One input has one size. Among boards of another size than 9x9, whatever is not such a board is damaged.
+    fn of_own_size(&self, reading: Reading) -> Reading {
+        let Some(symbols) = &self.notation.symbols else { return reading };
+        let Err(fault) = reading else { return Err(not_of_size(symbols)) };
+        Err(match fault.board().filter(|board| board.size() == symbols.size()) {
+            Some(board) => board.first_clash().map_or(fault, |clash| Damage::BoardClash(clash).into()),
+            None if fault.is_missing() || fault.is_result() => fault,
+            None => not_of_size(symbols),
+        })
     }
 
     /// Adds the record of a row whose value in each column `value_of` gives.
@@ -191,4 +209,8 @@ impl Roles {
     pub fn awaits_puzzles(&self) -> bool {
         !self.columns[self.puzzle].has_grids()
     }
+}
+
+pub(super) fn not_of_size(symbols: &Symbols) -> Fault {
+    Damage::NotOfSize { size: symbols.size(), symbols: symbols.to_string() }.into()
 }

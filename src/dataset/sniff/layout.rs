@@ -128,6 +128,9 @@ pub fn text_layout(text: &[u8], ended: bool, options: &ReadOptions) -> Result<Te
             _ => {}
         }
     }
+    if options.symbols.is_some() {
+        return Ok(TextLayout::Table(Sample::of(head, is_whole, options.notation()).into_table(options)?));
+    }
     if let Some(side) = drawn_side(head).filter(|_| !is_declared) {
         return Err(Refusal::OtherSize(side));
     }
@@ -141,7 +144,7 @@ pub fn text_layout(text: &[u8], ended: bool, options: &ReadOptions) -> Result<Te
     if lines(head).filter(|line| !line.is_empty()).all(|line| status(line).is_some()) {
         return Ok(TextLayout::Table(Sample::of_whole_lines(head, is_whole).into_table(options)?));
     }
-    let sample = Sample::of(head, is_whole);
+    let sample = Sample::of(head, is_whole, options.notation());
     if options.predictions && !sample.is_surely_a_table() {
         if lines(head).any(has_open_reasoning) && !sample.spans_lines() {
             return Err(Refusal::AmbiguousLayout(

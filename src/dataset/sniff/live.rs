@@ -16,8 +16,11 @@ use crate::dataset::text::lines::{whole_lines_length, without_ending};
 use crate::dataset::value::Value;
 
 pub fn line_by_line(bytes: Bytes, options: &ReadOptions) -> Sniffed {
-    let source =
-        LineByLine { stream: BufReader::new(bytes.into_stream()), roles: Roles::of_one_column(options), line: 0 };
+    let source = LineByLine {
+        stream: BufReader::new(bytes.into_stream()),
+        roles: Roles::of_one_column(&options.with_usual_symbols()),
+        line: 0,
+    };
     Sniffed::new(Decision::of(Format::Lines), source)
 }
 
@@ -39,7 +42,8 @@ pub fn provisional_layout(text: &[u8], options: &ReadOptions) -> Option<TextLayo
     };
     let whole = &text[..whole_lines_length(text)];
     let is_outside_quotes = memchr::memchr_iter(b'"', whole).count().is_multiple_of(2);
-    let has_puzzle = records(layout()?, whole, options).ok()?.iter().any(Batch::has_puzzle);
+    let has_puzzle =
+        records(layout()?, whole, options).ok()?.iter().any(|batch| batch.has_puzzle(options.takes_boards));
     (is_outside_quotes && has_puzzle).then(layout)?
 }
 
@@ -104,7 +108,9 @@ impl Source for LineByLine {
         match self.stream.by_ref().take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', &mut text)? {
             0 => return Ok(None),
             length if length > MAX_LINE_BYTES => return Err(Refusal::LongLine.at(self.line)),
-            _ => self.roles.push_row(&mut batch, self.line, |_| Value::from(without_ending(&text)))?,
+            _ => self.roles.push_row(&mut batch, self.line, |_| {
+                Value::from(without_ending(&text)).read_in(&self.roles.notation)
+            })?,
         }
         Ok(Some(done(batch)))
     }

@@ -2,6 +2,7 @@
 
 mod layout;
 mod live;
+mod size;
 
 use std::time::Duration;
 
@@ -17,9 +18,10 @@ use super::limits::HEAD_BYTES;
 use super::npy::Npy;
 use super::options::ReadOptions;
 use super::parquet::{self, Parquet};
+use super::roles::not_of_size;
 
 /// How long a pipe may take over the head before a plan is made from what has come.
-const HEAD_PATIENCE: Duration = Duration::from_millis(200);
+const HEAD_WAIT: Duration = Duration::from_millis(200);
 
 pub(super) fn sniff(input: Input, options: &ReadOptions) -> Result<Sniffed, Refusal> {
     let compression = input.compression;
@@ -44,22 +46,28 @@ pub(super) fn refuse_idle_flags(sniffed: &Sniffed, options: &ReadOptions) -> Res
 fn sniff_input(mut input: Input, options: &ReadOptions) -> Result<Sniffed, Refusal> {
     let mut tried = 0;
     loop {
-        input.fill_within(HEAD_BYTES + 1, HEAD_PATIENCE)?;
-        input.fill_within(head_length(&input.buffer) + 1, HEAD_PATIENCE)?;
+        input.fill_within(HEAD_BYTES + 1, HEAD_WAIT)?;
+        input.fill_within(head_length(&input.buffer) + 1, HEAD_WAIT)?;
         if input.buffer.starts_with(b"PAR1") || input.buffer.starts_with(b"\x93NUMPY") {
-            return sniff_binary(input, options);
+            return sniff_binary(input, &options.with_usual_symbols());
         }
         if input.ended || input.buffer.len() > head_length(&input.buffer) {
-            let suspicion = explain(&input.buffer);
+            let head = &input.buffer[..head_length(&input.buffer).min(input.buffer.len())];
+            let options = &ReadOptions { symbols: size::symbols_of(head, options)?, ..options.clone() };
+            let suspicion = explain(&input.buffer).filter(|_| options.symbols.is_none());
             let sniffed =
                 text_layout(&input.buffer, input.ended, options).and_then(|layout| layout.open(input, options));
             return match (sniffed, suspicion) {
                 (Err(Refusal::NoPuzzle), Some(suspicion)) => Err(suspicion),
+                (Err(Refusal::NoPuzzle), None) => Err(options.symbols.map_or(Refusal::NoPuzzle, |symbols| {
+                    Refusal::AllDamaged { fault: not_of_size(&symbols), place: "the start of the input".to_owned() }
+                })),
                 (sniffed, suspicion) => Ok(Sniffed { suspicion, ..sniffed? }),
             };
         }
         // A pipe has stalled. If what has come shows a puzzle, its results need not wait.
         if std::mem::replace(&mut tried, input.buffer.len()) < tried
+            && options.with_usual_symbols().symbols.is_none()
             && let Some(layout) = live::provisional_layout(&input.buffer, options)
         {
             return live::open_provisional(layout, input, options);

@@ -9,6 +9,7 @@ use crate::dataset::error::Refusal;
 use crate::dataset::input::blocks::{Extent, Rows};
 use crate::dataset::roles::Roles;
 use crate::dataset::summary::Skips;
+use crate::dataset::text::candidates;
 use crate::dataset::text::cells::{self, without_fractions};
 use crate::dataset::text::lines::without_ending;
 use crate::dataset::text::row::is_comment;
@@ -129,6 +130,12 @@ impl Table {
     #[inline(never)]
     fn read_any_row(&self, row: &[u8], line: u64, batch: &mut Batch) -> Result<(), Refusal> {
         let is_header = self.header.as_ref().is_some_and(|(_, header)| row == without_ending(header));
+        // Either would be taken apart below, or mistaken for a rule or a title.
+        let whole =
+            candidates::hodoku(row).map_or_else(|| Value::from(row).read_in(&self.roles.notation), Value::Cells);
+        if matches!(whole, Value::Cells(_)) && !self.predictions {
+            return self.roles.push(batch, line, [&whole, &Value::Null], std::iter::empty::<(_, fn() -> String)>());
+        }
         if is_decoration(row) || is_header || (self.has_titles && is_title(row)) {
             batch.skipped.add_line(line, row);
             return Ok(());
@@ -136,7 +143,9 @@ impl Table {
         // A model's answer is long, and is read with its own rule for fractions.
         let row = if self.predictions && row.contains(&b'\n') { row.into() } else { without_fractions(row) };
         let fields: Vec<&[u8]> = self.dialect.fields(&row).collect();
-        let value_of = |column: usize| self.spans[column].value(&fields, self.width, self.dialect.delimiter == b' ');
+        let value_of = |column: usize| {
+            self.spans[column].value(&fields, self.width, self.dialect.delimiter == b' ').read_in(&self.roles.notation)
+        };
         let is_irregular = fields.len() != self.width || self.dialect.is_loose();
         // In a list of answers, a sentence is one answer, whatever its punctuation.
         if self.predictions && self.may_wander && is_irregular && (has_marks(&row) || Value::from(&*row).has_words()) {

@@ -15,7 +15,7 @@ use crate::dataset::roles::{Column, Roles};
 use crate::dataset::summary::Skips;
 use crate::dataset::text::cells::{is_cell, whole_grid, without_fractions};
 use crate::dataset::text::lines::without_ending;
-use crate::dataset::value::{Kind, Value, is_placeholder};
+use crate::dataset::value::{Kind, Notation, Value, is_placeholder};
 use crate::role_names::{Named, meaning};
 
 /// In order of preference, for rows that read equally well under several.
@@ -27,6 +27,7 @@ const DIALECT_ROWS: usize = 32;
 pub struct Sample<'a> {
     head: &'a [u8],
     is_whole: bool,
+    notation: Notation,
     dialect: Dialect,
     /// The rows before the first with a grid, other than decoration.
     preamble: Vec<(Extent, &'a [u8])>,
@@ -51,27 +52,27 @@ struct Fit {
 
 impl<'a> Sample<'a> {
     /// Tries each delimiter on the head of an input, which `is_whole` if nothing follows.
-    pub fn of(head: &'a [u8], is_whole: bool) -> Sample<'a> {
+    pub fn of(head: &'a [u8], is_whole: bool, notation: Notation) -> Sample<'a> {
         let present = DELIMITERS.into_iter().skip(1).filter(|&delimiter| memchr::memchr(delimiter, head).is_some());
         let mut samples = Vec::new();
-        for sample in present.map(|delimiter| Sample::split_by(delimiter, head, is_whole)) {
+        for sample in present.map(|delimiter| Sample::split_by(delimiter, head, is_whole, notation)) {
             // Any other delimiter would break up its quoted texts, and take long to find that out.
             if sample.spans_lines && sample.width > 1 && sample.stray_quotes == 0 && sample.fit().names_a_role {
                 return sample;
             }
             samples.push(sample);
         }
-        let mut best = Sample::split_by(NO_DELIMITER, head, is_whole);
+        let mut best = Sample::split_by(NO_DELIMITER, head, is_whole, notation);
         for sample in samples {
             if sample.width > 1 && sample.fit() > best.fit() {
                 best = sample;
             }
         }
-        if best.has_fixed_fields() { best } else { Sample::split_by(NO_DELIMITER, head, is_whole) }
+        if best.has_fixed_fields() { best } else { Sample::split_by(NO_DELIMITER, head, is_whole, notation) }
     }
 
     pub fn of_whole_lines(head: &'a [u8], is_whole: bool) -> Sample<'a> {
-        Sample::split_by(NO_DELIMITER, head, is_whole)
+        Sample::split_by(NO_DELIMITER, head, is_whole, Notation::default())
     }
 
     pub fn has_header(&self) -> bool {
@@ -82,7 +83,7 @@ impl<'a> Sample<'a> {
         self.spans_lines
     }
 
-    fn split_by(delimiter: u8, head: &'a [u8], is_whole: bool) -> Sample<'a> {
+    fn split_by(delimiter: u8, head: &'a [u8], is_whole: bool, notation: Notation) -> Sample<'a> {
         let dialect = Dialect::new(delimiter, head);
         let (mut preamble, mut first_grid, mut grid_rows) = (Vec::new(), None, Vec::new());
         let (mut stray_quotes, mut spans_lines) = (0, false);
@@ -93,7 +94,7 @@ impl<'a> Sample<'a> {
             let has_stray = |field: &[u8]| memchr::memchr_iter(b'"', field).count() % 2 == 1;
             stray_quotes = stray_quotes.max(usize::from(dialect.raw_fields(&row).any(has_stray)));
             spans_lines |= row.contains(&b'\n') || (row.contains(&b'\r') && !dialect.is_pasted);
-            let holds_grid = fields.iter().any(|&field| Value::from(field).kind().is_grid())
+            let holds_grid = fields.iter().any(|&field| Value::from(field).read_in(&notation).kind().is_grid())
                 || has_a_field_for_each_cell(&fields)
                 || !spread_grids(&fields, &[]).is_empty();
             if holds_grid {
@@ -106,10 +107,24 @@ impl<'a> Sample<'a> {
                 break;
             }
         }
-        let mut sample =
-            Sample { head, is_whole, dialect, preamble, first_grid, grid_rows, width: 1, stray_quotes, spans_lines };
+        let mut sample = Sample {
+            head,
+            is_whole,
+            notation,
+            dialect,
+            preamble,
+            first_grid,
+            grid_rows,
+            width: 1,
+            stray_quotes,
+            spans_lines,
+        };
         sample.width = sample.usual_width();
         sample
+    }
+
+    fn kind_of(&self, field: &[u8]) -> Kind {
+        Value::from(field).read_in(&self.notation).kind()
     }
 
     fn fields_of_grid_rows(&self) -> Vec<Vec<&[u8]>> {
@@ -137,7 +152,7 @@ impl<'a> Sample<'a> {
     fn fit(&self) -> Fit {
         let rows = self.fields_of_grid_rows();
         // A field that is a grid counts for more than one that has a grid in it, and that for more than a near miss.
-        let of_field = |&field: &&[u8]| match Value::from(field).kind() {
+        let of_field = |&field: &&[u8]| match self.kind_of(field) {
             _ if whole_grid(field).is_some() => 4,
             Kind::Puzzle | Kind::Complete => 3,
             Kind::Damaged => 1 + usize::from(field.iter().all(|&byte| is_cell(byte))),
@@ -162,7 +177,7 @@ impl<'a> Sample<'a> {
     /// Whether grids keep to their fields. In a list whose lines start with any number of words, they do not.
     fn has_fixed_fields(&self) -> bool {
         let rows = self.fields_of_grid_rows();
-        let first_grid = |row: &Vec<&[u8]>| row.iter().position(|&field| Value::from(field).kind().is_grid());
+        let first_grid = |row: &Vec<&[u8]>| row.iter().position(|&field| self.kind_of(field).is_grid());
         let places: BTreeSet<usize> = rows.iter().filter_map(first_grid).collect();
         let is_ragged = rows.iter().any(|row| row.len() != self.width);
         places.len() <= 1 || self.header().is_some() || !(self.dialect.is_loose() || is_ragged && self.width == 1)
@@ -256,7 +271,7 @@ impl<'a> Sample<'a> {
             let has_digits = [name, value].iter().all(|field| field.iter().any(u8::is_ascii_digit));
             (!name.is_empty() && name == value) || (has_digits && without_digits(name) == without_digits(value))
         };
-        let lacks_grid = |(name, &value): (&&[u8], &&[u8])| is_placeholder(name) && Value::from(value).kind().is_grid();
+        let lacks_grid = |(name, &value): (&&[u8], &&[u8])| is_placeholder(name) && self.kind_of(value).is_grid();
         !is_numbering && (names.iter().zip(record).any(is_alike) || names.iter().zip(record).any(lacks_grid))
     }
 
@@ -316,7 +331,8 @@ impl<'a> Sample<'a> {
             let fields: Vec<&[u8]> = self.dialect.fields(&row).collect();
             if fields.len() == self.width {
                 for (span, column) in spans.iter().zip(&mut columns) {
-                    column.add(&span.value(&fields, self.width, self.dialect.delimiter == b' '));
+                    column
+                        .add(&span.value(&fields, self.width, self.dialect.delimiter == b' ').read_in(&self.notation));
                 }
             }
         }

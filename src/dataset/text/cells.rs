@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use crate::board::Board;
 use crate::fault::{Damage, Reading, excerpt};
 use crate::grid::{Grid, cell_value};
 use crate::shift::offset_of;
@@ -44,7 +45,15 @@ impl Found {
     }
 
     pub fn is_puzzle(&self) -> bool {
-        self.has_blanks && self.reading.is_ok()
+        self.has_blanks && self.is_sound()
+    }
+
+    pub fn is_sound(&self) -> bool {
+        self.reading.as_ref().err().is_none_or(|fault| fault.board().is_some())
+    }
+
+    pub fn of_board(board: Board) -> Found {
+        Found { has_blanks: board.has_blanks(), reading: Err(Damage::Board(board).into()) }
     }
 }
 

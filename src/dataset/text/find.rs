@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::candidates;
 use super::cells::{
     Found, NEAR_MISS_CELLS, NEAR_MISS_ROW_CELLS, groups, is_cell, is_near_miss, is_separator, is_stub, whole_grid,
     without_fractions,
@@ -14,6 +15,9 @@ use crate::grid::Grid;
 pub fn grids(text: &[u8]) -> Vec<Found> {
     if let Some(grid) = whole_grid(text) {
         return vec![Found::new(Ok(grid))];
+    }
+    if let Some(found) = candidates::find(text) {
+        return vec![found];
     }
     if is_stub(text) {
         return vec![Found::of(text)];
@@ -53,6 +57,10 @@ struct Finder {
 
 impl Finder {
     fn read_line(&mut self, number: u64, line: &[u8]) {
+        if let Some(found) = candidates::find(line) {
+            self.end_run(None);
+            return self.found.push(found);
+        }
         let kind = self.style.as_ref().filter(|_| !is_prose(line)).map(|style| style.classify(line));
         let stretches = match kind {
             Some(Line::Gap) if line.len() < 81 => return,
@@ -138,7 +146,7 @@ fn in_stretch(line: &[u8], stretch: Range<usize>) -> Vec<Found> {
     let is_in_sentence = line[..stretch.start].iter().any(u8::is_ascii_alphabetic);
     let read = |text: &[u8]| {
         let grid = whole_grid(text).or_else(|| whole_grid(without_markup(text, is_in_sentence)));
-        grid.map(|grid| Found::new(Ok(grid)))
+        grid.map(|grid| Found::new(Ok(grid))).or_else(|| candidates::find(text))
     };
     let miss = |text: &[u8]| is_near_miss(text).then(|| Found::of(without_markup(text, is_in_sentence)));
     let words = text.split(|&byte| byte != b'+' && is_separator(byte));

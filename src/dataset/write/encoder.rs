@@ -10,7 +10,8 @@ use super::leaves::{self, Leaves};
 use super::parquet::{Group, encode, is_small};
 use super::row::{Format, Row};
 use super::{kept, text};
-use crate::dataset::batch::Batch;
+use crate::board::Size;
+use crate::dataset::batch::{Batch, boards_of};
 use crate::dataset::json::JsonLines;
 use crate::dataset::parquet::Whole;
 use crate::dataset::table::Table;
@@ -86,6 +87,9 @@ impl Encoder {
                 for (index, row) in rows {
                     kept::push_json_row(&mut bytes, lines, source(index)?, &row).map_err(|error| at(index, error))?;
                 }
+            }
+            Shape::Npy if boards_of(batch).any(|(_, board)| board.size() != Size::CLASSIC) => {
+                return Err(io::Error::other("NumPy output holds only 9x9 grids; write text or Parquet instead"));
             }
             Shape::Npy => {
                 let filler = [R::FILLER.unwrap_or_default(); 81];

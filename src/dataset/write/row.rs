@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use crate::board::Board;
 use crate::dataset::npy::FILLER;
 use crate::grid::Grid;
 use crate::names::named;
@@ -94,6 +95,12 @@ impl<'a> From<Option<&'a Grid>> for Value<'a> {
     }
 }
 
+impl From<&Board> for Value<'_> {
+    fn from(board: &Board) -> Self {
+        Value::Text(board.to_string().into())
+    }
+}
+
 impl<'a> From<&'a str> for Value<'a> {
     fn from(text: &'a str) -> Value<'a> {
         Value::Text(Cow::Borrowed(text))
@@ -114,6 +121,11 @@ pub trait Row {
 
     /// The grid that it comes to.
     fn grid(&self) -> Option<&Grid> {
+        None
+    }
+
+    /// The board that it comes to, in place of a grid.
+    fn board(&self) -> Option<&Board> {
         None
     }
 

@@ -38,8 +38,12 @@ pub(super) fn push_row<R: Row>(text: &mut Vec<u8>, row: &R, format: Format) {
         Format::Line => {
             let (grid, word) = (row.grid(), row.word());
             push_bare(text, &grid.into());
+            let board = row.board().filter(|_| grid.is_none());
+            if let Some(board) = board {
+                push_bare(text, &board.into());
+            }
             if !matches!(word, Value::Null) {
-                text.extend(grid.map(|_| b' '));
+                text.extend((grid.is_some() || board.is_some()).then_some(b' '));
                 push_bare(text, &word);
             }
         }
@@ -58,8 +62,9 @@ pub(super) fn push_row<R: Row>(text: &mut Vec<u8>, row: &R, format: Format) {
         }
         Format::Grid => {
             text.extend((!text.is_empty()).then_some(b'\n'));
-            let (grid, sentence) = (row.grid(), row.sentence());
-            text.extend(grid.map(|grid| format!("{grid:#}")).unwrap_or_default().bytes());
+            let sentence = row.sentence();
+            let grid = row.grid().map(|grid| format!("{grid:#}")).or_else(|| Some(format!("{:#}", row.board()?)));
+            text.extend(grid.as_deref().unwrap_or_default().bytes());
             let caption = if sentence.is_empty() { row.word() } else { sentence.into() };
             if !matches!(caption, Value::Null) {
                 text.extend(grid.map(|_| b'\n'));

@@ -1,13 +1,14 @@
 use anyhow::Result;
-use bitdoku::dataset::Batch;
 use bitdoku::dataset::write::{Column, Format, Row, Value};
-use bitdoku::{Grid, Outcome, Status};
+use bitdoku::dataset::{Batch, Record};
+use bitdoku::unstable::{Board, boards_of, solve_boards};
+use bitdoku::{Grid, Outcome, Solver, Status};
 use clap::Args;
 
 use super::Finish;
-use crate::args::{SolverArgs, one_of};
+use crate::args::{SizeArgs, SolverArgs, one_of};
 use crate::console::Console;
-use crate::stream::Stream;
+use crate::stream::{Stream, Tally};
 
 /// Solve every puzzle, and prove each solution unique
 #[derive(Args)]
@@ -23,16 +24,22 @@ pub struct Solve {
     format: Option<Format>,
     #[command(flatten)]
     stream: Stream,
+    #[command(flatten)]
+    size: SizeArgs,
 }
 
 impl Solve {
     pub fn run(self, console: &mut Console) -> Result<Finish> {
         let solver = self.solver.solver()?.first(self.first);
-        let tally = self.stream.transform::<Solved>(
+        let tally = self.stream.transform_with::<Solved>(
+            self.size.apply(self.stream.files.inputs.read.options())?,
             self.solver.batch_size(),
             self.format,
             console,
             |batch, encoder, tally| {
+                if boards_of(batch).next().is_some() {
+                    return encoder.encode_for(batch, solve_mixed(&solver, batch, tally).into_iter().enumerate());
+                }
                 let outcomes = solver.solve_all(batch.puzzles());
                 let rows = outcomes.iter().enumerate().map(|(index, outcome)| {
                     tally.add(outcome.status(), batch, index);
@@ -78,5 +85,74 @@ impl Row for Solved<'_> {
 
     fn sentence(&self) -> &'static str {
         self.outcome.status().sentence()
+    }
+}
+
+/// Solves a batch in which some or all of the puzzles are boards.
+fn solve_mixed<'a>(solver: &Solver, batch: &'a Batch, tally: &mut Tally) -> Vec<SolvedAny<'a>> {
+    let boards: Vec<&Board> = boards_of(batch).map(|(_, board)| board).collect();
+    let mut answers = boards_of(batch).zip(solve_boards(solver, &boards)).peekable();
+    let has_grids = boards.len() < batch.puzzles().len();
+    let outcomes = if has_grids { solver.solve_all(batch.puzzles()) } else { Vec::new() };
+    let mut rows = Vec::with_capacity(batch.puzzles().len());
+    for (index, record) in batch.records().enumerate() {
+        let row = match answers.next_if(|((at, _), _)| *at == index) {
+            Some(((_, puzzle), (status, board))) => {
+                SolvedAny { record, puzzle: Some(puzzle), status, grid: board.as_ref().and_then(Board::grid), board }
+            }
+            None => {
+                let outcome = outcomes[index];
+                SolvedAny {
+                    record,
+                    puzzle: None,
+                    status: outcome.status(),
+                    grid: outcome.solution().copied(),
+                    board: None,
+                }
+            }
+        };
+        tally.add(row.status, batch, index);
+        rows.push(row);
+    }
+    rows
+}
+
+/// Like [`Solved`], for a grid or a board. It is larger, so batches of grids alone do without it.
+struct SolvedAny<'a> {
+    record: Record<'a>,
+    puzzle: Option<&'a Board>,
+    status: Status,
+    /// The solution, as a grid if it is 9x9.
+    grid: Option<Grid>,
+    board: Option<Board>,
+}
+
+impl Row for SolvedAny<'_> {
+    const COLUMNS: &'static [Column] = Solved::COLUMNS;
+    const FILLER: Option<u8> = Solved::FILLER;
+
+    fn value(&self, column: usize) -> Value<'_> {
+        match column {
+            0 => Value::Integer(self.record.line),
+            1 => self.puzzle.map_or_else(|| self.record.puzzle.ok().into(), Value::from),
+            2 => self.board().map_or_else(|| self.grid().into(), Value::from),
+            _ => self.status.name().into(),
+        }
+    }
+
+    fn grid(&self) -> Option<&Grid> {
+        self.grid.as_ref()
+    }
+
+    fn board(&self) -> Option<&Board> {
+        self.board.as_ref()
+    }
+
+    fn word(&self) -> Value<'_> {
+        if matches!(self.status, Status::Unique | Status::Solved) { Value::Null } else { self.value(3) }
+    }
+
+    fn sentence(&self) -> &'static str {
+        self.status.sentence()
     }
 }

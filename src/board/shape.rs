@@ -1,0 +1,81 @@
+//! The sizes of boards, and the units that each cell lies in.
+
+use std::fmt;
+use std::str::FromStr;
+use std::sync::OnceLock;
+
+use super::Digits;
+
+pub(super) const MOST_DIGITS: usize = 25;
+pub(super) const MOST_UNITS: usize = 3 * MOST_DIGITS;
+
+/// The rows and columns of a box, for each size.
+const BOXES: [(usize, usize); 7] = [(2, 2), (2, 3), (2, 4), (3, 3), (3, 4), (4, 4), (5, 5)];
+
+/// A cell's row, column and box. All units are numbered together: the rows, then the columns, then the boxes.
+pub(super) type Units = [u8; 3];
+
+/// The side of a board: 4, 6, 8, 9, 12, 16 or 25.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Size(
+    /// An index of `BOXES`.
+    u8,
+);
+
+/// A side that no board has.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("expected 4, 6, 8, 9, 12, 16 or 25")]
+pub struct UnknownSize;
+
+impl Size {
+    /// 9x9.
+    pub const CLASSIC: Size = Size(3);
+
+    /// Every size, smallest first.
+    pub fn all() -> impl Iterator<Item = Size> {
+        (0..BOXES.len() as u8).map(Size)
+    }
+
+    /// The cells in a row, which is also the number of digits.
+    pub fn side(self) -> usize {
+        let (rows, columns) = BOXES[usize::from(self.0)];
+        rows * columns
+    }
+
+    /// The cells in all.
+    pub fn cells(self) -> usize {
+        self.side() * self.side()
+    }
+
+    pub(super) fn all_digits(self) -> Digits {
+        (1 << self.side()) - 1
+    }
+
+    pub(super) fn units_of_cells(self) -> &'static [Units] {
+        static TABLES: [OnceLock<Vec<Units>>; BOXES.len()] = [const { OnceLock::new() }; BOXES.len()];
+        TABLES[usize::from(self.0)].get_or_init(|| (0..self.cells()).map(|cell| self.units_of(cell)).collect())
+    }
+
+    fn units_of(self, cell: usize) -> Units {
+        let (box_rows, box_columns) = BOXES[usize::from(self.0)];
+        let side = self.side();
+        let (row, column) = (cell / side, cell % side);
+        let in_box = row / box_rows * box_rows + column / box_columns;
+        [row, side + column, 2 * side + in_box].map(|unit| unit as u8)
+    }
+}
+
+impl FromStr for Size {
+    type Err = UnknownSize;
+
+    /// Takes `16` or `16x16`.
+    fn from_str(text: &str) -> Result<Size, UnknownSize> {
+        Size::all().find(|size| text == size.side().to_string() || text == size.to_string()).ok_or(UnknownSize)
+    }
+}
+
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{0}x{0}", self.side())
+    }
+}
