@@ -145,7 +145,6 @@ fn other_kinds_of_file_are_named() {
     for (text, name) in [
         ("1 . . 4\n. 4 1 .\n2 . . 3\n. 3 2 .\n".to_owned(), "4x4"),
         ("1 2 3 4\n3 4 1 2\n2 1 4 3\n4 3 2 1\n\n".repeat(2), "4x4"),
-        ("id,start\n1,1004041020030320\n".to_owned(), "4x4"),
         ("[[1,0,0,4],[0,4,1,0],[2,0,0,3],[0,3,2,0]]".to_owned(), "4x4"),
         ("1.3|..6\n".repeat(6), "6x6"),
         (lines(&[sixteen.as_str(); 16]), "16x16"),
@@ -157,6 +156,7 @@ fn other_kinds_of_file_are_named() {
     ] {
         assert_eq!(pipe("solve", text).exits(2).says(&[name]).out, "");
     }
+    assert_eq!(pipe("rate", "id,start\n1,1004041020030320\n").exits(2).says(&["4x4"]).out, "");
 }
 
 #[test]
