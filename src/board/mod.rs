@@ -1,4 +1,4 @@
-//! Puzzles that a [`Grid`](crate::Grid) cannot hold: those of other sizes, and those given as candidates.
+//! Puzzles that a [`Grid`] cannot hold: those of other sizes, and those given as candidates.
 //!
 //! `masks` searches with singles. What outlasts its budget goes to `learning`, which learns a clause from each dead end.
 
