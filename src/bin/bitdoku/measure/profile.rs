@@ -127,6 +127,12 @@ impl Profile {
     /// The wrong answers, or else the first question of the examination that it fails.
     fn check_library(&self, library: &mut Library, costs: &[Cost]) -> Result<Result<Vec<Fault>, Fault>> {
         let puzzles: Vec<Grid> = costs.iter().map(|cost| cost.puzzle).collect();
+        let solutions_up_to_two = |outcome: &Outcome| match outcome {
+            Outcome::Unique(_) => 1,
+            Outcome::Multiple(_) => 2,
+            _ => 0,
+        };
+        let truths: Vec<u8> = Solver::new().solve_all(&puzzles).iter().map(solutions_up_to_two).collect();
         let mut wrong = BTreeMap::new();
         for limit in 1..=self.limit() {
             let calls = Calls { lead_in: &[], puzzles: &puzzles, limit, time_limit: TIME_LIMIT };
@@ -134,12 +140,7 @@ impl Profile {
                 Ok(replies) => replies,
                 Err(breakdown) => return Ok(Err(fault(costs[breakdown.call.unwrap_or(0)].place, &breakdown))),
             };
-            for (Cost { puzzle, place, .. }, reply) in costs.iter().zip(&replies) {
-                let truth = match Solver::new().solve(puzzle) {
-                    Outcome::Unique(_) => 1,
-                    Outcome::Multiple(_) => 2,
-                    _ => 0,
-                };
+            for ((Cost { puzzle, place, .. }, reply), &truth) in costs.iter().zip(&replies).zip(&truths) {
                 wrong.extend(check_reply(puzzle, limit, reply, truth).map(|cause| (*place, cause.to_owned())));
             }
         }
