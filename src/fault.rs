@@ -3,15 +3,16 @@
 // Only the reader finds most of these.
 #![cfg_attr(not(feature = "dataset"), allow(dead_code))]
 
-use crate::board::{Board, Size};
 use crate::grid::Grid;
+use crate::sized::{Board, Size};
 
 /// Why one record is not a grid. The records around it are unharmed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error(transparent)]
 pub struct Fault(Box<Damage>);
 
-pub(crate) const ONLY_CLASSIC: &str = "only 9x9 is supported, except that solve, count and enumerate take a file of one other size, a character for each cell (see --size)";
+pub(crate) const ONLY_CLASSIC: &str =
+    "only 9x9 is read here, since one input has one size and this one was not found or allowed (see --size)";
 
 /// A grid, or why there is none.
 pub(crate) type Reading = Result<Grid, Fault>;
@@ -58,13 +59,24 @@ pub(crate) enum Damage {
     PencilMarks,
     #[error("{0:?} is no list of deleted candidates, each a digit, a row and a column")]
     Deleted(String),
-    /// A sound puzzle that is no [`Grid`]. Only those who take boards can use it.
-    #[error("this puzzle is given as candidates (pencil marks), which only solve, count and enumerate honour")]
+    /// A sound puzzle or label that is no [`Grid`]. Only a reader that was asked for such gives it.
+    #[error("this is {}, which a 9x9 grid cannot hold", if .0.candidates().is_some() { "given as candidates".into() } else { .0.size().to_string() })]
     Board(Board),
+    #[error(
+        "this puzzle is given as candidates (pencil marks), which only solve, count, enumerate, check, rate and explain honour, and check not with --minimal"
+    )]
+    Candidates,
     #[error("not a {size} puzzle of {} cells, with the symbols {symbols} and one kind of blank", size.cells())]
     NotOfSize { size: Size, symbols: String },
-    #[error("{0}")]
-    BoardClash(String),
+    #[error("{found} cells found, {} expected", size.cells())]
+    BoardLength { found: usize, size: Size },
+    #[error("lines {start} to {end} have {rows} rows, where a grid has {side}")]
+    BoardRows { start: u64, end: u64, rows: usize, side: usize },
+    #[error("in the grid that starts at line {start}, line {line} is not a row of {side} cells")]
+    BoardRow { start: u64, line: u64, side: usize },
+    /// `rest` has a blank in its place.
+    #[error("cell {position} is neither one of the symbols {} nor a blank", rest.symbols())]
+    BadBoardCell { position: usize, rest: Board, looks_shifted: bool },
     #[error("cell {position} is {value:?}, which is neither a digit from 1 to 9 nor a blank")]
     Cell { position: usize, value: String, rest: Salvage, looks_shifted: bool },
     #[error("cell {position} is neither a digit from 1 to 9 nor a blank")]
@@ -100,14 +112,27 @@ impl Fault {
 
     /// Whether its cells seem to have had one added.
     pub(crate) fn looks_shifted(&self) -> bool {
-        matches!(*self.0, Damage::Cell { looks_shifted: true, .. })
+        matches!(*self.0, Damage::Cell { looks_shifted: true, .. } | Damage::BadBoardCell { looks_shifted: true, .. })
+    }
+
+    /// Whether it makes sense in an input of another `size` than 9x9: it is such a board, or does not speak of 81 cells.
+    pub(crate) fn suits(&self, size: Size) -> bool {
+        use Damage::*;
+        match &*self.0 {
+            Board(board) => board.size() == size,
+            Missing | NoTag(_) | Status(_) | Filler | OnlyLabel | Joined | Several(_) | Fields { .. } | Json(_) => true,
+            NotOfSize { .. } | BoardLength { .. } | BoardRows { .. } | BoardRow { .. } | BadBoardCell { .. } => true,
+            _ => false,
+        }
     }
 
     pub(crate) fn is_other_size(&self) -> bool {
         matches!(*self.0, Damage::OtherSize { .. } | Damage::NotOfSize { .. })
     }
 
-    pub(crate) fn board(&self) -> Option<&Board> {
+    /// The puzzle or label, if it is sound but no grid: it has another size, or is given as candidates.
+    #[inline]
+    pub fn board(&self) -> Option<&Board> {
         if let Damage::Board(board) = &*self.0 { Some(board) } else { None }
     }
 
@@ -117,8 +142,16 @@ impl Fault {
         match *self.0 {
             Length(cells) => cells.abs_diff(81) < 81 / 2,
             Missing | OnlyLabel | Text(_) | Scientific(_) | OtherSize { .. } | PencilMarks | Json(_) => false,
-            Several(_) | Fields { .. } | Board(_) | NotOfSize { .. } => false,
+            Several(_) | Fields { .. } | Board(_) | Candidates | NotOfSize { .. } | BoardLength { .. } => false,
             _ => true,
+        }
+    }
+
+    /// What is left of a prediction that has only bad cells, with blanks for those.
+    pub(crate) fn salvaged(self) -> Reading {
+        match *self.0 {
+            Damage::BadBoardCell { rest, .. } => Err(Damage::Board(rest).into()),
+            _ => self.salvage().copied().ok_or(self),
         }
     }
 

@@ -21,7 +21,6 @@
 #[cfg(feature = "dataset")]
 mod answer;
 pub mod audit;
-mod board;
 mod bulk;
 #[cfg(feature = "dataset")]
 pub mod dataset;
@@ -31,11 +30,13 @@ mod grid;
 pub mod logic;
 mod names;
 mod pool;
+mod puzzle;
 mod random;
 mod record;
 #[cfg(feature = "dataset")]
 mod role_names;
 mod shift;
+pub mod sized;
 mod solver;
 mod symmetry;
 #[doc(hidden)]

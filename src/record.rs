@@ -2,6 +2,7 @@
 
 use crate::fault::{Damage, Fault, Reading};
 use crate::grid::Grid;
+use crate::puzzle::Puzzle;
 
 /// One puzzle of an input, sound or damaged.
 #[derive(Clone, Copy, Debug)]
@@ -9,7 +10,7 @@ use crate::grid::Grid;
 pub struct Record<'a> {
     /// The line it starts on, from 1. In Parquet and NumPy, its row.
     pub line: u64,
-    /// The puzzle, whose clues may still clash.
+    /// The puzzle, whose clues may still clash. One that is sound but no grid is the [`board`](Fault::board) of its fault.
     pub puzzle: Result<&'a Grid, &'a Fault>,
     /// The solution stored beside it, if labels were asked for.
     pub label: Option<Result<&'a Grid, &'a Fault>>,
@@ -18,6 +19,20 @@ pub struct Record<'a> {
 }
 
 impl<'a> Record<'a> {
+    /// Why it is invalid, if it is: it is damaged, or its clues clash.
+    pub fn flaw(&self) -> Option<String> {
+        match self.puzzle {
+            Ok(grid) => Puzzle::first_clash(grid),
+            Err(fault) => fault.board().map_or_else(|| Some(fault.to_string()), Puzzle::first_clash),
+        }
+    }
+
+    /// Whether its puzzle is sound but no grid.
+    #[inline]
+    pub(crate) fn has_board(&self) -> bool {
+        self.puzzle.is_err_and(|fault| fault.board().is_some())
+    }
+
     /// A record for each of `puzzles`, with the label at its index. Past the end of `labels`, or where a label is the
     /// empty grid, there is none.
     pub(crate) fn all(puzzles: &'a [Grid], labels: &'a [Grid]) -> Vec<Record<'a>> {
@@ -34,9 +49,9 @@ pub struct Records(Vec<(Reading, Option<Reading>)>);
 
 impl Records {
     /// Adds a record. A puzzle of `None` is no grid. A label of `None` is absent, and of `Some(None)` no grid.
-    pub fn push(&mut self, puzzle: Option<Grid>, label: Option<Option<Grid>>) {
-        let label = label.map(|label| label.ok_or_else(|| Damage::NoLabel.into()));
-        self.0.push((puzzle.ok_or_else(|| Damage::NoGrid.into()), label));
+    pub fn push<P: Puzzle>(&mut self, puzzle: Option<P>, label: Option<Option<P>>) {
+        let reading = |grid: Option<P>, damage: Damage| grid.map_or_else(|| Err(damage.into()), P::into_reading);
+        self.0.push((reading(puzzle, Damage::NoGrid), label.map(|label| reading(label, Damage::NoLabel))));
     }
 
     /// The records, numbered from 1.

@@ -1,17 +1,17 @@
 //! Telling arrays whose values are shifted, as models store them, from arrays of digits.
 
-/// The `--offset` that the 81 values of a grid call for, if they look shifted.
+/// The `--offset` that the values of a grid call for, if they look shifted.
 ///
-/// With one added, there is no 0, and there are many 10s or, for a puzzle's blanks, many 1s.
+/// At 9x9, with one added, there is no 0, and there are many 10s or, for a puzzle's blanks, many 1s.
 /// With one taken away, a complete grid has no 9, and about nine 0s.
-pub fn offset_of(values: &[u8; 81]) -> Option<i8> {
-    let count = |value: u8| values.iter().filter(|&&other| other == value).count();
-    let largest = values.iter().copied().max().unwrap_or(0);
-    match (count(0), largest) {
-        (0, ..=10) if count(10) >= 4 || (largest == 10 && count(1) > 18) => Some(1),
-        (5..=14, 8) => Some(-1),
-        _ => None,
+pub fn offset_of(values: &[u8]) -> Option<i8> {
+    let side = values.len().isqrt();
+    let count = |value: usize| values.iter().filter(|&&other| usize::from(other) == value).count();
+    let largest = usize::from(values.iter().copied().max().unwrap_or(0));
+    if count(0) == 0 && largest == side + 1 && (count(largest) >= side / 2 || count(1) > 2 * side) {
+        return Some(1);
     }
+    (largest + 1 == side && (side / 2 + 1..=side + side / 2 + 1).contains(&count(0))).then_some(-1)
 }
 
 /// The offset that most of some grids call for.

@@ -3,12 +3,21 @@
 
 #![allow(missing_docs)]
 
-pub use crate::audit::{check_records, score_records};
-pub use crate::board::{BadSymbols, Board, Size, Symbols, UnknownSize};
+pub use crate::audit::{
+    Marking, augment_records, check_records, dedupe_records, exclude_records, score_records, why_classless,
+};
 #[cfg(feature = "dataset")]
-pub use crate::dataset::{boards_of, files_of, holds_only_solutions, taking_boards};
+pub use crate::audit::{check_stream, score_stream};
+pub use crate::logic::explain::explain_puzzles;
+pub use crate::logic::rate::rate_puzzles;
 pub use crate::pool::own_pool;
+pub use crate::puzzle::{Puzzle, damaged_board};
 pub use crate::record::Records;
 pub use crate::shift::{offset_of, usual_offset};
+pub use crate::sized::parse::notation_of_words;
 pub use crate::solver::kernels::{Kernel, lanes, repeat};
-pub use crate::solver::{count_boards, list_solutions, solve_boards};
+#[cfg(feature = "dataset")]
+pub use crate::{
+    answer::answer_of_size,
+    dataset::{files_of, holds_only_solutions, scored_apart},
+};

@@ -6,6 +6,9 @@ Wherever a function takes `puzzles`, they may be
 - a sequence of 81-cell strings, or a pandas, Polars, Arrow or Hugging Face column of strings or of lists;
 - a single puzzle: one string, or an array of shape (81,) or (9, 9).
 
+Other sizes, from 4x4 to 25x25, come in the same forms. `size` and `symbols` say what the puzzles do not show.
+A 9x9 puzzle may be given as candidates: as text, or as a Boolean array of shape (N, 81, 9).
+
 Grids come back in the same form, and other results as an array with a value for each puzzle, or as one value.
 A damaged, null or out-of-range puzzle is invalid in its own row. Among `solutions`, zeros mean no label.
 Calls release the GIL, use all cores unless `threads` says otherwise, stop on Ctrl-C, and work after a fork.

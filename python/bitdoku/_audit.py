@@ -7,7 +7,7 @@ import numpy as np
 
 from . import _native
 from ._arguments import STATUSES, by_row, thread_count, warn
-from ._forms import NO_ROWS, form_of, labels_of
+from ._forms import Notation, form_of, labels_of
 from ._predictions import predictions_of
 
 
@@ -32,11 +32,20 @@ class Checked:
         return not self.findings
 
 
-def check(puzzles: Any, solutions: Any = None, *, minimal: bool = False, threads: int | None = None) -> Checked:
+def check(
+    puzzles: Any,
+    solutions: Any = None,
+    *,
+    minimal: bool = False,
+    size: int | None = None,
+    symbols: str | None = None,
+    threads: int | None = None,
+) -> Checked:
     """Checks that each puzzle has one solution, that its label is right and, with `minimal`, that no clue is spare."""
-    form = form_of(puzzles)
+    form = form_of(puzzles, Notation(size, symbols))
+    rows = form.without_candidates("check(minimal=True)").cells if minimal else form.rows
     labels = labels_of(solutions, form, null=_native.INVALID)
-    verdicts, findings = _native.check(form.cells, labels, minimal, thread_count(threads))
+    verdicts, findings = _native.check(rows, labels, minimal, thread_count(threads))
     status, wrong_label, not_minimal = STATUSES[verdicts[:, 0]], verdicts[:, 1] == 1, verdicts[:, 2] == 1
     ok = (status == "unique") & ~wrong_label & ~not_minimal
     return Checked(
@@ -52,6 +61,8 @@ def dedupe(
     against_solutions: Any = None,
     by: Literal["puzzle", "solution"] = "puzzle",
     exact: bool = False,
+    size: int | None = None,
+    symbols: str | None = None,
     threads: int | None = None,
 ) -> Any:
     """A mask of the puzzles to keep: the first of each class, unless that class is among those `against`.
@@ -61,7 +72,8 @@ def dedupe(
     """
     if by not in ("puzzle", "solution"):
         raise ValueError(f'by must be "puzzle" or "solution", not {by!r}')
-    form, others = form_of(puzzles), form_of(NO_ROWS if against is None else against)
+    form = form_of(puzzles, Notation(size, symbols)).without_candidates("dedupe")
+    others = form_of(form.cells[:0] if against is None else against, form.notation).without_candidates("dedupe")
     if isinstance(against, str) and (others.cells == _native.INVALID).all():
         raise ValueError(f"against takes puzzles, and {against!r} is none; for a file, pass bitdoku.read(path)")
     keep, invalid, ignored = _native.dedupe(
@@ -101,7 +113,14 @@ class Scores:
 
 
 def score(
-    puzzles: Any, predictions: Any, solutions: Any = None, *, answer_tag: str | None = None, threads: int | None = None
+    puzzles: Any,
+    predictions: Any,
+    solutions: Any = None,
+    *,
+    answer_tag: str | None = None,
+    size: int | None = None,
+    symbols: str | None = None,
+    threads: int | None = None,
 ) -> Scores:
     """Scores a prediction for each puzzle, or k of them: (N, k, 81), or a list of k texts for each.
 
@@ -109,8 +128,9 @@ def score(
     turn counts. Its reasoning never does, and with `answer_tag` only what lies inside that tag.
     A puzzle without a label is solved first. One that cannot be scored gets a warning.
     """
-    form, threads = form_of(puzzles), thread_count(threads)
-    grids, shape = predictions_of(predictions, form.cells, answer_tag, threads)
+    form = form_of(puzzles, Notation(size, symbols)).without_candidates("score")
+    threads = thread_count(threads)
+    grids, shape = predictions_of(predictions, form, answer_tag, threads)
     leading = () if form.is_single else (len(form.cells),)
     samples = shape[len(leading) :]
     if shape[: len(leading)] != leading or len(samples) > 1 or 0 in samples:

@@ -1,20 +1,53 @@
-"""Turns puzzles of any form into an (N, 81) array of bytes, and results back into that form."""
+"""Turns puzzles of any form into an array with a row of bytes for each, and results back into that form."""
 
 import sys
+import warnings
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any, TypeAlias
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
+from ._arguments import whole
 
 Cells: TypeAlias = NDArray[np.uint8]
 _Wrap: TypeAlias = Callable[[Any], Any]
 
 NO_ROWS: Cells = np.zeros((0, 81), np.uint8)
-GRID_SHAPES = [(81,), (9, 9)]
+_SIDES = (9, 4, 6, 8, 12, 16, 25)
+_CLASSIC_SYMBOLS = "123456789"
+
+
+class Notation(NamedTuple):
+    """What a caller has said of the puzzles' size and symbols. `None` is to be detected."""
+
+    size: int | None = None
+    symbols: str | None = None
+
+    def resolve(self, strings: list[object]) -> tuple[str, int]:
+        """The symbols of `strings`, and the side of their grids."""
+        if self.size is None and self.symbols is None and strings and _is_classic(strings[0]):
+            return _CLASSIC_SYMBOLS, 9
+        return _native.notation(strings, None if self.size is None else whole("size", self.size, 0, 99), self.symbols)
+
+    def sides(self) -> Sequence[int]:
+        """The sides that an array's grids may have."""
+        if self == _DETECTED:
+            return _SIDES
+        return [self.size if self.size in _SIDES and self.symbols is None else self.resolve([])[1]]
+
+
+_DETECTED = Notation()
+
+
+def _is_classic(item: object) -> bool:
+    return isinstance(item, str) and len(item) == 81 and " " not in item
+
+
+def grid_shapes(side: int) -> list[tuple[int, ...]]:
+    return [(side * side,), (side, side)]
 
 
 @dataclass(slots=True)
@@ -25,10 +58,42 @@ class Form:
     is_single: bool
     is_text: bool
     wrap: _Wrap
+    side: int = 9
+    # How text is written, where that is known.
+    symbols: str | None = None
+    # A bit for each digit of each cell, if any puzzle is given as candidates. Such a one is invalid in `cells`.
+    candidates: NDArray[np.uint16] | None = None
+
+    @property
+    def rows(self) -> NDArray[Any]:
+        """The puzzles, for a function that honours candidates."""
+        return self.cells if self.candidates is None else self.candidates
+
+    @property
+    def notation(self) -> Notation:
+        """That of the labels and predictions of these puzzles."""
+        return Notation(self.side, self.symbols)
+
+    def require_classic(self, function: str) -> "Form":
+        if self.side != 9:
+            raise ValueError(f"the puzzles are {self.side}x{self.side}, and {function} takes only 9x9")
+        return self
+
+    def without_candidates(self, function: str) -> "Form":
+        """Tells the caller of `function`, which cannot honour candidates, if there are any."""
+        if self.candidates is not None:
+            message = f"{function} cannot honour puzzles that are given as candidates"
+            if not self.is_text:
+                raise TypeError(message)
+            warnings.warn(f"{message}, so those are invalid", stacklevel=3)
+        return self
+
+    def spell(self, grids: Cells, keep_empty: bool = True) -> list[str | None]:
+        return _native.spell(grids, self.symbols or _CLASSIC_SYMBOLS, keep_empty)
 
     def restore(self, grids: Cells, *, keep_empty: bool = True, as_many: bool = False) -> Any:
         """`grids` in this form. As text, an empty grid is `None` unless it is kept."""
-        restored = self.wrap(_native.spell(grids, keep_empty) if self.is_text else grids)
+        restored = self.wrap(self.spell(grids, keep_empty) if self.is_text else grids)
         return restored[0] if self.is_single and not as_many else restored
 
     def each(self, values: NDArray[Any]) -> Any:
@@ -36,53 +101,64 @@ class Form:
         return values.item() if self.is_single else values
 
 
-def form_of(puzzles: Any, noun: str = "puzzle", null: int = _native.INVALID) -> Form:
+def form_of(puzzles: Any, notation: Notation = _DETECTED, noun: str = "puzzle", null: int = _native.INVALID) -> Form:
     """`null` fills the row of a null among strings."""
     if isinstance(puzzles, np.ndarray) and puzzles.dtype.kind in "iu":
-        return _of_array(puzzles)
-    if isinstance(puzzles, str):
-        return Form(_native.parse([puzzles], noun, null), True, True, list)
+        return _of_array(puzzles, notation)
+    if isinstance(puzzles, np.ndarray) and puzzles.dtype.kind == "b":
+        return _of_candidates(puzzles)
     if _is_nested(puzzles):
-        return _of_lists(list(puzzles), null, list)
-    items, wrap = items_of(puzzles)
+        return _of_lists(list(puzzles), notation, null, list)
+    is_single = isinstance(puzzles, str)
+    items, wrap = items_of([puzzles] if is_single else puzzles)
     if _is_nested(items):
-        return _of_lists(items, null, wrap)
-    return Form(_native.parse(items, noun, null), False, True, wrap)
+        return _of_lists(items, notation, null, wrap)
+    symbols, side = notation.resolve(items)
+    cells, candidates = _native.parse(items, symbols, noun, null)
+    return Form(cells, is_single, True, wrap, side, symbols, candidates)
 
 
-def _of_lists(items: list[Any], null: int, wrap: _Wrap) -> Form:
+def _of_candidates(array: NDArray[np.bool_]) -> Form:
+    """Whether each cell may hold each digit, as `candidates` gives it."""
+    if array.shape[-2:] != (81, 9) or array.ndim > 3:
+        raise _not_integers(array)
+    masks = (array.reshape(-1, 81, 9) @ (1 << np.arange(9))).astype(np.uint16)
+    cells = np.full(masks.shape, _native.INVALID, np.uint8)
+    return Form(cells, array.ndim == 2, False, lambda grids: grids, candidates=masks)
+
+
+def _of_lists(items: list[Any], notation: Notation, null: int, wrap: _Wrap) -> Form:
     """One grid as a list, or a list of them in which some may be null or of the wrong length."""
     try:
-        form = _of_array(np.asarray(items))
+        form = _of_array(np.asarray(items), notation)
     except (TypeError, ValueError):
-        rows = [_cells_of(item) for item in items]
-        sound = next((row for row in rows if row is not None), None)
-        if sound is None:
+        sides = (side for side in notation.sides() if any(_cells_of(item, side) is not None for item in items))
+        side = next(sides, None)
+        # Sixteen lists of sixteen may be one grid.
+        if side is None or (side == 4 and len(items) == 16 and notation == _DETECTED):
             raise
-        blank = np.zeros(sound.shape, np.int64)
-        fillers = [blank + (null if item is None else _native.INVALID) for item in items]
-        form = _of_array(
-            np.array(
-                [filler if row is None else row.reshape(sound.shape) for row, filler in zip(rows, fillers, strict=True)]
-            )
-        )
-    return Form(form.cells, form.is_single, False, lambda grids: wrap(form.wrap(grids).tolist()))
+        rows = [_cells_of(item, side) for item in items]
+        shape = next(row.shape for row in rows if row is not None)
+        fillers = [np.full(shape, null if item is None else _native.INVALID, np.int64) for item in items]
+        grids = [filler if row is None else row.reshape(shape) for row, filler in zip(rows, fillers, strict=True)]
+        form = _of_array(np.array(grids), Notation(side))
+    return replace(form, wrap=lambda grids: wrap(form.wrap(grids).tolist()))
 
 
-def _cells_of(item: Any) -> NDArray[np.int64] | None:
-    """The integers of one grid, or `None` if it is none. pandas has nine rows as an array of arrays."""
+def _cells_of(item: Any, side: int) -> NDArray[np.int64] | None:
+    """The integers of one grid, or `None` if it is none. pandas has the rows as an array of arrays."""
     try:
         cells = np.array(list(item))
     except (TypeError, ValueError):
         return None
-    return cells.astype(np.int64) if cells.shape in GRID_SHAPES and cells.dtype.kind in "iu" else None
+    return cells.astype(np.int64) if cells.shape in grid_shapes(side) and cells.dtype.kind in "iu" else None
 
 
 def labels_of(solutions: Any, puzzles: Form, null: int = 0) -> Cells:
     """A row for each of the puzzles, or else no rows at all. Zeros mean no label."""
     if solutions is None:
         return NO_ROWS
-    labels = form_of(solutions, "solution", null).cells
+    labels = form_of(solutions, puzzles.notation, "solution", null).cells
     if len(labels) != len(puzzles.cells):
         raise ValueError(f"there are {len(puzzles.cells)} puzzles but {len(labels)} solutions")
     return labels
@@ -138,23 +214,42 @@ def _not_integers(array: NDArray[Any]) -> TypeError:
     )
 
 
-def _of_array(array: NDArray[Any]) -> Form:
-    is_single = array.shape in GRID_SHAPES
-    shape, dtype = array.shape if is_single else array.shape[1:], array.dtype
-    if shape not in GRID_SHAPES:
-        raise ValueError(f"puzzles must have shape (N, 81), (N, 9, 9), (81,) or (9, 9), not {array.shape}")
-    return Form(narrow(array), is_single, False, lambda grids: grids.reshape(-1, *shape).astype(dtype, copy=False))
+def _of_array(array: NDArray[Any], notation: Notation) -> Form:
+    is_classic = array.shape[-1:] in ((81,), (9,)) and notation.size in (None, 9) and notation.symbols is None
+    sides = [
+        side
+        for side in ([9] if is_classic else notation.sides())
+        if array.shape in grid_shapes(side) or array.shape[1:] in grid_shapes(side)
+    ]
+    if not sides:
+        raise ValueError(
+            f"puzzles must have shape (N, 81), (N, 9, 9), (81,) or (9, 9), or the like, not {array.shape}"
+        )
+    if len(sides) > 1:
+        raise ValueError("an array of shape (16, 16) may be one 16x16 puzzle or sixteen of 4x4; say which with size=")
+    side = sides[0]
+    is_single = array.shape in grid_shapes(side)
+    shape = array.shape if is_single else array.shape[1:]
+    dtype = array.dtype
+    return Form(
+        narrow(array, side),
+        is_single,
+        False,
+        lambda grids: grids.reshape(-1, *shape).astype(dtype, copy=False),
+        side,
+        notation.symbols,
+    )
 
 
-def narrow(array: NDArray[Any]) -> Cells:
-    """Rows of 81 bytes, in which whatever was not from 0 to 9 is above 9."""
+def narrow(array: NDArray[Any], side: int) -> Cells:
+    """A row of bytes for each grid, in which whatever was not from 0 to `side` is above that."""
     if array.dtype.kind not in "iu":
         raise _not_integers(array)
     if type(array) is not np.ndarray:
         array = np.asarray(np.ma.filled(array, _native.INVALID))
     if array.itemsize == 1:
-        return np.ascontiguousarray(array, np.uint8).reshape(-1, 81)
+        return np.ascontiguousarray(array, np.uint8).reshape(-1, side * side)
     # Casting alone would wrap 256 round to a blank. Unsigned, a negative number is large too.
     cells = np.empty(array.shape, np.uint8)
     np.minimum(array.view(array.dtype.str.replace("i", "u")), 255, out=cells, casting="unsafe")
-    return cells.reshape(-1, 81)
+    return cells.reshape(-1, side * side)

@@ -44,8 +44,9 @@ class Ratings:
 
 def rate(puzzles: Any, *, max_rating: float | None = None, threads: int | None = None) -> Ratings:
     """Rates each puzzle on Sudoku Explainer's scale. It stops on one as soon as that proves above `max_rating`."""
-    form, threads = form_of(puzzles), thread_count(threads)
-    kinds, indexes = _native.rate(form.cells, max_rating, threads)
+    form = form_of(puzzles).require_classic("rate")
+    threads = thread_count(threads)
+    kinds, indexes = _native.rate(form.rows, max_rating, threads)
     text, rating, technique, status = (
         form.each(np.array([kind[column] for kind in kinds], dtype)[indexes])
         for column, dtype in enumerate([object, float, object, object])
@@ -80,11 +81,12 @@ def explain(puzzles: Any, *, steps: int | None = None, flat: bool = False, threa
 
     With `flat`, it returns `Paths`, which take a hundredth of the memory.
     """
-    form, most = form_of(puzzles), 2**32 - 1 if steps is None else whole("steps", steps, 1, 2**32 - 1)
+    form = form_of(puzzles).require_classic("explain")
+    most = 2**32 - 1 if steps is None else whole("steps", steps, 1, 2**32 - 1)
     if not flat:
-        paths = [json.loads(text) for text in _native.explain(form.cells, most, thread_count(threads))]
+        paths = [json.loads(text) for text in _native.explain(form.rows, most, thread_count(threads))]
         return paths[0] if form.is_single else paths
-    ends, rows, remove = _native.explain_flat(form.cells, most, thread_count(threads))
+    ends, rows, remove = _native.explain_flat(form.rows, most, thread_count(threads))
     status, offsets = np.array([word for word, _ in ends], object), _offsets([length for _, length in ends])
     return Paths(status, offsets, rows[:, 0], rows[:, 1] / 10, rows[:, 2:5], _offsets(rows[:, 5]), remove)
 
@@ -98,7 +100,7 @@ def candidates(puzzles: Any, *, threads: int | None = None) -> NDArray[np.bool_]
 
     An invalid puzzle has none, and gets a warning.
     """
-    form = form_of(puzzles)
+    form = form_of(puzzles).require_classic("candidates").without_candidates("candidates")
     masks = _native.candidates(form.cells, thread_count(threads))
     warn("invalid rows", [f"row {index}" for index in np.flatnonzero(~masks.any(axis=1))])
     return _DIGIT_SETS.take(masks[0] if form.is_single else masks, axis=0)

@@ -1,4 +1,4 @@
-"""Turns a model's answers of any form into an (N, 81) array of bytes."""
+"""Turns a model's answers of any form into an array with a row of bytes for each."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._forms import GRID_SHAPES, NO_ROWS, Cells, items_of, narrow
+from ._forms import NO_ROWS, Cells, Form, grid_shapes, items_of, narrow
 
 _MODELS = ("assistant", "model", "gpt", "bot", "ai")
 
 
-def predictions_of(predictions: Any, puzzles: Cells, tag: str | None, threads: int) -> tuple[Cells, tuple[int, ...]]:
+def predictions_of(predictions: Any, puzzles: Form, tag: str | None, threads: int) -> tuple[Cells, tuple[int, ...]]:
     """The grid of each prediction, or an invalid row where it has none, and the shape in which they came."""
     if isinstance(predictions, np.ndarray):
         predictions = predictions.tolist() if predictions.dtype.kind in "UOT" else predictions
@@ -23,10 +23,11 @@ def predictions_of(predictions: Any, puzzles: Cells, tag: str | None, threads: i
     if isinstance(predictions, list):
         predictions = _filled(predictions)
     array = np.asanyarray(predictions)
-    for grid in GRID_SHAPES:
+    side = puzzles.side
+    for grid in grid_shapes(side):
         if array.shape[-len(grid) :] == grid:
-            return _unshifted(narrow(array)), array.shape[: -len(grid)]
-    raise ValueError(f"the shape of the predictions must end in 81 or in 9, 9, not {array.shape}")
+            return _unshifted(narrow(array, side)), array.shape[: -len(grid)]
+    raise ValueError(f"the shape of the predictions must end in {side * side} or in {side}, {side}, not {array.shape}")
 
 
 def _unshifted(grids: Cells) -> Cells:
@@ -65,16 +66,17 @@ def _last_answer(chat: list[Mapping[str, Any]]) -> str | None:
     return "\n".join(text for text in texts if text)
 
 
-def _grids_in(texts: NDArray[Any], puzzles: Cells, tag: str | None, threads: int) -> tuple[Cells, tuple[int, ...]]:
+def _grids_in(texts: NDArray[Any], puzzles: Form, tag: str | None, threads: int) -> tuple[Cells, tuple[int, ...]]:
     if any(isinstance(item, list | tuple | np.ndarray) for item in texts.flat):
         raise ValueError("each puzzle must have the same number of predictions")
-    grids = _native.predictions_in(texts.ravel().tolist(), puzzles, tag, threads)
+    symbols, side = puzzles.notation.resolve([])
+    grids = _native.predictions_in(texts.ravel().tolist(), puzzles.cells, symbols, tag, threads)
     # Texts without any grid may be the cells or the rows of grids.
-    for parts in [*GRID_SHAPES, (9,)] if tag is None and (grids == _native.INVALID).all() else []:
+    for parts in [*grid_shapes(side), (side,)] if tag is None and (grids == _native.INVALID).all() else []:
         if texts.shape[-len(parts) :] == parts:
-            lines = texts.reshape(-1, 9, int(np.prod(parts)) // 9)
+            lines = texts.reshape(-1, side, int(np.prod(parts)) // side)
             joined: list[object] = ["\n".join(" ".join(map(str, line)) for line in grid) for grid in lines]
-            whole = _native.predictions_in(joined, NO_ROWS, None, threads)
+            whole = _native.predictions_in(joined, NO_ROWS, symbols, None, threads)
             if (whole != _native.INVALID).any():
                 return whole, texts.shape[: -len(parts)]
     return grids, texts.shape

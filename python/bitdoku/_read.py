@@ -13,7 +13,14 @@ _Column: TypeAlias = str | int | None
 
 @overload
 def read(
-    path: _Path, *, labels: Literal[False] = False, column: _Column = None, layout: str | None = None, offset: int = 0
+    path: _Path,
+    *,
+    labels: Literal[False] = False,
+    column: _Column = None,
+    layout: str | None = None,
+    offset: int = 0,
+    size: int | None = None,
+    symbols: str | None = None,
 ) -> Cells: ...
 @overload
 def read(
@@ -25,6 +32,8 @@ def read(
     layout: str | None = None,
     label_file: _Path | None = None,
     offset: int = 0,
+    size: int | None = None,
+    symbols: str | None = None,
 ) -> tuple[Cells, Cells]: ...
 def read(
     path: _Path,
@@ -35,8 +44,10 @@ def read(
     layout: str | None = None,
     label_file: _Path | None = None,
     offset: int = 0,
+    size: int | None = None,
+    symbols: str | None = None,
 ) -> Cells | tuple[Cells, Cells]:
-    """Reads any file, folder or zip that the command line reads, as an (N, 81) array.
+    """Reads any file, folder or zip that the command line reads, as an (N, 81) array, or the like for another size.
 
     With `labels`, also returns the solutions stored beside the puzzles, with zeros if there are none.
     A damaged record keeps its place as a row of `INVALID`, and a warning gives its line and cause.
@@ -44,7 +55,9 @@ def read(
     A file that cannot be read raises OSError or ValueError.
     """
     puzzle, label = (None if name is None else str(name) for name in (column, label_column))
-    puzzles, solutions, messages, skipped = _native.read(path, (puzzle, label), layout, labels, label_file, offset)
+    puzzles, solutions, messages, skipped = _native.read(
+        path, (puzzle, label), layout, labels, label_file, (offset, size, symbols)
+    )
     warn("damaged records", messages)
     warn("skipped, although they hold a grid", skipped)
     return (puzzles, solutions) if labels else puzzles

@@ -19,7 +19,7 @@ class Reward:
     by: "puzzle" gives 1 for a solution, and else 0. "blank_cells" gives the share of the blanks that are right.
     column: the puzzles' column, unless it has a usual name such as "puzzle" or "question".
     label_column: the labels' column, likewise. Without one, the puzzles are solved.
-    answer_tag: as for `score`.
+    answer_tag, size, symbols: as for `score`.
 
     A puzzle that cannot be scored raises ValueError, since no reward for it would be right.
     """
@@ -28,6 +28,8 @@ class Reward:
     column: str | None = None
     label_column: str | None = None
     answer_tag: str | None = None
+    size: int | None = None
+    symbols: str | None = None
 
     def __post_init__(self) -> None:
         if self.by not in ("puzzle", "blank_cells"):
@@ -40,7 +42,7 @@ class Reward:
         if puzzles is None:
             raise ValueError(f"none of the columns {sorted(columns)} is named as the puzzles; pass Reward(column=...)")
         labels = _column(columns, self.label_column, _LABEL_COLUMNS)
-        scores = score(puzzles, completions, labels, answer_tag=self.answer_tag)
+        scores = score(puzzles, completions, labels, answer_tag=self.answer_tag, size=self.size, symbols=self.symbols)
         if not np.all(scores.scored):
             row = np.flatnonzero(np.logical_not(scores.scored))[0]
             raise ValueError(f"row {row} cannot be scored: it is no puzzle with a solution, or its label is wrong")

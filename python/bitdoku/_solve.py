@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._arguments import STATUSES, thread_count, whole
-from ._forms import form_of
+from ._forms import Notation, form_of
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -37,6 +37,8 @@ def solve(
     engine: str = "simd",
     first: bool = False,
     max_guesses: int | None = None,
+    size: int | None = None,
+    symbols: str | None = None,
     threads: int | None = None,
 ) -> Result:
     """Solves each puzzle, and proves its solution unique unless `first` is set.
@@ -44,18 +46,32 @@ def solve(
     `engine` is "simd", "solo", "fast" or "slow". A puzzle that needs more than `max_guesses` guesses is given up.
     """
     threads = thread_count(threads)
-    if isinstance(puzzles, str) and engine == "simd" and max_guesses is None:
+    if (
+        isinstance(puzzles, str)
+        and len(puzzles) == 81
+        and (size, symbols) == (None, None)
+        and engine == "simd"
+        and max_guesses is None
+    ):
         return Result(*_native.solve_string(puzzles, first))
-    form = form_of(puzzles)
+    form = form_of(puzzles, Notation(size, symbols))
     limit = None if max_guesses is None else whole("max_guesses", max_guesses, 0)
-    solutions, codes = _native.solve(form.cells, engine, first, limit, threads)
+    solutions, codes = _native.solve(form.rows, engine, first, limit, threads)
     return Result(form.restore(solutions, keep_empty=False), form.each(codes))
 
 
-def count(puzzles: Any, *, limit: int = 1_000_000, engine: str = "simd", threads: int | None = None) -> Any:
+def count(
+    puzzles: Any,
+    *,
+    limit: int = 1_000_000,
+    engine: str = "simd",
+    size: int | None = None,
+    symbols: str | None = None,
+    threads: int | None = None,
+) -> Any:
     """Counts each puzzle's solutions up to `limit`: an int64 array, or an int for one puzzle. Invalid is -1."""
-    form = form_of(puzzles)
-    return form.each(_native.count(form.cells, whole("limit", limit, 1), engine, thread_count(threads)))
+    form = form_of(puzzles, Notation(size, symbols))
+    return form.each(_native.count(form.rows, whole("limit", limit, 1), engine, thread_count(threads)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,9 +90,16 @@ class Solutions:
     cut: Any
 
 
-def enumerate(puzzles: Any, *, limit: int = 1_000_000, threads: int | None = None) -> Solutions:
+def enumerate(
+    puzzles: Any,
+    *,
+    limit: int = 1_000_000,
+    size: int | None = None,
+    symbols: str | None = None,
+    threads: int | None = None,
+) -> Solutions:
     """Lists up to `limit` solutions of each puzzle, in the order of `bitdoku enumerate`."""
-    form = form_of(puzzles)
-    grids, counts, cut = _native.enumerate(form.cells, whole("limit", limit, 1), thread_count(threads))
-    solutions = _native.spell(grids, True) if form.is_text else form.wrap(grids)
+    form = form_of(puzzles, Notation(size, symbols))
+    grids, counts, cut = _native.enumerate(form.rows, whole("limit", limit, 1), thread_count(threads))
+    solutions = form.spell(grids) if form.is_text else form.wrap(grids)
     return Solutions(solutions, np.arange(len(counts)).repeat(counts.clip(0)), form.each(counts), form.each(cut))

@@ -1,16 +1,31 @@
 //! Checking, deduplicating and scoring. An array of labels may have no rows.
 
-use bitdoku::audit::{Deduplicator, Fate, Finding, Mark, Sameness};
-use bitdoku::dataset::answer_in;
-use bitdoku::unstable::{check_records, offset_of, score_records, usual_offset};
-use bitdoku::{Grid, Status};
+use std::ops::Range;
+
+use bitdoku::audit::{Deduplicator, Fate, Finding, Sameness};
+use bitdoku::sized::{Board, Symbols};
+use bitdoku::unstable::{
+    Marking, Records, answer_of_size, check_records, dedupe_records, exclude_records, offset_of, score_records,
+    usual_offset,
+};
+use bitdoku::{Solver, Status};
 use numpy::PyArray1;
 use pyo3::prelude::*;
 use pyo3::types::PyList;
 
-use crate::Complaint;
+use crate::augment::require_canonical_form;
 use crate::pool::{BATCH, goes_on, in_batches, ranges, run};
-use crate::rows::{Array, INVALID, Input, Vector, array_of, grids, labels_in, records, row, rows, string_or_null};
+use crate::rows::{Array, FromRow, INVALID, Input, Rows, Vector, array_of, by_kind, push};
+use crate::strings::string_or_null;
+use crate::{Complaint, choice};
+
+fn records(puzzles: Rows, labels: Rows, range: Range<usize>) -> Records {
+    if puzzles.are_grids() {
+        puzzles.records::<bitdoku::Grid>(labels, range)
+    } else {
+        puzzles.records::<Board>(labels, range)
+    }
+}
 
 /// For each puzzle its status code, and whether its label is wrong and whether it has a spare clue.
 #[pyfunction]
@@ -20,9 +35,9 @@ pub fn check<'py>(
     minimal: bool,
     threads: usize,
 ) -> PyResult<(Array<'py>, Vec<Complaint>)> {
-    let (py, puzzles, labels) = (puzzles.py(), rows(&puzzles)?, rows(&labels)?);
-    let batches = in_batches(py, threads, puzzles.len(), BATCH, |range, _| {
-        (range.start, check_records(&records(puzzles, labels, range).all(), minimal).1)
+    let (py, puzzles, labels) = (puzzles.py(), puzzles.rows()?, labels.rows()?);
+    let batches = in_batches(py, threads, puzzles.len(), BATCH, |range, stop| {
+        (range.start, check_records(&Solver::new().stop_when(stop), &records(puzzles, labels, range).all(), minimal).1)
     })?;
     let (mut verdicts, mut complaints) = (vec![[Status::Unique as u8, 0, 0]; puzzles.len()], Vec::new());
     for (start, findings) in batches {
@@ -31,14 +46,14 @@ pub fn check<'py>(
             match finding {
                 Finding::Multiple => *status = Status::Multiple as u8,
                 Finding::Unsolvable => *status = Status::Unsolvable as u8,
-                Finding::WrongLabel(_) | Finding::DamagedLabel(_) => *is_label_wrong = 1,
-                Finding::SpareClue(_) => *has_spare_clue = 1,
+                Finding::WrongLabel(_) | Finding::WrongBoardLabel(..) | Finding::DamagedLabel(_) => *is_label_wrong = 1,
+                Finding::SpareClue(_) | Finding::SpareBoardClue(..) => *has_spare_clue = 1,
                 _ => *status = Status::Invalid as u8,
             }
             complaints.push((start + index, finding.to_string()));
         }
     }
-    Ok((array_of(py, verdicts)?, complaints))
+    Ok((array_of(py, verdicts.into_flattened(), 3)?, complaints))
 }
 
 /// Which puzzles to keep, and the indexes of those that have no class, among them and among those `against` them.
@@ -52,17 +67,22 @@ pub fn dedupe<'py>(
 ) -> PyResult<(Vector<'py, bool>, Vec<usize>, Vec<usize>)> {
     let sameness = if exact { Sameness::Exact } else { Sameness::Symmetry };
     let mut deduplicator = if by_solution { Deduplicator::by_solution(sameness) } else { Deduplicator::new(sameness) };
-    let (py, puzzles, labels) = (own.0.py(), rows(&own.0)?, rows(&own.1)?);
-    let (others, other_labels) = (rows(&against.0)?, rows(&against.1)?);
+    let (py, puzzles, labels) = (own.0.py(), own.0.rows()?, own.1.rows()?);
+    let (others, other_labels) = (against.0.rows()?, against.1.rows()?);
+    if !exact {
+        require_canonical_form(puzzles.size, "dedupe")?;
+    }
     let (mut fates, mut ignored) = (Vec::new(), Vec::new());
     run(py, threads, |stop| {
+        let solver = Solver::new().stop_when(stop);
         // Each exclusion sorts all before it, so they are few.
         for range in ranges(others.len(), 64 * BATCH).take_while(|_| goes_on(stop)) {
-            let invalid = deduplicator.exclude_all(&grids(&others[range.clone()]), &labels_in(other_labels, &range));
+            let invalid =
+                exclude_records(&mut deduplicator, &solver, &records(others, other_labels, range.clone()).all());
             ignored.extend(invalid.into_iter().map(|index| range.start + index));
         }
         for range in ranges(puzzles.len(), 8 * BATCH).take_while(|_| goes_on(stop)) {
-            fates.extend(deduplicator.dedupe_all(&grids(&puzzles[range.clone()]), &labels_in(labels, &range)));
+            fates.extend(dedupe_records(&mut deduplicator, &solver, &records(puzzles, labels, range).all()));
         }
     })?;
     let invalid = (0..fates.len()).filter(|&index| fates[index] == Fate::Invalid).collect();
@@ -74,6 +94,7 @@ pub fn dedupe<'py>(
 pub fn predictions_in<'py>(
     texts: &Bound<'py, PyList>,
     puzzles: Input<'py>,
+    symbols: &str,
     tag: Option<&str>,
     threads: usize,
 ) -> PyResult<Array<'py>> {
@@ -82,25 +103,46 @@ pub fn predictions_in<'py>(
         let text = string_or_null(&item, "prediction", index)?;
         strings.push(text.map(|text| text.to_string_lossy().into_owned()).unwrap_or_default());
     }
-    let puzzles = rows(&puzzles)?;
+    let symbols: Symbols = choice("symbols", symbols)?;
+    let puzzles = puzzles.rows()?;
     let samples = (strings.len() / puzzles.len().max(1)).max(1);
     let found = in_batches(texts.py(), threads, strings.len(), 256, |range, _| {
-        let puzzle = |index: usize| Grid::try_from(*puzzles.get(index / samples)?).ok();
-        range.map(|index| row(answer_in(&strings[index], puzzle(index).as_ref(), tag).as_ref())).collect::<Vec<_>>()
+        let mut rows = Vec::new();
+        for index in range {
+            let puzzle =
+                (index / samples < puzzles.len()).then(|| Board::from_row(&puzzles, index / samples)).flatten();
+            push(
+                &mut rows,
+                symbols.size(),
+                answer_of_size(&strings[index], puzzle.as_ref(), tag, symbols).as_ref(),
+                INVALID,
+            );
+        }
+        rows
     })?;
-    array_of(texts.py(), found.concat())
+    array_of(texts.py(), found.concat(), symbols.size().cells())
 }
 
 /// What must be subtracted from some grids, if they look shifted.
 #[pyfunction]
 pub fn offset(grids: Input<'_>) -> PyResult<Option<i8>> {
-    Ok(usual_offset(rows(&grids)?.iter().take(1000).map(offset_of)))
+    let rows = grids.rows()?;
+    Ok(usual_offset((0..rows.len().min(1000)).map(|index| offset_of(rows.digits(index)))))
 }
 
 /// The fields of `bitdoku.Scores`, in order.
-fn fields(mark: &Mark) -> [u8; 8] {
-    let Mark { solved, found, right_cells, right_blank_cells, blank_cells, violations, changed_clues, .. } = *mark;
-    [1, solved.into(), found.into(), right_cells, right_blank_cells, blank_cells, violations, changed_clues]
+fn fields<P>(mark: &Marking<P>) -> [u16; 8] {
+    let Marking { solved, right_cells, right_blank_cells, blank_cells, violations, changed_clues, .. } = *mark;
+    [
+        1,
+        solved.into(),
+        mark.answer.is_some().into(),
+        right_cells,
+        right_blank_cells,
+        blank_cells,
+        violations,
+        changed_clues,
+    ]
 }
 
 /// A row of fields for each prediction, of which each puzzle has `samples`.
@@ -111,19 +153,31 @@ pub fn score<'py>(
     predictions: Input<'py>,
     samples: usize,
     threads: usize,
-) -> PyResult<(Array<'py>, Vec<Complaint>)> {
-    let (py, puzzles, labels, predictions) = (puzzles.py(), rows(&puzzles)?, rows(&labels)?, rows(&predictions)?);
-    let batches = in_batches(py, threads, puzzles.len(), BATCH.div_ceil(samples), |range, _| {
-        let predicted = &predictions[range.start * samples..range.end * samples];
-        let predicted: Vec<_> =
-            predicted.iter().map(|&cells| (cells != [INVALID; 81]).then(|| Grid::from_lossy(cells))).collect();
-        let marks = score_records(&records(puzzles, labels, range.clone()).all(), &predicted);
-        let mut complaints = Vec::new();
-        for (index, mark) in range.zip(marks.iter().step_by(samples)) {
-            complaints.extend(mark.as_ref().err().map(|finding| (index, finding.to_string())));
-        }
-        (marks.iter().map(|mark| mark.as_ref().map_or([0; 8], fields)).collect(), complaints)
+) -> PyResult<(Array<'py, u16>, Vec<Complaint>)> {
+    let py = puzzles.py();
+    let rows = [puzzles.rows()?, labels.rows()?, predictions.rows()?];
+    let batches = in_batches(py, threads, rows[0].len(), BATCH.div_ceil(samples), |range, stop| {
+        by_kind!(rows[0], score_batch(&Solver::new().stop_when(stop), rows, samples, range))
     })?;
     let (marks, complaints): (Vec<Vec<_>>, Vec<_>) = batches.into_iter().unzip();
-    Ok((array_of(py, marks.concat())?, complaints.concat()))
+    Ok((array_of(py, marks.concat().into_flattened(), 8)?, complaints.concat()))
+}
+
+fn score_batch<P: FromRow>(
+    solver: &Solver,
+    [puzzles, labels, predictions]: [Rows; 3],
+    samples: usize,
+    range: Range<usize>,
+) -> (Vec<[u16; 8]>, Vec<Complaint>) {
+    let prediction = |index: usize| {
+        let digits = Some(predictions.digits(index)).filter(|digits| digits.iter().any(|&digit| digit != INVALID));
+        P::from_lossy(digits?, predictions.size)
+    };
+    let predicted: Vec<Option<P>> = (range.start * samples..range.end * samples).map(prediction).collect();
+    let marks = score_records(solver, &puzzles.records::<P>(labels, range.clone()).all(), &predicted);
+    let mut complaints = Vec::new();
+    for (index, mark) in range.zip(marks.iter().step_by(samples)) {
+        complaints.extend(mark.as_ref().err().map(|finding| (index, finding.to_string())));
+    }
+    (marks.iter().map(|mark| mark.as_ref().map_or([0; 8], fields)).collect(), complaints)
 }

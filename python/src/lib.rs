@@ -1,4 +1,4 @@
-//! The native half of the Python package. It takes and returns (N, 81) arrays of bytes; `bitdoku/` does the rest.
+//! The native half of the Python package. It takes and returns arrays with a row of bytes for each grid; `bitdoku/` does the rest.
 
 mod audit;
 mod augment;
@@ -8,6 +8,7 @@ mod pool;
 mod read;
 mod rows;
 mod solve;
+mod strings;
 
 use std::fmt::Display;
 use std::str::FromStr;
@@ -37,10 +38,10 @@ mod _native {
         audit::{check, dedupe, offset, predictions_in, score},
         augment::{augment, canonical, transforms},
         logic::{candidates, explain, explain_flat, guesses, rate},
-        make::{generate, minimize, select},
+        make::{generate, generate_sized, minimize, select},
         read::read,
-        rows::{parse, spell},
         solve::{count, enumerate, solve, solve_string},
+        strings::{notation, parse, spell},
     };
 
     #[pymodule_export]

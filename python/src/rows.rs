@@ -1,138 +1,191 @@
-//! Grids as the rows of an (N, 81) array of bytes, and as strings.
+//! Puzzles as the rows of an array of bytes, with a column for each cell.
 
 use std::ops::Range;
 
 use bitdoku::Grid;
-use bitdoku::unstable::Records;
+use bitdoku::sized::{Board, Size, Symbols};
+use bitdoku::unstable::{Puzzle, Records, damaged_board};
 use numpy::ndarray::Array2;
-use numpy::{Element, PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray2, PyReadwriteArray2, PyUntypedArrayMethods};
-use pyo3::exceptions::{PyTypeError, PyValueError};
+use numpy::{Element, PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray2, PyUntypedArrayMethods};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::{PyFloat, PyInt, PyList, PyString};
 
-pub type Row = [u8; 81];
-pub type Input<'py> = PyReadonlyArray2<'py, u8>;
 pub type Array<'py, T = u8> = Bound<'py, PyArray2<T>>;
 pub type Vector<'py, T> = Bound<'py, PyArray1<T>>;
 
 /// Fills the row of something that is no grid. It fits every integer type.
 pub const INVALID: u8 = 127;
 
-pub fn rows<'a>(array: &'a Input) -> PyResult<&'a [Row]> {
-    if array.shape()[1] != 81 || !array.is_c_contiguous() {
-        return Err(PyValueError::new_err("expected a C-contiguous array of shape (N, 81)"));
+/// An array of digits, or of the candidates of 9x9 puzzles with a bit for each digit.
+#[derive(FromPyObject)]
+pub enum Input<'py> {
+    Digits(PyReadonlyArray2<'py, u8>),
+    Candidates(PyReadonlyArray2<'py, u16>),
+}
+
+impl<'py> Input<'py> {
+    pub fn py(&self) -> Python<'py> {
+        match self {
+            Input::Digits(array) => array.py(),
+            Input::Candidates(array) => array.py(),
+        }
     }
-    Ok(array.as_slice()?.as_chunks().0)
+
+    pub fn rows(&self) -> PyResult<Rows<'_>> {
+        let rows = match self {
+            Input::Digits(array) if array.is_c_contiguous() => {
+                let digits = array.as_slice()?;
+                Size::with_cells(array.shape()[1]).map(|size| Rows { digits, candidates: &[], size })
+            }
+            Input::Candidates(array) if array.is_c_contiguous() && array.shape()[1] == 81 => {
+                Some(Rows { digits: &[], candidates: array.as_slice()?.as_chunks().0, size: Size::CLASSIC })
+            }
+            _ => None,
+        };
+        rows.ok_or_else(|| PyValueError::new_err("expected a C-contiguous array with a column for each cell"))
+    }
 }
 
-pub fn rows_mut<'a>(array: &'a mut PyReadwriteArray2<'_, u8>) -> PyResult<&'a mut [Row]> {
-    Ok(array.as_slice_mut()?.as_chunks_mut().0)
+/// The rows of an [`Input`], which any thread may read. It has digits or candidates, not both.
+#[derive(Clone, Copy)]
+pub struct Rows<'a> {
+    digits: &'a [u8],
+    /// A row without any is invalid.
+    candidates: &'a [[u16; 81]],
+    pub size: Size,
 }
 
-/// An array that takes over `rows`, without a copy.
-pub fn array_of<T: Element, const N: usize>(py: Python<'_>, rows: Vec<[T; N]>) -> PyResult<Array<'_, T>> {
-    let array = Array2::from_shape_vec((rows.len(), N), rows.into_flattened()).map_err(crate::refusal)?;
+/// Calls a generic function for the kind of puzzle that some [`Rows`] hold.
+macro_rules! by_kind {
+    ($rows:expr, $function:ident($($argument:expr),* $(,)?)) => {
+        if $rows.are_grids() {
+            $function::<bitdoku::Grid>($($argument),*)
+        } else {
+            $function::<bitdoku::sized::Board>($($argument),*)
+        }
+    };
+}
+
+pub(crate) use by_kind;
+
+pub trait FromRow: Puzzle {
+    /// It is `None` if a value is out of range.
+    fn from_row(rows: &Rows, index: usize) -> Option<Self>;
+    /// A prediction, in which such a value is a blank.
+    fn from_lossy(digits: &[u8], size: Size) -> Option<Self>;
+    /// One whose clues clash, which every command calls invalid.
+    fn damaged() -> Self;
+}
+
+impl FromRow for Grid {
+    #[inline]
+    fn from_row(rows: &Rows, index: usize) -> Option<Grid> {
+        Grid::try_from(rows.digits.as_chunks::<81>().0[index]).ok()
+    }
+
+    #[inline]
+    fn from_lossy(digits: &[u8], _: Size) -> Option<Grid> {
+        digits.try_into().ok().map(Grid::from_lossy)
+    }
+
+    fn damaged() -> Grid {
+        Grid::from_lossy([1; 81])
+    }
+}
+
+impl FromRow for Board {
+    fn from_row(rows: &Rows, index: usize) -> Option<Board> {
+        match rows.candidates.get(index) {
+            Some(&candidates) => (candidates != [0; 81]).then(|| Board::from_candidates(candidates)),
+            None => Board::from_digits(rows.digits(index), Symbols::usual(rows.size)).ok(),
+        }
+    }
+
+    fn from_lossy(digits: &[u8], size: Size) -> Option<Board> {
+        let sound = |&digit: &u8| if usize::from(digit) > size.side() { 0 } else { digit };
+        Board::from_digits(&digits.iter().map(sound).collect::<Vec<u8>>(), Symbols::usual(size)).ok()
+    }
+
+    fn damaged() -> Board {
+        damaged_board()
+    }
+}
+
+impl Rows<'_> {
+    pub fn are_grids(&self) -> bool {
+        self.size == Size::CLASSIC && self.candidates.is_empty()
+    }
+
+    pub fn len(&self) -> usize {
+        self.candidates.len() + self.digits.len() / self.size.cells()
+    }
+
+    #[inline]
+    pub fn digits(&self, index: usize) -> &[u8] {
+        &self.digits[index * self.size.cells()..][..self.size.cells()]
+    }
+
+    pub fn puzzles<P: FromRow>(&self, range: Range<usize>) -> Vec<P> {
+        let mut puzzles = Vec::with_capacity(range.len());
+        for index in range {
+            match P::from_row(self, index) {
+                Some(puzzle) => puzzles.push(puzzle),
+                None => puzzles.push(P::damaged()),
+            }
+        }
+        puzzles
+    }
+
+    /// Some rows as records. `labels` may have no rows, and a row of zeros in it is no label.
+    pub fn records<P: FromRow>(&self, labels: Rows, range: Range<usize>) -> Records {
+        let mut records = Records::default();
+        for index in range {
+            let has_label = index < labels.len() && labels.digits(index).iter().any(|&digit| digit != 0);
+            records.push(P::from_row(self, index), has_label.then(|| P::from_row(&labels, index)));
+        }
+        records
+    }
+}
+
+/// Writes a puzzle in its row, or else fills that with `filler`.
+#[inline]
+pub fn write(row: &mut [u8], puzzle: Option<&impl Puzzle>, filler: u8) {
+    match puzzle.map(Puzzle::digits) {
+        Some(digits) if digits.len() == row.len() => row.copy_from_slice(digits),
+        _ => row.fill(filler),
+    }
+}
+
+/// Appends the row of a puzzle, or else a row of `filler`.
+#[inline]
+pub fn push(rows: &mut Vec<u8>, size: Size, puzzle: Option<&impl Puzzle>, filler: u8) {
+    let start = rows.len();
+    rows.resize(start + size.cells(), 0);
+    write(&mut rows[start..], puzzle, filler);
+}
+
+/// An array with so many `columns` that takes over `values`, without a copy.
+pub fn array_of<T: Element>(py: Python<'_>, values: Vec<T>, columns: usize) -> PyResult<Array<'_, T>> {
+    let array = Array2::from_shape_vec((values.len() / columns, columns), values).map_err(crate::refusal)?;
     Ok(PyArray2::from_owned_array(py, array))
 }
 
-pub fn zeros(py: Python<'_>, count: usize) -> PyResult<Array<'_>> {
+pub fn zeros(py: Python<'_>, count: usize, size: Size) -> PyResult<Array<'_>> {
     if count <= crate::pool::BATCH {
-        return Ok(PyArray2::zeros(py, (count, 81), false));
+        return Ok(PyArray2::zeros(py, (count, size.cells()), false));
     }
     // Through Python, so that a lack of memory is a MemoryError.
-    Ok(py.import("numpy")?.call_method1("zeros", ((count, 81), "uint8"))?.cast_into()?)
+    Ok(py.import("numpy")?.call_method1("zeros", ((count, size.cells()), "uint8"))?.cast_into()?)
 }
 
 /// A new array of `count` rows of zeros, after `fill` has written to it.
 pub fn filled<'py>(
     py: Python<'py>,
     count: usize,
-    fill: impl FnOnce(&mut [Row]) -> PyResult<()>,
+    size: Size,
+    fill: impl FnOnce(&mut [u8]) -> PyResult<()>,
 ) -> PyResult<Array<'py>> {
-    let array = zeros(py, count)?;
-    fill(rows_mut(&mut array.readwrite())?)?;
+    let array = zeros(py, count, size)?;
+    fill(array.readwrite().as_slice_mut()?)?;
     Ok(array)
-}
-
-/// The rows as grids. One that is out of range becomes a grid whose clues clash, which every engine calls invalid.
-pub fn grids(rows: &[Row]) -> Vec<Grid> {
-    let clashing = Grid::try_from([1; 81]).unwrap_or(Grid::EMPTY);
-    let mut grids = Vec::with_capacity(rows.len());
-    for row in rows {
-        match Grid::try_from(*row) {
-            Ok(grid) => grids.push(grid),
-            Err(_) => grids.push(clashing),
-        }
-    }
-    grids
-}
-
-/// Some rows of an array of labels, which may have none.
-pub fn labels_in(labels: &[Row], range: &Range<usize>) -> Vec<Grid> {
-    grids(labels.get(range.clone()).unwrap_or_default())
-}
-
-/// Some rows as records. `labels` may have no rows, and a row of zeros in it is no label.
-pub fn records(puzzles: &[Row], labels: &[Row], range: Range<usize>) -> Records {
-    let mut records = Records::default();
-    for index in range {
-        let label = labels.get(index).filter(|&&label| label != [0; 81]);
-        records.push(puzzles[index].try_into().ok(), label.map(|&label| label.try_into().ok()));
-    }
-    records
-}
-
-pub fn row(grid: Option<&Grid>) -> Row {
-    grid.map_or([INVALID; 81], |grid| *grid.digits())
-}
-
-/// An array with a row for each string. A damaged one gets an invalid row, and a null a row of `null`.
-#[pyfunction]
-pub fn parse<'py>(strings: &Bound<'py, PyList>, noun: &str, null: u8) -> PyResult<Array<'py>> {
-    filled(strings.py(), strings.len(), |rows| {
-        for (index, (item, cells)) in strings.iter().zip(rows).enumerate() {
-            *cells = match string_or_null(&item, noun, index)? {
-                Some(text) => row(text.to_str().ok().and_then(|text| text.parse().ok()).as_ref()),
-                None => [null; 81],
-            };
-        }
-        Ok(())
-    })
-}
-
-pub fn string_or_null<'a, 'py>(
-    item: &'a Bound<'py, PyAny>,
-    noun: &str,
-    index: usize,
-) -> PyResult<Option<&'a Bound<'py, PyString>>> {
-    match item.cast() {
-        Ok(text) => Ok(Some(text)),
-        Err(_) if is_null(item)? => Ok(None),
-        Err(_) => {
-            let advice = if item.is_instance_of::<PyInt>() { "; read the column as text, with dtype=str" } else { "" };
-            Err(PyTypeError::new_err(format!("{noun} {index} has type {}, not str{advice}", item.get_type().name()?)))
-        }
-    }
-}
-
-/// `None`, or what pandas has in its place.
-fn is_null(item: &Bound<'_, PyAny>) -> PyResult<bool> {
-    Ok(item.is_none()
-        || item.cast::<PyFloat>().is_ok_and(|number| number.value().is_nan())
-        || item.get_type().name()? == "NAType")
-}
-
-/// A string for each row, or `None` for an invalid one and, without `keep_empty`, for an empty one.
-#[pyfunction]
-pub fn spell<'py>(array: Input<'py>, keep_empty: bool) -> PyResult<Bound<'py, PyList>> {
-    let py = array.py();
-    let string = |row: &Row| {
-        let (mut text, mut largest) = ([0; 81], 0);
-        for (character, &digit) in text.iter_mut().zip(row) {
-            *character = if digit == 0 { b'.' } else { digit.wrapping_add(b'0') };
-            largest = largest.max(digit);
-        }
-        (largest <= 9 && (keep_empty || largest > 0)).then(|| PyString::from_bytes(py, &text).ok())?
-    };
-    PyList::new(py, rows(&array)?.iter().map(string))
 }

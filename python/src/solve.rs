@@ -1,6 +1,6 @@
 //! Solving, counting and listing.
 
-use bitdoku::{Count, Grid, Outcome, Solver, Status};
+use bitdoku::{Count, Engine, Grid, Solver, Status};
 use numpy::PyArray1;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use crate::choice;
 use crate::pool::{BATCH, goes_on, in_batches, run};
-use crate::rows::{Array, Input, Vector, array_of, filled, grids, rows};
+use crate::rows::{Array, FromRow, Input, Rows, Vector, array_of, by_kind, filled, write};
 
 /// The solutions, with zeros where there is none, and the status codes.
 #[pyfunction]
@@ -21,33 +21,35 @@ pub fn solve<'py>(
 ) -> PyResult<(Array<'py>, Vector<'py, u8>)> {
     let engine = choice("engine", engine)?;
     let solver = Solver::new().engine(engine).first(first).max_guesses(max_guesses.unwrap_or(u64::MAX));
-    let (py, puzzles) = (puzzles.py(), rows(&puzzles)?);
-    let mut codes = vec![0; puzzles.len()];
-    let store = |outcomes: &[Outcome], solutions: &mut [[u8; 81]], codes: &mut [u8]| {
-        for (index, outcome) in outcomes.iter().enumerate() {
-            solutions[index] = *outcome.solution().unwrap_or(&Grid::EMPTY).digits();
-            codes[index] = outcome.status() as u8;
-        }
-    };
-    let solutions = filled(py, puzzles.len(), |solutions| {
-        // Waking a thread takes longer than any engine but `slow` takes for a puzzle.
-        if puzzles.len() == 1 && engine != bitdoku::Engine::Slow {
-            store(&[solver.solve(&grids(puzzles)[0])], solutions, &mut codes);
+    let py = puzzles.py();
+    let rows = puzzles.rows()?;
+    let mut codes = vec![0; rows.len()];
+    let solutions = filled(py, rows.len(), rows.size, |solutions| {
+        // Waking a thread takes longer than any engine but `slow` takes for a grid.
+        if rows.len() == 1 && rows.are_grids() && engine != Engine::Slow {
+            solve_batch::<Grid>(&solver, rows, 0, solutions, &mut codes);
             return Ok(());
         }
         run(py, threads, |stop| {
-            let batches = (puzzles.par_chunks(BATCH), solutions.par_chunks_mut(BATCH), codes.par_chunks_mut(BATCH));
-            batches.into_par_iter().with_max_len(1).filter(|_| goes_on(stop)).for_each(
-                |(puzzles, solutions, codes)| {
-                    store(&solver.stop_when(stop).solve_all(&grids(puzzles)), solutions, codes);
-                },
-            );
+            let batches = solutions.par_chunks_mut(BATCH * rows.size.cells()).zip(codes.par_chunks_mut(BATCH));
+            batches.enumerate().with_max_len(1).filter(|_| goes_on(stop)).for_each(|(batch, (solutions, codes))| {
+                by_kind!(rows, solve_batch(&solver.stop_when(stop), rows, batch * BATCH, solutions, codes));
+            });
         })
     })?;
     Ok((solutions, PyArray1::from_vec(py, codes)))
 }
 
-/// The same for one string, with no array on the way.
+/// Solves as many rows from `start` as there are `codes`.
+fn solve_batch<P: FromRow>(solver: &Solver, rows: Rows, start: usize, solutions: &mut [u8], codes: &mut [u8]) {
+    let outcomes = P::solve_all(solver, &rows.puzzles(start..start + codes.len()));
+    for ((outcome, row), code) in outcomes.iter().zip(solutions.chunks_exact_mut(rows.size.cells())).zip(codes) {
+        write(row, P::solution(outcome), 0);
+        *code = P::status(outcome) as u8;
+    }
+}
+
+/// The same for one string of 81 cells, with no array on the way.
 #[pyfunction]
 pub fn solve_string<'py>(text: &Bound<'py, PyString>, first: bool) -> PyResult<(Option<Bound<'py, PyString>>, u8)> {
     let Some(puzzle) = text.to_str().ok().and_then(|text| text.parse().ok()) else {
@@ -58,39 +60,62 @@ pub fn solve_string<'py>(text: &Bound<'py, PyString>, first: bool) -> PyResult<(
     Ok((solution.transpose()?, outcome.status() as u8))
 }
 
-fn number(count: Count) -> i64 {
+fn number<P: FromRow>(puzzle: &P, count: Count) -> i64 {
     match count {
-        Count::Exactly(count) | Count::AtLeast(count) => count as i64,
-        Count::Invalid(_) | Count::GaveUp => -1,
+        Count::Exactly(found) | Count::AtLeast(found) if puzzle.status_of_count(count) != Status::Invalid => {
+            found as i64
+        }
+        _ => -1,
     }
 }
 
 /// The counts, with -1 for an invalid puzzle.
 #[pyfunction]
 pub fn count<'py>(puzzles: Input<'py>, limit: u64, engine: &str, threads: usize) -> PyResult<Vector<'py, i64>> {
+    fn numbers<P: FromRow>(solver: &Solver, rows: Rows, range: std::ops::Range<usize>, limit: u64) -> Vec<i64> {
+        let puzzles = rows.puzzles::<P>(range);
+        puzzles.iter().zip(P::count_all(solver, &puzzles, limit)).map(|(puzzle, count)| number(puzzle, count)).collect()
+    }
     let solver = Solver::new().engine(choice("engine", engine)?);
-    let (py, puzzles) = (puzzles.py(), rows(&puzzles)?);
-    let counts = in_batches(py, threads, puzzles.len(), BATCH, |range, stop| {
-        solver.stop_when(stop).count_all(&grids(&puzzles[range]), limit)
+    let rows = puzzles.rows()?;
+    let counts = in_batches(puzzles.py(), threads, rows.len(), BATCH, |range, stop| {
+        by_kind!(rows, numbers(&solver.stop_when(stop), rows, range, limit))
     })?;
-    Ok(PyArray1::from_iter(py, counts.into_iter().flatten().map(number)))
+    Ok(PyArray1::from_vec(puzzles.py(), counts.concat()))
 }
 
-/// All the solutions, each puzzle's count, and whether its list was cut.
+/// The solutions of some puzzles, end to end.
+#[derive(Default)]
+struct Lists {
+    digits: Vec<u8>,
+    counts: Vec<i64>,
+    are_cut: Vec<bool>,
+}
+
+/// The fields of [`Lists`].
 #[pyfunction]
 pub fn enumerate(
     puzzles: Input<'_>,
     limit: u64,
     threads: usize,
 ) -> PyResult<(Array<'_>, Vector<'_, i64>, Vector<'_, bool>)> {
-    let (py, puzzles) = (puzzles.py(), grids(rows(&puzzles)?));
-    let (mut solutions, mut totals) = (Vec::new(), Vec::new());
-    run(py, threads, |stop| {
-        for listing in bitdoku::enumerate(&puzzles, limit).take_while(|_| goes_on(stop)).flatten() {
-            solutions.extend(listing.solutions.iter().map(Grid::digits));
-            totals.extend(listing.total);
+    let py = puzzles.py();
+    let rows = puzzles.rows()?;
+    let lists = run(py, threads, |stop| by_kind!(rows, list(&Solver::new().stop_when(stop), rows, limit)))?;
+    let solutions = array_of(py, lists.digits, rows.size.cells())?;
+    Ok((solutions, PyArray1::from_vec(py, lists.counts), PyArray1::from_vec(py, lists.are_cut)))
+}
+
+fn list<P: FromRow>(solver: &Solver, rows: Rows, limit: u64) -> Lists {
+    let puzzles = rows.puzzles::<P>(0..rows.len());
+    let mut lists = Lists::default();
+    let Ok(()) = P::enumerate::<std::convert::Infallible>(solver, &puzzles, limit, |wave| {
+        for listing in wave {
+            listing.solutions.iter().for_each(|solution| lists.digits.extend_from_slice(solution.digits()));
+            lists.counts.extend(listing.total.map(|total| number(&puzzles[listing.index], total)));
+            lists.are_cut.extend(listing.total.map(|total| matches!(total, Count::AtLeast(_))));
         }
-    })?;
-    let are_cut = PyArray1::from_iter(py, totals.iter().map(|total| matches!(total, Count::AtLeast(_))));
-    Ok((array_of(py, solutions)?, PyArray1::from_iter(py, totals.into_iter().map(number)), are_cut))
+        Ok(())
+    });
+    lists
 }

@@ -14,10 +14,16 @@ mod block;
 mod marks;
 mod row;
 
-pub(crate) use marks::{has_marks, has_open_reasoning};
+use std::borrow::Cow;
 
-use crate::fault::{Damage, Reading, excerpt};
+pub(crate) use block::{Block, blocks_from_the_end, cells_of_line};
+pub(crate) use marks::{has_marks, has_open_reasoning};
+pub(crate) use row::Cell;
+
+use crate::fault::{Damage, Fault, Reading, excerpt};
 use crate::grid::Grid;
+use crate::puzzle::Puzzle;
+use crate::sized::{Board, Size, Symbols};
 
 /// The last grid of a text, and the one to take in its place should it be only a copy of the puzzle.
 #[derive(Clone, Debug)]
@@ -34,30 +40,36 @@ impl From<Reading> for Answer {
 
 impl Answer {
     /// With a `tag`, only what lies inside `<tag>` counts.
-    pub fn find(text: &[u8], tag: Option<&str>) -> Answer {
-        if let Some(grid) = text.try_into().ok().and_then(Grid::from_plain).filter(|_| tag.is_none()) {
+    pub fn find(text: &[u8], tag: Option<&str>, symbols: Symbols) -> Answer {
+        let is_plain = tag.is_none() && symbols.size() == Size::CLASSIC;
+        if let Some(grid) = text.try_into().ok().and_then(Grid::from_plain).filter(|_| is_plain) {
             return Ok(grid).into();
         }
         let marked = match marks::narrow(text, tag) {
             Ok(marked) => marked,
             Err(damage) => return Err(damage.into()).into(),
         };
-        let mut blocks = block::from_the_end(marked);
-        let last = blocks.next().unwrap_or_else(|| match marked.trim_ascii() {
-            [] => Err(Damage::Missing.into()),
-            words => Err(Damage::Text(excerpt(words)).into()),
-        });
-        let may_be_a_copy = last.as_ref().is_ok_and(|grid| grid.clue_count() < 81);
-        let before_copies = if may_be_a_copy { blocks.find(|block| *block != last) } else { None };
+        let mut blocks = blocks_from_the_end(marked, symbols);
+        let Some(Block { reading: last, has_blanks: may_be_a_copy, .. }) = blocks.next() else {
+            let words = marked.trim_ascii();
+            return Err(if words.is_empty() { Damage::Missing } else { Damage::Text(excerpt(words)) }.into()).into();
+        };
+        let before_copies =
+            if may_be_a_copy { blocks.map(|block| block.reading).find(|block| *block != last) } else { None };
         Answer { last, before_copies }
     }
 
     /// What it answers to `puzzle`. A bad cell costs only itself, so it becomes a blank.
-    pub fn to(self, puzzle: Option<&Grid>) -> Reading {
-        let is_copy = self.last.as_ref().is_ok_and(|last| Some(last) == puzzle);
-        let reading = self.before_copies.filter(|_| is_copy).unwrap_or(self.last);
-        reading.or_else(|fault| fault.salvage().copied().ok_or(fault))
+    pub fn to<P: Puzzle>(self, puzzle: Option<&P>) -> Result<P, Fault> {
+        let is_copy = P::of(self.last.as_ref()).is_ok_and(|last| Some(last.digits()) == puzzle.map(P::digits));
+        let reading = self.before_copies.filter(|_| is_copy).unwrap_or(self.last).or_else(Fault::salvaged);
+        P::of(reading.as_ref()).map(Cow::into_owned).map_err(Fault::clone)
     }
+}
+
+/// [`answer_in`] for a puzzle that is written in `symbols`.
+pub fn answer_of_size(text: &str, puzzle: Option<&Board>, tag: Option<&str>, symbols: Symbols) -> Option<Board> {
+    Answer::find(text.as_bytes(), tag, symbols).to(puzzle).ok()
 }
 
 /// The grid that a model's text gives as its answer to `puzzle`, as `score` reads it. A bad cell becomes a blank.
@@ -73,7 +85,7 @@ impl Answer {
 /// assert_eq!(answer_in(&digits, None, Some("answer")), None);
 /// ```
 pub fn answer_in(text: &str, puzzle: Option<&Grid>, tag: Option<&str>) -> Option<Grid> {
-    Answer::find(text.as_bytes(), tag).to(puzzle).ok()
+    Answer::find(text.as_bytes(), tag, Symbols::default()).to(puzzle).ok()
 }
 
 /// [`answer_in`], where the puzzle is not known and no tag is required.

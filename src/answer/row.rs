@@ -3,11 +3,28 @@
 //! Some marks may be a cell or markup: `*` is a blank or bold type, and `.` a blank or a full stop. Such a mark is
 //! *doubtful*, and counts only if the row needs it to be whole.
 
+use crate::sized::{Size, Symbols};
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Cell {
-    /// A digit, or 0 for a blank.
+    /// A symbol's digit, or 0 for a blank that is written as a zero.
     Value(u8),
+    /// A digit from 10 up that is written as a number.
+    Number(u8),
+    /// Any other blank.
+    Blank,
     Bad,
+}
+
+impl Cell {
+    /// Its digit, or 0 for a blank.
+    pub fn value(self) -> Option<u8> {
+        match self {
+            Cell::Value(value) | Cell::Number(value) => Some(value),
+            Cell::Blank => Some(0),
+            Cell::Bad => None,
+        }
+    }
 }
 
 pub struct Row {
@@ -46,16 +63,21 @@ struct Mark {
 /// LaTeX commands whose arguments hold no cell.
 const LAYOUT_COMMANDS: [&[u8]; 10] =
     [b"begin", b"end", b"cline", b"hspace", b"vspace", b"color", b"cellcolor", b"rule", b"renewcommand", b"setlength"];
-/// Among words, fewer cells than this are some numbers rather than a row.
-const FEWEST_AMONG_WORDS: usize = 7;
 
 /// Appends the parts of `line`: at least one.
-pub fn split(line: &[u8], parts: &mut Vec<Part>) {
+pub fn split(line: &[u8], symbols: &Symbols, parts: &mut Vec<Part>) {
     if line.trim_ascii_start().starts_with(b"```") && line.len() < 20 {
         return parts.push(Part::Words);
     }
-    let mut reader =
-        LineReader { parts, marks: Vec::with_capacity(16), stretches: Vec::new(), letters: 0, delimiter: None };
+    let mut reader = LineReader {
+        symbols,
+        side: symbols.size().side(),
+        parts,
+        marks: Vec::with_capacity(16),
+        stretches: Vec::new(),
+        letters: 0,
+        delimiter: None,
+    };
     let mut rest = line;
     while !rest.is_empty() {
         rest = &rest[reader.read_token(rest)..];
@@ -64,6 +86,8 @@ pub fn split(line: &[u8], parts: &mut Vec<Part>) {
 }
 
 struct LineReader<'a> {
+    symbols: &'a Symbols,
+    side: usize,
     parts: &'a mut Vec<Part>,
     /// The marks since the last word.
     marks: Vec<Mark>,
@@ -111,7 +135,7 @@ impl LineReader<'_> {
             [b'|', b'|', ..] => 1,
             [delimiter @ (b'|' | b',' | b'&' | b'\t'), ..] => {
                 if self.delimiter == Some(delimiter) {
-                    self.push(Cell::Value(0), EMPTY);
+                    self.push(Cell::Blank, EMPTY);
                 }
                 self.delimiter = Some(delimiter);
                 1
@@ -157,10 +181,10 @@ impl LineReader<'_> {
         let start = text[..text.len().min(4)].utf8_chunks().next();
         let Some(symbol) = start.and_then(|chunk| chunk.valid().chars().next()) else { return 1 };
         match symbol {
-            '０'..='９' => self.push(Cell::Value((u32::from(symbol) - u32::from('０')) as u8), SURE),
+            '０'..='９' => self.read_cells(&[b'0' + (u32::from(symbol) - u32::from('０')) as u8]),
             _ if symbol.is_numeric() => self.push(Cell::Bad, SURE),
             _ if symbol.is_alphabetic() => self.read_prose(1),
-            '□' | '·' | '◻' | '⬜' | '☐' => self.push(Cell::Value(0), LETTER),
+            '□' | '·' | '◻' | '⬜' | '☐' => self.push(Cell::Blank, LETTER),
             _ => {}
         }
         symbol.len_utf8()
@@ -171,15 +195,45 @@ impl LineReader<'_> {
         self.letters += letters;
     }
 
+    /// The cell of a character that is a numeral or one of the symbols.
+    #[inline]
+    fn cell_of(&self, byte: u8) -> Option<Cell> {
+        match byte {
+            b'0'..=b'9' if self.side == 9 => Some(Cell::Value(byte - b'0')),
+            _ if self.side == 9 => None,
+            b'0' => Some(Cell::Value(self.symbols.digit(byte).unwrap_or(0))),
+            _ => self.symbols.digit(byte).map(Cell::Value).or(byte.is_ascii_digit().then_some(Cell::Bad)),
+        }
+    }
+
+    /// Whether letters that are symbols count as cells in this word. `BAD` may be three cells, but is more likely English.
+    fn may_be_cells(&self, word: &[u8]) -> bool {
+        let size = self.symbols.size();
+        size != Size::CLASSIC
+            && (word.len() >= self.side
+                || [1, size.box_shape().1].contains(&word.len())
+                || !word.iter().all(u8::is_ascii_alphabetic))
+    }
+
     fn read_word(&mut self, word: &[u8]) {
-        let is_letter = |byte: u8| byte.is_ascii_alphabetic() && !matches!(byte, b'x' | b'X');
+        let symbols = if self.may_be_cells(word) { self.symbols.list() } else { &[] };
+        let is_letter =
+            |byte: u8| byte.is_ascii_alphabetic() && !matches!(byte, b'x' | b'X') && !symbols.contains(&byte);
         let letters = word.iter().filter(|&&byte| is_letter(byte)).count();
         match *word {
-            [digit @ b'0'..=b'9'] | [digit @ b'0'..=b'9', b'.', b'0'] => self.push(Cell::Value(digit - b'0'), SURE),
+            [digit @ b'0'..=b'9'] | [digit @ b'0'..=b'9', b'.', b'0'] => {
+                self.push(self.cell_of(digit).unwrap_or(Cell::Bad), SURE)
+            }
+            [tens @ b'0'..=b'9', ones @ b'0'..=b'9']
+                if self.side > 9 && self.symbols.list().starts_with(b"123456789") =>
+            {
+                let number = 10 * (tens - b'0') + ones - b'0';
+                self.push(if usize::from(number) <= self.side { Cell::Number(number) } else { Cell::Bad }, SURE);
+            }
             [b'-', b'1'..=b'9'] => self.push(Cell::Bad, SURE),
             _ if letters == 0 => self.read_cells(word),
             [_] => self.push(Cell::Bad, LETTER),
-            _ if word == b"None" || word == b"null" => self.push(Cell::Value(0), SURE),
+            _ if word == b"None" || word == b"null" => self.push(Cell::Blank, SURE),
             // A few letters among many cells are bad cells. Several together, at the start, are a word.
             _ if word.len() > 8 * letters => {
                 let prefix = length_while(word, is_letter);
@@ -192,27 +246,30 @@ impl LineReader<'_> {
 
     fn read_cells(&mut self, word: &[u8]) {
         // A word that is a whole grid shares no row with a number before it, such as an id, or after it.
-        let is_long = word.len() >= 80 && word.iter().any(u8::is_ascii_digit);
-        let follows_grid = self.marks.len() >= 80 && self.marks[1..80].iter().all(|mark| !mark.starts_word);
+        let long = self.side * self.side - 1;
+        let first_digit = word.iter().position(|&byte| self.cell_of(byte).is_some());
+        let last_digit = word.iter().rposition(|&byte| self.cell_of(byte).is_some());
+        let is_long = word.len() >= long && first_digit.is_some();
+        let follows_grid = self.marks.len() >= long && self.marks[1..long].iter().all(|mark| !mark.starts_word);
         if is_long || (follows_grid && word.len() > 1) {
             self.end_stretch();
         }
-        let first_digit = word.iter().position(u8::is_ascii_digit);
-        let last_digit = word.iter().rposition(u8::is_ascii_digit);
         let last_stop = word.iter().rposition(|&byte| byte == b'.');
         for (index, &byte) in word.iter().enumerate() {
             let is_before = first_digit.is_some_and(|first| index < first);
             let is_after = last_digit.is_some_and(|last| index > last);
-            let (cell, doubt) = match byte {
-                b'0'..=b'9' => (Cell::Value(byte - b'0'), SURE),
-                b'*' => (Cell::Value(0), STAR),
-                b'-' => (Cell::Value(0), DASH),
-                b'x' | b'X' => (Cell::Value(0), if word.len() == 1 { LETTER } else { SURE }),
-                b'_' if is_before || is_after => (Cell::Value(0), EDGE),
-                b'.' if is_after && last_stop == Some(index) => (Cell::Value(0), EDGE),
-                b'.' | b'_' | b'?' => (Cell::Value(0), SURE),
-                _ => (Cell::Bad, SURE),
-            };
+            let (cell, doubt) = self.cell_of(byte).map_or_else(
+                || match byte {
+                    b'*' => (Cell::Blank, STAR),
+                    b'-' => (Cell::Blank, DASH),
+                    b'x' | b'X' => (Cell::Blank, if word.len() == 1 { LETTER } else { SURE }),
+                    b'_' if is_before || is_after => (Cell::Blank, EDGE),
+                    b'.' if is_after && last_stop == Some(index) => (Cell::Blank, EDGE),
+                    b'.' | b'_' | b'?' => (Cell::Blank, SURE),
+                    _ => (Cell::Bad, SURE),
+                },
+                |cell| (cell, SURE),
+            );
             self.marks.push(Mark { cell, doubt, starts_word: index == 0 });
         }
         self.delimiter = None;
@@ -221,7 +278,7 @@ impl LineReader<'_> {
     fn end_stretch(&mut self) {
         self.delimiter = None;
         if !self.marks.is_empty() {
-            let cells = settle(&self.marks);
+            let cells = settle(&self.marks, self.side);
             self.stretches.extend((!cells.is_empty()).then_some(cells));
             self.marks.clear();
         }
@@ -232,7 +289,9 @@ impl LineReader<'_> {
         let letters = std::mem::take(&mut self.letters);
         let is_bare = letters == 0 && self.stretches.len() <= 1;
         let parts_before = self.parts.len();
-        let rows = self.stretches.drain(..).filter(|cells| is_bare || cells.len() >= FEWEST_AMONG_WORDS);
+        // Among words, fewer cells than this are some numbers rather than a row.
+        let fewest = self.side - self.side / 4;
+        let rows = self.stretches.drain(..).filter(|cells| is_bare || cells.len() >= fewest);
         self.parts.extend(rows.map(|cells| Part::Row(Row { cells, letters, is_below_gap: false })));
         if self.parts.len() == parts_before {
             self.parts.push(if letters == 0 { Part::Gap } else { Part::Words });
@@ -241,32 +300,33 @@ impl LineReader<'_> {
 }
 
 /// The cells of a stretch: the sure ones, and whichever kind of doubtful mark makes them a whole row or grid.
-fn settle(marks: &[Mark]) -> Vec<Cell> {
+fn settle(marks: &[Mark], side: usize) -> Vec<Cell> {
+    let whole = [side, side * side];
     let counted = |doubts: u8| marks.iter().filter(move |mark| mark.doubt & !doubts == 0);
     let cells = |doubts: u8| counted(doubts).map(|mark| mark.cell).collect::<Vec<_>>();
     let sure = cells(SURE);
-    if matches!(sure.len(), 9 | 81) {
+    if whole.contains(&sure.len()) {
         return sure;
     }
-    let has_digit = sure.iter().any(|&cell| cell != Cell::Value(0));
-    if !has_digit && sure.len() != 8 {
+    let has_digit = sure.iter().any(|&cell| cell.value() != Some(0));
+    if !has_digit && sure.len() != side - 1 {
         // A rule, or the empty head of a table.
         return Vec::new();
     }
-    // The full stop after 80 digits does not make them a grid.
-    let lacks_a_digit = sure.len() == 80 && !sure.contains(&Cell::Value(0));
+    // The full stop after 80 digits of 81 does not make them a grid.
+    let lacks_a_digit = sure.len() == side * side - 1 && sure.iter().all(|cell| cell.value() != Some(0));
     let choices = [SURE, EDGE, LETTER, DASH, STAR, EMPTY, EDGE | LETTER | DASH | STAR];
     let making = |lengths: &[usize]| choices.into_iter().find(|&doubts| lengths.contains(&counted(doubts).count()));
-    if let Some(doubts) = making(&[9, 81]).filter(|&doubts| !(doubts == EDGE && lacks_a_digit)) {
+    if let Some(doubts) = making(&whole).filter(|&doubts| !(doubts == EDGE && lacks_a_digit)) {
         return cells(doubts);
     }
     // Among cells that stand apart, a longer number such as 10 is one bad cell.
     let words: Vec<&[Mark]> = marks.chunk_by(|_, next| !next.starts_word).collect();
     let word_cell = |word: &[Mark]| if let [mark] = word { mark.cell } else { Cell::Bad };
     let long_words = words.iter().filter(|word| word.len() > 1).count();
-    if matches!(words.len(), 9 | 81) && 3 * long_words <= words.len() && sure.len() == marks.len() {
+    if whole.contains(&words.len()) && 3 * long_words <= words.len() && sure.len() == marks.len() {
         return words.into_iter().map(word_cell).collect();
     }
-    // Nine cells and a label.
-    making(&[10]).map_or(sure, cells)
+    // A row and its label.
+    making(&[side + 1]).map_or(sure, cells)
 }

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use super::finding::{Finding, solutions};
+use super::finding::{Choice, Finding, find_solutions};
 use crate::grid::Grid;
+use crate::puzzle::Puzzle;
 use crate::record::Record;
-use crate::symmetry::Transform;
+use crate::solver::Solver;
 
 /// Makes the same number of symmetries of each record. Those are its *rows*, and all rows are numbered from 0.
 ///
@@ -19,15 +20,15 @@ pub struct Augmenter {
 /// One row of an [`Augmenter`].
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Augmented {
+pub struct Augmented<P = Grid> {
     /// Its record, as an index of the slice.
     pub index: usize,
     /// Which of that record's copies it is, from 0.
     pub copy: u64,
     /// The image of the puzzle, unless the record is damaged.
-    pub puzzle: Option<Grid>,
-    /// The image of its [solution](solutions), or why it has none.
-    pub solution: Result<Grid, Finding>,
+    pub puzzle: Option<P>,
+    /// The image of its [solution](super::solutions), or why it has none.
+    pub solution: Result<P, Finding>,
 }
 
 impl Augmenter {
@@ -43,18 +44,31 @@ impl Augmenter {
 
     /// Those of `rows` that come from `records`, the first of which has the number `first` in its dataset.
     pub fn augment(&self, records: &[Record], first: u64, rows: Range<u64>) -> Vec<Augmented> {
-        let mut made = Vec::new();
-        for (index, (record, solution)) in records.iter().zip(solutions(records)).enumerate() {
-            let number = first + index as u64;
-            let first_row = number.saturating_mul(self.copies);
-            let copies = rows.start.saturating_sub(first_row)..self.copies.min(rows.end.saturating_sub(first_row));
-            made.extend(copies.map(|copy| {
-                let transform = Transform::of_copy(self.seed, number, copy);
-                let puzzle = record.puzzle.ok().map(|puzzle| transform.apply(puzzle));
-                let solution = solution.as_ref().map(|solution| transform.apply(solution)).map_err(Finding::clone);
-                Augmented { index, copy, puzzle, solution }
-            }));
-        }
-        made
+        augment_records(self, &Solver::new(), records, first, rows)
     }
+}
+
+/// [`Augmenter::augment`] for any size.
+pub fn augment_records<P: Puzzle>(
+    augmenter: &Augmenter,
+    solver: &Solver,
+    records: &[Record],
+    first: u64,
+    rows: Range<u64>,
+) -> Vec<Augmented<P>> {
+    let Augmenter { seed, copies } = *augmenter;
+    let mut made = Vec::new();
+    let solutions = find_solutions::<P>(solver, records, Choice::AnyWillDo);
+    for (index, (record, solution)) in records.iter().zip(solutions).enumerate() {
+        let number = first + index as u64;
+        let first_row = number.saturating_mul(copies);
+        let wanted = rows.start.saturating_sub(first_row)..copies.min(rows.end.saturating_sub(first_row));
+        let original = P::of(record.puzzle).ok();
+        made.extend(wanted.map(|copy| {
+            let [puzzle, image] = P::augmented([original.as_deref(), solution.as_ref().ok()], seed, number, copy);
+            let finding = || solution.as_ref().err().cloned().unwrap_or(Finding::Unsolvable);
+            Augmented { index, copy, puzzle, solution: image.ok_or_else(finding) }
+        }));
+    }
+    made
 }

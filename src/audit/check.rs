@@ -3,10 +3,11 @@
 use std::ops::AddAssign;
 
 use super::finding::Finding;
-use crate::generate::spare_clues;
 use crate::grid::Grid;
-use crate::record::Record;
-use crate::solver::{Outcome, Solver};
+use crate::puzzle::Puzzle;
+use crate::record::{Record, Records};
+use crate::sized::Board;
+use crate::solver::{Solver, Status};
 
 /// The counts of a check. Each puzzle is one of unique, multiple, unsolvable and invalid.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -42,7 +43,7 @@ impl AddAssign<&Audit> for Audit {
         self.labels += other.labels;
         self.wrong_labels += other.wrong_labels;
         self.not_minimal += other.not_minimal;
-        self.clues.resize(82, 0);
+        self.clues.resize(self.clues.len().max(other.clues.len()).max(82), 0);
         self.clues.iter_mut().zip(&other.clues).for_each(|(total, more)| *total += more);
     }
 }
@@ -58,19 +59,36 @@ impl AddAssign<&Audit> for Audit {
 /// assert_eq!((audit.multiple, findings), (1, vec![(0, Finding::Multiple)]));
 /// ```
 pub fn check_all(puzzles: &[Grid], labels: &[Grid], minimal: bool) -> (Audit, Vec<(usize, Finding)>) {
-    check_records(&Record::all(puzzles, labels), minimal)
+    check_as::<Grid>(&Solver::new(), &Record::all(puzzles, labels), minimal)
 }
 
-/// [`check_all`] for records, some of which may be damaged.
-pub fn check_records(records: &[Record], minimal: bool) -> (Audit, Vec<(usize, Finding)>) {
-    let mut audit = Audit { puzzles: records.len() as u64, clues: vec![0; 82], ..Audit::default() };
+/// [`check_all`] for boards. `labels` may be empty. A puzzle that is given as candidates has no spare clue.
+pub fn check_boards(puzzles: &[Board], labels: &[Board], minimal: bool) -> (Audit, Vec<(usize, Finding)>) {
+    let mut records = Records::default();
+    for (index, puzzle) in puzzles.iter().enumerate() {
+        records.push(Some(puzzle.clone()), labels.get(index).filter(|label| label.clue_count() > 0).cloned().map(Some));
+    }
+    check_records(&Solver::new(), &records.all(), minimal)
+}
+
+/// [`check_all`] for records of any size, some of which may be damaged.
+pub fn check_records(solver: &Solver, records: &[Record], minimal: bool) -> (Audit, Vec<(usize, Finding)>) {
+    if records.iter().any(Record::has_board) {
+        check_as::<Board>(solver, records, minimal)
+    } else {
+        check_as::<Grid>(solver, records, minimal)
+    }
+}
+
+fn check_as<P: Puzzle>(solver: &Solver, records: &[Record], minimal: bool) -> (Audit, Vec<(usize, Finding)>) {
+    let mut audit = Audit { puzzles: records.len() as u64, ..Audit::default() };
     let mut findings = Vec::new();
     let mut puzzles = Vec::with_capacity(records.len());
     let mut indexes = Vec::with_capacity(records.len());
     for (index, record) in records.iter().enumerate() {
-        match record.puzzle {
+        match P::of(record.puzzle) {
             Ok(puzzle) => {
-                puzzles.push(*puzzle);
+                puzzles.push(puzzle.into_owned());
                 indexes.push(index);
             }
             Err(fault) => {
@@ -79,35 +97,39 @@ pub fn check_records(records: &[Record], minimal: bool) -> (Audit, Vec<(usize, F
             }
         }
     }
-    let outcomes = Solver::new().solve_all(&puzzles);
+    audit.clues = vec![0; 1 + puzzles.iter().map(|puzzle| puzzle.digits().len()).fold(81, usize::max)];
+    let outcomes = P::solve_all(solver, &puzzles);
     for ((&index, puzzle), outcome) in indexes.iter().zip(&puzzles).zip(&outcomes) {
-        match outcome {
-            Outcome::Invalid(_) => audit.invalid += 1,
-            Outcome::Unique(_) => audit.unique += 1,
-            Outcome::Multiple(_) => {
+        let status = P::status(outcome);
+        match status {
+            Status::Invalid => audit.invalid += 1,
+            Status::Unique => audit.unique += 1,
+            Status::Multiple => {
                 audit.multiple += 1;
                 findings.push((index, Finding::Multiple));
             }
             _ => audit.unsolvable += 1,
         }
-        audit.clues[puzzle.clue_count()] += u64::from(!matches!(outcome, Outcome::Invalid(_)));
+        audit.clues[puzzle.clue_count()] += u64::from(status != Status::Invalid);
         let record = records[index];
-        let Some(solution) = outcome.solution() else {
-            findings.push((index, Finding::unsolved(outcome)));
+        let Some(solution) = P::solution(outcome) else {
+            findings.push((index, Finding::unsolved(puzzle)));
             continue;
         };
         audit.labels += u64::from(record.label.is_some());
-        if let Some(finding) = Finding::label(&record, solution) {
+        if let Some(finding) = Finding::label(&record, puzzle, solution) {
             audit.wrong_labels += 1;
             findings.push((index, finding));
         }
     }
     if minimal {
-        let unique: Vec<usize> = (0..outcomes.len()).filter(|&at| matches!(outcomes[at], Outcome::Unique(_))).collect();
-        let grids: Vec<Grid> = unique.iter().map(|&at| puzzles[at]).collect();
-        for (at, spare) in unique.into_iter().zip(spare_clues(&grids)) {
+        let has_clues = |at: usize| puzzles[at].as_board().is_none_or(|board| board.candidates().is_none());
+        let unique: Vec<usize> =
+            (0..outcomes.len()).filter(|&at| P::status(&outcomes[at]) == Status::Unique && has_clues(at)).collect();
+        let tested: Vec<P> = unique.iter().map(|&at| puzzles[at].clone()).collect();
+        for (at, spare) in unique.into_iter().zip(P::spare_clues(solver, &tested)) {
             audit.not_minimal += u64::from(spare.is_some());
-            findings.extend(spare.map(|cell| (indexes[at], Finding::SpareClue(cell))));
+            findings.extend(spare.map(|cell| (indexes[at], Finding::spare_clue(&puzzles[at], cell))));
         }
     }
     findings.sort_by_key(|&(index, _)| index);

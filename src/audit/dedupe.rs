@@ -3,14 +3,18 @@
 //! A class is known by 104 bits of a hash, so among `n` distinct puzzles the chance that any two are merged is below
 //! `n² / 2^105`: 1 in 40 million million for a thousand million puzzles.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::finding::intended_solutions;
+use super::finding::{Choice, find_solutions};
 use crate::grid::Grid;
+use crate::puzzle::Puzzle;
 use crate::record::Record;
+use crate::sized::Board;
+use crate::solver::Solver;
 
 /// Tables are split this many ways, so that growing one never needs much memory at once.
 const SHARDS: usize = 256;
@@ -36,7 +40,7 @@ pub enum Fate {
     ExactOverlap(u64),
     /// The very same puzzle is not there, but an equivalent one is on this line.
     DisguisedOverlap(u64),
-    /// It has no class: it is damaged, its clues clash, or it lacks the [solution](Deduplicator::by_solution) to compare.
+    /// It has no class: it is damaged, its clues clash, its size has no [canonical form](crate::sized::Size::has_canonical_form), or it lacks the [solution](Deduplicator::by_solution) to compare.
     Invalid,
 }
 
@@ -79,7 +83,7 @@ impl Deduplicator {
         }
     }
 
-    /// One that compares the puzzles' [solutions](intended_solutions), rather than their clues.
+    /// One that compares the puzzles' [solutions](super::intended_solutions), rather than their clues.
     pub fn by_solution(sameness: Sameness) -> Deduplicator {
         Deduplicator { key: Key { sameness, by_solution: true }, ..Deduplicator::new(sameness) }
     }
@@ -87,15 +91,31 @@ impl Deduplicator {
     /// Takes note of puzzles that later ones must not overlap. An overlap gives the position of one, from 1, as its line.
     /// `labels` may be empty. Returns the indexes of the [invalid](Fate::Invalid) ones.
     pub fn exclude_all(&mut self, puzzles: &[Grid], labels: &[Grid]) -> Vec<usize> {
-        let invalid = self.excluded.add(self.key.entries(&Record::all(puzzles, labels)), 0);
-        self.excluded.tidy();
-        invalid
+        exclude_records(self, &Solver::new(), &Record::all(puzzles, labels))
     }
 
     /// Decides each puzzle's fate. `labels` may be empty.
     pub fn dedupe_all(&mut self, puzzles: &[Grid], labels: &[Grid]) -> Vec<Fate> {
-        self.seen.admit(self.excluded.sift(self.key.entries(&Record::all(puzzles, labels)))).0
+        dedupe_records(self, &Solver::new(), &Record::all(puzzles, labels))
     }
+}
+
+/// [`Deduplicator::exclude_all`] for records of any size.
+pub fn exclude_records(deduplicator: &mut Deduplicator, solver: &Solver, records: &[Record]) -> Vec<usize> {
+    let invalid = deduplicator.excluded.add(deduplicator.key.entries(solver, records), 0);
+    deduplicator.excluded.tidy();
+    invalid
+}
+
+/// [`Deduplicator::dedupe_all`] for records of any size.
+pub fn dedupe_records(deduplicator: &mut Deduplicator, solver: &Solver, records: &[Record]) -> Vec<Fate> {
+    deduplicator.seen.admit(deduplicator.excluded.sift(deduplicator.key.entries(solver, records))).0
+}
+
+/// Why a record is [invalid](Fate::Invalid), in words.
+pub fn why_classless(record: Record) -> String {
+    let lacks_solution = || find_solutions::<Board>(&Solver::new(), &[record], Choice::NeedsLabel).pop()?.err();
+    record.flaw().or_else(|| Some(lacks_solution()?.to_string())).unwrap_or_default()
 }
 
 type Class = [u32; 3];
@@ -141,17 +161,26 @@ pub(super) struct Key {
 }
 
 impl Key {
-    pub fn entries(self, records: &[Record]) -> Vec<Filed> {
-        let grids: Vec<Option<Grid>> = if self.by_solution {
-            intended_solutions(records).into_iter().map(Result::ok).collect()
+    pub fn entries(self, solver: &Solver, records: &[Record]) -> Vec<Filed> {
+        if records.iter().any(Record::has_board) {
+            self.entries_as::<Board>(solver, records)
         } else {
-            records.iter().map(|record| record.puzzle.ok().copied()).collect()
+            self.entries_as::<Grid>(solver, records)
+        }
+    }
+
+    fn entries_as<P: Puzzle>(self, solver: &Solver, records: &[Record]) -> Vec<Filed> {
+        let grids: Vec<Option<P>> = if self.by_solution {
+            find_solutions(solver, records, Choice::NeedsLabel).into_iter().map(Result::ok).collect()
+        } else {
+            records.iter().map(|record| P::of(record.puzzle).ok().map(Cow::into_owned)).collect()
         };
-        let entry = |(grid, record): (&Option<Grid>, &Record)| {
-            let grid = grid.as_ref()?;
+        let entry = |(grid, record): (&Option<P>, &Record)| {
+            // The clues alone would not tell two puzzles of candidates apart.
+            let grid = grid.as_ref().filter(|grid| grid.as_board().and_then(Board::candidates).is_none())?;
             let form = match self.sameness {
-                Sameness::Exact => (grid.violations() == 0).then_some(*grid)?,
-                Sameness::Symmetry => grid.canonical().ok()?,
+                Sameness::Exact => (grid.violations() == 0).then(|| grid.clone())?,
+                Sameness::Symmetry => grid.canonical()?,
             };
             let hash = xxh3_128(form.digits());
             let (class, member) = ([0, 32, 64].map(|shift| (hash >> shift) as u32), xxh3_128(grid.digits()) as u32);

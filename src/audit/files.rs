@@ -3,9 +3,12 @@
 use super::check::{Audit, check_records};
 use super::dedupe::{Deduplicator, Fate};
 use super::finding::Finding;
-use super::score::{Mark, Score, score_records};
+use super::score::{Mark, Marking, Score, score_records};
 use crate::bulk::pipeline;
-use crate::dataset::{Batch, Follower, ReadError, Reader, Taken};
+use crate::dataset::{Batch, Follower, ReadError, Reader, Record, Taken};
+use crate::grid::Grid;
+use crate::puzzle::Puzzle;
+use crate::solver::Solver;
 
 /// Checks every record of `reader`, which must have been asked for [labels](crate::dataset::ReadOptions::labels) if
 /// those are to be checked. With `minimal`, a spare clue is a finding too.
@@ -26,11 +29,21 @@ use crate::dataset::{Batch, Follower, ReadError, Reader, Taken};
 pub fn check<E: From<ReadError> + Send>(
     reader: Reader,
     minimal: bool,
+    visit: impl FnMut(&Batch, &[(usize, Finding)]) -> Result<(), E> + Send,
+) -> Result<Audit, E> {
+    check_stream(&Solver::new(), reader, minimal, visit)
+}
+
+/// [`check`] with a `solver` that may show its progress.
+pub fn check_stream<E: From<ReadError> + Send>(
+    solver: &Solver,
+    reader: Reader,
+    minimal: bool,
     mut visit: impl FnMut(&Batch, &[(usize, Finding)]) -> Result<(), E> + Send,
 ) -> Result<Audit, E> {
     let mut total = Audit::default();
     reader.process(
-        |batch| (check_records(&batch.records().collect::<Vec<_>>(), minimal), batch),
+        |batch| (check_records(solver, &batch.records().collect::<Vec<_>>(), minimal), batch),
         |((audit, findings), batch)| {
             total += &audit;
             visit(&batch, &findings)
@@ -48,7 +61,7 @@ impl Deduplicator {
     pub fn exclude(&mut self, reader: Reader, mut visit: impl FnMut(&Batch, &[usize]) + Send) -> Result<(), ReadError> {
         let key = self.key;
         let read = reader.process(
-            |batch| (key.entries(&batch.records().collect::<Vec<_>>()), batch),
+            |batch| (key.entries(&Solver::new(), &batch.records().collect::<Vec<_>>()), batch),
             |(entries, batch)| {
                 if self.excluded_files.last().is_none_or(|last| last != batch.name()) {
                     self.excluded_files.push(batch.name().to_owned());
@@ -84,7 +97,7 @@ impl Deduplicator {
     ) -> Result<(), E> {
         let Deduplicator { key, seen, excluded, excluded_files } = self;
         reader.process(
-            |batch| (excluded.sift(key.entries(&batch.records().collect::<Vec<_>>())), batch),
+            |batch| (excluded.sift(key.entries(&Solver::new(), &batch.records().collect::<Vec<_>>())), batch),
             |(candidates, batch)| {
                 let (fates, files) = seen.admit(candidates);
                 let names: Vec<_> = files.into_iter().map(|file| Some(excluded_files.get(file?)?.as_str())).collect();
@@ -130,18 +143,34 @@ pub fn score(
     predictions: Reader,
     report: impl FnMut(&str, u64, &Finding) + Send,
 ) -> Result<Score, ScoreError> {
-    score_each(puzzles, predictions, report, |_, _| Ok(()))
+    if puzzles.size() == crate::sized::Size::CLASSIC {
+        score_stream::<Grid, _>(puzzles, predictions, report, |_, _| Ok(()))
+    } else {
+        score_stream::<crate::sized::Board, _>(puzzles, predictions, report, |_, _| Ok(()))
+    }
 }
 
-/// Like [`score`], and `visit` gets each batch of `puzzles` in order, with a mark for each record that is not left out.
+/// Like [`score`] for 9x9 puzzles, and `visit` gets each batch of `puzzles` in order, with a mark for each record that is not left out.
 ///
 /// # Errors
 /// As for [`score`], or the first error from `visit`.
 pub fn score_each<E: From<ScoreError> + Send>(
     puzzles: Reader,
     predictions: Reader,
-    mut report: impl FnMut(&str, u64, &Finding) + Send,
+    report: impl FnMut(&str, u64, &Finding) + Send,
     mut visit: impl FnMut(&Batch, &[Option<Mark>]) -> Result<(), E> + Send,
+) -> Result<Score, E> {
+    score_stream(puzzles, predictions, report, |batch, marks: Vec<Option<Marking<Grid>>>| {
+        visit(batch, &marks.into_iter().map(|mark| mark.map(Mark::from)).collect::<Vec<_>>())
+    })
+}
+
+/// [`score_each`] for any size.
+pub fn score_stream<P: Puzzle, E: From<ScoreError> + Send>(
+    puzzles: Reader,
+    predictions: Reader,
+    mut report: impl FnMut(&str, u64, &Finding) + Send,
+    mut visit: impl FnMut(&Batch, Vec<Option<Marking<P>>>) -> Result<(), E> + Send,
 ) -> Result<Score, E> {
     let mut predictions = Follower::new(predictions);
     let mut total = Score::default();
@@ -149,10 +178,10 @@ pub fn score_each<E: From<ScoreError> + Send>(
     let pairs = puzzles.map(|batch| batch.and_then(|batch| Ok((predictions.draw(batch.puzzles().len())?, batch))));
     let work = |(drawn, batch): (Vec<Taken>, Batch)| {
         let records: Vec<_> = batch.records().take(drawn.len()).collect();
-        let answers: Vec<_> =
-            drawn.iter().zip(&records).map(|(drawn, record)| drawn.answer().to(record.puzzle.ok())).collect();
-        let grids: Vec<_> = answers.iter().map(|answer| answer.as_ref().ok().copied()).collect();
-        let marks = score_records(&records, &grids);
+        let answer = |(drawn, record): (&Taken, &Record)| drawn.answer().to(P::of(record.puzzle).ok().as_deref());
+        let answers: Vec<Result<P, _>> = drawn.iter().zip(&records).map(answer).collect();
+        let grids: Vec<_> = answers.iter().map(|answer| answer.as_ref().ok().cloned()).collect();
+        let marks = score_records(&Solver::new(), &records, &grids);
         (batch, drawn, answers, marks)
     };
     pipeline(
@@ -163,7 +192,8 @@ pub fn score_each<E: From<ScoreError> + Send>(
             count += batch.puzzles().len() as u64;
             for (((record, drawn), answer), mark) in batch.records().zip(drawn).zip(answers).zip(&marks) {
                 let line = drawn.record().line;
-                if record.puzzle.is_ok_and(|puzzle| drawn.own_puzzle().is_some_and(|own| own != puzzle)) {
+                let own = drawn.own_puzzle::<P>();
+                if P::of(record.puzzle).is_ok_and(|puzzle| own.is_some_and(|own| own.digits() != puzzle.digits())) {
                     let prediction = format!("{}:{line}", drawn.name());
                     let puzzle = format!("{}:{}", batch.name(), record.line);
                     return Err(ScoreError::OtherPuzzle { prediction, puzzle }.into());
@@ -173,9 +203,9 @@ pub fn score_each<E: From<ScoreError> + Send>(
                     (Ok(_), Err(fault)) => report(drawn.name(), line, &Finding::Damaged(fault)),
                     (Ok(_), Ok(_)) => {}
                 }
-                total.add(mark.as_ref().ok());
+                total.add_score(mark.as_ref().ok().map(Marking::score));
             }
-            visit(&batch, &marks.into_iter().map(Result::ok).collect::<Vec<_>>())
+            visit(&batch, marks.into_iter().map(Result::ok).collect())
         },
     )?;
     let predicted = predictions.total().map_err(ScoreError::Read)?;

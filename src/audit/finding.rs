@@ -2,8 +2,9 @@
 
 use crate::fault::Fault;
 use crate::grid::{Cell, Clash, Grid};
+use crate::puzzle::Puzzle;
 use crate::record::Record;
-use crate::solver::{Outcome, Solver};
+use crate::solver::{Solver, Status};
 
 /// Something wrong with a record.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -30,74 +31,111 @@ pub enum Finding {
     /// It stays unique without the clue in this cell.
     #[error("not minimal: the clue in {0} is spare")]
     SpareClue(Cell),
+    /// [`Clash`](Finding::Clash) on a board, in words.
+    #[error("{0}")]
+    BoardClash(String),
+    /// [`WrongLabel`](Finding::WrongLabel) at another size than 9x9: the row and the column, from 1.
+    #[error("wrong label: it does not solve the puzzle, from r{0}c{1} on")]
+    WrongBoardLabel(usize, usize),
+    /// [`SpareClue`](Finding::SpareClue), likewise.
+    #[error("not minimal: the clue in r{0}c{1} is spare")]
+    SpareBoardClue(usize, usize),
 }
 
 impl Finding {
-    /// Why an outcome has no solution.
-    pub(super) fn unsolved(outcome: &Outcome) -> Finding {
-        if let Outcome::Invalid(clash) = outcome { Finding::Clash(*clash) } else { Finding::Unsolvable }
+    /// Why a puzzle has no solution.
+    pub(super) fn unsolved(puzzle: &impl Puzzle) -> Finding {
+        let grid = puzzle.as_grid().copied().or_else(|| puzzle.as_board()?.clues_as_grid());
+        let clash = grid.map_or_else(
+            || puzzle.first_clash().map(Finding::BoardClash),
+            |grid| grid.first_clash().map(Finding::Clash),
+        );
+        clash.unwrap_or(Finding::Unsolvable)
     }
 
-    /// What is wrong with the label of a record whose puzzle has `solution`.
+    /// What is wrong with the label of a record whose `puzzle` has `solution`.
     #[inline]
-    pub(super) fn label(record: &Record, solution: &Grid) -> Option<Finding> {
-        match (record.label?, record.puzzle) {
-            (Err(fault), _) => Some(Finding::DamagedLabel(fault.clone())),
-            (Ok(label), Ok(puzzle)) if label == solution || label.solves(puzzle) => None,
-            (Ok(label), _) => Cell::all().find(|&cell| label.get(cell) != solution.get(cell)).map(Finding::WrongLabel),
-        }
+    pub(super) fn label<P: Puzzle>(record: &Record, puzzle: &P, solution: &P) -> Option<Finding> {
+        let label = match P::of(record.label?) {
+            Ok(label) if label.digits() == solution.digits() || label.solves(puzzle) => return None,
+            Ok(label) => label,
+            Err(fault) => return Some(Finding::DamagedLabel(fault.clone())),
+        };
+        let cell = label.digits().iter().zip(solution.digits()).position(|(given, right)| given != right);
+        Some(at_cell(puzzle, cell.unwrap_or(0), Finding::WrongLabel, Finding::WrongBoardLabel))
+    }
+
+    pub(super) fn spare_clue(puzzle: &impl Puzzle, cell: usize) -> Finding {
+        at_cell(puzzle, cell, Finding::SpareClue, Finding::SpareBoardClue)
+    }
+}
+
+fn at_cell(
+    puzzle: &impl Puzzle,
+    cell: usize,
+    of_grid: fn(Cell) -> Finding,
+    of_board: fn(usize, usize) -> Finding,
+) -> Finding {
+    match puzzle.size().side() {
+        9 => of_grid(Cell::at(cell)),
+        side => of_board(cell / side + 1, cell % side + 1),
     }
 }
 
 /// Each record's solution: its label, or the solver's if it has none. A wrong label is a finding, not a solution.
 pub fn solutions(records: &[Record]) -> Vec<Result<Grid, Finding>> {
-    find_solutions(records, Choice::AnyWillDo)
+    find_solutions(&Solver::new(), records, Choice::AnyWillDo)
 }
 
 /// Like [`solutions`], but a puzzle that has several needs a label to say which is meant.
 pub fn intended_solutions(records: &[Record]) -> Vec<Result<Grid, Finding>> {
-    find_solutions(records, Choice::NeedsLabel)
-}
-
-/// What to do where a puzzle has several solutions.
-#[derive(Clone, Copy, PartialEq)]
-enum Choice {
-    AnyWillDo,
-    NeedsLabel,
-}
-
-fn find_solutions(records: &[Record], choice: Choice) -> Vec<Result<Grid, Finding>> {
-    let mut solutions = Vec::with_capacity(records.len());
-    let (mut unsolved, mut places) = (Vec::new(), Vec::new());
-    for (index, record) in records.iter().enumerate() {
-        solutions.push(match (record.puzzle, record.label) {
-            (Err(fault), _) => Err(Finding::Damaged(fault.clone())),
-            (Ok(puzzle), Some(Ok(label))) if label.solves(puzzle) => Ok(*label),
-            (Ok(puzzle), _) => {
-                unsolved.push(*puzzle);
-                places.push(index);
-                Err(Finding::Unsolvable)
-            }
-        });
-    }
-    for (index, outcome) in places.into_iter().zip(&Solver::new().solve_all(&unsolved)) {
-        solutions[index] = judge(&records[index], outcome, choice);
-    }
-    solutions
-}
-
-/// For a record whose label, if it has one, is no solution.
-fn judge(record: &Record, outcome: &Outcome, choice: Choice) -> Result<Grid, Finding> {
-    let solution = outcome.solution().ok_or_else(|| Finding::unsolved(outcome))?;
-    let is_label_empty = matches!(record.label, Some(Err(fault)) if fault.is_missing());
-    match Finding::label(record, solution) {
-        Some(finding) if !is_label_empty => Err(finding),
-        _ if choice == Choice::NeedsLabel && matches!(outcome, Outcome::Multiple(_)) => Err(Finding::Multiple),
-        _ => Ok(*solution),
-    }
+    find_solutions(&Solver::new(), records, Choice::NeedsLabel)
 }
 
 /// [`solutions`] for slices. A puzzle has a label if `labels` has one for it that is not empty.
 pub fn solutions_of(puzzles: &[Grid], labels: &[Grid]) -> Vec<Result<Grid, Finding>> {
     solutions(&Record::all(puzzles, labels))
+}
+
+/// What to do where a puzzle has several solutions.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Choice {
+    AnyWillDo,
+    NeedsLabel,
+}
+
+pub(super) fn find_solutions<P: Puzzle>(
+    solver: &Solver,
+    records: &[Record],
+    choice: Choice,
+) -> Vec<Result<P, Finding>> {
+    let mut solutions = Vec::with_capacity(records.len());
+    let mut unsolved = Vec::new();
+    let mut places = Vec::new();
+    for (index, record) in records.iter().enumerate() {
+        solutions.push(match (P::of(record.puzzle), record.label.map(P::of)) {
+            (Err(fault), _) => Err(Finding::Damaged(fault.clone())),
+            (Ok(puzzle), Some(Ok(label))) if label.solves(&puzzle) => Ok(label.into_owned()),
+            (Ok(puzzle), _) => {
+                unsolved.push(puzzle.into_owned());
+                places.push(index);
+                Err(Finding::Unsolvable)
+            }
+        });
+    }
+    for ((index, puzzle), outcome) in places.into_iter().zip(&unsolved).zip(&P::solve_all(solver, &unsolved)) {
+        solutions[index] = judge(&records[index], puzzle, outcome, choice);
+    }
+    solutions
+}
+
+/// For a record whose label, if it has one, is no solution.
+fn judge<P: Puzzle>(record: &Record, puzzle: &P, outcome: &P::Outcome, choice: Choice) -> Result<P, Finding> {
+    let solution = P::solution(outcome).ok_or_else(|| Finding::unsolved(puzzle))?;
+    let is_label_empty = matches!(record.label, Some(Err(fault)) if fault.is_missing());
+    match Finding::label(record, puzzle, solution) {
+        Some(finding) if !is_label_empty => Err(finding),
+        _ if choice == Choice::NeedsLabel && P::status(outcome) == Status::Multiple => Err(Finding::Multiple),
+        _ => Ok(solution.clone()),
+    }
 }

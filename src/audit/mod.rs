@@ -10,17 +10,24 @@ mod files;
 mod finding;
 mod score;
 
+#[doc(hidden)]
+pub use augment::augment_records;
 pub use augment::{Augmented, Augmenter};
 #[doc(hidden)]
 pub use check::check_records;
-pub use check::{Audit, check_all};
+pub use check::{Audit, check_all, check_boards};
 pub use dedupe::{Deduplicator, Fate, Sameness};
+#[doc(hidden)]
+pub use dedupe::{dedupe_records, exclude_records, why_classless};
 #[cfg(feature = "dataset")]
 pub use files::{ScoreError, check, score, score_each};
-pub use finding::{Finding, intended_solutions, solutions, solutions_of};
+#[cfg(feature = "dataset")]
 #[doc(hidden)]
-pub use score::score_records;
+pub use files::{check_stream, score_stream};
+pub use finding::{Finding, intended_solutions, solutions, solutions_of};
 pub use score::{GroupScores, Mark, Score, score_all};
+#[doc(hidden)]
+pub use score::{Marking, score_records};
 
 pub use crate::fault::Fault;
 pub use crate::record::Record;

@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::finding::{Finding, solutions};
+use super::finding::{Choice, Finding, find_solutions};
 use crate::grid::Grid;
+use crate::puzzle::Puzzle;
 use crate::record::Record;
+use crate::solver::Solver;
 
 /// How one prediction did. Any valid solution is wholly right, whatever the label says.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -33,21 +35,93 @@ pub struct Mark {
 impl Mark {
     /// Marks a `prediction` for `puzzle`, one of whose solutions is `solution`. A blank in it is a wrong cell.
     pub fn of(puzzle: &Grid, solution: &Grid, prediction: Option<&Grid>) -> Mark {
-        let mut mark = Mark { blank_cells: 81 - puzzle.clue_count() as u8, ..Mark::default() };
+        Marking::of(puzzle, solution, prediction).into()
+    }
+}
+
+/// A [`Mark`] for any size, with room for its counts.
+#[derive(Clone, Debug)]
+#[allow(missing_docs)]
+pub struct Marking<P> {
+    pub solved: bool,
+    pub other_solution: bool,
+    pub cells: u16,
+    pub right_cells: u16,
+    pub blank_cells: u16,
+    pub right_blank_cells: u16,
+    pub violations: u16,
+    pub changed_clues: u16,
+    pub answer: Option<P>,
+}
+
+impl<P: Puzzle> Marking<P> {
+    /// A prediction of another size than its puzzle is none.
+    #[inline]
+    fn of(puzzle: &P, solution: &P, prediction: Option<&P>) -> Marking<P> {
+        let cells = puzzle.digits().len() as u16;
+        let prediction = prediction.filter(|prediction| prediction.size() == puzzle.size());
+        let mut mark = Marking {
+            solved: false,
+            other_solution: false,
+            cells,
+            right_cells: 0,
+            blank_cells: cells - puzzle.clue_count() as u16,
+            right_blank_cells: 0,
+            violations: 0,
+            changed_clues: 0,
+            answer: prediction.cloned(),
+        };
         let Some(prediction) = prediction else { return mark };
-        for ((&clue, right), predicted) in puzzle.0.iter().zip(solution.0).zip(prediction.0) {
-            mark.right_cells += u8::from(predicted == right);
-            mark.right_blank_cells += u8::from((clue == 0) & (predicted == right));
-            mark.changed_clues += u8::from((clue != 0) & (predicted != clue));
+        for ((&clue, &right), &predicted) in puzzle.digits().iter().zip(solution.digits()).zip(prediction.digits()) {
+            mark.right_cells += u16::from(predicted == right);
+            mark.right_blank_cells += u16::from((clue == 0) & (predicted == right));
+            mark.changed_clues += u16::from((clue != 0) & (predicted != clue));
         }
-        if mark.right_cells < 81 {
+        if mark.right_cells < cells {
             mark.violations = prediction.violations();
-            mark.other_solution = mark.violations == 0 && mark.changed_clues == 0 && prediction.clue_count() == 81;
+            mark.other_solution = mark.violations == 0 && prediction.solves(puzzle);
         }
         if mark.other_solution {
-            (mark.right_cells, mark.right_blank_cells) = (81, mark.blank_cells);
+            mark.right_cells = cells;
+            mark.right_blank_cells = mark.blank_cells;
         }
-        Mark { found: true, solved: mark.right_cells == 81, answer: Some(*prediction), ..mark }
+        mark.solved = mark.right_cells == cells;
+        mark
+    }
+}
+
+impl<P> Marking<P> {
+    /// What it adds to a score.
+    #[inline]
+    pub fn score(&self) -> Score {
+        Score {
+            puzzles: 1,
+            right_puzzles: self.solved.into(),
+            other_solutions: self.other_solution.into(),
+            cells: self.cells.into(),
+            right_cells: self.right_cells.into(),
+            blank_cells: self.blank_cells.into(),
+            right_blank_cells: self.right_blank_cells.into(),
+            unreadable: self.answer.is_none().into(),
+            left_out: 0,
+        }
+    }
+}
+
+impl From<Marking<Grid>> for Mark {
+    #[inline]
+    fn from(mark: Marking<Grid>) -> Mark {
+        Mark {
+            found: mark.answer.is_some(),
+            solved: mark.solved,
+            other_solution: mark.other_solution,
+            right_cells: mark.right_cells as u8,
+            blank_cells: mark.blank_cells as u8,
+            right_blank_cells: mark.right_blank_cells as u8,
+            violations: mark.violations as u8,
+            changed_clues: mark.changed_clues as u8,
+            answer: mark.answer,
+        }
     }
 }
 
@@ -55,7 +129,7 @@ impl Mark {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Score {
-    /// The puzzles that were scored. They have 81 cells each.
+    /// The puzzles that were scored.
     pub puzzles: u64,
     /// Those whose prediction is a solution.
     pub right_puzzles: u64,
@@ -71,19 +145,38 @@ pub struct Score {
     pub unreadable: u64,
     /// Records that were not scored, because the puzzle has no solution or a wrong label.
     pub left_out: u64,
+    /// The cells of the puzzles that were scored.
+    pub cells: u64,
 }
 
 impl Score {
     /// Counts a mark, or with `None` a record that is left out.
     pub fn add(&mut self, mark: Option<&Mark>) {
-        let Some(mark) = mark else { return self.left_out += 1 };
-        self.puzzles += 1;
-        self.right_puzzles += u64::from(mark.solved);
-        self.other_solutions += u64::from(mark.other_solution);
-        self.right_cells += u64::from(mark.right_cells);
-        self.blank_cells += u64::from(mark.blank_cells);
-        self.right_blank_cells += u64::from(mark.right_blank_cells);
-        self.unreadable += u64::from(!mark.found);
+        self.add_score(mark.map(|mark| Score {
+            puzzles: 1,
+            right_puzzles: mark.solved.into(),
+            other_solutions: mark.other_solution.into(),
+            cells: 81,
+            right_cells: mark.right_cells.into(),
+            blank_cells: mark.blank_cells.into(),
+            right_blank_cells: mark.right_blank_cells.into(),
+            unreadable: (!mark.found).into(),
+            left_out: 0,
+        }));
+    }
+
+    /// Adds another score, or with `None` counts a record that is left out.
+    pub fn add_score(&mut self, other: Option<Score>) {
+        let Some(other) = other else { return self.left_out += 1 };
+        self.puzzles += other.puzzles;
+        self.right_puzzles += other.right_puzzles;
+        self.other_solutions += other.other_solutions;
+        self.cells += other.cells;
+        self.right_cells += other.right_cells;
+        self.blank_cells += other.blank_cells;
+        self.right_blank_cells += other.right_blank_cells;
+        self.unreadable += other.unreadable;
+        self.left_out += other.left_out;
     }
 }
 
@@ -95,6 +188,11 @@ impl GroupScores {
     /// [Counts](Score::add) a mark under its value.
     pub fn add(&mut self, value: String, mark: Option<&Mark>) {
         self.0.entry(value).or_default().add(mark);
+    }
+
+    /// [Adds](Score::add_score) a score under its value.
+    pub fn add_score(&mut self, value: String, score: Option<Score>) {
+        self.0.entry(value).or_default().add_score(score);
     }
 
     /// The values that are numbers, such as `7.2` or `9.5+`, in ascending order, and then the others.
@@ -119,17 +217,24 @@ impl GroupScores {
 /// assert_eq!(marks[1].as_ref().map(|mark| mark.found), Ok(false));
 /// ```
 pub fn score_all(puzzles: &[Grid], labels: &[Grid], predictions: &[Option<Grid>]) -> Vec<Result<Mark, Finding>> {
-    score_records(&Record::all(puzzles, labels), predictions)
+    let marks = score_records(&Solver::new(), &Record::all(puzzles, labels), predictions);
+    marks.into_iter().map(|mark| mark.map(Mark::from)).collect()
 }
 
-/// [`score_all`] for records, some of which may be damaged.
-pub fn score_records(records: &[Record], predictions: &[Option<Grid>]) -> Vec<Result<Mark, Finding>> {
+/// [`score_all`] for records of any size, some of which may be damaged.
+pub fn score_records<P: Puzzle>(
+    solver: &Solver,
+    records: &[Record],
+    predictions: &[Option<P>],
+) -> Vec<Result<Marking<P>, Finding>> {
     let samples = predictions.len().div_ceil(records.len().max(1)).max(1);
+    let solutions = find_solutions::<P>(solver, records, Choice::AnyWillDo);
     let mut marks = Vec::with_capacity(predictions.len());
-    for ((record, solution), predictions) in records.iter().zip(solutions(records)).zip(predictions.chunks(samples)) {
-        marks.extend(predictions.iter().map(|prediction| match (record.puzzle, &solution) {
-            (Ok(puzzle), Ok(solution)) => Ok(Mark::of(puzzle, solution, prediction.as_ref())),
-            (Err(fault), _) => Err(Finding::Damaged(fault.clone())),
+    for ((record, solution), predictions) in records.iter().zip(solutions).zip(predictions.chunks(samples)) {
+        let puzzle = P::of(record.puzzle);
+        marks.extend(predictions.iter().map(|prediction| match (&puzzle, &solution) {
+            (Ok(puzzle), Ok(solution)) => Ok(Marking::of(&**puzzle, solution, prediction.as_ref())),
+            (Err(fault), _) => Err(Finding::Damaged((*fault).clone())),
             (_, Err(finding)) => Err(finding.clone()),
         }));
     }

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use super::parquet::Decoded;
 use super::summary::Skips;
-use crate::board::Board;
-use crate::fault::{Fault, Reading};
+use crate::fault::{Damage, Fault, Reading};
 use crate::grid::Grid;
+use crate::puzzle::{Puzzle, damaged_board};
 use crate::record::Record;
+use crate::sized::{Board, Size};
 
 /// Keeps the place of a damaged record in [`Batch::puzzles`], and is never read as a record. Its
 /// clues clash, so every engine calls it invalid at once.
@@ -43,7 +44,8 @@ impl Readings {
 
     #[inline]
     pub fn get(&self, index: usize) -> Option<Result<&Grid, &Fault>> {
-        match self.gaps.binary_search_by_key(&index, |&(at, _)| at) {
+        let is_all_gaps = self.gaps.len() == self.grids.len() && index < self.gaps.len();
+        match if is_all_gaps { Ok(index) } else { self.gaps.binary_search_by_key(&index, |&(at, _)| at) } {
             Ok(found) => self.gaps[found].1.as_ref().map(Err),
             Err(_) => self.grids.get(index).map(Ok),
         }
@@ -72,6 +74,7 @@ pub struct Batch {
     pub(super) text: Vec<u8>,
     /// Every column of the records, if they were kept from Parquet.
     pub(super) leaves: Vec<Arc<Decoded>>,
+    pub(super) size: Size,
     pub(super) progress: u64,
     pub(super) skipped: Skips,
 }
@@ -106,9 +109,21 @@ impl Batch {
         self.labels.grids.truncate(self.lines.len());
     }
 
-    /// Whether any record is a grid, or a board if those count.
-    pub(super) fn has_puzzle(&self, takes_boards: bool) -> bool {
-        self.puzzles.gaps.len() < self.lines.len() || (takes_boards && boards_of(self).next().is_some())
+    /// The puzzles that are sound although they are no grids.
+    pub(super) fn sound_boards(&self) -> impl Iterator<Item = &Board> {
+        self.puzzles.gaps.iter().filter_map(|(_, fault)| fault.as_ref()?.board())
+    }
+
+    pub(super) fn has_puzzle(&self) -> bool {
+        self.puzzles.gaps.len() < self.lines.len() || self.sound_boards().next().is_some()
+    }
+
+    /// Makes each puzzle that is given as candidates a damaged record, for a caller that would not honour them.
+    pub(super) fn refuse_candidates(&mut self) {
+        let faults = self.puzzles.gaps.iter_mut().filter_map(|(_, fault)| fault.as_mut());
+        for fault in faults.filter(|fault| fault.board().and_then(Board::candidates).is_some()) {
+            *fault = Damage::Candidates.into();
+        }
     }
 
     /// The line and fault of the first damaged record, preferring one that is more than missing.
@@ -126,6 +141,14 @@ impl Batch {
     /// A puzzle for each record, ready for a [`Solver`](crate::Solver). A damaged record has a grid whose clues clash.
     pub fn puzzles(&self) -> &[Grid] {
         &self.puzzles.grids
+    }
+
+    /// A board for each record, to use in place of the [`puzzles`](Batch::puzzles), unless those say all.
+    /// That takes [other sizes](super::ReadOptions::other_sizes) or [candidates](super::ReadOptions::candidates).
+    pub fn boards(&self) -> Option<Vec<Board>> {
+        let board =
+            |record: Record| Board::of(record.puzzle).map_or_else(|_| damaged_board(), |board| board.into_owned());
+        self.sound_boards().next().map(|_| self.records().map(board).collect())
     }
 
     /// The record at `index`.
@@ -151,9 +174,4 @@ impl Batch {
     pub fn progress(&self) -> u64 {
         self.progress
     }
-}
-
-/// The records that are sound although they are no [`Grid`], each with its index. To all else they are damaged.
-pub fn boards_of(batch: &Batch) -> impl Iterator<Item = (usize, &Board)> {
-    batch.puzzles.gaps.iter().filter_map(|(index, fault)| Some((*index, fault.as_ref()?.board()?)))
 }

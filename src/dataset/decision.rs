@@ -1,6 +1,7 @@
 //! What the reader decided about one input. The public [`Plan`] is made from it, and no code reads that back.
 
 use super::plan::{Plan, PlannedColumn, Role};
+use crate::sized::Symbols;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Format {
@@ -58,8 +59,8 @@ pub(super) struct DecidedColumn {
 #[derive(Clone, Debug)]
 pub(super) struct Decision {
     pub format: Format,
-    /// How many cells a row of a grid has.
-    pub side: usize,
+    /// The size of the grids, and how their digits are written.
+    pub symbols: Symbols,
     pub compression: Option<Compression>,
     pub delimiter: Option<u8>,
     pub header_line: Option<u64>,
@@ -72,7 +73,7 @@ impl Decision {
     pub fn of(format: Format) -> Decision {
         Decision {
             format,
-            side: 9,
+            symbols: Symbols::default(),
             compression: None,
             delimiter: None,
             header_line: None,
@@ -99,7 +100,8 @@ impl Decision {
             }),
             note_lines: self.note_lines,
             columns: self.columns.iter().map(DecidedColumn::planned).collect(),
-            side: self.side,
+            side: self.symbols.size().side(),
+            symbols: self.symbols.to_string(),
             files,
         }
     }

@@ -70,6 +70,8 @@ pub(super) enum Refusal {
     OtherSize(usize),
     #[error("the digits could be {0} or {1}; say which with --symbols")]
     AmbiguousSymbols(String, String),
+    #[error("an array of shape (16, 16) may be one 16x16 puzzle or sixteen of 4x4; say which with --size")]
+    AmbiguousShape,
     #[error("no puzzle found: expected 81 cells on a line, nine rows of nine cells, JSON, Parquet or NumPy")]
     NoPuzzle,
     #[error("{fault}; no puzzle found in {place}")]

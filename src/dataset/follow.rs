@@ -1,12 +1,13 @@
 //! Reading one input in step with another: its labels, or its predictions.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::batch::Batch;
 use super::error::Refusal;
 use super::source::{Job, Source, done};
 use crate::answer::Answer;
-use crate::grid::Grid;
+use crate::puzzle::Puzzle;
 use crate::record::Record;
 
 /// The records of some batches, so many at a time.
@@ -62,9 +63,9 @@ impl Taken {
     }
 
     /// The puzzle that it says its answer is for.
-    pub fn own_puzzle(&self) -> Option<&Grid> {
+    pub fn own_puzzle<P: Puzzle>(&self) -> Option<Cow<'_, P>> {
         let record = self.record();
-        record.label.and(record.puzzle.ok())
+        record.label.and_then(|_| P::of(record.puzzle).ok())
     }
 
     /// Its label, or its only grid.

@@ -53,6 +53,6 @@ pub use crate::record::Record;
 pub mod write;
 #[doc(hidden)]
 pub use self::{
-    batch::boards_of, error::printable, field::Field, input::files::files_of, options::taking_boards,
-    parquet::is_decoding, reader::holds_only_solutions,
+    error::printable, field::Field, input::files::files_of, options::scored_apart, parquet::is_decoding,
+    reader::holds_only_solutions,
 };

@@ -8,9 +8,11 @@ use super::input::Input;
 use super::limits::MAX_DOCUMENT_BYTES;
 use super::options::ReadOptions;
 use super::source::{Job, Source};
-use super::text::cells::{OTHER_SIDES, grid_of, number_value};
+use super::text::boards;
+use super::text::cells::{grid_of, number_value};
 use crate::fault::{Damage, Reading};
 use crate::grid::Grid;
+use crate::sized::{Size, Symbols};
 
 /// NumPy pads the header of a plain array to 128 bytes. This leaves room for other writers.
 const LONGEST_HEADER: usize = 1024;
@@ -21,6 +23,7 @@ pub(super) const FILLER: u8 = 127;
 pub(super) struct Npy {
     input: Input,
     number: Number,
+    symbols: Symbols,
     rows: u64,
     rows_read: u64,
     batch_size: u64,
@@ -41,6 +44,33 @@ fn refuse(cause: impl ToString) -> Refusal {
 
 fn is_read(kind: TypeChar, bytes: u64) -> bool {
     matches!((kind, bytes), (TypeChar::Int | TypeChar::Uint, 1..=8) | (TypeChar::Float, 2 | 4 | 8))
+}
+
+/// The size of the grids in an array of some `shape`, how many they are, and whether each is stored as rows.
+fn grids_of_shape(shape: &[u64], options: &ReadOptions) -> Result<(Size, u64, bool), Refusal> {
+    let reading = |size: Size| {
+        let [side, cells] = [size.side(), size.cells()].map(|count| count as u64);
+        [(&[cells][..], false), (&[side, side], true)].into_iter().find_map(|(grid, is_square)| {
+            match shape.strip_suffix(grid)? {
+                [] => Some((size, 1, is_square)),
+                &[rows] => Some((size, rows, is_square)),
+                _ => None,
+            }
+        })
+    };
+    let given = options.with_usual_symbols().symbols.map(|symbols| symbols.size());
+    let wanted = given.or((!options.other_sizes).then_some(Size::CLASSIC));
+    match (Size::all().filter_map(reading).collect::<Vec<_>>().as_slice(), wanted) {
+        ([], _) => {
+            Err(refuse(format!("its shape is {shape:?}, not (N, 81) or (N, 9, 9), nor the like for another size")))
+        }
+        (&[only], None) => Ok(only),
+        (_, None) => Err(Refusal::AmbiguousShape),
+        ([(other, ..), ..], Some(Size::CLASSIC)) => reading(Size::CLASSIC).ok_or(Refusal::OtherSize(other.side())),
+        (_, Some(size)) => {
+            reading(size).ok_or_else(|| refuse(format!("its shape is {shape:?}, which is not that of {size} grids")))
+        }
+    }
 }
 
 impl Npy {
@@ -70,39 +100,38 @@ impl Npy {
                 return Err(Refusal::Npy(format!("its type is {}; save it as integers, with astype", other.descr())));
             }
         };
-        let rows = match *header.shape() {
-            [81] | [9, 9] => 1,
-            [rows, 81] | [rows, 9, 9] => rows,
-            [.., down, side] if down == side && OTHER_SIDES.contains(&(side as usize)) => {
-                return Err(Refusal::OtherSize(side as usize));
-            }
-            [.., cells] if OTHER_SIDES.iter().any(|side| side * side == cells as usize) => {
-                return Err(Refusal::OtherSize(cells.isqrt() as usize));
-            }
-            _ => return Err(refuse(format!("its shape is {:?}, not (N, 81) or (N, 9, 9)", header.shape()))),
-        };
-        let mut npy = Npy { input, number, rows, rows_read: 0, batch_size: options.records_per_batch() as u64 };
+        let (size, rows, is_square) = grids_of_shape(header.shape(), options)?;
+        let symbols = options.symbols.unwrap_or(Symbols::numbers(size));
+        let mut npy =
+            Npy { input, number, symbols, rows, rows_read: 0, batch_size: options.records_per_batch() as u64 };
         if header.order() == Order::Fortran {
-            npy.put_in_row_order(header.shape().last() == Some(&9))?;
+            npy.put_in_row_order(is_square)?;
         }
         Ok(npy)
     }
 
+    pub fn symbols(&self) -> Symbols {
+        self.symbols
+    }
+
     /// In Fortran order the first index changes fastest, so no grid is whole until the last bytes.
     fn put_in_row_order(&mut self, is_square: bool) -> Result<(), Refusal> {
-        let Number { bytes, .. } = self.number;
-        if self.rows > (MAX_DOCUMENT_BYTES / (81 * bytes)) as u64 {
+        let bytes = self.number.bytes;
+        let side = self.symbols.size().side();
+        let count = side * side;
+        if self.rows > (MAX_DOCUMENT_BYTES / (count * bytes)) as u64 {
             return Err(refuse("it is in Fortran order and too large to turn; save np.ascontiguousarray of it"));
         }
         let (rows, stored) = (self.rows as usize, self.take(self.rows)?);
-        let place = |row: usize, cell: usize| row + rows * if is_square { cell % 9 * 9 + cell / 9 } else { cell };
-        let cells = (0..rows * 81).map(|index| place(index / 81, index % 81));
+        let place =
+            |row: usize, cell: usize| row + rows * if is_square { cell % side * side + cell / side } else { cell };
+        let cells = (0..rows * count).map(|index| place(index / count, index % count));
         self.input.buffer.splice(..0, cells.flat_map(|place| &stored[place * bytes..][..bytes]).copied());
         Ok(())
     }
 
     fn take(&mut self, rows: u64) -> Result<Vec<u8>, Refusal> {
-        let length = rows as usize * 81 * self.number.bytes;
+        let length = rows as usize * self.symbols.size().cells() * self.number.bytes;
         self.input.fill(length + 1)?;
         if self.input.buffer.len() < length {
             return Err(refuse("it is cut off (truncated)"));
@@ -124,11 +153,16 @@ impl Source for Npy {
         }
         self.rows_read += rows;
         let progress = self.input.progress();
+        let symbols = self.symbols;
         Ok(Some(Box::new(move || {
             let mut batch = Batch::with_capacity(rows as usize, false);
             batch.progress = progress;
-            for (line, row) in (first_line..).zip(bytes.chunks(81 * number.bytes)) {
-                batch.push(line, number.grid(row), None);
+            for (line, row) in (first_line..).zip(bytes.chunks(symbols.size().cells() * number.bytes)) {
+                batch.push(
+                    line,
+                    if symbols.size() == Size::CLASSIC { number.grid(row) } else { number.board(row, symbols) },
+                    None,
+                );
             }
             Ok(batch)
         })))
@@ -142,6 +176,16 @@ impl Number {
             Some(Err(_)) if row == [FILLER; 81] => Err(Damage::Filler.into()),
             _ => grid_of(row.chunks(self.bytes).map(|cell| number_value(self.read(cell) - self.offset as f64))),
         }
+    }
+
+    fn board(self, row: &[u8], symbols: Symbols) -> Reading {
+        if row.iter().all(|&byte| byte == FILLER) {
+            return Err(Damage::Filler.into());
+        }
+        boards::of_values(
+            row.chunks(self.bytes).map(|cell| boards::whole_value(self.read(cell) - self.offset as f64)),
+            symbols,
+        )
     }
 
     fn read(self, bytes: &[u8]) -> f64 {

@@ -1,6 +1,6 @@
 //! NumPy's `.npz` files, in which each array is a column.
 
-use super::decision::Format;
+use super::decision::{Decision, Format};
 use super::error::Refusal;
 use super::follow::Labelled;
 use super::input::Input;
@@ -39,9 +39,12 @@ pub(super) fn open(arrays: &[Member], options: &ReadOptions) -> Result<Sniffed, 
         return first_refusal.map_or_else(|| Ok(Sniffed::empty()), Err);
     }
     let roles = Roles::assign(columns, &options.without_rows())?;
-    let mut source: Box<dyn Source> = Box::new(read(&arrays[roles.puzzle], options)?);
+    let puzzles = read(&arrays[roles.puzzle], options)?;
+    let symbols = puzzles.symbols();
+    let options = &ReadOptions { symbols: Some(symbols), ..options.clone() };
+    let mut source: Box<dyn Source> = Box::new(puzzles);
     if let Some(label) = roles.label.map(|label| &arrays[label]) {
         source = Box::new(Labelled::new(source, Box::new(read(label, options)?), format!("{:?}", label.name)));
     }
-    Ok(Sniffed { source, ..Sniffed::new(roles.decision(Format::Npz), None) })
+    Ok(Sniffed { source, ..Sniffed::new(Decision { symbols, ..roles.decision(Format::Npz) }, None) })
 }

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::batch::{Batch, Readings, boards_of};
+use super::batch::{Batch, Readings};
 use super::decision::{Decision, Format};
 use super::error::Refusal;
 use super::limits::SAMPLE_ROWS;
@@ -12,7 +12,9 @@ use super::sniff::Sniffed;
 use super::source::{Job, Source, done};
 use crate::fault::Fault;
 use crate::grid::Grid;
+use crate::puzzle::Puzzle;
 use crate::shift::{offset_of, usual_offset};
+use crate::sized::Board;
 
 /// An input that starts with this many damaged records is refused at once, rather than at its end.
 const MOST_LEADING_FAULTS: usize = 20_000;
@@ -38,10 +40,10 @@ pub(super) fn read_opening(sniffed: &mut Sniffed, options: &ReadOptions) -> Resu
     let mut records = 0;
     let mut has_ended = false;
     // Every prediction may be wrong, so among those the first record will do.
-    let is_enough =
-        |batch: &Batch| batch.has_puzzle(options.takes_boards) || (options.predictions && !batch.lines.is_empty());
+    let is_enough = |batch: &Batch| batch.has_puzzle() || (options.predictions && !batch.lines.is_empty());
     while records < MOST_LEADING_FAULTS && !has_ended && !ahead.back().is_some_and(is_enough) {
-        let batch = sniffed.source.next_job()?.map(|job| job()).transpose()?;
+        let mut batch = sniffed.source.next_job()?.map(|job| job()).transpose()?;
+        batch.iter_mut().filter(|_| !options.candidates).for_each(Batch::refuse_candidates);
         has_ended = batch.is_none();
         records += batch.as_ref().map_or(0, |batch| batch.lines.len());
         ahead.extend(batch);
@@ -54,7 +56,7 @@ pub(super) fn read_opening(sniffed: &mut Sniffed, options: &ReadOptions) -> Resu
     match ahead.back().filter(|batch| is_enough(batch)) {
         Some(batch) => {
             opening.is_solved = batch.records().flat_map(|record| record.puzzle).all(|grid| grid.clue_count() == 81)
-                && boards_of(batch).all(|(_, board)| !board.has_blanks());
+                && !batch.sound_boards().any(Board::has_blanks);
         }
         None if options.predictions || sniffed.decision.format == Format::Npy && records == 0 => {}
         None => opening.lack = lack(sniffed, &ahead, records, has_ended)?,
@@ -69,7 +71,7 @@ fn shift(batch: &Batch, decision: &Decision, options: &ReadOptions) -> Option<i8
     let has_arrays =
         decision.format == Format::Npy || decision.column_of(Role::Prediction).is_some_and(|column| column.has_arrays);
     let of_readings = |readings: &Readings, are_predictions: bool| {
-        let offset = |reading: Result<&Grid, &Fault>| match reading {
+        let offset = |reading: Result<&Grid, &Fault>| match Board::of(reading) {
             Err(fault) => fault.looks_shifted().then_some(1),
             Ok(grid) => offset_of(grid.digits()).filter(|_| are_predictions && has_arrays),
         };

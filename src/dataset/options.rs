@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use super::value::Notation;
-use crate::board::{Size, Symbols};
 use crate::names::named;
+use crate::sized::{Size, Symbols};
 
 /// How to read an input. The defaults suit any file that has one reading.
 #[derive(Clone, Debug, Default)]
@@ -36,18 +36,21 @@ pub struct ReadOptions {
     pub offset: i64,
     /// With `predictions`: the name of the tag that an answer must lie inside.
     pub answer_tag: Option<String>,
+    /// Whether other sizes than 9x9 are detected. Their records are [boards](super::Batch::boards).
+    pub other_sizes: bool,
+    /// With `other_sizes`: the size, if it is not to be detected.
+    pub size: Option<Size>,
+    /// The size and the symbols, if neither is to be detected.
+    pub symbols: Option<Symbols>,
+    /// Whether a puzzle that is given as candidates is a [board](super::Batch::boards), rather than damaged.
+    pub candidates: bool,
     /// Where the predictions are, if these puzzles are to be scored.
     pub(super) scoring: Option<Scoring>,
-    /// Whether the caller can use boards: puzzles of other sizes, and those given as candidates.
-    pub(super) takes_boards: bool,
-    pub(super) size: Option<Size>,
-    /// Present once the puzzles are known not to be 9x9.
-    pub(super) symbols: Option<Symbols>,
 }
 
-/// `options` for a caller that takes boards. What `size` and `symbols` leave open is detected.
-pub fn taking_boards(options: ReadOptions, size: Option<Size>, symbols: Option<Symbols>) -> ReadOptions {
-    ReadOptions { takes_boards: true, size, symbols, ..options }
+/// `options` for puzzles whose predictions are in another input.
+pub fn scored_apart(options: &ReadOptions) -> ReadOptions {
+    ReadOptions { scoring: Some(Scoring::Apart), ..options.clone() }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -89,14 +92,19 @@ impl ReadOptions {
         ReadOptions { labels: self.labels || self.rows, rows: false, ..self.clone() }
     }
 
+    /// Whether the size or the symbols are still to be found out.
+    pub(super) fn detects_size(&self) -> bool {
+        self.other_sizes && self.symbols.is_none() && self.size != Some(Size::CLASSIC)
+    }
+
     /// These options for an input whose symbols cannot be detected.
     pub(super) fn with_usual_symbols(&self) -> ReadOptions {
-        let usual = self.size.filter(|&size| size != Size::CLASSIC).map(Symbols::usual);
+        let usual = self.size.filter(|_| self.other_sizes).map(Symbols::usual);
         ReadOptions { symbols: self.symbols.or(usual), ..self.clone() }
     }
 
     pub(super) fn notation(&self) -> Notation {
-        Notation { offset: self.offset, symbols: self.symbols }
+        Notation { offset: self.offset, symbols: self.symbols.filter(|symbols| symbols.size() != Size::CLASSIC) }
     }
 
     pub(super) fn keeps_text(&self) -> bool {
@@ -104,6 +112,9 @@ impl ReadOptions {
     }
 
     pub(super) fn records_per_batch(&self) -> usize {
-        self.batch_size.unwrap_or(8192).clamp(1, 1 << 20)
+        // Large boards take long, and results and progress should keep coming.
+        let is_large = self.symbols.is_some_and(|symbols| symbols.size() > Size::CLASSIC);
+        let usual = self.batch_size.unwrap_or(8192);
+        if is_large { usual.min(512) } else { usual }.clamp(1, 1 << 20)
     }
 }

@@ -27,6 +27,8 @@ pub struct Plan {
     pub side: usize,
     /// The files that are read, in order. The other fields describe the first that has records.
     pub files: Vec<String>,
+    /// The digits in order, as `--symbols` takes them.
+    pub symbols: String,
 }
 
 /// One column of a [`Plan`]. It prints as messages name it: `"quiz" (column 2)`.

@@ -18,6 +18,7 @@ use super::source::{Job, Source};
 use super::summary::{Ledger, Summary};
 use crate::bulk::pipeline;
 use crate::role_names::{Named, meaning};
+use crate::sized::{Size, Symbols};
 
 /// The records of one input, in any of the layouts of `docs/formats.md`.
 ///
@@ -42,7 +43,6 @@ pub struct Reader {
     pub(super) offset: i64,
     is_solved: bool,
     is_line_buffered: bool,
-    takes_boards: bool,
     /// Absent after the end or an error.
     source: Option<Box<dyn Source>>,
     /// What to say at the end, unless a puzzle turns up.
@@ -102,7 +102,6 @@ impl Reader {
             offset: options.offset,
             is_solved: opening.is_solved,
             is_line_buffered: options.line_buffered,
-            takes_boards: options.takes_boards,
             source: Some(source),
             lack: opening.lack,
             has_puzzle: Arc::default(),
@@ -140,6 +139,16 @@ impl Reader {
     /// The input's name in messages, with any control characters escaped.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// The size of its puzzles.
+    pub fn size(&self) -> Size {
+        self.symbols().size()
+    }
+
+    /// How their digits are written.
+    pub fn symbols(&self) -> Symbols {
+        self.decision().symbols
     }
 
     /// How the input is read.
@@ -188,10 +197,9 @@ impl Reader {
         }
         let job = next.transpose()?;
         let has_puzzle = Arc::clone(&self.has_puzzle);
-        let takes_boards = self.takes_boards;
         Some(Box::new(move || {
             let batch = job?()?;
-            has_puzzle.fetch_or(batch.has_puzzle(takes_boards), Ordering::Relaxed);
+            has_puzzle.fetch_or(batch.has_puzzle(), Ordering::Relaxed);
             Ok(batch)
         }))
     }
@@ -223,8 +231,14 @@ fn open_with_labels(
     // The input's own labels matter only if they are written back.
     let mut opened = open(&ReadOptions { labels: options.columns, label_column: None, ..options.clone() }, ledger)?;
     let column = options.label_column.clone();
-    let of_labels =
-        ReadOptions { labels: column.is_none(), column, offset: options.offset, waits: true, ..Default::default() };
+    let of_labels = ReadOptions {
+        labels: column.is_none(),
+        column,
+        offset: options.offset,
+        symbols: Some(opened.sniffed.decision.symbols),
+        waits: true,
+        ..Default::default()
+    };
     let name = printable(&path.to_string_lossy());
     let labels = Shards::of_path(path, &of_labels, ledger).map_err(|refusal| refusal.in_file(&name))?;
     opened.sniffed.source = Box::new(Labelled::new(opened.sniffed.source, labels.sniffed.source, name));

@@ -16,6 +16,7 @@ use super::sniff::{self, Keepable, Sniffed};
 use super::source::{Job, Source};
 use super::summary::{Ledger, Skipped, Skips};
 use super::{npz, printable};
+use crate::sized::Size;
 
 enum Place {
     File(PathBuf),
@@ -39,6 +40,7 @@ struct Current {
     name: Arc<str>,
     source: Box<dyn Source>,
     size: u64,
+    board_size: Size,
     /// Stored bytes for each byte that the source counts.
     scale: f64,
 }
@@ -129,10 +131,13 @@ impl Shards {
         let opening = read_opening(&mut sniffed, &self.options)?;
         if !sniffed.is_empty {
             self.compare_with_first(name, &sniffed.keepable, opening.is_solved)?;
+            // One input has one size.
+            self.options.symbols = Some(sniffed.decision.symbols);
         }
         let scale = member.map_or(1.0, |member| member.packed_size as f64 / member.size.max(1) as f64);
         let source = std::mem::replace(&mut sniffed.source, Box::new(None));
-        self.current = Some(Current { name: Arc::clone(name), source, size, scale });
+        self.current =
+            Some(Current { name: Arc::clone(name), source, size, board_size: sniffed.decision.symbols.size(), scale });
         Ok(Some((sniffed, opening)))
     }
 
@@ -185,11 +190,17 @@ impl Source for Shards {
             };
             let (name, ledger) = (Arc::clone(&current.name), self.ledger.clone());
             let (bytes_done, scale) = (self.bytes_done, current.scale);
+            let size = current.board_size;
+            let takes_candidates = self.options.candidates;
             return Ok(Some(Box::new(move || {
                 let mut batch = job().map_err(|refusal| refusal.in_file(&name))?;
                 ledger.enter(&name, std::mem::take(&mut batch.skipped));
                 batch.progress = bytes_done + (batch.progress as f64 * scale) as u64;
                 batch.name = name;
+                batch.size = size;
+                if !takes_candidates {
+                    batch.refuse_candidates();
+                }
                 Ok(batch)
             })));
         }

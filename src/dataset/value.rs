@@ -3,12 +3,12 @@
 use std::borrow::Cow;
 
 use super::text::cells::{self, Found, NEAR_MISS_CELLS, NEAR_MISS_ROW_CELLS, OTHER_SIDES};
-use super::text::find;
 use super::text::row::is_spreadsheet_error;
-use crate::answer::Answer;
-use crate::board::{Board, Symbols};
+use super::text::{boards, find};
+use crate::answer::{Answer, Cell, cells_of_line};
 use crate::fault::{Damage, Reading, excerpt};
 use crate::grid::Grid;
+use crate::sized::Symbols;
 
 /// The keys of a turn of a chat, and the names of the two columns that a chat becomes.
 pub(super) const SPEAKER_KEYS: [&str; 2] = ["role", "from"];
@@ -31,6 +31,8 @@ pub(super) enum Value<'a> {
     Null,
     Number(f64),
     Text(Cow<'a, [u8]>),
+    /// Text in an input of another size than 9x9, which is long enough to hold a board.
+    Sized(Cow<'a, [u8]>, Symbols),
     /// Cells that came apart already: a list of numbers, or a field for each.
     Cells(Found),
     List(Vec<Value<'a>>),
@@ -64,21 +66,24 @@ impl<'a> From<&'a [u8]> for Value<'a> {
 }
 
 impl<'a> Value<'a> {
-    /// The value itself, or the board that it spells in an input of another size than 9x9.
+    /// The value as it is read in an input of some `notation`.
     #[inline]
     pub fn read_in(self, notation: &Notation) -> Value<'a> {
-        let (Value::Text(text), Some(symbols)) = (&self, &notation.symbols) else { return self };
-        Board::from_text(text.trim_ascii(), symbols).map_or(self, |board| Value::Cells(Found::of_board(board)))
+        match (self, notation.symbols) {
+            (Value::Text(text), Some(symbols)) if text.len() >= symbols.size().cells() => Value::Sized(text, symbols),
+            (value, _) => value,
+        }
     }
 
-    /// A list, or the grid that it spells: 81 cells or nine rows.
+    /// A list, or the grid that it spells: all its cells, or its rows.
     pub fn list(mut items: Vec<Value<'a>>, notation: Notation) -> Value<'a> {
         for item in &mut items {
             if let Value::Number(number) = item {
                 *number -= notation.offset as f64;
             }
         }
-        spelt_grid(&items).map_or(Value::List(items), |reading| Value::Cells(Found::new(reading)))
+        let reading = notation.symbols.map_or_else(|| spelt_grid(&items), |symbols| spelt_board(&items, symbols));
+        reading.map_or(Value::List(items), |reading| Value::Cells(Found::new(reading)))
     }
 
     /// What a chat asks and what it answers, from each turn's speaker and content. Earlier exchanges are examples.
@@ -109,13 +114,14 @@ impl<'a> Value<'a> {
         match self {
             Value::Null | Value::Number(_) => Vec::new(),
             Value::Text(text) => find::grids(text.trim_ascii()),
+            Value::Sized(text, symbols) => boards::in_text(text, *symbols),
             Value::Cells(found) => vec![found.clone()],
             Value::List(items) => items.iter().flat_map(Value::grids).collect(),
         }
     }
 
     pub fn has_sound_grid(&self) -> bool {
-        self.grids().iter().any(|found| found.reading.is_ok())
+        self.grids().iter().any(Found::is_sound)
     }
 
     pub fn kind(&self) -> Kind {
@@ -140,6 +146,9 @@ impl<'a> Value<'a> {
     pub fn has_words(&self) -> bool {
         match self {
             Value::Text(text) => text.iter().any(|&byte| byte.is_ascii_alphabetic() && !cells::is_cell(byte)),
+            Value::Sized(text, symbols) => {
+                text.iter().any(|&byte| byte.is_ascii_alphabetic() && symbols.digit(byte).is_none())
+            }
             Value::List(items) => items.iter().any(Value::has_words),
             _ => false,
         }
@@ -160,10 +169,10 @@ impl<'a> Value<'a> {
         }
         match grids.iter().rposition(|found| found.has_blanks) {
             Some(last) => grids.swap_remove(last).reading,
-            None if grids.len() > 1 && grids[0].reading.is_err() => grids.swap_remove(0).reading,
-            None => match grids.pop().map(|found| found.reading) {
-                Some(Ok(_)) if needs_blanks && self.has_words() => Err(Damage::OnlyLabel.into()),
-                last => last.unwrap_or_else(|| Err(self.damage().into())),
+            None if grids.len() > 1 && !grids[0].is_sound() => grids.swap_remove(0).reading,
+            None => match grids.pop() {
+                Some(last) if last.is_sound() && needs_blanks && self.has_words() => Err(Damage::OnlyLabel.into()),
+                last => last.map_or_else(|| Err(self.damage().into()), |found| found.reading),
             },
         }
     }
@@ -172,7 +181,8 @@ impl<'a> Value<'a> {
     pub fn prediction(&self, tag: Option<&str>) -> Answer {
         match self {
             Value::Text(text) if text.len() < NEAR_MISS_CELLS && tag.is_none() => Err(self.damage().into()).into(),
-            Value::Text(text) => Answer::find(text, tag),
+            Value::Text(text) => Answer::find(text, tag, Symbols::default()),
+            Value::Sized(text, symbols) => Answer::find(text, tag, *symbols),
             Value::List(items) => items.last().unwrap_or(&Value::Null).prediction(tag),
             _ => self.label().into(),
         }
@@ -199,9 +209,10 @@ impl<'a> Value<'a> {
     fn damage(&self) -> Damage {
         match self {
             Value::Text(text) => cells::diagnose(text),
+            Value::Sized(_, symbols) => boards::not_of_size(*symbols).into_damage(),
             Value::Number(number) => cells::diagnose(format!("{number:e}").replace("e0", "").as_bytes()),
             Value::List(items) => items.last().map_or(Damage::Missing, |last| match last {
-                Value::Text(_) => last.damage(),
+                Value::Text(_) | Value::Sized(..) => last.damage(),
                 _ => Damage::Length(items.len()),
             }),
             Value::Null | Value::Cells(_) => Damage::Missing,
@@ -214,7 +225,7 @@ impl<'a> Value<'a> {
             Value::Null => Ok(0),
             Value::Number(number) => cells::number_value(*number),
             Value::Text(text) => cells::item_value(text).ok_or_else(|| excerpt(text)),
-            Value::Cells(_) | Value::List(_) => Err("a list".to_owned()),
+            Value::Sized(..) | Value::Cells(_) | Value::List(_) => Err("a list".to_owned()),
         }
     }
 
@@ -223,7 +234,7 @@ impl<'a> Value<'a> {
         match self {
             Value::Null | Value::Number(_) => true,
             Value::Text(text) => text.len() <= "null".len(),
-            Value::Cells(_) | Value::List(_) => false,
+            Value::Sized(..) | Value::Cells(_) | Value::List(_) => false,
         }
     }
 
@@ -266,6 +277,36 @@ fn spelt_grid(items: &[Value]) -> Option<Reading> {
         Some(row) => Err(Damage::ArrayRow { row: row + 1, cells: rows[row].len() }.into()),
         None if rows.len() != 9 => Err(Damage::ArrayRows(rows.len()).into()),
         None => cells::grid_of(rows.into_iter().flatten()),
+    })
+}
+
+/// [`spelt_grid`] for another size than 9x9.
+fn spelt_board(items: &[Value], symbols: Symbols) -> Option<Reading> {
+    let size = symbols.size();
+    let cell = |item: &Value| match item {
+        Value::Null => Some(0),
+        Value::Number(number) => boards::whole_value(*number),
+        Value::Text(text) if text.trim_ascii().is_empty() => Some(0),
+        Value::Text(text) => cells_of_line(text, symbols)
+            .filter(|cells| cells.len() == 1)
+            .map_or_else(|| cells::item_value(text).filter(|&value| value == 0), |cells| cells[0].value()),
+        _ => None,
+    };
+    let row = |item: &Value| match item {
+        Value::List(items) if items.iter().all(Value::is_cell_sized) => {
+            Some(items.iter().map(cell).collect::<Vec<_>>())
+        }
+        Value::Text(text) => Some(cells_of_line(text, symbols)?.into_iter().map(Cell::value).collect()),
+        _ => None,
+    };
+    if 2 * items.len() > size.cells() && items.iter().all(Value::is_cell_sized) {
+        return Some(boards::of_values(items.iter().map(cell), symbols));
+    }
+    let rows: Vec<Vec<Option<u8>>> = items.iter().map(row).collect::<Option<_>>()?;
+    let is_near_miss = 2 * rows.iter().map(Vec::len).sum::<usize>() > size.cells();
+    is_near_miss.then(|| match rows.iter().all(|row| row.len() == size.side()) {
+        true => boards::of_values(rows.into_iter().flatten(), symbols),
+        false => Err(boards::not_of_size(symbols)),
     })
 }
 

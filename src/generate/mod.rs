@@ -35,8 +35,8 @@ use crate::random::Random;
 #[derive(Clone, Copy, Debug)]
 pub struct Generator {
     seed: u64,
-    difficulty: Difficulty,
-    symmetry: Symmetry,
+    pub(crate) difficulty: Difficulty,
+    pub(crate) symmetry: Symmetry,
 }
 
 impl Generator {
@@ -72,7 +72,7 @@ impl Generator {
     }
 
     /// Series of different kinds share no grids, or an easy training set would give away a hard test set.
-    fn series(&self, request: u64) -> u64 {
+    pub(crate) fn series(&self, request: u64) -> u64 {
         Random::new(self.seed, request << 16 | (self.difficulty as u64) << 8 | self.symmetry as u64).next()
     }
 

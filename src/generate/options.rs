@@ -50,7 +50,9 @@ named!(
 impl Symmetry {
     /// The cells that must be clues if `cell` is one, starting with itself.
     pub(super) fn orbit(self, cell: Cell) -> impl Iterator<Item = Cell> + Clone {
-        std::iter::successors(Some(cell), move |&last| Some(self.image(last)).filter(|&next| next != cell))
+        std::iter::successors(Some(cell), move |&last| {
+            Some(Cell::at(self.image(last.index(), 9))).filter(|&next| next != cell)
+        })
     }
 
     /// One cell of each orbit, in row order.
@@ -63,16 +65,29 @@ impl Symmetry {
         self != Symmetry::Rotate90 || clues % 4 <= 1
     }
 
-    fn image(self, cell: Cell) -> Cell {
-        let (row, column) = (cell.row(), cell.column());
+    /// The orbits of a board with this `side`, each as the indexes of its cells.
+    pub(crate) fn orbits(self, side: usize) -> Vec<Vec<usize>> {
+        let orbit = |cell| {
+            std::iter::successors(Some(cell), move |&last| Some(self.image(last, side)).filter(|&next| next != cell))
+        };
+        (0..side * side)
+            .filter(|&cell| orbit(cell).all(|other| cell <= other))
+            .map(|cell| orbit(cell).collect())
+            .collect()
+    }
+
+    #[inline]
+    fn image(self, cell: usize, side: usize) -> usize {
+        let (row, column) = (cell / side, cell % side);
+        let last = side - 1;
         let (row, column) = match self {
             Symmetry::None => return cell,
-            Symmetry::Rotate180 => (8 - row, 8 - column),
-            Symmetry::Rotate90 => (column, 8 - row),
-            Symmetry::Mirror => (row, 8 - column),
-            Symmetry::Flip => (8 - row, column),
+            Symmetry::Rotate180 => (last - row, last - column),
+            Symmetry::Rotate90 => (column, last - row),
+            Symmetry::Mirror => (row, last - column),
+            Symmetry::Flip => (last - row, column),
             Symmetry::Diagonal => (column, row),
         };
-        Cell::at(row * 9 + column)
+        row * side + column
     }
 }

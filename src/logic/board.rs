@@ -5,6 +5,8 @@ use fearless_simd::{Level, dispatch};
 
 use super::deduction::Deduction;
 use crate::grid::{ALL_DIGITS, Cell, CellSet, Digit, Grid, Mask};
+use crate::puzzle::Puzzle;
+use crate::solver::Status;
 use crate::vector::{BOX_OF_LANE, Boxes, COLUMNS, ROWS, along, three, unless};
 
 /// A set of digits for every cell: `[row in its box][column in its box]`, with the boxes in the lanes.
@@ -54,6 +56,21 @@ impl Board {
         }
         board.candidates = dispatch!(board.level, simd => filled(simd, &board.candidates, &clues));
         board
+    }
+
+    /// The start of a grid or of a 9x9 puzzle of candidates, or its status unless it has one solution.
+    pub fn of_unique<P: Puzzle>(puzzle: &P, outcome: &P::Outcome) -> Result<Board, Status> {
+        let as_grid = |puzzle: &P| puzzle.digits().try_into().map(Grid).map_err(|_| Status::Invalid);
+        let clues = as_grid(puzzle)?;
+        let status = P::status(outcome);
+        let solution = P::solution(outcome).filter(|_| status == Status::Unique).ok_or(status)?;
+        let mut board = Board::new(&clues, as_grid(solution)?);
+        for (cell, allowed) in
+            Cell::all().zip(puzzle.as_board().and_then(|board| board.candidates()).into_iter().flatten())
+        {
+            board.remove(cell, !allowed);
+        }
+        Ok(board)
     }
 
     #[inline(always)]

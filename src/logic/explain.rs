@@ -11,7 +11,9 @@ use super::ladder;
 use super::scale::Technique;
 use super::view::View;
 use crate::grid::Grid;
-use crate::solver::{Outcome, Solver, Status};
+use crate::puzzle::Puzzle;
+use crate::sized;
+use crate::solver::{Solver, Status};
 
 /// The steps that solve a puzzle, each the easiest at its turn. It prints as a numbered list.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -51,9 +53,13 @@ impl Ending {
 
 /// The first steps of a puzzle's path, up to `most_steps`. One step is a hint.
 pub fn explain(puzzle: &Grid, most_steps: usize) -> Explanation {
-    let mut board = match Solver::new().solve(puzzle) {
-        Outcome::Unique(solution) => Board::new(puzzle, solution),
-        outcome => return Explanation { steps: Vec::new(), ending: Ending::Unrated(outcome.status()) },
+    explain_solved(puzzle, &Solver::new().solve(puzzle), most_steps)
+}
+
+fn explain_solved<P: Puzzle>(puzzle: &P, outcome: &P::Outcome, most_steps: usize) -> Explanation {
+    let mut board = match Board::of_unique(puzzle, outcome) {
+        Ok(board) => board,
+        Err(status) => return Explanation { steps: Vec::new(), ending: Ending::Unrated(status) },
     };
     let mut steps = Vec::new();
     while !board.is_solved() {
@@ -69,7 +75,23 @@ pub fn explain(puzzle: &Grid, most_steps: usize) -> Explanation {
 
 /// [`explain`] for each of `puzzles`, on the current rayon pool.
 pub fn explain_all(puzzles: &[Grid], most_steps: usize) -> Vec<Explanation> {
-    puzzles.par_iter().with_max_len(1).map(|puzzle| explain(puzzle, most_steps)).collect()
+    explain_puzzles(puzzles, most_steps)
+}
+
+/// [`explain_all`] for 9x9 puzzles that may be given as candidates. A board of another size is invalid.
+pub fn explain_boards(boards: &[sized::Board], most_steps: usize) -> Vec<Explanation> {
+    explain_puzzles(boards, most_steps)
+}
+
+/// [`explain_all`] for grids or boards.
+pub fn explain_puzzles<P: Puzzle>(puzzles: &[P], most_steps: usize) -> Vec<Explanation> {
+    let outcomes = P::solve_all(&Solver::new(), puzzles);
+    puzzles
+        .par_iter()
+        .zip(&outcomes)
+        .with_max_len(1)
+        .map(|(puzzle, outcome)| explain_solved(puzzle, outcome, most_steps))
+        .collect()
 }
 
 fn easiest_step(board: &Board) -> Option<Deduction> {

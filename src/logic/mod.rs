@@ -18,7 +18,7 @@ mod board;
 mod chains;
 mod deduction;
 mod exclusion;
-mod explain;
+pub(crate) mod explain;
 mod grave;
 mod guesses;
 #[cfg(feature = "dataset")]
@@ -26,7 +26,7 @@ mod json;
 mod ladder;
 mod locked;
 mod loops;
-mod rate;
+pub(crate) mod rate;
 mod scale;
 mod sets;
 mod singles;
@@ -37,7 +37,7 @@ mod wings;
 mod words;
 
 pub use deduction::{Deduction, Link};
-pub use explain::{Ending, Explanation, explain, explain_all};
+pub use explain::{Ending, Explanation, explain, explain_all, explain_boards};
 pub use guesses::mean_guesses;
 pub(crate) use guesses::tree_size;
 pub use rate::{Rated, Rater};

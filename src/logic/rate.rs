@@ -11,7 +11,9 @@ use super::scale::Technique::{self, *};
 use super::view::View;
 use super::{ladder, singles};
 use crate::grid::Grid;
-use crate::solver::{Outcome, Solver, Status};
+use crate::puzzle::Puzzle;
+use crate::sized;
+use crate::solver::{Solver, Status};
 
 /// What a puzzle is rated. It prints as `7.2`, `9.5+` or a status word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -86,20 +88,23 @@ impl Rater {
 
     /// Rates a slice of puzzles on the current rayon pool.
     pub fn rate_all(&self, puzzles: &[Grid]) -> Vec<Rated> {
-        let outcomes = Solver::new().solve_all(puzzles);
-        let pairs = puzzles.par_iter().zip(&outcomes).with_max_len(16);
-        pairs.map(|(puzzle, outcome)| self.rate_solved(puzzle, outcome)).collect()
+        rate_puzzles(self, puzzles)
     }
 
-    fn rate_solved(&self, puzzle: &Grid, outcome: &Outcome) -> Rated {
-        match outcome {
-            Outcome::Unique(solution) => self.rate_unique(puzzle, solution),
-            _ => Rated::Unrated(outcome.status()),
-        }
+    /// Rates 9x9 puzzles that may be given as candidates. A board of another size is invalid.
+    pub fn rate_boards(&self, boards: &[sized::Board]) -> Vec<Rated> {
+        rate_puzzles(self, boards)
+    }
+
+    fn rate_solved<P: Puzzle>(&self, puzzle: &P, outcome: &P::Outcome) -> Rated {
+        Board::of_unique(puzzle, outcome).map_or_else(Rated::Unrated, |board| self.rate_board(board))
     }
 
     pub(crate) fn rate_unique(&self, puzzle: &Grid, solution: &Grid) -> Rated {
-        let mut board = Board::new(puzzle, *solution);
+        self.rate_board(Board::new(puzzle, *solution))
+    }
+
+    fn rate_board(&self, mut board: Board) -> Rated {
         let (mut level, mut hardest) = (Rating::default(), None);
         while !board.is_solved() {
             match self.advance(&mut board, level) {
@@ -138,6 +143,13 @@ impl Rater {
         }
         None
     }
+}
+
+/// [`Rater::rate_all`] for grids or boards.
+pub fn rate_puzzles<P: Puzzle>(rater: &Rater, puzzles: &[P]) -> Vec<Rated> {
+    let outcomes = P::solve_all(&Solver::new(), puzzles);
+    let pairs = puzzles.par_iter().zip(&outcomes).with_max_len(16);
+    pairs.map(|(puzzle, outcome)| rater.rate_solved(puzzle, outcome)).collect()
 }
 
 const SINGLES: [Technique; 4] = [LastCell, HiddenSingleInBox, HiddenSingleInLine, NakedSingle];

@@ -21,11 +21,11 @@ const PARTS_PER_WAVE: u64 = 64;
 /// Some of one puzzle's solutions.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Listing {
+pub struct Listing<P = Grid> {
     /// The index of the puzzle.
     pub index: usize,
     /// Its next solutions.
-    pub solutions: Vec<Grid>,
+    pub solutions: Vec<P>,
     /// On its last listing, how many it had. [`AtLeast`](Count::AtLeast) means that the limit left some out.
     pub total: Option<Count>,
 }

@@ -3,7 +3,8 @@
 //! ```text
 //! a few puzzles ──> solo ──(the rest prove hard; a count passes 1,000)──> lanes ──(a count passes 50,000)──> all threads
 //! many puzzles ───> lanes ──(1,000 guesses without a solution)──> solo ──(4,000 more)──> fast
-//! other sizes ────> masks ──(50 guesses without a solution)──> clause learning
+//! candidates ─────> solo ──(two million guesses without a solution)──> clause learning
+//! other sizes ────> the search of `sized` ──(5,000 guesses, or 50 at 25x25, without a solution)──> clause learning
 //! ```
 //!
 //! A 9x9 engine never calls another. It returns what it could not finish, and this file passes that on.
@@ -17,7 +18,7 @@ use super::report::{Answer, Budgets, Flow, Goal, NO_GUESS_LIMIT, Progress};
 use super::solo::{self, Unfinished, Walk};
 use super::{Count, Effort, Engine, Step, fast, simd, slow, split};
 use crate::bulk::lock;
-use crate::grid::{Clash, Grid};
+use crate::grid::{Clash, Grid, Mask};
 use crate::pool;
 
 /// A sparse grid can hide a small contradiction, which a fixed rule rediscovers under millions of unrelated guesses.
@@ -33,8 +34,11 @@ pub(crate) static BUDGETS: Budgets = Budgets {
     before_steering: 1000,
     // Each later try gets half as many again, so that one of them finishes.
     first_try: 1000,
-    // Setting up clause learning costs about as much as this many guesses.
-    masks: 50,
+    // The hardest puzzles of candidates take about this many, and clause learning is slower on them.
+    candidates: 2_000_000,
+    // Each is the quickest on minimal 16x16 puzzles, and on 25x25 with a third of the cells given.
+    boxes: 5000,
+    blanks: 50,
 };
 
 /// A count beyond this is quicker in the lanes than on `solo`.
@@ -130,6 +134,26 @@ impl Setup {
                 return;
             }
             solo::resume(self.level, &mut unfinished, goal, progress);
+        }
+    }
+
+    /// Gives `solo` a puzzle of `candidates`, and `finish` each part of the tree on which that runs out of guesses.
+    pub fn search_among(
+        self,
+        candidates: &[Mask; 81],
+        goal: Goal,
+        finish: impl Fn(&[Mask; 81], &mut Progress),
+    ) -> Progress {
+        let mut progress = Progress::default();
+        let mut unfinished = vec![solo::root_among(self.level, candidates)];
+        loop {
+            solo::resume_among(self.level, candidates, &mut unfinished, goal, &mut progress);
+            let Some(barren) = unfinished.pop() else { return progress };
+            let of_triads = barren.candidates();
+            finish(&std::array::from_fn(|cell| of_triads[cell] & candidates[cell]), &mut progress);
+            if progress.report.solutions >= goal.limit || progress.report.gave_up(goal) {
+                return progress;
+            }
         }
     }
 

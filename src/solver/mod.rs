@@ -1,6 +1,5 @@
 //! Four engines behind one [`Solver`].
 
-mod boards;
 mod engine;
 mod enumerate;
 mod fast;
@@ -16,9 +15,8 @@ mod step;
 #[cfg(test)]
 mod tests;
 
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
-pub use boards::{count_boards, list_solutions, solve_boards};
 pub use engine::{Effort, Engine, Ideas};
 pub use enumerate::{Listing, enumerate};
 pub(crate) use fast::Board;
@@ -28,12 +26,12 @@ use handover::Setup;
 pub use outcome::{Count, Outcome, Search, Status};
 #[cfg(test)]
 pub(crate) use report::Budgets;
-pub(crate) use report::{Flow, Goal, Report};
-use report::{NO_GUESS_LIMIT, Progress};
+use report::NO_GUESS_LIMIT;
+pub(crate) use report::{Flow, Goal, Progress, Report};
 pub use simd::{Isa, UnsupportedIsa, kernels};
 pub use step::{Reason, Step};
 
-use crate::grid::Grid;
+use crate::grid::{Grid, Mask};
 
 /// An engine and its options. It is cheap to make and to copy.
 ///
@@ -57,6 +55,7 @@ pub struct Solver {
     first: bool,
     max_guesses: u64,
     stop: &'static AtomicBool,
+    meter: Option<&'static AtomicU64>,
 }
 
 impl Default for Solver {
@@ -75,6 +74,7 @@ impl Solver {
             first: false,
             max_guesses: NO_GUESS_LIMIT,
             stop: &NEVER,
+            meter: None,
         }
     }
 
@@ -100,6 +100,13 @@ impl Solver {
     #[must_use]
     pub const fn stop_when(self, flag: &'static AtomicBool) -> Solver {
         Solver { stop: flag, ..self }
+    }
+
+    /// Adds to `meter` as a long search goes on, so that another thread can show its progress. Each few hundred
+    /// guesses of one search are added, except in the lanes of `simd`.
+    #[must_use]
+    pub const fn count_guesses_in(self, meter: &'static AtomicU64) -> Solver {
+        Solver { meter: Some(meter), ..self }
     }
 
     /// Runs `simd` and `solo` on a chosen instruction set.
@@ -175,15 +182,34 @@ impl Solver {
         Search { count, solution: progress.first, guesses: progress.report.guesses.min(goal.max_guesses) }
     }
 
+    /// Searches a puzzle that is given as `candidates`. `finish` gets each part of the tree that outlasts its budget.
+    pub(crate) fn search_among(
+        &self,
+        candidates: &[Mask; 81],
+        goal: Goal,
+        finish: impl Fn(&[Mask; 81], &mut Progress),
+    ) -> Progress {
+        self.setup.search_among(candidates, goal, finish)
+    }
+
+    pub(crate) fn level(&self) -> Level {
+        self.setup.level
+    }
+
+    pub(crate) fn is_stopped(&self) -> bool {
+        self.stop.load(Ordering::Relaxed)
+    }
+
     pub(crate) fn counting(&self, limit: u64) -> Goal {
         Goal { limit: limit.max(1), wants_solution: false, ..self.solving() }
     }
 
-    fn solving(&self) -> Goal {
+    pub(crate) fn solving(&self) -> Goal {
         Goal {
             limit: if self.first { 1 } else { 2 },
             max_guesses: self.max_guesses,
             stop: self.stop,
+            meter: self.meter,
             wants_solution: true,
             budgets: &BUDGETS,
         }

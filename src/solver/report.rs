@@ -1,12 +1,15 @@
 //! What an engine is asked for, what it reports, and how that becomes an answer.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use super::outcome::{Count, Outcome};
 use crate::grid::{Clash, Grid};
 
 /// More guesses than any search can make, with room above it to count on.
 pub(crate) const NO_GUESS_LIMIT: u64 = u64::MAX / 2;
+
+/// A search reports its progress, and looks whether it should stop, once in so many guesses.
+const CHECK_INTERVAL: u64 = 256;
 
 /// When a search may stop.
 #[derive(Clone, Copy, Debug)]
@@ -16,6 +19,8 @@ pub(crate) struct Goal {
     /// At most [`NO_GUESS_LIMIT`].
     pub max_guesses: u64,
     pub stop: &'static AtomicBool,
+    /// Where guesses are added up for a display of progress.
+    pub meter: Option<&'static AtomicU64>,
     /// Counting needs no grid, which also frees the order of the search.
     pub wants_solution: bool,
     pub budgets: &'static Budgets,
@@ -34,8 +39,12 @@ pub(crate) struct Budgets {
     pub before_steering: u64,
     /// After as many steered guesses, it restarts.
     pub first_try: u64,
-    /// On a board of another size, the search with masks hands a part of its tree to clause learning.
-    pub masks: u64,
+    /// `solo` leaves a part of the tree of a puzzle of candidates to clause learning.
+    pub candidates: u64,
+    /// So does the search of a board up to 16x16,
+    pub boxes: u64,
+    /// and that of a 25x25 board.
+    pub blanks: u64,
 }
 
 /// How the search below a node ended.
@@ -61,8 +70,11 @@ impl Report {
     #[inline(always)]
     pub fn may_guess(&mut self, goal: Goal) -> bool {
         self.guesses += 1;
-        if self.guesses.is_multiple_of(256) && goal.stop.load(Ordering::Relaxed) {
-            self.guesses = goal.max_guesses + 1;
+        if self.guesses.is_multiple_of(CHECK_INTERVAL) {
+            goal.meter.inspect(|meter| _ = meter.fetch_add(CHECK_INTERVAL, Ordering::Relaxed));
+            if goal.stop.load(Ordering::Relaxed) {
+                self.guesses = goal.max_guesses + 1;
+            }
         }
         !self.gave_up(goal)
     }

@@ -10,7 +10,8 @@ use crate::bulk::lock;
 use crate::{Clash, Count, Engine, Generator, Grid, Outcome, Solver};
 
 /// So small that ordinary puzzles take the rare paths.
-static TINY: Budgets = Budgets { lane: 2, shared_count: 2, solo: 2, before_steering: 2, first_try: 2, masks: 2 };
+static TINY: Budgets =
+    Budgets { lane: 2, shared_count: 2, solo: 2, before_steering: 2, first_try: 2, ..super::BUDGETS };
 
 fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
     rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)

@@ -154,7 +154,7 @@ fn other_kinds_of_file_are_named() {
         (coordinates, "coordinates"),
         (lines(&[&A[1..]; 5000]), "80 cells found"),
     ] {
-        assert_eq!(pipe("solve", text).exits(2).says(&[name]).out, "");
+        assert_eq!(pipe("rate", text).exits(2).says(&[name]).out, "");
     }
     assert_eq!(pipe("rate", "id,start\n1,1004041020030320\n").exits(2).says(&["4x4"]).out, "");
 }

@@ -5,12 +5,13 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use anyhow::ensure;
-use bitdoku::dataset::{ReadOptions, printable};
-use bitdoku::unstable::{Size, Symbols, taking_boards};
+use bitdoku::dataset::printable;
+use bitdoku::sized::{Size, Symbols};
 use bitdoku::{Engine, Isa, Solver};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 
+use crate::console::watched_solver;
 use crate::measure::library::Library;
 
 /// Parses one of the library's named choices, and lists them in help and completions.
@@ -116,7 +117,7 @@ pub struct SolverArgs {
 
 impl SolverArgs {
     pub fn solver(&self) -> anyhow::Result<Solver> {
-        Ok(self.isa.solver()?.engine(self.engine).max_guesses(self.max_guesses.unwrap_or(u64::MAX)))
+        Ok(watched_solver().isa(self.isa.isa())?.engine(self.engine).max_guesses(self.max_guesses.unwrap_or(u64::MAX)))
     }
 
     /// Slower engines get smaller batches, so that results and progress keep coming.
@@ -138,20 +139,20 @@ pub struct SeedArg {
 
 #[derive(Args)]
 pub struct SizeArgs {
-    /// The side of the puzzles: 4, 6, 8, 9, 12, 16 or 25 [default: detected]
-    #[arg(long, value_name = "N", help_heading = "Input")]
-    size: Option<Size>,
-    /// The digits of another size than 9x9 in order, such as 0123456789ABCDEF [default: detected]
-    #[arg(long, value_name = "TEXT", help_heading = "Input")]
-    symbols: Option<Symbols>,
+    /// The side of the puzzles: 4, 6, 8, 9, 12, 16 or 25 [default: as in the input, or 9]
+    #[arg(long, value_name = "N", help_heading = "Size")]
+    pub size: Option<Size>,
+    /// The digits in order, such as 0123456789ABCDEF, or 1-16 for separated numbers [default: as in the input]
+    #[arg(long, value_name = "TEXT", help_heading = "Size")]
+    pub symbols: Option<Symbols>,
 }
 
 impl SizeArgs {
-    /// `options` for a command that takes other sizes, and puzzles given as candidates.
-    pub fn apply(&self, options: ReadOptions) -> anyhow::Result<ReadOptions> {
+    /// The symbols that the flags come to, if they name a size.
+    pub fn symbols_or_usual(&self) -> anyhow::Result<Option<Symbols>> {
         if let Some((size, symbols)) = self.size.zip(self.symbols) {
             ensure!(size == symbols.size(), "--symbols has the digits of {}, but --size is {size}", symbols.size());
         }
-        Ok(taking_boards(options, self.size, self.symbols))
+        Ok(self.symbols.or(self.size.map(Symbols::usual)))
     }
 }

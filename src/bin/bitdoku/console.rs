@@ -3,14 +3,24 @@
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
+use bitdoku::Solver;
 use bitdoku::dataset::{Reader, Role, Summary};
 use bitdoku::unstable::holds_only_solutions;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
 
 /// Messages about single records beyond this many are only counted.
 pub const MOST_MESSAGES: usize = 20;
+
+/// The guesses of long searches, which the progress bar shows while no puzzle gets done.
+static GUESSES: AtomicU64 = AtomicU64::new(0);
+
+/// A solver whose long searches show on the progress bar.
+pub fn watched_solver() -> Solver {
+    Solver::new().count_guesses_in(&GUESSES)
+}
 
 /// Prints a line on standard error, where there is no one to tell if that fails.
 pub fn say(message: impl Display) {
@@ -116,19 +126,30 @@ impl Console {
         if self.quiet || !io::stderr().is_terminal() || (writes_stdout && io::stdout().is_terminal()) {
             return;
         }
-        let template = if total.is_some() { "{bar:40} {percent:>3}% {clock} {msg}" } else { "{spinner} {clock} {msg}" };
+        let template = if total.is_some() {
+            "{bar:40} {percent:>3}% {clock} {msg}{guesses}"
+        } else {
+            "{spinner} {clock} {msg}{guesses}"
+        };
         let clock = |state: &ProgressState, text: &mut dyn std::fmt::Write| {
             write!(text, "{:.0} s", state.elapsed().as_secs_f64()).ok();
         };
+        let guesses = |_: &ProgressState, text: &mut dyn std::fmt::Write| {
+            if let count @ 1.. = GUESSES.load(Ordering::Relaxed) {
+                write!(text, " ({} guesses since)", grouped(count)).ok();
+            }
+        };
         let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
         self.bar = ProgressBar::with_draw_target(total, ProgressDrawTarget::stderr())
-            .with_style(style.with_key("clock", clock));
+            .with_style(style.with_key("clock", clock).with_key("guesses", guesses));
+        self.bar.set_message(counted(self.puzzles, "puzzle"));
         self.bar.enable_steady_tick(Duration::from_millis(200));
     }
 
     /// Notes that some more puzzles are done, and how far along the bar that is.
     pub fn advance(&mut self, position: u64, puzzles: usize) {
         self.puzzles += puzzles as u64;
+        GUESSES.store(0, Ordering::Relaxed);
         self.bar.set_position(position.min(self.bar.length().unwrap_or(u64::MAX)));
         self.bar.set_message(counted(self.puzzles, "puzzle"));
     }

@@ -5,13 +5,14 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, anyhow, ensure};
 use bitdoku::dataset::{Layout, ReadOptions, Reader};
-use bitdoku::unstable::files_of;
+use bitdoku::sized::{Board, Size};
+use bitdoku::unstable::{files_of, notation_of_words};
 use bitdoku::{Grid, GridError};
 use clap::Args;
 
-use crate::args::one_of;
+use crate::args::{SizeArgs, one_of};
 use crate::console::{Console, shown};
 use crate::identity::Identity;
 
@@ -32,6 +33,8 @@ pub struct ReadArgs {
     /// Subtract this from every number of an array; 1 if each cell is stored plus one
     #[arg(long, value_name = "N", default_value_t = 0, allow_negative_numbers = true, help_heading = "Input")]
     pub offset: i64,
+    #[command(flatten)]
+    size: SizeArgs,
 }
 
 impl ReadArgs {
@@ -42,6 +45,9 @@ impl ReadArgs {
         options.layout = self.layout;
         options.label_file.clone_from(&self.labels);
         options.offset = self.offset;
+        options.other_sizes = true;
+        options.size = self.size.size;
+        options.symbols = self.size.symbols;
         options
     }
 
@@ -119,14 +125,26 @@ pub fn is_typed(argument: &Path) -> bool {
     let text = argument.to_string_lossy();
     let is_mistyped = text.len() >= 81 && text.chars().filter(|character| character.is_alphabetic()).count() < 4;
     let is_name = matches!(text.parse::<Grid>(), Err(GridError::Character(_) | GridError::Length(..9)));
-    (is_mistyped || !is_name) && files_of(argument).is_err()
+    (is_mistyped || !is_name || text.parse::<Board>().is_ok()) && files_of(argument).is_err()
 }
 
 pub fn open(path: &Path, options: &ReadOptions, console: &mut Console) -> anyhow::Result<Reader> {
+    SizeArgs { size: options.size, symbols: options.symbols }.symbols_or_usual()?;
     let reader = if is_typed(path) {
         let mut options = options.clone();
         options.line_buffered = true;
-        let cells: String = path.to_string_lossy().split_whitespace().collect();
+        let text = path.to_string_lossy();
+        if options.symbols.is_none() {
+            let doubt =
+                |[one, other]: [_; 2]| anyhow!("the digits could be {one} or {other}; say which with --symbols");
+            options.symbols = notation_of_words(&[&text], options.size).map_err(doubt)?;
+        }
+        // The puzzle must come to one line.
+        let cells = match (options.symbols, text.parse::<Board>()) {
+            (Some(symbols), _) if symbols.size() != Size::CLASSIC => text.replace(['\n', '\r'], " "),
+            (_, Ok(board)) if board.candidates().is_some() => board.to_string(),
+            _ => text.split_whitespace().collect(),
+        };
         Reader::new("the puzzle", io::Cursor::new(cells), &options)?
     } else if path == "-" {
         static IS_TAKEN: AtomicBool = AtomicBool::new(false);
@@ -139,6 +157,36 @@ pub fn open(path: &Path, options: &ReadOptions, console: &mut Console) -> anyhow
     };
     console.follow(&reader);
     Ok(reader)
+}
+
+/// What a command needs of the size of its puzzles.
+#[derive(Clone, Copy, Default)]
+pub enum Needs {
+    #[default]
+    AnySize,
+    /// The command or flag of this name has only 9x9.
+    Classic(&'static str),
+    /// It compares puzzles up to symmetry.
+    CanonicalForm(&'static str),
+}
+
+impl Needs {
+    /// Refuses, by name, what the size of an input lacks.
+    pub fn check(self, reader: &Reader) -> anyhow::Result<()> {
+        let name = reader.name();
+        let size = reader.size();
+        match self {
+            Needs::AnySize => {}
+            Needs::Classic(what) => {
+                ensure!(size == Size::CLASSIC, "{name}: the puzzles are {size}, and {what} takes only 9x9")
+            }
+            Needs::CanonicalForm(what) => ensure!(
+                size.has_canonical_form(),
+                "{name}: the puzzles are {size}, and {what} compares symmetries only at 4x4, 6x6 and 9x9; dedupe --exact takes any size"
+            ),
+        }
+        Ok(())
+    }
 }
 
 /// Two handles on a copy of an input that could be read only once, such as a pipe.

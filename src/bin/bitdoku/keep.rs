@@ -44,8 +44,8 @@ impl Keeper {
     pub fn keep(&mut self, batch: &Batch, indexes: impl Iterator<Item = usize>) -> Result<()> {
         let pair = |index: usize| {
             let record = batch.record(index);
-            let pair = Pair::new(record.puzzle.ok().copied(), record.label.and_then(Result::ok).copied());
-            KeptPair { pair, is_marked_invalid: record.puzzle.is_err() && self.output.is_text() }
+            let grids = [Value::of_reading(record.puzzle), record.label.map_or(Value::Null, Value::of_reading)];
+            KeptPair { grids, marks_invalid: self.output.is_text() }
         };
         let chunk = match &self.encoder {
             Some((encoder, true)) => encoder.encode_for(batch, indexes.map(|index| (index, ())))?,
@@ -61,19 +61,22 @@ impl Keeper {
 }
 
 /// In text, a row with no field would be no record, so a damaged one says `invalid`.
-struct KeptPair {
-    pair: Pair,
-    is_marked_invalid: bool,
+struct KeptPair<'a> {
+    grids: [Value<'a>; 2],
+    marks_invalid: bool,
 }
 
-impl Row for KeptPair {
-    const COLUMNS: &'static [Column] = Pair::COLUMNS;
+impl Row for KeptPair<'_> {
+    const COLUMNS: &'static [Column] = Pair::<Grid>::COLUMNS;
 
     fn value(&self, column: usize) -> Value<'_> {
-        if column == 0 && self.is_marked_invalid { Status::Invalid.name().into() } else { self.pair.value(column) }
+        match &self.grids[column] {
+            Value::Null if column == 0 && self.marks_invalid => Status::Invalid.name().into(),
+            value => value.clone(),
+        }
     }
 
-    fn grid(&self) -> Option<&Grid> {
-        self.pair.grid()
+    fn result(&self) -> Value<'_> {
+        self.grids[0].clone()
     }
 }

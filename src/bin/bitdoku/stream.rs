@@ -6,12 +6,12 @@ use std::io;
 use anyhow::Result;
 use bitdoku::Status;
 use bitdoku::dataset::write::{Chunk, Encoder, Format, Row};
-use bitdoku::dataset::{Batch, ReadOptions, Reader, Record};
+use bitdoku::dataset::{Batch, ReadOptions, Reader};
 use bitdoku::logic::{Rated, Rating};
 use clap::Args;
 
 use crate::console::{Console, MOST_MESSAGES};
-use crate::input::{self, Inputs};
+use crate::input::{self, Inputs, Needs};
 use crate::output::{Output, OutputArg};
 
 /// What some records came to.
@@ -30,7 +30,7 @@ impl Tally {
         self.statuses[status as usize] += 1;
         if status == Status::Invalid && self.messages.len() < MOST_MESSAGES {
             let record = batch.record(index);
-            self.messages.push((record.line, cause(&record).unwrap_or_default()));
+            self.messages.push((record.line, record.flaw().unwrap_or_default()));
         }
     }
 
@@ -62,9 +62,32 @@ impl Tally {
     }
 }
 
-/// Why a record is invalid, if it is.
-pub fn cause(record: &Record) -> Option<String> {
-    record.puzzle.map_or_else(|fault| Some(fault.to_string()), |grid| grid.first_clash().map(|clash| clash.to_string()))
+/// Evaluates `$work` with the puzzles of a batch: as grids if they all are, and otherwise as boards.
+macro_rules! with_puzzles {
+    ($batch:expr, |$puzzles:ident| $work:expr) => {
+        match $batch.boards() {
+            None => {
+                let $puzzles = $batch.puzzles();
+                $work
+            }
+            Some(boards) => {
+                let $puzzles = &boards[..];
+                $work
+            }
+        }
+    };
+}
+
+pub(crate) use with_puzzles;
+
+/// How a command takes its input.
+#[derive(Clone, Copy, Default)]
+pub struct Takes {
+    /// About how many records it wants at a time, unless the usual number will do.
+    pub batch_size: Option<usize>,
+    /// Whether it honours puzzles that are given as candidates.
+    pub candidates: bool,
+    pub needs: Needs,
 }
 
 /// Inputs, and an output that may keep their columns.
@@ -127,26 +150,18 @@ impl Stream {
     /// Streams all inputs through `work`, which encodes rows of `R`, into the output. Ends with the summary.
     pub fn transform<R: Row>(
         &self,
-        batch_size: Option<usize>,
-        format: Option<Format>,
-        console: &mut Console,
-        work: impl Fn(&Batch, &Encoder, &mut Tally) -> io::Result<Chunk> + Sync,
-    ) -> Result<Tally> {
-        self.transform_with::<R>(self.files.inputs.read.options(), batch_size, format, console, work)
-    }
-
-    /// Like [`transform`](Stream::transform), reading with other `options`.
-    pub fn transform_with<R: Row>(
-        &self,
-        mut options: ReadOptions,
-        batch_size: Option<usize>,
+        takes: Takes,
         format: Option<Format>,
         console: &mut Console,
         work: impl Fn(&Batch, &Encoder, &mut Tally) -> io::Result<Chunk> + Sync,
     ) -> Result<Tally> {
         let mut total = Tally::default();
-        (options.batch_size, options.line_buffered) = (batch_size, self.line_buffered);
+        let mut options = self.files.inputs.read.options();
+        options.batch_size = takes.batch_size;
+        options.candidates = takes.candidates;
+        options.line_buffered = self.line_buffered;
         self.files.for_each::<R>(options, format, console, |reader, encoder, output, console| {
+            takes.needs.check(&reader)?;
             let work = |batch: Batch| {
                 let mut tally = Tally::default();
                 (

@@ -5,6 +5,8 @@ use crate::dataset::batch::Batch;
 use crate::dataset::decision::LabelPlace;
 use crate::dataset::text::cells::Found;
 use crate::fault::{Damage, Reading};
+use crate::puzzle::Puzzle;
+use crate::sized::Board;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Grouping {
@@ -30,10 +32,11 @@ fn label_place(items: &[(u64, Item)], predictions: bool) -> Option<LabelPlace> {
         .filter_map(|(_, item)| if let Item::Grid { found, .. } = item { Some(found) } else { None })
         .collect();
     let puzzles = grids.iter().filter(|found| found.has_blanks).count();
-    let solves = |puzzle: &Found, label: &Found| match (&puzzle.reading, &label.reading) {
-        (Ok(grid), Ok(label)) => puzzle.has_blanks && label.solves(grid),
-        _ => false,
-    };
+    let solves =
+        |puzzle: &Found, label: &Found| match (Board::of(puzzle.reading.as_ref()), Board::of(label.reading.as_ref())) {
+            (Ok(board), Ok(label)) => puzzle.has_blanks && label.solves(&board),
+            _ => false,
+        };
     let after = grids.windows(2).filter(|pair| solves(pair[0], pair[1])).count();
     let before = grids.windows(2).filter(|pair| solves(pair[1], pair[0])).count();
     let is_usual = 2 * after.max(before) > puzzles.max(grids.len() - puzzles);

@@ -34,9 +34,24 @@ pub struct Note {
 }
 
 impl Note {
-    fn of(number: u64, line: &[u8]) -> Note {
+    pub fn of(number: u64, line: &[u8]) -> Note {
         Note { fault: diagnose(line).into(), skipped: Skipped::line(number, line) }
     }
+}
+
+/// Turns lines into items.
+pub trait Scan: Send {
+    /// Reads a line. A grid that may go on is kept for later.
+    fn scan(&mut self, number: u64, line: &[u8]);
+
+    /// Ends the grid in progress, complete or not.
+    fn finish(&mut self);
+
+    /// Ends what is sure to be over, while the input stalls.
+    fn settle(&mut self) {}
+
+    /// What has been found, each with its line.
+    fn items(&mut self) -> &mut Vec<(u64, Item)>;
 }
 
 /// What lies between two rows.
@@ -117,8 +132,7 @@ fn is_one_line_grid(line: &[u8]) -> bool {
 pub struct Scanner {
     /// Absent if every grid lies on one line.
     drawing: Option<Drawing>,
-    /// What has been found, with its line.
-    pub items: Vec<(u64, Item)>,
+    items: Vec<(u64, Item)>,
     /// The rows of an unfinished grid, from earlier runs, and whether words came after them.
     unfinished: Vec<Numbered>,
     is_interrupted: bool,
@@ -135,9 +149,10 @@ impl Scanner {
     pub fn new(drawing: Option<Drawing>) -> Scanner {
         Scanner { drawing, ..Scanner::default() }
     }
+}
 
-    /// Reads a line. A grid that may go on is kept for later.
-    pub fn scan(&mut self, number: u64, line: &[u8]) {
+impl Scan for Scanner {
+    fn scan(&mut self, number: u64, line: &[u8]) {
         let line = &without_fractions(line);
         let value = Value::from(&line[..]);
         let earlier_rows = if self.is_interrupted { 0 } else { self.unfinished.len() };
@@ -194,23 +209,28 @@ impl Scanner {
         }
     }
 
-    /// Whether a status on line `number` is said of the grid just above it, rather than written in place of the next.
-    fn is_caption(&self, number: u64, status: Status) -> bool {
-        let Some(rows) = self.run.last_chunk::<9>().filter(|rows| rows[8].0 + 1 == number) else { return false };
-        status == Status::Multiple || assemble(rows).is_ok_and(|grid| !grid.solves(&grid))
-    }
-
-    /// Ends the grid in progress, complete or not.
-    pub fn finish(&mut self) {
+    fn finish(&mut self) {
         self.end_run();
         self.flush();
     }
 
     /// Ends a run of whole grids that a gap has followed, since no row can join it.
-    pub fn settle(&mut self) {
+    fn settle(&mut self) {
         if self.gap.height() > 0 && self.unfinished.is_empty() && self.run.len().is_multiple_of(9) {
             self.end_run();
         }
+    }
+
+    fn items(&mut self) -> &mut Vec<(u64, Item)> {
+        &mut self.items
+    }
+}
+
+impl Scanner {
+    /// Whether a status on line `number` is said of the grid just above it, rather than written in place of the next.
+    fn is_caption(&self, number: u64, status: Status) -> bool {
+        let Some(rows) = self.run.last_chunk::<9>().filter(|rows| rows[8].0 + 1 == number) else { return false };
+        status == Status::Multiple || assemble(rows).is_ok_and(|grid| !grid.solves(&grid))
     }
 
     fn inner_gaps(&self) -> &[Gap] {

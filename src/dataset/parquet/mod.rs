@@ -70,6 +70,35 @@ pub(super) fn whole(file: &ParquetFile) -> Result<Whole, Refusal> {
     guarded(|| Whole::of(file.metadata().file_metadata()))
 }
 
+/// The first values of every column as lines of text, in which the size of the puzzles shows.
+pub(super) fn first_rows(file: &ParquetFile) -> Result<Vec<u8>, Refusal> {
+    const ROWS: usize = 8;
+    const LONGEST_VALUE: usize = 4096;
+    fn spell(value: &Value, text: &mut Vec<u8>) {
+        match value {
+            Value::Text(words) => text.extend(&words[..words.len().min(LONGEST_VALUE)]),
+            Value::Number(number) => text.extend(number.to_string().bytes()),
+            Value::List(items) => items.iter().for_each(|item| spell(item, text)),
+            _ => text.push(b'0'),
+        }
+        text.push(b' ');
+    }
+    guarded(|| {
+        let mut text = Vec::new();
+        let mut groups = file.metadata().row_groups().iter().enumerate();
+        let Some((group, metadata)) = groups.find(|(_, group)| group.num_rows() > 0) else { return Ok(text) };
+        let rows = usize::try_from(metadata.num_rows())?.min(ROWS);
+        for leaf in 0..metadata.num_columns() {
+            let decoded = open_leaves(file, group, &[leaf], None)?.remove(0).read(rows)?;
+            for items in decoded.items(Notation::default()) {
+                spell(&Value::List(items), &mut text);
+                text.extend(b"\n\"\n");
+            }
+        }
+        Ok(text)
+    })
+}
+
 /// Readers of some leaf columns in one row group. With `whole`, they know their categories.
 fn open_leaves(
     file: &ParquetFile,
@@ -274,7 +303,11 @@ impl Decoder {
     /// The common case: every puzzle and label is a string of 81 digits and dots, and no watched string is as long.
     fn read_plainly(&self, decoded: &[Decoded], batch: &mut Batch) -> Option<()> {
         for &(index, origin) in &self.wanted {
-            for string in self.leaf(decoded, origin.leaves()[0]).strings().filter(|_| self.roles.reads_plainly())? {
+            for string in self
+                .leaf(decoded, origin.leaves()[0])
+                .strings()
+                .filter(|_| self.roles.reads_plainly() && self.notation.symbols.is_none())?
+            {
                 match string.data() {
                     text if index == self.roles.puzzle => batch.puzzles.push_plain(text.try_into().ok()?),
                     text if Some(index) == self.roles.label => batch.labels.push_plain(text.try_into().ok()?),

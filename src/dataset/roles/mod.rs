@@ -11,9 +11,9 @@ use super::decision::{Decision, Format};
 use super::error::Refusal;
 use super::options::{ReadOptions, Scoring};
 use super::plan::Role;
+use super::text::boards::not_of_size;
 use super::value::{Kind, Notation, Value};
-use crate::board::Symbols;
-use crate::fault::{Damage, Fault, Reading};
+use crate::fault::{Damage, Reading};
 use crate::role_names::Named;
 
 /// Positions in a list of columns.
@@ -100,11 +100,7 @@ impl Roles {
         if let Some(label) = self.label {
             columns[label].roles.push(label_role);
         }
-        Decision {
-            columns,
-            side: self.notation.symbols.map_or(9, |symbols| symbols.size().side()),
-            ..Decision::of(format)
-        }
+        Decision { columns, symbols: self.notation.symbols.unwrap_or_default(), ..Decision::of(format) }
     }
 
     fn is_only_predictions(&self) -> bool {
@@ -128,7 +124,7 @@ impl Roles {
 
     /// Whether a plain grid in the puzzle's column, and one in the label's, need no further look.
     pub fn reads_plainly(&self) -> bool {
-        self.label != Some(self.puzzle) && self.answer_tag.is_none() && self.notation.symbols.is_none()
+        self.label != Some(self.puzzle) && self.answer_tag.is_none()
     }
 
     /// Adds the record of a row. `watched` has the row's values in the watched columns, each with a way to name it.
@@ -169,26 +165,24 @@ impl Roles {
         }
         let read_puzzle = || self.of_own_size(puzzle.puzzle(self.columns[self.puzzle].holds_puzzles()));
         let Some(answer) = answer else {
-            batch.push(line, read_puzzle(), label);
+            batch.push(line, read_puzzle(), label.map(|label| self.of_own_size(label)));
             return Ok(());
         };
         batch.before_copies.extend(answer.before_copies.map(|reading| (batch.lines.len(), reading)));
         match self.label {
-            Some(_) => batch.push(line, read_puzzle(), Some(answer.last)),
-            None => batch.push(line, answer.last, None),
+            Some(_) => batch.push(line, read_puzzle(), Some(self.of_own_size(answer.last))),
+            None => batch.push(line, self.of_own_size(answer.last), None),
         }
         Ok(())
     }
 
     /// One input has one size. Among boards of another size than 9x9, whatever is not such a board is damaged.
     fn of_own_size(&self, reading: Reading) -> Reading {
-        let Some(symbols) = &self.notation.symbols else { return reading };
-        let Err(fault) = reading else { return Err(not_of_size(symbols)) };
-        Err(match fault.board().filter(|board| board.size() == symbols.size()) {
-            Some(board) => board.first_clash().map_or(fault, |clash| Damage::BoardClash(clash).into()),
-            None if fault.is_missing() || fault.is_result() => fault,
-            None => not_of_size(symbols),
-        })
+        let Some(symbols) = self.notation.symbols else { return reading };
+        match reading {
+            Err(fault) if fault.suits(symbols.size()) => Err(fault),
+            _ => Err(not_of_size(symbols)),
+        }
     }
 
     /// Adds the record of a row whose value in each column `value_of` gives.
@@ -209,8 +203,4 @@ impl Roles {
     pub fn awaits_puzzles(&self) -> bool {
         !self.columns[self.puzzle].has_grids()
     }
-}
-
-pub(super) fn not_of_size(symbols: &Symbols) -> Fault {
-    Damage::NotOfSize { size: symbols.size(), symbols: symbols.to_string() }.into()
 }

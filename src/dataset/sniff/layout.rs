@@ -128,23 +128,29 @@ pub fn text_layout(text: &[u8], ended: bool, options: &ReadOptions) -> Result<Te
             _ => {}
         }
     }
-    if options.symbols.is_some() {
-        return Ok(TextLayout::Table(Sample::of(head, is_whole, options.notation()).into_table(options)?));
-    }
-    if let Some(side) = drawn_side(head).filter(|_| !is_declared) {
-        return Err(Refusal::OtherSize(side));
-    }
-    if allows(Layout::Classroom) && (is_declared || (is_whole && classroom::detect(head)?)) {
-        return Ok(TextLayout::Classroom(classroom::parse(head, is_declared)?));
+    let notation = options.notation();
+    if notation.symbols.is_none() {
+        if allows(Layout::Grids)
+            && !options.predictions
+            && let Some(drawn) = Drawn::of_candidates(head, is_whole, options)?
+        {
+            return Ok(TextLayout::Drawn(drawn));
+        }
+        if let Some(side) = drawn_side(head).filter(|_| !is_declared) {
+            return Err(Refusal::OtherSize(side));
+        }
+        if allows(Layout::Classroom) && (is_declared || (is_whole && classroom::detect(head)?)) {
+            return Ok(TextLayout::Classroom(classroom::parse(head, is_declared)?));
+        }
     }
     if lines(start).next().is_some_and(|line| line.len() > MAX_LINE_BYTES) {
         return Err(Refusal::LongLine.at(1));
     }
     // A run in which no puzzle got a grid.
     if lines(head).filter(|line| !line.is_empty()).all(|line| status(line).is_some()) {
-        return Ok(TextLayout::Table(Sample::of_whole_lines(head, is_whole).into_table(options)?));
+        return Ok(TextLayout::Table(Sample::of_whole_lines(head, is_whole, notation).into_table(options)?));
     }
-    let sample = Sample::of(head, is_whole, options.notation());
+    let sample = Sample::of(head, is_whole, notation);
     if options.predictions && !sample.is_surely_a_table() {
         if lines(head).any(has_open_reasoning) && !sample.spans_lines() {
             return Err(Refusal::AmbiguousLayout(
@@ -152,9 +158,10 @@ pub fn text_layout(text: &[u8], ended: bool, options: &ReadOptions) -> Result<Te
             ));
         }
         // Each line is one model's answer, whatever punctuation it has.
-        let is_one_answer = |line: &[u8]| has_marks(line) && line.len() > 81;
+        let is_one_answer =
+            |line: &[u8]| has_marks(line) && line.len() > notation.symbols.unwrap_or_default().size().cells();
         if !sample.has_header() && options.column_flag().is_none() && lines(head).any(is_one_answer) {
-            return Ok(TextLayout::Table(Sample::of_whole_lines(head, is_whole).into_table(options)?));
+            return Ok(TextLayout::Table(Sample::of_whole_lines(head, is_whole, notation).into_table(options)?));
         }
     }
     let mut drawn = None;

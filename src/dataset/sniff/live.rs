@@ -14,14 +14,14 @@ use crate::dataset::roles::Roles;
 use crate::dataset::source::{Job, Source, done};
 use crate::dataset::text::lines::{whole_lines_length, without_ending};
 use crate::dataset::value::Value;
+use crate::puzzle::Puzzle;
+use crate::sized::Board;
 
 pub fn line_by_line(bytes: Bytes, options: &ReadOptions) -> Sniffed {
-    let source = LineByLine {
-        stream: BufReader::new(bytes.into_stream()),
-        roles: Roles::of_one_column(&options.with_usual_symbols()),
-        line: 0,
-    };
-    Sniffed::new(Decision::of(Format::Lines), source)
+    let options = &options.with_usual_symbols();
+    let source =
+        LineByLine { stream: BufReader::new(bytes.into_stream()), roles: Roles::of_one_column(options), line: 0 };
+    Sniffed::new(Decision { symbols: options.symbols.unwrap_or_default(), ..Decision::of(Format::Lines) }, source)
 }
 
 /// Opens a stalled input by its [`provisional_layout`].
@@ -42,8 +42,7 @@ pub fn provisional_layout(text: &[u8], options: &ReadOptions) -> Option<TextLayo
     };
     let whole = &text[..whole_lines_length(text)];
     let is_outside_quotes = memchr::memchr_iter(b'"', whole).count().is_multiple_of(2);
-    let has_puzzle =
-        records(layout()?, whole, options).ok()?.iter().any(|batch| batch.has_puzzle(options.takes_boards));
+    let has_puzzle = records(layout()?, whole, options).ok()?.iter().any(|batch| batch.has_puzzle());
     (is_outside_quotes && has_puzzle).then(layout)?
 }
 
@@ -80,7 +79,8 @@ impl Source for Provisional {
                 Ok::<Vec<_>, Refusal>(
                     records
                         .map(|record| {
-                            (record.line, record.puzzle.ok().copied(), record.label.and_then(Result::ok).copied())
+                            let sound = |reading| Board::of(reading).ok().map(|board| board.into_owned());
+                            (record.line, sound(record.puzzle), record.label.and_then(sound))
                         })
                         .collect(),
                 )

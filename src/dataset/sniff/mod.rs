@@ -18,7 +18,8 @@ use super::limits::HEAD_BYTES;
 use super::npy::Npy;
 use super::options::ReadOptions;
 use super::parquet::{self, Parquet};
-use super::roles::not_of_size;
+use super::text::boards::not_of_size;
+use super::text::lines::whole_lines_length;
 
 /// How long a pipe may take over the head before a plan is made from what has come.
 const HEAD_WAIT: Duration = Duration::from_millis(200);
@@ -49,25 +50,26 @@ fn sniff_input(mut input: Input, options: &ReadOptions) -> Result<Sniffed, Refus
         input.fill_within(HEAD_BYTES + 1, HEAD_WAIT)?;
         input.fill_within(head_length(&input.buffer) + 1, HEAD_WAIT)?;
         if input.buffer.starts_with(b"PAR1") || input.buffer.starts_with(b"\x93NUMPY") {
-            return sniff_binary(input, &options.with_usual_symbols());
+            return sniff_binary(input, options);
         }
         if input.ended || input.buffer.len() > head_length(&input.buffer) {
             let head = &input.buffer[..head_length(&input.buffer).min(input.buffer.len())];
-            let options = &ReadOptions { symbols: size::symbols_of(head, options)?, ..options.clone() };
-            let suspicion = explain(&input.buffer).filter(|_| options.symbols.is_none());
+            let options = &size::detect(head, options)?;
+            let symbols = options.notation().symbols;
+            let suspicion = explain(&input.buffer).filter(|_| symbols.is_none());
             let sniffed =
                 text_layout(&input.buffer, input.ended, options).and_then(|layout| layout.open(input, options));
             return match (sniffed, suspicion) {
                 (Err(Refusal::NoPuzzle), Some(suspicion)) => Err(suspicion),
-                (Err(Refusal::NoPuzzle), None) => Err(options.symbols.map_or(Refusal::NoPuzzle, |symbols| {
-                    Refusal::AllDamaged { fault: not_of_size(&symbols), place: "the start of the input".to_owned() }
+                (Err(Refusal::NoPuzzle), None) => Err(symbols.map_or(Refusal::NoPuzzle, |symbols| {
+                    Refusal::AllDamaged { fault: not_of_size(symbols), place: "the start of the input".to_owned() }
                 })),
                 (sniffed, suspicion) => Ok(Sniffed { suspicion, ..sniffed? }),
             };
         }
         // A pipe has stalled. If what has come shows a puzzle, its results need not wait.
         if std::mem::replace(&mut tried, input.buffer.len()) < tried
-            && options.with_usual_symbols().symbols.is_none()
+            && let Ok(options) = &size::detect(&input.buffer[..whole_lines_length(&input.buffer)], options)
             && let Some(layout) = live::provisional_layout(&input.buffer, options)
         {
             return live::open_provisional(layout, input, options);
@@ -77,9 +79,12 @@ fn sniff_input(mut input: Input, options: &ReadOptions) -> Result<Sniffed, Refus
 
 fn sniff_binary(input: Input, options: &ReadOptions) -> Result<Sniffed, Refusal> {
     if !input.buffer.starts_with(b"PAR1") {
-        return Ok(Sniffed::new(Decision::of(Format::Npy), Npy::open(input, options)?));
+        let npy = Npy::open(input, options)?;
+        return Ok(Sniffed::new(Decision { symbols: npy.symbols(), ..Decision::of(Format::Npy) }, npy));
     }
     let file = parquet::open(input.into_stored()?)?;
+    let options =
+        &if options.detects_size() { size::detect(&parquet::first_rows(&file)?, options)? } else { options.clone() };
     let whole = options.columns.then(|| parquet::whole(&file)).transpose()?;
     Ok(match Parquet::open(file, whole.clone(), options)? {
         Some(parquet) => {

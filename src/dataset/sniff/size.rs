@@ -1,53 +1,91 @@
 //! Deciding that a text holds puzzles of another size than 9x9, and which symbols they are written in.
 
-use crate::board::{Board, Size, Symbols};
+use crate::answer::blocks_from_the_end;
+use crate::dataset::drawn::first_boards;
 use crate::dataset::error::Refusal;
 use crate::dataset::limits::SAMPLE_ROWS;
 use crate::dataset::options::ReadOptions;
 use crate::dataset::text::lines::lines;
 use crate::dataset::text::row::is_comment;
 use crate::dataset::value::Value;
+use crate::sized::parse::{Vote, elect};
+use crate::sized::{Board, Size, Symbols};
 
-/// The symbols of the boards in `head`, or `None` if it is to be read as 9x9.
-pub fn symbols_of(head: &[u8], options: &ReadOptions) -> Result<Option<Symbols>, Refusal> {
-    if !options.takes_boards || options.symbols.is_some() || options.size == Some(Size::CLASSIC) {
-        return Ok(options.symbols);
-    }
-    let Some(size) = options.size.or_else(|| certain_size(head)) else { return Ok(None) };
-    let words: Vec<&[u8]> = sample(head).flat_map(words).filter(|word| word.len() == size.cells()).collect();
-    let fit = |symbols: &Symbols| words.iter().filter(|word| Board::from_text(word, symbols).is_some()).count();
-    let mut customary = Symbols::customary(size);
-    let best = customary.iter().map(fit).max().unwrap_or(0);
-    customary.retain(|symbols| fit(symbols) == best);
-    match customary[..] {
-        _ if best == 0 || (size.side() < 9 && customary[0] == Symbols::usual(size)) => Ok(Some(Symbols::usual(size))),
-        [one, other, ..] => Err(Refusal::AmbiguousSymbols(one.to_string(), other.to_string())),
-        _ => Ok(customary.first().copied()),
-    }
-}
+/// Room for a few of the largest boards, however they are written.
+const SAMPLE_BYTES: usize = 32 << 10;
+/// A word of about 81 cells is a 9x9 grid, sound or mistyped.
+const CLASSIC_LENGTHS: std::ops::RangeInclusive<usize> = 72..=90;
 
-/// The size of most lines, unless the text has a 9x9 grid too.
-fn certain_size(head: &[u8]) -> Option<Size> {
-    /// A 9x9 puzzle that is cut short can pass for a smaller one by chance, but not so many times running.
-    const FEWEST_SMALL: usize = 3;
-    let mut sizes = Vec::new();
-    for line in sample(head).filter(|line| words(line).next().is_some()) {
-        let size = words(line).find_map(size_of);
-        if words(line).any(|word| word.len() == 81) || (size.is_none() && Value::from(line).has_sound_grid()) {
-            return None;
+/// `options` with the symbols of the boards in `head`, or with none if it is to be read as 9x9.
+pub fn detect(head: &[u8], options: &ReadOptions) -> Result<ReadOptions, Refusal> {
+    if !options.detects_size() || (options.size.is_none() && sample(head).flat_map(words).any(is_classic)) {
+        return Ok(options.clone());
+    }
+    let start = &head[..head.len().min(SAMPLE_BYTES)];
+    let mut votes = votes_of_words(start);
+    if votes.is_empty() {
+        let has_grid =
+            |text: &[u8]| Value::from(text).has_sound_grid() || !votes_of_pieces(text, Symbols::default()).is_empty();
+        if options.size.is_none() && has_grid(start) {
+            return Ok(options.clone());
         }
-        sizes.push(size);
+        let sizes = other_sizes().filter(|&size| options.size.is_none_or(|wanted| size == wanted));
+        votes = sizes.flat_map(Symbols::customary).flat_map(|symbols| votes_of_pieces(start, symbols)).collect();
+    } else if options.size.is_none() && sample(start).any(|line| Value::from(line).has_sound_grid()) {
+        return Ok(options.clone());
     }
-    let size = Size::all().find(|&size| 2 * sizes.iter().filter(|&&each| each == Some(size)).count() > sizes.len())?;
-    let is_doubtful = size.side() == 8 && sizes.len() < FEWEST_SMALL;
-    (!is_doubtful && !sample(head).any(|line| Value::from(line).has_sound_grid())).then_some(size)
+    let symbols = elect(votes, options.size)
+        .map_err(|[one, other]| Refusal::AmbiguousSymbols(one.to_string(), other.to_string()))?;
+    Ok(ReadOptions { symbols, ..options.clone() })
 }
 
-fn size_of(word: &[u8]) -> Option<Size> {
-    let size = Size::all().find(|size| size.cells() == word.len() && *size != Size::CLASSIC)?;
-    let is_sound =
-        |symbols: &Symbols| Board::from_text(word, symbols).is_some_and(|board| board.first_clash().is_none());
-    Symbols::customary(size).iter().any(is_sound).then_some(size)
+fn other_sizes() -> impl Iterator<Item = Size> {
+    Size::all().filter(|&size| size != Size::CLASSIC)
+}
+
+fn is_classic(word: &[u8]) -> bool {
+    let is_of_cells = word.iter().filter(|byte| byte.is_ascii_alphabetic()).count() < 9 || word.len() == 81;
+    (CLASSIC_LENGTHS.contains(&word.len()) && is_of_cells) || word.len() == 729
+}
+
+/// The quick way, where most lines have a board that is one word.
+fn votes_of_words(text: &[u8]) -> Vec<Vote> {
+    let all_symbols: Vec<Symbols> = other_sizes().flat_map(Symbols::customary).collect();
+    let mut votes = Vec::new();
+    let mut lead = 0;
+    for line in sample(text).filter(|line| words(line).next().is_some()) {
+        let before = votes.len();
+        for word in words(line) {
+            votes.extend(
+                all_symbols.iter().filter_map(|&tried| Some(Vote { tried, board: Board::from_word(word, tried)? })),
+            );
+        }
+        lead += if votes.len() > before { 1 } else { -1 };
+    }
+    if lead > 0 { votes } else { Vec::new() }
+}
+
+/// The boards in each piece of a text that may be one value: all of it, a line, a field, a string or a list.
+fn votes_of_pieces(text: &[u8], tried: Symbols) -> Vec<Vote> {
+    let mut pieces = vec![text];
+    pieces.extend(text.split(|&byte| byte == b'"'));
+    for line in sample(text) {
+        pieces.push(line);
+        pieces.extend(line.split(|byte| b",;\t".contains(byte)));
+    }
+    let mut open = Vec::new();
+    for at in memchr::memchr2_iter(b'[', b']', text) {
+        match text[at] {
+            b'[' => open.push(at),
+            // Only so deep, since each list is read again with those around it.
+            _ => pieces.extend(open.pop().map(|start| &text[start..at]).filter(|_| open.len() < 8)),
+        }
+    }
+    pieces.retain(|piece| piece.len() >= tried.size().cells());
+    pieces.sort_by_key(|piece| piece.len());
+    let blocks = pieces.into_iter().flat_map(|piece| blocks_from_the_end(piece, tried));
+    let boards = blocks.filter(|block| block.is_regular).filter_map(|block| block.board());
+    boards.chain(first_boards(text, tried)).map(|board| Vote { tried, board }).take(16).collect()
 }
 
 fn sample(head: &[u8]) -> impl Iterator<Item = &[u8]> {

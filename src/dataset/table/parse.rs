@@ -13,8 +13,10 @@ use crate::dataset::text::candidates;
 use crate::dataset::text::cells::{self, without_fractions};
 use crate::dataset::text::lines::without_ending;
 use crate::dataset::text::row::is_comment;
-use crate::dataset::value::{Kind, Value};
+use crate::dataset::value::{Kind, Notation, Value};
 use crate::fault::Damage;
+use crate::puzzle::Puzzle;
+use crate::sized::{Board, Symbols};
 
 /// How the rows of one input are laid out.
 #[derive(Clone, Debug)]
@@ -61,8 +63,11 @@ impl Rows for Table {
 
     #[inline(always)]
     fn read_row(&self, text: &[u8], is_last: bool, line: u64, batch: &mut Batch) -> Result<Option<Extent>, Refusal> {
-        if let Some(length) = self.read_plain_row(text, batch) {
-            batch.lines.push(line);
+        let plain = match &self.roles.notation.symbols {
+            None => self.read_plain_row(text, batch).inspect(|_| batch.lines.push(line)),
+            Some(symbols) => self.read_plain_boards(text, *symbols, line, batch),
+        };
+        if let Some(length) = plain {
             return Ok(Some(Extent { bytes: length as u64, lines: 1 }));
         }
         batch.retract();
@@ -127,16 +132,46 @@ impl Table {
         None
     }
 
+    /// [`read_plain_row`](Table::read_plain_row) for another size than 9x9, whose boards are each one word.
+    #[inline(never)]
+    fn read_plain_boards(&self, text: &[u8], symbols: Symbols, line: u64, batch: &mut Batch) -> Option<usize> {
+        let length = memchr::memchr2(b'\n', b'"', text).filter(|&end| text[end] == b'\n')? + 1;
+        let row = without_ending(&text[..length]);
+        if self.steps.is_empty()
+            || memchr::memchr2(b'\r', b'#', row).is_some()
+            || row.starts_with(b"//")
+            || is_decoration(row)
+        {
+            return None;
+        }
+        let mut ends = memchr::memchr_iter(self.dialect.delimiter, row).chain([row.len()]);
+        let mut start = 0;
+        let mut puzzle = None;
+        let mut label = None;
+        for step in &self.steps {
+            let end = ends.next()?;
+            let field = &row[start..end];
+            match step {
+                Step::Puzzle => puzzle = Some(Board::from_word(field, symbols)?),
+                Step::Label => label = Some(Board::from_word(field, symbols)?),
+                Step::Watch if field.len() >= symbols.size().cells() => return None,
+                Step::Watch | Step::Skip => {}
+            }
+            start = end + 1;
+        }
+        let puzzle = puzzle.filter(|_| ends.next().is_none())?;
+        batch.push(line, puzzle.into_reading(), label.map(Board::into_reading));
+        Some(length)
+    }
+
     #[inline(never)]
     fn read_any_row(&self, row: &[u8], line: u64, batch: &mut Batch) -> Result<(), Refusal> {
         let is_header = self.header.as_ref().is_some_and(|(_, header)| row == without_ending(header));
-        // Either would be taken apart below, or mistaken for a rule or a title.
-        let whole =
-            candidates::hodoku(row).map_or_else(|| Value::from(row).read_in(&self.roles.notation), Value::Cells);
-        if matches!(whole, Value::Cells(_)) && !self.predictions {
+        // It would be taken apart below.
+        if let Some(whole) = candidates::hodoku(row).filter(|_| !self.predictions).map(Value::Cells) {
             return self.roles.push(batch, line, [&whole, &Value::Null], std::iter::empty::<(_, fn() -> String)>());
         }
-        if is_decoration(row) || is_header || (self.has_titles && is_title(row)) {
+        if is_decoration(row) || is_header || (self.has_titles && is_title(row, &self.roles.notation)) {
             batch.skipped.add_line(line, row);
             return Ok(());
         }
@@ -148,12 +183,12 @@ impl Table {
         };
         let is_irregular = fields.len() != self.width || self.dialect.is_loose();
         // In a list of answers, a sentence is one answer, whatever its punctuation.
-        if self.predictions && self.may_wander && is_irregular && (has_marks(&row) || Value::from(&*row).has_words()) {
-            let puzzle = if self.roles.label.is_some() { value_of(self.roles.puzzle) } else { Value::from(&*row) };
+        if self.predictions && self.may_wander && is_irregular && (has_marks(&row) || self.whole(&row).has_words()) {
+            let puzzle = if self.roles.label.is_some() { value_of(self.roles.puzzle) } else { self.whole(&row) };
             return self.roles.push(
                 batch,
                 line,
-                [&puzzle, &Value::from(&*row)],
+                [&puzzle, &self.whole(&row)],
                 std::iter::empty::<(_, fn() -> String)>(),
             );
         }
@@ -165,6 +200,11 @@ impl Table {
         }
     }
 
+    /// A whole row as one value.
+    fn whole<'a>(&self, row: &'a [u8]) -> Value<'a> {
+        Value::from(row).read_in(&self.roles.notation)
+    }
+
     /// The puzzle and label of a row whose fields may have moved, unless they are in their places.
     fn read_irregular_row<'a>(&self, row: &'a [u8], fields: &[&[u8]], in_place: &Value) -> Option<[Value<'a>; 2]> {
         let damaged = |damage: Damage| {
@@ -173,7 +213,7 @@ impl Table {
         let grid_columns = self.roles.columns.iter().filter(|column| column.has_grids()).count();
         let runs = row.split(|&byte| !cells::is_cell(byte)).map(|run| run.len() / 81).sum::<usize>();
         if fields.len() + 1 >= 2 * self.width && fields.len() > self.width && runs >= 2 * grid_columns.max(1) {
-            let whole = Value::from(row);
+            let whole = self.whole(row);
             if whole.grids().iter().filter(|found| found.has_blanks).count() > 1 {
                 return damaged(Damage::Joined);
             }
@@ -187,7 +227,10 @@ impl Table {
         };
         if is_in_place {
             // Only the label may have moved.
-            let label = self.roles.label.map(|label| self.spans[label].value(fields, self.width, true));
+            let label = self
+                .roles
+                .label
+                .map(|label| self.spans[label].value(fields, self.width, true).read_in(&self.roles.notation));
             let has_moved = label.is_some_and(|label| !label.kind().is_grid()) && in_place.kind() == Kind::Puzzle;
             if !(has_moved && self.may_wander && is_misfit) {
                 return None;
@@ -200,15 +243,15 @@ impl Table {
             };
         }
         let (puzzles, answers): (Vec<_>, Vec<_>) =
-            Value::from(row).grids().into_iter().partition(|found| found.has_blanks);
+            self.whole(row).grids().into_iter().partition(|found| found.has_blanks);
         let [puzzles, answers] =
             [puzzles, answers].map(|found| found.into_iter().map(Value::Cells).collect::<Vec<_>>());
         match (puzzles.is_empty(), answers.is_empty()) {
             (true, false) if grid_columns > 1 && self.predictions => Some([Value::Null, Value::List(answers)]),
             (true, false) if grid_columns > 1 => damaged(Damage::OnlyLabel),
-            (true, true) if fields.len() > self.width => Some([row.into(), Value::Null]),
+            (true, true) if fields.len() > self.width => Some([self.whole(row), Value::Null]),
             (true, true) => None,
-            _ if grid_columns <= 1 => Some([row.into(), Value::Null]),
+            _ if grid_columns <= 1 => Some([self.whole(row), Value::Null]),
             _ => Some([Value::List(puzzles), Value::List(answers)]),
         }
     }
@@ -235,10 +278,11 @@ pub(super) fn is_decoration(row: &[u8]) -> bool {
     let is_stroke = |byte: &u8| b"-=+*_~".contains(byte);
     // A lone dash is a missing value.
     let has_rule = || row.windows(2).any(|pair| pair.iter().all(is_stroke)) && cells::whole_grid(row).is_none();
+    // Every puzzle has a clue, so a board of another size is no rule either.
     let is_rule = row.iter().all(|byte| is_punctuation(byte) || is_stroke(byte)) && has_rule();
     row.iter().all(is_punctuation) || is_rule || is_comment(row)
 }
 
-pub(super) fn is_title(row: &[u8]) -> bool {
-    row.iter().any(u8::is_ascii_alphabetic) && Value::from(row).kind() == Kind::Words
+pub(super) fn is_title(row: &[u8], notation: &Notation) -> bool {
+    row.iter().any(u8::is_ascii_alphabetic) && Value::from(row).read_in(notation).kind() == Kind::Words
 }

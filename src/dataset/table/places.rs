@@ -71,7 +71,11 @@ impl Table {
         [
             Some(puzzle),
             self.roles
-                .label_or_late(|column| fields.get(self.spans[column].first).is_some_and(|field| field.len() >= 81))
+                .label_or_late(|column| {
+                    fields.get(self.spans[column].first).is_some_and(|field| {
+                        field.len() >= self.roles.notation.symbols.unwrap_or_default().size().cells()
+                    })
+                })
                 .and_then(place),
         ]
     }

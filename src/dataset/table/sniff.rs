@@ -71,8 +71,8 @@ impl<'a> Sample<'a> {
         if best.has_fixed_fields() { best } else { Sample::split_by(NO_DELIMITER, head, is_whole, notation) }
     }
 
-    pub fn of_whole_lines(head: &'a [u8], is_whole: bool) -> Sample<'a> {
-        Sample::split_by(NO_DELIMITER, head, is_whole, Notation::default())
+    pub fn of_whole_lines(head: &'a [u8], is_whole: bool, notation: Notation) -> Sample<'a> {
+        Sample::split_by(NO_DELIMITER, head, is_whole, notation)
     }
 
     pub fn has_header(&self) -> bool {
@@ -95,8 +95,8 @@ impl<'a> Sample<'a> {
             stray_quotes = stray_quotes.max(usize::from(dialect.raw_fields(&row).any(has_stray)));
             spans_lines |= row.contains(&b'\n') || (row.contains(&b'\r') && !dialect.is_pasted);
             let holds_grid = fields.iter().any(|&field| Value::from(field).read_in(&notation).kind().is_grid())
-                || has_a_field_for_each_cell(&fields)
-                || !spread_grids(&fields, &[]).is_empty();
+                || (notation.symbols.is_none()
+                    && (has_a_field_for_each_cell(&fields) || !spread_grids(&fields, &[]).is_empty()));
             if holds_grid {
                 first_grid.get_or_insert(start);
                 grid_rows.push(row);
@@ -247,7 +247,11 @@ impl<'a> Sample<'a> {
         let mut later = later.map(|(_, row)| without_ending(row)).filter(|row| !is_decoration(row)).take(SAMPLE_ROWS);
         let is_header = match name {
             b"0" => !later.any(|row| Value::from(row).kind() == Kind::Number),
-            _ => is_word && !options.predictions && (row.starts_with(b"\"") || !later.any(is_title)),
+            _ => {
+                is_word
+                    && !options.predictions
+                    && (row.starts_with(b"\"") || !later.any(|row| is_title(row, &self.notation)))
+            }
         };
         is_header.then_some((start, row))
     }
@@ -357,7 +361,9 @@ impl<'a> Sample<'a> {
                 None => {
                     header.is_none()
                         && !options.predictions
-                        && above().any(|(_, row)| !is_decoration(without_ending(row)) && is_title(without_ending(row)))
+                        && above().any(|(_, row)| {
+                            !is_decoration(without_ending(row)) && is_title(without_ending(row), &self.notation)
+                        })
                 }
             },
             may_wander: !has_rival && options.column_flag().is_none() && !(options.predictions && header.is_some()),

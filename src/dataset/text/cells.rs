@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 
-use crate::board::Board;
 use crate::fault::{Damage, Reading, excerpt};
 use crate::grid::{Grid, cell_value};
+use crate::puzzle::Puzzle;
 use crate::shift::offset_of;
+use crate::sized::Board;
 use crate::solver::Status;
 
 /// Text with half a grid's cells is meant as a grid, however damaged.
@@ -27,6 +28,9 @@ pub struct Found {
 
 impl Found {
     pub fn new(reading: Reading) -> Found {
+        if let Some(board) = reading.as_ref().err().and_then(|fault| fault.board()) {
+            return Found { has_blanks: board.has_blanks(), reading };
+        }
         let grid = reading.as_ref().map_or_else(|fault| fault.salvage(), Some);
         // A salvaged grid has a blank for its bad cell.
         let blanks = grid.map(|grid| 81 - grid.clue_count() - usize::from(reading.is_err() && grid.clue_count() < 81));
@@ -49,11 +53,15 @@ impl Found {
     }
 
     pub fn is_sound(&self) -> bool {
-        self.reading.as_ref().err().is_none_or(|fault| fault.board().is_some())
+        self.reading.is_ok() || self.board().is_some()
     }
 
     pub fn of_board(board: Board) -> Found {
-        Found { has_blanks: board.has_blanks(), reading: Err(Damage::Board(board).into()) }
+        Found::new(board.into_reading())
+    }
+
+    pub fn board(&self) -> Option<&Board> {
+        self.reading.as_ref().err()?.board()
     }
 }
 

@@ -10,12 +10,10 @@ use super::leaves::{self, Leaves};
 use super::parquet::{Group, encode, is_small};
 use super::row::{Format, Row};
 use super::{kept, text};
-use crate::board::Size;
-use crate::dataset::batch::{Batch, boards_of};
+use crate::dataset::batch::Batch;
 use crate::dataset::json::JsonLines;
 use crate::dataset::parquet::Whole;
 use crate::dataset::table::Table;
-use crate::grid::Grid;
 
 /// Less text waits for more: alone it would compress badly.
 pub(super) const SMALLEST_BLOCK_BYTES: usize = 64 << 10;
@@ -41,6 +39,8 @@ pub(super) enum Content {
     /// Text that is still to be compressed, if the output is.
     Plain(Vec<u8>),
     Packed(Vec<u8>),
+    /// The rows of an array, and how many cells each has.
+    Array(Vec<u8>, usize),
     /// Too few rows for a row group.
     Leaves(Leaves),
     RowGroup(Group),
@@ -88,12 +88,18 @@ impl Encoder {
                     kept::push_json_row(&mut bytes, lines, source(index)?, &row).map_err(|error| at(index, error))?;
                 }
             }
-            Shape::Npy if boards_of(batch).any(|(_, board)| board.size() != Size::CLASSIC) => {
-                return Err(io::Error::other("NumPy output holds only 9x9 grids; write text or Parquet instead"));
-            }
             Shape::Npy => {
-                let filler = [R::FILLER.unwrap_or_default(); 81];
-                rows.for_each(|(_, row)| bytes.extend_from_slice(row.grid().map_or(&filler, Grid::digits).as_slice()));
+                let mut cells = batch.size.cells();
+                for (_, row) in rows {
+                    match row.result().digits() {
+                        Some(digits) => {
+                            cells = digits.len();
+                            bytes.extend_from_slice(digits);
+                        }
+                        None => bytes.resize(bytes.len() + cells, R::FILLER.unwrap_or_default()),
+                    }
+                }
+                return Ok(Chunk(if bytes.is_empty() { Content::Plain(bytes) } else { Content::Array(bytes, cells) }));
             }
             Shape::Parquet { schema, kept } => {
                 let rows: Vec<_> = rows.collect();

@@ -9,14 +9,42 @@ use crate::dataset::table::Table;
 use crate::dataset::text::cells::is_cell;
 use crate::dataset::text::lines::without_ending;
 use crate::grid::{Grid, cell_value};
+use crate::sized::Board;
 
 /// The columns that are added to a kept row, with their indexes.
 pub(super) fn added<R: Row>() -> impl Iterator<Item = (usize, &'static Column)> {
     R::COLUMNS.iter().enumerate().filter(|(_, column)| column.is_added)
 }
 
-/// Writes `grid` over the 81 cells of `text`, with the blank and the punctuation that it has.
-pub(super) fn respell(text: &mut [u8], grid: &Grid) -> io::Result<()> {
+/// `text` with the grid or board of `value` in place of its own, and with the blank and the punctuation that it has.
+pub(super) fn respell(text: &[u8], value: &Value) -> io::Result<Vec<u8>> {
+    let mut respelt = text.to_vec();
+    match value {
+        Value::Grid(grid) => respell_grid(&mut respelt, grid).map(|()| respelt),
+        Value::Board(board) => respell_board(text, board),
+        _ => Ok(respelt),
+    }
+}
+
+fn respell_board(text: &[u8], board: &Board) -> io::Result<Vec<u8>> {
+    let symbols = board.symbols();
+    let is_in_cell = |byte: u8| byte.is_ascii_alphanumeric() || b"._-*".contains(&byte);
+    let pieces = || text.chunk_by(|&left, &right| symbols.are_numbers() && is_in_cell(left) && is_in_cell(right));
+    let cells = || pieces().filter(|piece| is_in_cell(piece[0]));
+    if cells().count() != board.digits().len() {
+        return Err(io::Error::other("a grid cannot be replaced inside its row, since it is not just its cells"));
+    }
+    let blank = cells().find(|cell| cell.len() == 1 && symbols.digit(cell[0]).is_none()).unwrap_or(b"0");
+    let mut digits = board.digits().iter();
+    let respelt = |piece: &[u8]| match is_in_cell(piece[0]).then(|| digits.next()).flatten() {
+        Some(0) => blank.to_vec(),
+        Some(&digit) => symbols.spell(digit).into_bytes(),
+        None => piece.to_vec(),
+    };
+    Ok(pieces().flat_map(respelt).collect())
+}
+
+fn respell_grid(text: &mut [u8], grid: &Grid) -> io::Result<()> {
     if text.iter().filter(|&&byte| is_cell(byte)).count() != 81
         || text.iter().any(|&byte| byte.is_ascii_alphabetic() && !is_cell(byte))
     {
@@ -44,9 +72,15 @@ fn push_body<R: Row>(
 ) -> io::Result<()> {
     let start = text.len();
     text.extend_from_slice(body);
-    for (column, place) in R::REPLACES_GRIDS.then(places).into_iter().flatten().enumerate() {
-        if let (Some(place), Value::Grid(grid)) = (place, row.value(column)) {
-            respell(&mut text[start..][place], grid)?;
+    if R::REPLACES_GRIDS {
+        let mut places = places().map(|place| place.map(|place| start + place.start..start + place.end));
+        // A grid may change in length, so the later one goes first.
+        let is_label_later = places[1].as_ref().map(|place| place.start) > places[0].as_ref().map(|place| place.start);
+        for column in if is_label_later { [1, 0] } else { [0, 1] } {
+            if let Some(place) = places[column].take() {
+                let respelt = respell(&text[place.clone()], &row.value(column))?;
+                text.splice(place, respelt);
+            }
         }
     }
     Ok(())

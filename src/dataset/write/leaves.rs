@@ -12,7 +12,6 @@ use super::kept::{added, respell};
 use super::row::{Kind, Row, Value};
 use super::text::push_bare;
 use crate::dataset::parquet::{Decoded, Values, Whole};
-use crate::grid::Grid;
 
 /// Every leaf column of some rows.
 pub(super) type Leaves = Vec<Arc<Decoded>>;
@@ -31,8 +30,7 @@ pub(super) fn of_rows<R: Row>(
     let take = |leaf: &Arc<Decoded>| if is_every_row(leaf) { Arc::clone(leaf) } else { Arc::new(leaf.take(&indexes)) };
     let mut leaves: Leaves = source.iter().map(take).collect();
     for (column, leaf) in whole.grid_leaves.into_iter().enumerate().filter(|_| R::REPLACES_GRIDS) {
-        let grids =
-            rows.iter().map(|(_, row)| if let Value::Grid(grid) = row.value(column) { Some(*grid) } else { None });
+        let grids = rows.iter().map(|(_, row)| row.value(column));
         if let Some(leaf) = leaf {
             replace_grids(Arc::make_mut(&mut leaves[leaf]), grids)?;
         }
@@ -94,28 +92,29 @@ pub(super) fn can_take_grids(column: &ColumnDescriptor) -> bool {
 }
 
 /// Writes a grid over each row's own. What is null or empty stays so.
-fn replace_grids(leaf: &mut Decoded, grids: impl Iterator<Item = Option<Grid>>) -> io::Result<()> {
+fn replace_grids<'a>(leaf: &mut Decoded, grids: impl Iterator<Item = Value<'a>>) -> io::Result<()> {
     let starts = leaf.row_starts();
     let full_level = leaf.column.max_def_level();
     let is_list = leaf.column.max_rep_level() > 0;
     let mut cells: Vec<u8> = Vec::new();
     for (row, grid) in starts.windows(2).zip(grids) {
         let has_values = row[0].value < row[1].value;
-        match (&mut leaf.values, grid) {
+        match (&mut leaf.values, grid.digits()) {
             (_, _) if !has_values => {}
-            (Values::Bytes(strings), grid) => {
-                let mut text = strings[row[0].value].data().to_vec();
-                grid.filter(|_| !text.is_empty()).map(|grid| respell(&mut text, &grid)).transpose()?;
-                strings[row[0].value] = text.into();
+            (Values::Bytes(strings), _) => {
+                let text = &mut strings[row[0].value];
+                if !text.data().is_empty() {
+                    *text = respell(text.data(), &grid)?.into();
+                }
             }
-            (_, Some(grid)) if is_list && row[1].entry - row[0].entry == 81 => {
+            (_, Some(digits)) if is_list && row[1].entry - row[0].entry == digits.len() => {
                 // A blank that was null becomes 0.
                 leaf.definitions[row[0].entry..row[1].entry].fill(full_level);
-                cells.extend(grid.digits());
+                cells.extend(digits);
             }
             _ => {
                 return Err(io::Error::other(
-                    "a grid cannot be replaced inside its row, since its list has not 81 cells",
+                    "a grid cannot be replaced inside its row, since its list is not just its cells",
                 ));
             }
         }

@@ -2,10 +2,12 @@
 
 use std::borrow::Cow;
 
-use crate::board::Board;
 use crate::dataset::npy::FILLER;
+use crate::fault::Fault;
 use crate::grid::Grid;
 use crate::names::named;
+use crate::puzzle::Puzzle;
+use crate::sized::Board;
 
 /// How results are written as text. The name of the output chooses Parquet or NumPy instead.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -87,17 +89,41 @@ pub enum Value<'a> {
     Real(f64),
     /// `true` or `false`.
     Boolean(bool),
+    /// A board, which is written in its own symbols.
+    Board(&'a Board),
+}
+
+impl<'a> Value<'a> {
+    /// A grid, a board or nothing.
+    #[inline(always)]
+    pub fn of<P: Puzzle>(puzzle: Option<&'a P>) -> Value<'a> {
+        match puzzle.map(|puzzle| (puzzle.as_grid(), puzzle.as_board())) {
+            Some((Some(grid), _)) => Value::Grid(grid),
+            Some((_, Some(board))) => Value::Board(board),
+            _ => Value::Null,
+        }
+    }
+
+    /// The puzzle or the label of a record, unless it is damaged.
+    #[inline(always)]
+    pub fn of_reading(reading: Result<&'a Grid, &'a Fault>) -> Value<'a> {
+        reading.map_or_else(|fault| Value::of(fault.board()), Value::Grid)
+    }
+
+    /// The cells of a grid or a board, with 0 for a blank.
+    #[inline(always)]
+    pub(super) fn digits(&self) -> Option<&'a [u8]> {
+        match *self {
+            Value::Grid(grid) => Some(grid.digits()),
+            Value::Board(board) => Some(board.digits()),
+            _ => None,
+        }
+    }
 }
 
 impl<'a> From<Option<&'a Grid>> for Value<'a> {
     fn from(grid: Option<&'a Grid>) -> Value<'a> {
         grid.map_or(Value::Null, Value::Grid)
-    }
-}
-
-impl From<&Board> for Value<'_> {
-    fn from(board: &Board) -> Self {
-        Value::Text(board.to_string().into())
     }
 }
 
@@ -124,9 +150,10 @@ pub trait Row {
         None
     }
 
-    /// The board that it comes to, in place of a grid.
-    fn board(&self) -> Option<&Board> {
-        None
+    /// The grid or the board that it comes to.
+    #[inline(always)]
+    fn result(&self) -> Value<'_> {
+        self.grid().into()
     }
 
     /// What [`Format::Line`] has after the grid, or in its place.
@@ -142,7 +169,7 @@ pub trait Row {
 
 /// A puzzle and its solution.
 #[derive(Clone, Copy, Debug)]
-pub struct Pair([Option<Grid>; 2]);
+pub struct Pair<P = Grid>([Option<P>; 2]);
 
 impl Pair {
     /// Either may be missing.
@@ -151,16 +178,26 @@ impl Pair {
     }
 }
 
-impl Row for Pair {
+impl<P> From<[Option<P>; 2]> for Pair<P> {
+    fn from(grids: [Option<P>; 2]) -> Pair<P> {
+        Pair(grids)
+    }
+}
+
+impl<P: Puzzle> Row for Pair<P> {
     const COLUMNS: &'static [Column] = &[Column::PUZZLE, Column::text("solution")];
     const REPLACES_GRIDS: bool = true;
 
     fn value(&self, column: usize) -> Value<'_> {
-        self.0[column].as_ref().into()
+        Value::of(self.0[column].as_ref())
     }
 
     fn grid(&self) -> Option<&Grid> {
-        self.0[0].as_ref()
+        self.0[0].as_ref()?.as_grid()
+    }
+
+    fn result(&self) -> Value<'_> {
+        self.value(0)
     }
 }
 

@@ -8,6 +8,7 @@ pub(super) fn push_bare(text: &mut Vec<u8>, value: &Value) {
     match value {
         Value::Null => {}
         Value::Grid(grid) => text.extend_from_slice(&grid.to_ascii()),
+        Value::Board(board) => board.write_line(text),
         Value::Text(words) => text.extend_from_slice(words.as_bytes()),
         Value::Integer(number) => text.extend_from_slice(itoa::Buffer::new().format(*number).as_bytes()),
         Value::Boolean(truth) => text.extend_from_slice(if *truth { b"true" } else { b"false" }),
@@ -17,7 +18,11 @@ pub(super) fn push_bare(text: &mut Vec<u8>, value: &Value) {
 
 #[inline(always)]
 pub(super) fn push_field(text: &mut Vec<u8>, value: &Value, delimiter: u8) {
-    let needs_quotes = matches!(value, Value::Text(words) if words.as_bytes().contains(&delimiter));
+    let needs_quotes = match value {
+        Value::Text(words) => words.as_bytes().contains(&delimiter),
+        Value::Board(board) => delimiter == b' ' && board.symbols().are_numbers(),
+        _ => false,
+    };
     text.extend(needs_quotes.then_some(b'"'));
     push_bare(text, value);
     text.extend(needs_quotes.then_some(b'"'));
@@ -26,7 +31,7 @@ pub(super) fn push_field(text: &mut Vec<u8>, value: &Value, delimiter: u8) {
 /// Appends `"name":value`.
 #[inline(always)]
 pub(super) fn push_member(text: &mut Vec<u8>, name: &str, value: &Value) {
-    let quote: &[u8] = if matches!(value, Value::Grid(_) | Value::Text(_)) { b"\"" } else { b"" };
+    let quote: &[u8] = if matches!(value, Value::Grid(_) | Value::Board(_) | Value::Text(_)) { b"\"" } else { b"" };
     [b"\"", name.as_bytes(), b"\":", quote].iter().for_each(|part| text.extend_from_slice(part));
     push_bare(text, value);
     text.extend_from_slice(if matches!(value, Value::Null) { b"null" } else { quote });
@@ -36,14 +41,11 @@ pub(super) fn push_member(text: &mut Vec<u8>, name: &str, value: &Value) {
 pub(super) fn push_row<R: Row>(text: &mut Vec<u8>, row: &R, format: Format) {
     match format {
         Format::Line => {
-            let (grid, word) = (row.grid(), row.word());
-            push_bare(text, &grid.into());
-            let board = row.board().filter(|_| grid.is_none());
-            if let Some(board) = board {
-                push_bare(text, &board.into());
-            }
+            let result = row.result();
+            let word = row.word();
+            push_bare(text, &result);
             if !matches!(word, Value::Null) {
-                text.extend((grid.is_some() || board.is_some()).then_some(b' '));
+                text.extend(result.digits().map(|_| b' '));
                 push_bare(text, &word);
             }
         }
@@ -63,7 +65,11 @@ pub(super) fn push_row<R: Row>(text: &mut Vec<u8>, row: &R, format: Format) {
         Format::Grid => {
             text.extend((!text.is_empty()).then_some(b'\n'));
             let sentence = row.sentence();
-            let grid = row.grid().map(|grid| format!("{grid:#}")).or_else(|| Some(format!("{:#}", row.board()?)));
+            let grid = match row.result() {
+                Value::Grid(grid) => Some(format!("{grid:#}")),
+                Value::Board(board) => Some(format!("{board:#}")),
+                _ => None,
+            };
             text.extend(grid.as_deref().unwrap_or_default().bytes());
             let caption = if sentence.is_empty() { row.word() } else { sentence.into() };
             if !matches!(caption, Value::Null) {

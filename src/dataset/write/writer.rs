@@ -29,6 +29,8 @@ pub struct Writer<W: Write + Seek + Send> {
     waiting: Vec<u8>,
     written: u64,
     parquet: Option<ParquetFile>,
+    /// The cells in each row of an array, once it has any.
+    array_cells: Option<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -58,8 +60,8 @@ fn refuse<T>(cause: impl Into<String>) -> io::Result<T> {
 }
 
 /// Always 128 bytes, so that it can be written again once the rows have been counted.
-fn npy_header(rows: u64) -> Vec<u8> {
-    let fields = format!("{{'descr': '|u1', 'fortran_order': False, 'shape': ({rows}, 81), }}");
+fn npy_header(rows: u64, cells: u64) -> Vec<u8> {
+    let fields = format!("{{'descr': '|u1', 'fortran_order': False, 'shape': ({rows}, {cells}), }}");
     [&b"\x93NUMPY\x01\0\x76\0"[..], format!("{fields:117}\n").as_bytes()].concat()
 }
 
@@ -88,6 +90,7 @@ impl<W: Write + Seek + Send> Writer<W> {
             waiting: Vec::new(),
             written: 0,
             parquet: None,
+            array_cells: None,
         }
     }
 
@@ -145,7 +148,7 @@ impl<W: Write + Seek + Send> Writer<W> {
                 return refuse("a .npy file holds grids, and these results are not");
             }
             (Container::Npy, _, None | Some(Format::Line)) if self.out.stream_position().is_ok() => {
-                (Shape::Npy, npy_header(0))
+                (Shape::Npy, npy_header(0, 81))
             }
             (Container::Npy, _, None | Some(Format::Line)) => {
                 return refuse("a .npy file starts with its length, so it cannot be a pipe");
@@ -229,6 +232,8 @@ impl<W: Write + Seek + Send> Writer<W> {
         self.write_text(&before)?;
         match (chunk.0, &mut self.parquet) {
             (Content::Plain(text), _) => self.write_text(&text),
+            (Content::Array(bytes, cells), _) if *self.array_cells.get_or_insert(cells) == cells => self.put(&bytes),
+            (Content::Array(..), _) => refuse("an array holds grids of one size, and these have several"),
             (Content::Packed(bytes), _) => self.write_waiting().and_then(|()| self.put(&bytes)),
             (Content::RowGroup(group), Some(file)) => file.add_group(group, &mut self.out),
             (Content::Leaves(leaves), Some(file)) => file.add_small(leaves, &mut self.out),
@@ -279,7 +284,8 @@ impl<W: Write + Seek + Send> Writer<W> {
             (Container::Text(Some(codec)), _) if self.written == 0 => self.put(&codec.compress(b"", false)?)?,
             (Container::Npy, _) => {
                 self.out.rewind()?;
-                self.out.write_all(&npy_header((self.written - npy_header(0).len() as u64) / 81))?;
+                let cells = self.array_cells.unwrap_or(81) as u64;
+                self.out.write_all(&npy_header((self.written - npy_header(0, cells).len() as u64) / cells, cells))?;
             }
             _ => {}
         }

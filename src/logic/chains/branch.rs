@@ -220,8 +220,7 @@ impl Branch {
 
     /// The candidates whose facts it takes to reach `fact` about `id`, which is the first of them.
     pub fn ancestors(&self, graph: &Graph, id: Id, fact: Fact) -> Vec<Id> {
-        // At most 64 blanks have at most nine candidates each.
-        let (mut found, mut is_found) = (Vec::with_capacity(64), [0_u64; 9]);
+        let (mut found, mut is_found) = (Vec::with_capacity(64), [0_u64; 729_usize.div_ceil(64)]);
         found.push(id);
         let mut next = 0;
         while let Some(&child) = found.get(next) {

@@ -32,14 +32,21 @@ const IN_CELL: [u64; 4] = [0, !0, !0, 0];
 const STRONG_IN_UNIT: [u64; 4] = [!0, 0, !0, 0];
 
 pub(in crate::logic) fn simple(view: &View, want: Want) -> Vec<Deduction> {
-    dispatch!(view.board.level, simd => Search::new(simd, view.graph()).run(Findings::new(view.graph(), want)))
+    let graph = view.graph();
+    let mut findings = Findings::new(graph, want);
+    let starts: Vec<Id> = graph.ids().filter(|&id| graph.candidate(id).is_true).collect();
+    // Only a puzzle that is given as candidates has more blanks than a word has bits.
+    for starts in starts.chunks(64) {
+        dispatch!(view.board.level, simd => Search::new(simd, graph, starts).run(&mut findings));
+    }
+    findings.finish()
 }
 
 struct Search<'a, S: Simd> {
     simd: S,
     graph: &'a Graph,
-    /// The true candidate of each bit. A puzzle with one solution has at most 64 blanks.
-    starts: Vec<Id>,
+    /// The true candidate of each bit.
+    starts: &'a [Id],
     nodes: Vec<Node>,
     /// The candidates that have a strong link.
     linked: Vec<Id>,
@@ -63,9 +70,8 @@ struct Node {
 }
 
 impl<'a, S: Simd> Search<'a, S> {
-    fn new(simd: S, graph: &'a Graph) -> Search<'a, S> {
+    fn new(simd: S, graph: &'a Graph, starts: &'a [Id]) -> Search<'a, S> {
         let (count, none) = (graph.candidates.len(), u64x4::splat(simd, 0));
-        let starts: Vec<Id> = graph.ids().filter(|&id| graph.candidate(id).is_true).collect();
         let (mut off, mut nodes) = (vec![none; count + 1], Vec::with_capacity(count));
         for (bit, &start) in starts.iter().enumerate() {
             off[usize::from(start)] = u64x4::splat(simd, 1 << bit);
@@ -96,14 +102,14 @@ impl<'a, S: Simd> Search<'a, S> {
         Search { simd, graph, starts, nodes, linked, on, off, groups, layers: Vec::new() }
     }
 
-    fn run(mut self, mut findings: Findings) -> Vec<Deduction> {
+    fn run(mut self, findings: &mut Findings) {
         loop {
             let nodes = 2 * self.layers.len() + 2;
             let is_wanted = |lane: usize| lane < 3 && findings.wants(CYCLES[lane], nodes);
             let wanted = u64x4::simd_from(self.simd, std::array::from_fn(|lane| if is_wanted(lane) { !0 } else { 0 }));
-            let Some(closed) = self.turn_on(wanted) else { return findings.finish() };
-            closed.into_iter().for_each(|id| self.close(id, &mut findings));
-            self.turn_off().into_iter().for_each(|(id, starts)| self.eliminate(id, starts, &mut findings));
+            let Some(closed) = self.turn_on(wanted) else { return };
+            closed.into_iter().for_each(|id| self.close(id, findings));
+            self.turn_off().into_iter().for_each(|(id, starts)| self.eliminate(id, starts, findings));
         }
     }
 

@@ -3,6 +3,7 @@
 // The kernels index several small arrays by the same row, column or axis. Iterators would hide that.
 #![allow(clippy::needless_range_loop)]
 
+mod allowed;
 mod branch;
 mod convert;
 mod node;
@@ -10,6 +11,7 @@ mod pass;
 mod score;
 mod walk;
 
+use allowed::{Allowed, Anywhere, Given};
 use branch::{Choice, split, tightest};
 use fearless_simd::{Level, Simd, dispatch};
 use node::{Node, Part, missing_digits, unsettled_digits};
@@ -18,7 +20,7 @@ pub(super) use score::best_band_and_digit;
 pub(super) use walk::Walk;
 
 use super::report::{Flow, Goal, Progress};
-use crate::grid::{Clash, Grid};
+use crate::grid::{Clash, Grid, Mask};
 use crate::vector::{is_empty, kernel};
 
 /// A node with this many digits unsettled in their boxes, on both axes together, has a tree that repays scoring.
@@ -41,15 +43,41 @@ fn search_with<S: Simd>(simd: S, puzzle: &Grid, goal: Goal, progress: &mut Progr
     let root = convert::root(simd, puzzle);
     let is_valid = is_empty(missing_digits(root));
     if is_valid {
-        search_part(simd, &root, goal, progress, left);
+        search_part(simd, &root, Anywhere, goal, progress, left);
     }
     is_valid
 }
 
 /// Goes on with the `unfinished` parts, until the search is over or has run out of guesses again.
 pub(super) fn resume(level: Level, unfinished: &mut Unfinished, goal: Goal, progress: &mut Progress) {
+    search_parts(
+        unfinished,
+        |part, left| dispatch!(level, simd => search_part(simd, &part.node(simd), Anywhere, goal, progress, left)),
+    );
+}
+
+/// The whole tree of a puzzle that is given as `candidates`.
+pub(super) fn root_among(level: Level, candidates: &[Mask; 81]) -> Part {
+    dispatch!(level, simd => Part::of(&Given::new(simd, candidates).root()))
+}
+
+/// [`resume`] for such a puzzle.
+pub(super) fn resume_among(
+    level: Level,
+    candidates: &[Mask; 81],
+    unfinished: &mut Unfinished,
+    goal: Goal,
+    progress: &mut Progress,
+) {
+    search_parts(
+        unfinished,
+        |part, left| dispatch!(level, simd => search_part(simd, &part.node(simd), Given::new(simd, candidates), goal, progress, left)),
+    );
+}
+
+fn search_parts(unfinished: &mut Unfinished, mut search: impl FnMut(&Part, &mut Unfinished) -> Flow) {
     while let Some(part) = unfinished.pop() {
-        match dispatch!(level, simd => search_part(simd, &part.node(simd), goal, progress, unfinished)) {
+        match search(&part, unfinished) {
             Flow::Exhausted => {}
             Flow::Stop => unfinished.clear(),
             Flow::Restart => return,
@@ -59,15 +87,16 @@ pub(super) fn resume(level: Level, unfinished: &mut Unfinished, goal: Goal, prog
 
 /// Searches below `start`. If the budget runs out, what is left goes on top of `unfinished`.
 #[inline(always)]
-fn search_part<S: Simd>(
+fn search_part<S: Simd, A: Allowed<S>>(
     simd: S,
     start: &Node<S>,
+    allowed: A,
     goal: Goal,
     progress: &mut Progress,
     unfinished: &mut Unfinished,
 ) -> Flow {
-    let gives_up_at = progress.report.guesses + goal.budgets.solo;
-    let mut search = Search { simd, goal, progress, gives_up_at, is_open: None, left: Vec::new() };
+    let gives_up_at = progress.report.guesses + budget::<S, A>(goal);
+    let mut search = Search { simd, allowed, goal, progress, gives_up_at, is_open: None, left: Vec::new() };
     let flow = search.explore(start);
     if flow == Flow::Restart {
         unfinished.extend(search.left.into_iter().rev());
@@ -75,9 +104,15 @@ fn search_part<S: Simd>(
     flow
 }
 
+#[inline(always)]
+fn budget<S: Simd, A: Allowed<S>>(goal: Goal) -> u64 {
+    if A::IS_LIMITED { goal.budgets.candidates } else { goal.budgets.solo }
+}
+
 /// A depth-first search of one part of a tree.
-struct Search<'a, S> {
+struct Search<'a, S, A> {
     simd: S,
+    allowed: A,
     goal: Goal,
     progress: &'a mut Progress,
     /// The number of guesses at which the budget runs out, unless a solution renews it.
@@ -88,11 +123,11 @@ struct Search<'a, S> {
     left: Vec<Part>,
 }
 
-impl<S: Simd> Search<'_, S> {
+impl<S: Simd, A: Allowed<S>> Search<'_, S, A> {
     fn explore(&mut self, start: &Node<S>) -> Flow {
         kernel!(self.simd, {
             let mut node = *start;
-            match propagate(&mut node) {
+            match propagate(&mut node, &self.allowed) {
                 Verdict::Stalled => self.guess(&node),
                 Verdict::Solved => self.record(&node),
                 Verdict::Dead => Flow::Exhausted,
@@ -128,7 +163,7 @@ impl<S: Simd> Search<'_, S> {
         }
         if self.is_open == Some(true)
             && self.progress.report.solutions < 2
-            && let Some(best) = score::best(node)
+            && let Some(best) = score::best(node, &self.allowed)
         {
             return best;
         }
@@ -153,7 +188,7 @@ impl<S: Simd> Search<'_, S> {
             convert::write_solution(node, first.insert(Grid::EMPTY));
         }
         report.solutions += 1;
-        self.gives_up_at = report.guesses + self.goal.budgets.solo;
+        self.gives_up_at = report.guesses + budget::<S, A>(self.goal);
         if report.solutions >= self.goal.limit { Flow::Stop } else { Flow::Exhausted }
     }
 }

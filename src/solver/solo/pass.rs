@@ -9,6 +9,7 @@ use std::hint::black_box;
 
 use fearless_simd::prelude::*;
 
+use super::allowed::Allowed;
 use super::node::{Node, keep_routes, missing_digits};
 use crate::vector::{Boxes, COLUMNS, ROWS, both, is_empty, others, repeated, three, unless};
 
@@ -20,20 +21,20 @@ pub(super) enum Verdict {
 
 /// Narrows a node until another pass would gain less than a guess.
 #[inline(always)]
-pub(super) fn propagate<S: Simd>(node: &mut Node<S>) -> Verdict {
+pub(super) fn propagate<S: Simd>(node: &mut Node<S>, allowed: &impl Allowed<S>) -> Verdict {
     let mut unsettled = both!(|axis| repeated(node[axis]));
     // Under AVX-512, an optimiser that can see this constant trades the tests that use it for slower ones.
     let ones = Boxes::splat(node[ROWS][0].simd, *black_box(&u16::MAX));
     loop {
         let (before, has_dead_cell);
-        (*node, has_dead_cell) = pass(*node, unsettled, ones);
+        (*node, has_dead_cell) = pass(*node, allowed, unsettled, ones);
         (before, unsettled) = (unsettled, both!(|axis| repeated(node[axis])));
         if !is_empty(missing_digits(*node) | has_dead_cell) {
             return Verdict::Dead;
         }
         if is_empty(unsettled[ROWS] | unsettled[COLUMNS]) {
             // Nine digits that leave no cell dead have one each.
-            return if is_empty(dead_cells(*node)) { Verdict::Solved } else { Verdict::Dead };
+            return if is_empty(dead_cells(*node, allowed)) { Verdict::Solved } else { Verdict::Dead };
         }
         if is_empty((before[ROWS] ^ unsettled[ROWS]) | (before[COLUMNS] ^ unsettled[COLUMNS])) {
             return Verdict::Stalled;
@@ -43,26 +44,34 @@ pub(super) fn propagate<S: Simd>(node: &mut Node<S>) -> Verdict {
 
 /// Applies each rule once. Also returns the boxes that had a cell without a candidate.
 #[inline(always)]
-fn pass<S: Simd>(node: Node<S>, loose: [Boxes<S>; 2], ones: Boxes<S>) -> (Node<S>, Boxes<S>) {
+fn pass<S: Simd, A: Allowed<S>>(
+    node: Node<S>,
+    allowed: &A,
+    loose: [Boxes<S>; 2],
+    ones: Boxes<S>,
+) -> (Node<S>, Boxes<S>) {
     let placed = (loose[ROWS] | loose[COLUMNS]) ^ ones;
     let available = three!(|row| three!(|column| {
-        let cell = node[ROWS][row] & node[COLUMNS][column];
+        let cell = allowed.cell(&node, row, column);
         unless(cell & placed, cell)
     }));
     let single = three!(|row| three!(|column| {
-        let cell = node[ROWS][row] & node[COLUMNS][column];
+        let cell = allowed.cell(&node, row, column);
         unless(drop_lowest(cell, ones), available[row][column])
     }));
+    let cells = three!(|row| three!(|column| allowed.cell(&node, row, column)));
     let narrowed = both!(|axis| {
         let pinned_elsewhere = others(three!(|line| in_triad(&single, axis, line)));
         let triads = three!(|line| {
             let confined = node[axis][line] & !loose[axis];
             let free = unless(drop_lowest(drop_lowest(confined, ones), ones), in_triad(&available, axis, line));
-            (confined | free) & !pinned_elsewhere[line]
+            // Without limits, a digit has a cell wherever its triads cross.
+            let has_cell = if A::IS_LIMITED { in_triad(&cells, axis, line) } else { ones };
+            (if A::IS_LIMITED { confined & has_cell } else { confined } | free) & !pinned_elsewhere[line]
         });
         keep_routes(triads, axis)
     });
-    (narrowed, dead_cells(node))
+    (narrowed, dead_cells(node, allowed))
 }
 
 /// Each set without its lowest digit. Adding `ones` subtracts one.
@@ -80,9 +89,9 @@ fn in_triad<S: Simd>(cells: &[[Boxes<S>; 3]; 3], axis: usize, line: usize) -> Bo
 
 /// Something in each box that has a cell without a candidate.
 #[inline(always)]
-fn dead_cells<S: Simd>(node: Node<S>) -> Boxes<S> {
+fn dead_cells<S: Simd>(node: Node<S>, allowed: &impl Allowed<S>) -> Boxes<S> {
     let [a, b, c] = three!(|row| {
-        let [a, b, c] = three!(|column| node[ROWS][row] & node[COLUMNS][column]);
+        let [a, b, c] = three!(|column| allowed.cell(&node, row, column));
         a.min(b).min(c)
     });
     unless(a.min(b).min(c), Boxes::splat(a.simd, !0))

@@ -4,6 +4,7 @@
 
 use fearless_simd::prelude::*;
 
+use super::allowed::{Allowed, Anywhere};
 use super::branch::Choice;
 use super::node::Node;
 use crate::vector::{BOX_OF_LANE, Boxes, COLUMNS, ROWS, along, both, repeated, three, unless, without_lowest};
@@ -30,15 +31,15 @@ const PLACES: [[u16; 16]; 2] = {
 ///             15 minus score    band     box        lower is better
 /// ```
 #[inline(always)]
-fn options<S: Simd>(node: &Node<S>) -> [(Boxes<S>, Boxes<S>); 2] {
+fn options<S: Simd>(node: &Node<S>, allowed: &impl Allowed<S>) -> [(Boxes<S>, Boxes<S>); 2] {
     let simd = node[ROWS][0].simd;
     let loose = both!(|axis| repeated(node[axis]));
     let wide = both!(|axis| node[axis][0] & node[axis][1] & node[axis][2]);
     let placed = !(loose[ROWS] | loose[COLUMNS]);
-    // For each cell that is taken, the digits that both its triads still allow.
+    // For each cell, the digits that both its triads still allow, although it is taken or does not allow them.
     let gaps = three!(|row| three!(|column| {
-        let cell = node[ROWS][row] & node[COLUMNS][column];
-        cell ^ unless(cell & placed, cell)
+        let crossing = node[ROWS][row] & node[COLUMNS][column];
+        crossing ^ unless(crossing & placed, allowed.cell(node, row, column))
     }));
     both!(|axis| {
         let [a, b, c] = three!(|line| {
@@ -87,8 +88,8 @@ fn band_sum<S: Simd>(digits: Boxes<S>, axis: usize) -> (Boxes<S>, Boxes<S>) {
 
 /// The digit with the highest score, if any has just two routes through a band.
 #[inline(always)]
-pub(super) fn best<S: Simd>(node: &Node<S>) -> Option<Choice<S>> {
-    let options = options(node);
+pub(super) fn best<S: Simd>(node: &Node<S>, allowed: &impl Allowed<S>) -> Option<Choice<S>> {
+    let options = options(node, allowed);
     let best = options[ROWS].0.min(options[COLUMNS].0).reduce_min();
     let choice = both!(|axis| {
         let (rank, digits) = options[axis];
@@ -100,7 +101,7 @@ pub(super) fn best<S: Simd>(node: &Node<S>) -> Option<Choice<S>> {
 /// The first band with the highest score, and its lowest digit that has it, from 0.
 #[inline(always)]
 pub(in crate::solver) fn best_band_and_digit<S: Simd>(node: &Node<S>) -> Option<(usize, u32)> {
-    let options = options(node);
+    let options = options(node, &Anywhere);
     let best = options[ROWS].0.min(options[COLUMNS].0).reduce_min();
     let [rows, columns] = both!(|axis| unless((options[axis].0 ^ best) >> 4, options[axis].1));
     let digits = <[u16; 16]>::from(rows | columns).iter().fold(0, |all, digits| all | digits);

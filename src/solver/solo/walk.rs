@@ -5,6 +5,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
+use super::allowed::Anywhere;
 use super::branch::{split, tightest};
 use super::convert;
 use super::node::Part;
@@ -47,7 +48,7 @@ impl Walk {
         {
             let mut node = stored.node(simd);
             let is_solved = loop {
-                match propagate(&mut node) {
+                match propagate(&mut node, &Anywhere) {
                     Verdict::Stalled => {
                         let [first, second] = split(&node, tightest(simd, &node));
                         self.0.push(Part::of(&second));
@@ -89,7 +90,7 @@ impl Walk {
 fn halves<S: Simd>(simd: S, stored: &Part) -> Option<[Part; 2]> {
     kernel!(simd, {
         let mut node = stored.node(simd);
-        let Verdict::Stalled = propagate(&mut node) else { return None };
+        let Verdict::Stalled = propagate(&mut node, &Anywhere) else { return None };
         let halves = split(&node, tightest(simd, &node));
         Some(both!(|half| Part::of(&halves[half])))
     })

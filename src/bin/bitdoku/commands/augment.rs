@@ -6,12 +6,14 @@ use anyhow::Result;
 use bitdoku::audit::{Augmenter, Finding};
 use bitdoku::dataset::write::{Chunk, Encoder, Pair};
 use bitdoku::dataset::{Batch, ReadError};
-use bitdoku::pipeline;
+use bitdoku::sized::Board;
+use bitdoku::unstable::{Puzzle, augment_records};
+use bitdoku::{Grid, pipeline};
 use clap::{Args, value_parser};
 
 use super::Finish;
 use crate::args::SeedArg;
-use crate::console::Console;
+use crate::console::{Console, watched_solver};
 use crate::stream::Files;
 
 /// Rows of output in one job, however many copies each puzzle gets.
@@ -45,9 +47,10 @@ impl Augment {
             self.files.csv_if_possible(),
             console,
             |reader, encoder, output, console| {
+                let work = if reader.size().side() == 9 { Augment::work::<Grid> } else { Augment::work::<Board> };
                 pipeline(
                     reader.flat_map(|batch| self.jobs(batch, &mut records)),
-                    |job| job.map(|job| (self.work(&job, encoder), job)),
+                    |job| job.map(|job| (work(&self, &job, encoder), job)),
                     |done| {
                         let ((chunk, problems), Job { batch, rows, .. }) = done?;
                         problems.iter().for_each(|(line, finding)| console.complain(batch.name(), *line, finding));
@@ -79,20 +82,24 @@ impl Augment {
     }
 
     /// The job's rows, and the line and finding of each record that starts in it and is left out.
-    fn work(&self, job: &Job, encoder: &Encoder) -> (io::Result<Chunk>, Vec<(u64, Finding)>) {
+    fn work<P: Puzzle>(&self, job: &Job, encoder: &Encoder) -> (io::Result<Chunk>, Vec<(u64, Finding)>) {
         let augmenter = Augmenter::new(self.seed.seed, self.copies);
         let indexes = augmenter.records_of(&job.rows);
         let records: Vec<_> = indexes.clone().map(|index| job.batch.record(index as usize)).collect();
         let rows_before = job.first * self.copies;
         let mut rows = Vec::with_capacity(ROWS_PER_JOB as usize);
         let mut problems = Vec::new();
-        for row in augmenter.augment(
+        for row in augment_records::<P>(
+            &augmenter,
+            &watched_solver(),
             &records,
             job.first + indexes.start,
             rows_before + job.rows.start..rows_before + job.rows.end,
         ) {
             match row.solution {
-                Ok(solution) => rows.push((indexes.start as usize + row.index, Pair::new(row.puzzle, Some(solution)))),
+                Ok(solution) => {
+                    rows.push((indexes.start as usize + row.index, Pair::from([row.puzzle, Some(solution)])))
+                }
                 Err(finding) => problems.extend((row.copy == 0).then_some((records[row.index].line, finding))),
             }
         }

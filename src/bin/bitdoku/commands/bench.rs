@@ -3,15 +3,17 @@ use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use bitdoku::dataset::printable;
-use bitdoku::{Engine, Transform};
+use bitdoku::dataset::{Reader, printable};
+use bitdoku::sized::{Board, Size};
+use bitdoku::unstable::Puzzle;
+use bitdoku::{Engine, Grid, Transform};
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, value_parser};
 
 use super::Finish;
 use crate::args::{IsaArg, LibraryArgs, one_of, percent, positive, sample_size, thread_count};
 use crate::console::{Console, say, shown};
-use crate::input::{self, Inputs};
+use crate::input::{self, Inputs, Needs};
 use crate::measure::contender::{Contender, Runner};
 use crate::measure::library::TIME_LIMIT;
 use crate::measure::race::{self, Race};
@@ -111,27 +113,16 @@ impl Bench {
             batch: self.batch,
         };
         warn_of_other_machine(baseline.as_deref().unwrap_or_default(), &setting);
-        let solver = self.isa.solver()?.first(self.first);
         let (mut datasets, mut invalid) = (Vec::new(), 0);
         for path in paths {
-            let sample = self.sample(path, console)?;
-            console.track(None, false);
-            let race = Race {
-                sample: &sample,
-                setting: &setting,
-                budget: Duration::from_secs_f64(self.time),
-                most: self.sample.unwrap_or(MOST_PUZZLES),
-                is_fixed: self.sample.is_some(),
-                verifies_all: self.verify,
+            let reader = input::open(path, &self.inputs.read.options(), console)?;
+            let (mut rows, left_out) = if reader.size() == Size::CLASSIC {
+                self.race_grids(reader, &mut contenders, &setting, console)?
+            } else {
+                self.race_boards(reader, &contenders, &setting, console)?
             };
-            let mut rows = race.run(&mut contenders)?;
-            let puzzles = &sample.puzzles[..race.most.min(sample.puzzles.len())];
-            let budget = (GUESS_BUDGET as f64 * self.time / USUAL_SECONDS) as u64;
-            race::adopt(&mut rows, || {
-                Ratio::measure(puzzles, solver, budget.max(2 * USUAL_GUESS_LIMIT), self.max_guesses)
-            });
             rows.iter_mut().for_each(|row| row.compare(baseline.as_deref().unwrap_or_default()));
-            invalid += sample.invalid;
+            invalid += left_out;
             datasets.push(rows);
         }
         console.summarise_inputs();
@@ -167,15 +158,78 @@ impl Bench {
         Ok(Finish::with_findings(invalid + failures))
     }
 
-    fn sample(&self, path: &Path, console: &mut Console) -> Result<Sample> {
-        let most = if self.verify { usize::MAX } else { self.sample.unwrap_or(MOST_PUZZLES) };
-        let mut sample = Sample::read(vec![input::open(path, &self.inputs.read.options(), console)?], most, console)?;
+    /// The rows of one input, and how many of its records are invalid.
+    fn race_grids(
+        &self,
+        reader: Reader,
+        contenders: &mut [Contender],
+        setting: &Setting,
+        console: &mut Console,
+    ) -> Result<(Vec<Row>, u64)> {
+        let mut sample = self.sample::<Grid>(reader, console)?;
         if let Some(seed) = self.shuffle {
             for (index, puzzle) in (0..).zip(&mut sample.puzzles) {
                 *puzzle = Transform::random(seed, index).apply(puzzle);
             }
         }
+        let race = self.race(&sample, setting);
+        let mut rows = race.run(contenders)?;
+        let puzzles = &sample.puzzles[..race.most.min(sample.puzzles.len())];
+        let budget = (GUESS_BUDGET as f64 * self.time / USUAL_SECONDS) as u64;
+        let solver = self.isa.solver()?.first(self.first);
+        race::adopt(&mut rows, || Ratio::measure(puzzles, solver, budget.max(2 * USUAL_GUESS_LIMIT), self.max_guesses));
+        Ok((rows, sample.invalid))
+    }
+
+    /// The same for another size than 9x9.
+    fn race_boards(
+        &self,
+        reader: Reader,
+        contenders: &[Contender],
+        setting: &Setting,
+        console: &mut Console,
+    ) -> Result<(Vec<Row>, u64)> {
+        let has_outsiders = contenders.iter().any(|contender| contender.is_outsider);
+        for (flag, is_given) in [
+            ("bench --against", !self.against.is_empty()),
+            ("bench --library", has_outsiders),
+            ("bench --engine", !self.engine.is_empty()),
+            ("bench --batch", self.batch.is_some()),
+        ] {
+            if is_given {
+                Needs::Classic(flag).check(&reader)?;
+            }
+        }
+        let mut sample = self.sample::<Board>(reader, console)?;
+        if let Some(seed) = self.shuffle {
+            let shuffled = |(index, board)| Board::augmented([Some(board), None], seed, index, 0).into_iter().next()?;
+            sample.puzzles = (0..).zip(&sample.puzzles).filter_map(shuffled).collect();
+        }
+        let rows =
+            self.race(&sample, setting).run_boards(self.isa.solver()?.first(self.first), &self.thread_counts())?;
+        Ok((rows, sample.invalid))
+    }
+
+    fn sample<P: Puzzle>(&self, reader: Reader, console: &mut Console) -> Result<Sample<P>> {
+        let most = if self.verify { usize::MAX } else { self.sample.unwrap_or(MOST_PUZZLES) };
+        let sample = Sample::read(vec![reader], most, console)?;
+        console.track(None, false);
         Ok(sample)
+    }
+
+    fn race<'a, P>(&self, sample: &'a Sample<P>, setting: &'a Setting) -> Race<'a, P> {
+        Race {
+            sample,
+            setting,
+            budget: Duration::from_secs_f64(self.time),
+            most: self.sample.unwrap_or(MOST_PUZZLES),
+            is_fixed: self.sample.is_some(),
+            verifies_all: self.verify,
+        }
+    }
+
+    fn thread_counts(&self) -> Vec<usize> {
+        if self.threads.is_empty() { vec![self.jobs.unwrap_or(1)] } else { self.threads.clone() }
     }
 
     fn time_limit(&self) -> Duration {
@@ -210,11 +264,10 @@ impl Bench {
             [] => &[Engine::Simd],
             chosen => chosen,
         };
-        let thread_counts = if self.threads.is_empty() { &[self.jobs.unwrap_or(1)] } else { &self.threads[..] };
         let mut contenders = Vec::new();
         for &engine in engines {
             let max_guesses = (engine == Engine::Slow).then_some(self.max_guesses.unwrap_or(USUAL_GUESS_LIMIT));
-            for &threads in thread_counts {
+            for threads in self.thread_counts() {
                 let runner = self.runner(engine, threads, max_guesses)?;
                 contenders.push(Contender {
                     name: engine.to_string(),

@@ -1,13 +1,17 @@
+use std::io;
+
 use anyhow::Result;
-use bitdoku::dataset::Record;
-use bitdoku::dataset::write::{Column, Row, Value};
+use bitdoku::dataset::write::{Chunk, Column, Encoder, Row, Value};
+use bitdoku::dataset::{Batch, Record};
+use bitdoku::unstable::Puzzle;
 use bitdoku::{Grid, Status};
 use clap::Args;
 use rayon::prelude::*;
 
 use super::Finish;
 use crate::console::Console;
-use crate::stream::Stream;
+use crate::input::Needs;
+use crate::stream::{Stream, Takes, Tally, with_puzzles};
 
 /// Print each grid's strict minlex form, which equivalent grids share
 #[derive(Args)]
@@ -19,38 +23,43 @@ pub struct Canon {
 
 impl Canon {
     pub fn run(self, console: &mut Console) -> Result<Finish> {
-        let tally = self.stream.transform::<Form>(None, None, console, |batch, encoder, tally| {
-            let forms: Vec<_> = batch.puzzles().par_iter().with_min_len(64).map(Grid::canonical).collect();
-            for index in (0..forms.len()).filter(|&index| forms[index].is_err()) {
-                tally.add(Status::Invalid, batch, index);
-            }
-            let rows = batch.records().zip(forms).map(|(record, form)| Form { record, form: form.ok() });
-            encoder.encode_for(batch, rows.enumerate())
+        let takes = Takes { needs: Needs::CanonicalForm("canon"), ..Takes::default() };
+        let tally = self.stream.transform::<Form<Grid>>(takes, None, console, |batch, encoder, tally| {
+            with_puzzles!(batch, |puzzles| canon(puzzles, batch, encoder, tally))
         })?;
         Ok(Finish::with_findings(tally.of(&[Status::Invalid])))
     }
 }
 
-struct Form<'a> {
-    record: Record<'a>,
-    form: Option<Grid>,
+fn canon<P: Puzzle>(puzzles: &[P], batch: &Batch, encoder: &Encoder, tally: &mut Tally) -> io::Result<Chunk> {
+    let forms: Vec<_> = puzzles.par_iter().with_min_len(64).map(P::canonical).collect();
+    for index in (0..forms.len()).filter(|&index| forms[index].is_none()) {
+        tally.add(Status::Invalid, batch, index);
+    }
+    let rows = batch.records().zip(forms).map(|(record, form)| Form { record, form });
+    encoder.encode_for(batch, rows.enumerate())
 }
 
-impl Row for Form<'_> {
+struct Form<'a, P> {
+    record: Record<'a>,
+    form: Option<P>,
+}
+
+impl<P: Puzzle> Row for Form<'_, P> {
     const COLUMNS: &'static [Column] =
         &[Column::LINE, Column::PUZZLE, Column::text("canonical"), Column::text("status")];
 
     fn value(&self, column: usize) -> Value<'_> {
         match column {
             0 => Value::Integer(self.record.line),
-            1 => self.record.puzzle.ok().into(),
-            2 => self.grid().into(),
+            1 => Value::of_reading(self.record.puzzle),
+            2 => self.result(),
             _ => self.word(),
         }
     }
 
-    fn grid(&self) -> Option<&Grid> {
-        self.form.as_ref()
+    fn result(&self) -> Value<'_> {
+        Value::of(self.form.as_ref())
     }
 
     fn word(&self) -> Value<'_> {

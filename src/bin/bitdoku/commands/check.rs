@@ -1,11 +1,12 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use bitdoku::audit::{Audit, check};
+use bitdoku::audit::Audit;
+use bitdoku::unstable::check_stream;
 use clap::Args;
 
 use super::Finish;
-use crate::console::{Console, MOST_MESSAGES};
+use crate::console::{Console, MOST_MESSAGES, watched_solver};
 use crate::input::{self, Inputs};
 use crate::keep::Keeper;
 use crate::output::{Output, OutputArg, refuse_inputs_as_reports};
@@ -39,6 +40,7 @@ impl Check {
             .try_for_each(|path| self.inputs.refuse_to_replace_part(path))?;
         let (mut output, [kept]) = Output::open_together(self.output.path(), [self.keep.as_deref()])?;
         let mut options = self.inputs.read.with_labels();
+        options.candidates = !self.minimal;
         let mut keeper = kept.map(|output| Keeper::new(output, &mut options));
         let (mut audit, mut offenders, mut found) = (Audit::default(), Vec::new(), 0);
         for path in self.inputs.paths()? {
@@ -46,7 +48,7 @@ impl Check {
             console.watch_for_labels(&reader);
             keeper.iter_mut().try_for_each(|keeper| keeper.begin(&reader, console))?;
             console.track(input::size(path), false);
-            audit += &check(reader, self.minimal, |batch, findings| {
+            audit += &check_stream(&watched_solver(), reader, self.minimal, |batch, findings| {
                 console.advance(batch.progress(), batch.puzzles().len());
                 found += findings.len() as u64;
                 for (index, finding) in findings.iter().take(MOST_MESSAGES - offenders.len()) {

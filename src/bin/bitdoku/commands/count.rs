@@ -1,15 +1,16 @@
+use std::io;
+
 use anyhow::Result;
-use bitdoku::Count::{GaveUp, Invalid};
-use bitdoku::Status;
-use bitdoku::dataset::Record;
-use bitdoku::dataset::write::{Column, Row, Value};
-use bitdoku::unstable::{Board, boards_of, count_boards};
+use bitdoku::dataset::write::{Chunk, Column, Encoder, Row, Value};
+use bitdoku::dataset::{Batch, Record};
+use bitdoku::unstable::Puzzle;
+use bitdoku::{Solver, Status};
 use clap::{Args, value_parser};
 
 use super::Finish;
-use crate::args::{SizeArgs, SolverArgs};
+use crate::args::SolverArgs;
 use crate::console::Console;
-use crate::stream::Stream;
+use crate::stream::{Stream, Takes, Tally, with_puzzles};
 
 /// Count each puzzle's solutions: a number, N+, invalid or gave-up
 #[derive(Args)]
@@ -22,36 +23,39 @@ pub struct Count {
     solver: SolverArgs,
     #[command(flatten)]
     stream: Stream,
-    #[command(flatten)]
-    size: SizeArgs,
 }
 
 impl Count {
     pub fn run(self, console: &mut Console) -> Result<Finish> {
         let solver = self.solver.solver()?;
-        let options = self.size.apply(self.stream.files.inputs.read.options())?;
-        let batch_size = self.solver.batch_size();
-        let tally =
-            self.stream.transform_with::<Counted>(options, batch_size, None, console, |batch, encoder, tally| {
-                let boards: Vec<&Board> = boards_of(batch).map(|(_, board)| board).collect();
-                let mut of_boards = boards_of(batch).zip(count_boards(&solver, &boards, self.limit)).peekable();
-                let counts = batch.records().zip(solver.count_all(batch.puzzles(), self.limit)).enumerate();
-                let rows =
-                    counts.map(|(index, (record, count))| match of_boards.next_if(|((at, _), _)| *at == index) {
-                        Some(((_, board), count)) => (index, Counted { record, board: Some(board), count }),
-                        None => (index, Counted { record, board: None, count }),
-                    });
-                encoder.encode_for(batch, rows.inspect(|(index, row)| tally.add(row.count.status(), batch, *index)))
-            })?;
+        let takes = Takes { batch_size: self.solver.batch_size(), candidates: true, ..Takes::default() };
+        let tally = self.stream.transform::<Counted>(takes, None, console, |batch, encoder, tally| {
+            with_puzzles!(batch, |puzzles| self.count(&solver, puzzles, batch, encoder, tally))
+        })?;
         Ok(Finish::with_findings(tally.of(&[Status::Invalid])))
+    }
+
+    fn count<P: Puzzle>(
+        &self,
+        solver: &Solver,
+        puzzles: &[P],
+        batch: &Batch,
+        encoder: &Encoder,
+        tally: &mut Tally,
+    ) -> io::Result<Chunk> {
+        let rows = P::count_all(solver, puzzles, self.limit).into_iter().enumerate().map(|(index, count)| {
+            let status = puzzles[index].status_of_count(count);
+            tally.add(status, batch, index);
+            (index, Counted { record: batch.record(index), count, status })
+        });
+        encoder.encode_for(batch, rows)
     }
 }
 
 struct Counted<'a> {
     record: Record<'a>,
-    /// The puzzle, if it is no grid.
-    board: Option<&'a Board>,
     count: bitdoku::Count,
+    status: Status,
 }
 
 impl Row for Counted<'_> {
@@ -59,17 +63,21 @@ impl Row for Counted<'_> {
     const FILLER: Option<u8> = None;
 
     fn value(&self, column: usize) -> Value<'_> {
-        match (column, self.count) {
+        match (column, self.status) {
             (0, _) => Value::Integer(self.record.line),
-            (1, _) => self.board.map_or_else(|| self.record.puzzle.ok().into(), Value::from),
-            (2, Invalid(_) | GaveUp) => Value::Null,
+            (1, _) => Value::of_reading(self.record.puzzle),
+            (2, Status::Invalid | Status::GaveUp) => Value::Null,
             // As text, since `1000+` is no number.
             (2, _) => self.word(),
-            _ => self.count.status().name().into(),
+            _ => self.status.name().into(),
         }
     }
 
     fn word(&self) -> Value<'_> {
-        Value::Text(self.count.to_string().into())
+        if self.status == Status::Invalid {
+            self.status.name().into()
+        } else {
+            Value::Text(self.count.to_string().into())
+        }
     }
 }

@@ -1,19 +1,18 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use bitdoku::audit::{Deduplicator, Fate, Sameness, intended_solutions};
-use bitdoku::dataset::{ReadOptions, Record};
-use bitdoku::unstable::files_of;
+use bitdoku::audit::{Deduplicator, Fate, Sameness};
+use bitdoku::dataset::ReadOptions;
+use bitdoku::unstable::{files_of, why_classless};
 use clap::{Args, ValueEnum};
 
 use super::Finish;
 use crate::console::{Console, grouped, shown};
-use crate::input::{self, Inputs};
+use crate::input::{self, Inputs, Needs};
 use crate::keep::Keeper;
 use crate::output::{Output, OutputArg, refuse_inputs_as_reports};
 use crate::render::csv_field;
 use crate::siblings::refuse_expanded_pattern;
-use crate::stream::cause;
 
 /// Keep the first record of each class of equivalent puzzles
 #[derive(Args)]
@@ -86,6 +85,7 @@ impl Dedupe {
         let mut counts = Counts::default();
         for (index, path) in self.inputs.paths()?.into_iter().enumerate() {
             let reader = input::open(path, &options, console)?;
+            self.needs().check(&reader)?;
             console.watch_for_labels(&reader);
             has_several_files |= reader.plan().files.len() > 1;
             if let Some(file) = overlaps.as_mut().filter(|_| index == 0) {
@@ -138,6 +138,10 @@ impl Dedupe {
         Ok(Finish::with_findings(invalid + invalid_in_train))
     }
 
+    fn needs(&self) -> Needs {
+        if self.exact { Needs::AnySize } else { Needs::CanonicalForm("dedupe") }
+    }
+
     fn options(&self) -> ReadOptions {
         if self.by == By::Solution { self.inputs.read.with_labels() } else { self.inputs.read.options() }
     }
@@ -150,6 +154,7 @@ impl Dedupe {
         options.column = self.against_column.clone().or(options.column);
         options.label_column.take_if(|_| self.by == By::Puzzle || self.against_column.is_some());
         let reader = input::open(path, &options, console)?;
+        self.needs().check(&reader)?;
         let files = reader.plan().files.len();
         let mut count = 0;
         console.track(input::size(path), false);
@@ -163,11 +168,6 @@ impl Dedupe {
         console.settle();
         Ok((files, count))
     }
-}
-
-fn why_classless(record: Record) -> String {
-    let lacks_solution = || intended_solutions(&[record]).pop()?.err().map(|finding| finding.to_string());
-    cause(&record).or_else(lacks_solution).unwrap_or_default()
 }
 
 impl Counts {

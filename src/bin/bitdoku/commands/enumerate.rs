@@ -1,19 +1,18 @@
 use std::io;
-use std::ops::Range;
 
 use anyhow::Result;
 use bitdoku::dataset::Batch;
 use bitdoku::dataset::write::{Chunk, Column, Encoder, Format, Row, Value};
-use bitdoku::unstable::{Board, boards_of, list_solutions};
-use bitdoku::{Count, Grid, Listing, Status, enumerate};
+use bitdoku::unstable::Puzzle;
+use bitdoku::{Count, Grid, Listing, Status};
 use clap::{Args, value_parser};
 use rayon::prelude::*;
 
 use super::Finish;
-use crate::args::{SizeArgs, one_of};
-use crate::console::{Console, counted, grouped};
+use crate::args::one_of;
+use crate::console::{Console, counted, grouped, watched_solver};
 use crate::output::Output;
-use crate::stream::{Files, Tally};
+use crate::stream::{Files, Tally, with_puzzles};
 
 /// The listings that one thread encodes at a time.
 const LISTINGS_PER_CHUNK: usize = 8;
@@ -30,32 +29,33 @@ pub struct Enumerate {
     format: Option<Format>,
     #[command(flatten)]
     files: Files,
-    #[command(flatten)]
-    size: SizeArgs,
 }
 
 impl Enumerate {
     pub fn run(self, console: &mut Console) -> Result<Finish> {
-        let options = self.size.apply(self.files.inputs.read.options())?;
+        let mut options = self.files.inputs.read.options();
+        options.candidates = true;
         let format = self.format.or(self.files.csv_if_possible());
         let mut total = Tally::default();
         let mut solutions = 0;
         let mut cut = 0;
-        self.files.for_each::<Listed>(options, format, console, |reader, encoder, output, console| {
+        self.files.for_each::<Listed<Grid>>(options, format, console, |reader, encoder, output, console| {
             for batch in reader {
                 let batch = batch?;
                 let mut tally = Tally::default();
-                let mut lister = Lister { batch: &batch, limit: self.limit, encoder, output };
-                lister.list_all(|index, count| {
+                let mut finished = |index: usize, count: Count, status: Status| {
                     if let Count::Exactly(listed) | Count::AtLeast(listed) = count {
                         solutions += listed;
                     }
-                    tally.add(status(count), &batch, index);
-                    cut += u64::from(matches!(count, Count::AtLeast(_)));
-                    if let Some(remark) = remark(count) {
+                    // A list is cut only if there is another solution.
+                    let is_cut = matches!(count, Count::AtLeast(_));
+                    tally.add(if is_cut { Status::Multiple } else { status }, &batch, index);
+                    cut += u64::from(is_cut);
+                    if let Some(remark) = remark(count).filter(|_| status != Status::Invalid) {
                         console.complain(batch.name(), batch.record(index).line, remark);
                     }
-                })?;
+                };
+                with_puzzles!(batch, |puzzles| list(puzzles, self.limit, &batch, encoder, output, &mut finished))?;
                 total.absorb(tally, batch.name(), console);
                 console.advance(batch.progress(), batch.puzzles().len());
             }
@@ -70,11 +70,6 @@ impl Enumerate {
     }
 }
 
-/// A list is cut only if there is another solution.
-fn status(count: Count) -> Status {
-    if let Count::AtLeast(_) = count { Status::Multiple } else { count.status() }
-}
-
 /// What the rows alone would not show.
 fn remark(count: Count) -> Option<String> {
     match count {
@@ -84,107 +79,50 @@ fn remark(count: Count) -> Option<String> {
     }
 }
 
-/// Writes the solutions of one batch.
-struct Lister<'a> {
-    batch: &'a Batch,
+/// Writes the solutions of one batch. `finished` is told each record's index, count and status, once they are written.
+fn list<P: Puzzle>(
+    puzzles: &[P],
     limit: u64,
-    encoder: &'a Encoder,
-    output: &'a mut Output,
-}
-
-impl Lister<'_> {
-    /// Tells `finished` each record's index and count, once its solutions are written.
-    fn list_all(&mut self, mut finished: impl FnMut(usize, Count)) -> Result<()> {
-        let mut start = 0;
-        for (index, board) in boards_of(self.batch) {
-            self.list_grids(start..index, &mut finished)?;
-            finished(index, self.list_board(index, board)?);
-            start = index + 1;
-        }
-        self.list_grids(start..self.batch.puzzles().len(), &mut finished)
-    }
-
-    fn list_grids(&mut self, indexes: Range<usize>, finished: &mut impl FnMut(usize, Count)) -> Result<()> {
-        let Lister { batch, encoder, .. } = *self;
-        let first = indexes.start;
-        for wave in enumerate(&batch.puzzles()[indexes], self.limit) {
-            let chunks = wave.par_chunks(LISTINGS_PER_CHUNK).map(|listings| encode(listings, first, batch, encoder));
-            chunks.collect::<Vec<_>>().into_iter().try_for_each(|chunk| self.output.put(chunk?))?;
-            for listing in wave {
-                if let Some(count) = listing.total {
-                    finished(first + listing.index, count);
-                }
+    batch: &Batch,
+    encoder: &Encoder,
+    output: &mut Output,
+    mut finished: impl FnMut(usize, Count, Status),
+) -> Result<()> {
+    P::enumerate(&watched_solver(), puzzles, limit, |wave| {
+        let chunks: Vec<_> =
+            wave.par_chunks(LISTINGS_PER_CHUNK).map(|listings| encode(listings, batch, encoder)).collect();
+        chunks.into_iter().try_for_each(|chunk| output.put(chunk?))?;
+        for Listing { index, total, .. } in wave {
+            if let Some(count) = total {
+                finished(index, count, puzzles[index].status_of_count(count));
             }
         }
         Ok(())
-    }
-
-    fn list_board(&mut self, index: usize, board: &Board) -> Result<Count> {
-        const ROWS_PER_CHUNK: usize = 4096;
-        let line = self.batch.record(index).line;
-        let mut rows = Vec::new();
-        let mut write = |rows: &mut Vec<ListedBoard>| {
-            self.output.put(self.encoder.encode_for(self.batch, rows.drain(..).map(|row| (index, row)))?)
-        };
-        let mut written = Ok(());
-        let count = list_solutions(board, self.limit, |solution| {
-            rows.push(ListedBoard { line, grid: solution.grid(), board: solution.clone() });
-            if rows.len() == ROWS_PER_CHUNK {
-                written = write(&mut rows);
-            }
-            written.is_ok()
-        });
-        written.and_then(|()| write(&mut rows)).map(|()| count)
-    }
+    })
 }
 
-/// The listings count their indexes from `first`.
-fn encode(listings: &[Listing], first: usize, batch: &Batch, encoder: &Encoder) -> io::Result<Chunk> {
+fn encode<P: Puzzle>(listings: &[Listing<P>], batch: &Batch, encoder: &Encoder) -> io::Result<Chunk> {
     let mut rows = Vec::with_capacity(listings.iter().map(|listing| listing.solutions.len()).sum());
     for listing in listings {
-        let index = first + listing.index;
-        let line = batch.record(index).line;
-        rows.extend(listing.solutions.iter().map(|solution| (index, Listed { line, solution })));
+        let line = batch.record(listing.index).line;
+        rows.extend(listing.solutions.iter().map(|solution| (listing.index, Listed { line, solution })));
     }
     encoder.encode_for(batch, rows)
 }
 
-struct Listed<'a> {
+struct Listed<'a, P> {
     line: u64,
-    solution: &'a Grid,
+    solution: &'a P,
 }
 
-impl Row for Listed<'_> {
+impl<P: Puzzle> Row for Listed<'_, P> {
     const COLUMNS: &'static [Column] = &[Column::LINE, Column::text("solution")];
 
     fn value(&self, column: usize) -> Value<'_> {
-        if column == 0 { Value::Integer(self.line) } else { Value::Grid(self.solution) }
+        if column == 0 { Value::Integer(self.line) } else { self.result() }
     }
 
-    fn grid(&self) -> Option<&Grid> {
-        Some(self.solution)
-    }
-}
-
-struct ListedBoard {
-    line: u64,
-    /// The same solution, if it is 9x9.
-    grid: Option<Grid>,
-    board: Board,
-}
-
-impl Row for ListedBoard {
-    const COLUMNS: &'static [Column] = Listed::COLUMNS;
-
-    fn value(&self, column: usize) -> Value<'_> {
-        if column == 0 { Value::Integer(self.line) } else { Value::from(&self.board) }
-    }
-
-    fn grid(&self) -> Option<&Grid> {
-        self.grid.as_ref()
-    }
-
-    fn board(&self) -> Option<&Board> {
-        Some(&self.board)
+    fn result(&self) -> Value<'_> {
+        Value::of(Some(self.solution))
     }
 }

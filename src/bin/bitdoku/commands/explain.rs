@@ -1,15 +1,17 @@
 use anyhow::Result;
 use bitdoku::Status;
 use bitdoku::dataset::{Batch, Record};
-use bitdoku::logic::{Ending, Explanation, explain_all};
+use bitdoku::logic::{Ending, Explanation};
+use bitdoku::sized::Board;
+use bitdoku::unstable::{Puzzle, explain_puzzles};
 use clap::{Args, ValueEnum, value_parser};
 use serde::Serialize;
 
 use super::Finish;
 use crate::console::Console;
-use crate::input::{self, Inputs};
+use crate::input::{self, Inputs, Needs};
 use crate::output::{OutputArg, refuse_inputs_as_reports};
-use crate::stream::Tally;
+use crate::stream::{Tally, with_puzzles};
 
 /// A path takes a hundred times the room of its puzzle.
 const BATCH_SIZE: usize = 64;
@@ -49,8 +51,10 @@ impl Explain {
         refuse_inputs_as_reports(&self.inputs.paths()?, &[Some(self.output.path())])?;
         let (mut output, mut options, mut total) = (self.output.open()?, self.inputs.read.options(), Tally::default());
         (options.batch_size, options.waits) = (Some(BATCH_SIZE), output.is_file);
+        options.candidates = true;
         for path in self.inputs.paths()? {
             let reader = input::open(path, &options, console)?;
+            Needs::Classic("explain").check(&reader)?;
             console.track(input::size(path), self.output.is_stdout());
             reader.process(
                 |batch| (self.explain(&batch), batch),
@@ -70,10 +74,11 @@ impl Explain {
     fn explain(&self, batch: &Batch) -> Result<(String, Tally)> {
         let name = batch.name();
         let (mut text, mut tally) = (String::new(), Tally::default());
-        let explanations = explain_all(batch.puzzles(), self.steps.map_or(usize::MAX, |steps| steps as usize));
+        let most_steps = self.steps.map_or(usize::MAX, |steps| steps as usize);
+        let explanations = with_puzzles!(batch, |puzzles| explain_puzzles(puzzles, most_steps));
         for (index, explanation) in explanations.iter().enumerate() {
             let Record { line, puzzle, .. } = batch.record(index);
-            let puzzle = puzzle.ok().map(ToString::to_string);
+            let puzzle = Board::of(puzzle).ok().map(|puzzle| puzzle.to_string());
             tally.add(
                 if let Ending::Unrated(status) = explanation.ending { status } else { Status::Unique },
                 batch,

@@ -5,12 +5,13 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use bitdoku::dataset::write::{Chunk, Encoder, Format, Pair};
 use bitdoku::logic::Rating;
+use bitdoku::sized::{Size, Symbols};
 use bitdoku::{Difficulty, Generator, Grid, Selection, Solver, Symmetry, pipeline};
 use clap::{ArgGroup, Args, value_parser};
 
 use super::Finish;
-use crate::args::{SeedArg, one_of, range};
-use crate::console::Console;
+use crate::args::{SeedArg, SizeArgs, one_of, range};
+use crate::console::{Console, watched_solver};
 use crate::output::{Output, OutputArg, refuse_inputs_as_reports};
 use crate::render::sheet::sheet;
 
@@ -32,7 +33,7 @@ pub struct Generate {
     /// The pattern of the clues
     #[arg(long, default_value_t, value_parser = one_of(Symmetry::ALL, Symmetry::name))]
     symmetry: Symmetry,
-    /// So many clues, from 22 to 80 [default: as few as each puzzle allows]
+    /// So many clues; at 9x9 from 22 to 80 [default: as few as each puzzle allows]
     #[arg(long, value_name = "A[-B]", value_parser = range::<usize>)]
     clues: Option<RangeInclusive<usize>>,
     /// Only puzzles that rate gives such a rating
@@ -49,11 +50,16 @@ pub struct Generate {
     format: Option<Format>,
     #[command(flatten)]
     output: OutputArg,
+    #[command(flatten)]
+    size: SizeArgs,
 }
 
 impl Generate {
     pub fn run(self, console: &mut Console) -> Result<Finish> {
         let generator = Generator::new(self.seed.seed).difficulty(self.difficulty).symmetry(self.symmetry);
+        if let Some(symbols) = self.size.symbols_or_usual()?.filter(|symbols| symbols.size() != Size::CLASSIC) {
+            return self.run_sized(generator, symbols, console);
+        }
         let is_to_order = self.clues.is_some() || self.rating.is_some();
         let selection = is_to_order.then(|| generator.select(self.clues.clone(), self.rating.clone())).transpose()?;
         let (mut output, mut page) = self.open()?;
@@ -77,12 +83,39 @@ impl Generate {
                 let puzzles = generator.generate(numbers);
                 (encode(&puzzles, &encoder), puzzles)
             };
-            pipeline(self.batches(), work, |(chunk, puzzles)| put(&puzzles, chunk, console))?;
+            pipeline(
+                self.batches(if self.difficulty == Difficulty::Extreme { 1 } else { 2048 }),
+                work,
+                |(chunk, puzzles)| put(&puzzles, chunk, console),
+            )?;
         }
         if let (Some(page), Some(puzzles)) = (&mut page, for_page) {
             page.write(sheet(&puzzles))?;
         }
         Output::finish_together([(!is_page_alone).then_some(output), page])?;
+        console.summarise([]);
+        Ok(Finish::Clean)
+    }
+
+    fn run_sized(&self, generator: Generator, symbols: Symbols, console: &mut Console) -> Result<Finish> {
+        for (flag, is_given) in [("--rating", self.rating.is_some()), ("--html", self.html.is_some())] {
+            ensure!(!is_given, "generate {flag} takes only 9x9, not {}", symbols.size());
+        }
+        let series = generator.sized(symbols, self.clues.clone())?.tries(self.tries);
+        let mut output = self.output.open()?;
+        let encoder = output.begin::<Pair>(self.format, None)?;
+        console.track(Some(self.count), self.output.is_stdout());
+        let work = |numbers: Range<u64>| -> Result<_> {
+            let made = series.generate(&watched_solver(), numbers.clone())?;
+            let pairs = made.into_iter().map(|(puzzle, solution)| Pair::from([Some(puzzle), Some(solution)]));
+            Ok((encoder.encode(pairs)?, numbers))
+        };
+        pipeline(self.batches(if symbols.size() < Size::CLASSIC { 1024 } else { 4 }), work, |made| {
+            let (chunk, numbers) = made?;
+            console.advance(numbers.end, numbers.count());
+            output.put(chunk)
+        })?;
+        output.finish()?;
         console.summarise([]);
         Ok(Finish::Clean)
     }
@@ -103,8 +136,7 @@ impl Generate {
     }
 
     /// The same for every thread count, so that a compressed file is too.
-    fn batches(&self) -> impl Iterator<Item = Range<u64>> {
-        let size = if self.difficulty == Difficulty::Extreme { 1 } else { 2048 };
+    fn batches(&self, size: u64) -> impl Iterator<Item = Range<u64>> {
         (0..self.count).step_by(size as usize).map(move |start| start..start.saturating_add(size).min(self.count))
     }
 }

@@ -1,6 +1,8 @@
 use anyhow::Result;
 use bitdoku::Grid;
 use bitdoku::dataset::{Fault, Plan, Record, Skipped};
+use bitdoku::sized::Board;
+use bitdoku::unstable::Puzzle;
 use clap::Args;
 use serde::Serialize;
 
@@ -55,6 +57,7 @@ impl Inspect {
         refuse_inputs_as_reports(&[&self.input.file], &[Some(self.output.path())])?;
         let (output, mut options) = (self.output.open()?, self.input.read.with_labels());
         options.predictions = self.predictions;
+        options.candidates = true;
         let reader = self.input.open(&options, console)?;
         let summary = reader.summary();
         let mut report = Report {
@@ -91,7 +94,10 @@ impl Inspect {
 
 impl First {
     fn of(record: Record) -> First {
-        let spell = |grid: Result<&Grid, &Fault>| (grid.ok().map(Grid::to_string), grid.err().map(Fault::to_string));
+        let spell = |reading: Result<&Grid, &Fault>| match Board::of(reading) {
+            Ok(board) => (Some(board.to_string()), None),
+            Err(fault) => (None, Some(fault.to_string())),
+        };
         let ((puzzle, puzzle_fault), (label, label_fault)) =
             (spell(record.puzzle), record.label.map(spell).unwrap_or_default());
         First { line: record.line, puzzle, puzzle_fault, label, label_fault }
@@ -104,6 +110,7 @@ impl Report {
         let mut facts = vec![
             ("file", Some(file)),
             ("format", Some(plan.format.to_owned())),
+            ("size", (plan.side != 9).then(|| format!("{0}x{0}, with the symbols {1}", plan.side, plan.symbols))),
             ("compression", plan.compression.map(str::to_owned)),
             ("delimiter", plan.delimiter.map(|delimiter| format!("{delimiter:?}"))),
             ("header", plan.header_line.map(|line| format!("line {line}"))),

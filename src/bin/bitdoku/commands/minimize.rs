@@ -1,13 +1,16 @@
+use std::io;
+
 use anyhow::Result;
-use bitdoku::dataset::Record;
-use bitdoku::dataset::write::{Column, Format, Row, Value};
-use bitdoku::{Grid, Status, minimize_all};
+use bitdoku::dataset::write::{Chunk, Column, Encoder, Format, Row, Value};
+use bitdoku::dataset::{Batch, Record};
+use bitdoku::unstable::Puzzle;
+use bitdoku::{Grid, Status};
 use clap::Args;
 
 use super::Finish;
 use crate::args::{SeedArg, one_of};
-use crate::console::Console;
-use crate::stream::Stream;
+use crate::console::{Console, watched_solver};
+use crate::stream::{Stream, Takes, Tally, with_puzzles};
 
 /// Enough to fill the lanes, and few enough to share a short file among the threads.
 const BATCH_SIZE: usize = 4096;
@@ -27,45 +30,56 @@ pub struct Minimize {
 
 impl Minimize {
     pub fn run(self, console: &mut Console) -> Result<Finish> {
+        let takes = Takes { batch_size: Some(BATCH_SIZE), ..Takes::default() };
         let tally =
-            self.stream.transform::<Minimized>(Some(BATCH_SIZE), self.format, console, |batch, encoder, tally| {
-                let results = batch.records().zip(minimize_all(batch.puzzles(), self.seed.seed));
-                let rows = results.map(|(record, minimal)| Minimized { record, minimal }).enumerate();
-                encoder.encode_for(batch, rows.inspect(|(index, row)| tally.add(row.status(), batch, *index)))
+            self.stream.transform::<Minimized<Grid>>(takes, self.format, console, |batch, encoder, tally| {
+                with_puzzles!(batch, |puzzles| self.minimize(puzzles, batch, encoder, tally))
             })?;
         Ok(Finish::with_findings(tally.not_unique()))
     }
-}
 
-struct Minimized<'a> {
-    record: Record<'a>,
-    minimal: Result<Grid, Status>,
-}
-
-impl Minimized<'_> {
-    fn status(&self) -> Status {
-        self.minimal.err().unwrap_or(Status::Unique)
+    fn minimize<P: Puzzle>(
+        &self,
+        puzzles: &[P],
+        batch: &Batch,
+        encoder: &Encoder,
+        tally: &mut Tally,
+    ) -> io::Result<Chunk> {
+        let results = batch.records().zip(P::minimize_all(&watched_solver(), puzzles, self.seed.seed));
+        let rows = results.map(|(record, minimal)| Minimized { record, minimal }).enumerate();
+        encoder.encode_for(batch, rows.inspect(|(index, row)| tally.add(row.status(), batch, *index)))
     }
 }
 
-impl Row for Minimized<'_> {
+struct Minimized<'a, P> {
+    record: Record<'a>,
+    minimal: Result<P, Status>,
+}
+
+impl<P> Minimized<'_, P> {
+    fn status(&self) -> Status {
+        self.minimal.as_ref().err().copied().unwrap_or(Status::Unique)
+    }
+}
+
+impl<P: Puzzle> Row for Minimized<'_, P> {
     const COLUMNS: &'static [Column] = &[Column::LINE, Column::PUZZLE, Column::text("minimal"), Column::text("status")];
 
     fn value(&self, column: usize) -> Value<'_> {
         match column {
             0 => Value::Integer(self.record.line),
-            1 => self.record.puzzle.ok().into(),
-            2 => self.grid().into(),
+            1 => Value::of_reading(self.record.puzzle),
+            2 => self.result(),
             _ => self.status().name().into(),
         }
     }
 
-    fn grid(&self) -> Option<&Grid> {
-        self.minimal.as_ref().ok()
+    fn result(&self) -> Value<'_> {
+        Value::of(self.minimal.as_ref().ok())
     }
 
     fn word(&self) -> Value<'_> {
-        self.minimal.err().map_or(Value::Null, |status| status.name().into())
+        self.minimal.as_ref().err().map_or(Value::Null, |status| status.name().into())
     }
 
     fn sentence(&self) -> &'static str {

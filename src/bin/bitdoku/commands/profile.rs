@@ -7,7 +7,7 @@ use clap::Args;
 use super::Finish;
 use crate::args::{IsaArg, LibraryArgs, one_of, sample_size};
 use crate::console::Console;
-use crate::input::{self, Inputs};
+use crate::input::{self, Inputs, Needs};
 use crate::measure::profile;
 use crate::measure::sample::Sample;
 use crate::output::{Output, OutputArg, refuse_inputs_as_reports};
@@ -55,7 +55,8 @@ impl Profile {
         let libraries = self.libraries.load()?;
         let (mut output, [mut csv, mut html]) = Output::open_together(self.output.path(), reports)?;
         let readers = paths.iter().map(|path| input::open(path, &self.inputs.read.options(), console));
-        let readers = readers.collect::<Result<_>>()?;
+        let readers: Vec<_> = readers.collect::<Result<_>>()?;
+        readers.iter().try_for_each(|reader| Needs::Classic("profile").check(reader))?;
         let mut profile = profile::Profile::new(Sample::read(readers, self.sample, console)?, self.first);
 
         console.track(None, false);

@@ -1,19 +1,20 @@
 use std::io::{self, IsTerminal};
 
 use anyhow::Result;
-use bitdoku::Grid;
 use bitdoku::dataset::Record;
 use bitdoku::dataset::write::{Column, Format, Row, Value};
 use bitdoku::logic::{Rated, Rater, Rating, mean_guesses};
+use bitdoku::unstable::{Puzzle, rate_puzzles};
 use clap::Args;
 use rayon::prelude::*;
 
 use super::Finish;
 use crate::args::one_of;
 use crate::console::Console;
+use crate::input::Needs;
 use crate::render::bar;
 use crate::render::table::Table;
-use crate::stream::{Stream, Tally};
+use crate::stream::{Stream, Takes, Tally, with_puzzles};
 
 /// Enough to fill the lanes, and few enough that the hardest puzzles still show progress.
 const BATCH_SIZE: usize = 2048;
@@ -36,17 +37,19 @@ impl Rate {
     pub fn run(self, console: &mut Console) -> Result<Finish> {
         let rater = self.max_rating.map_or(Rater::new(), |limit| Rater::new().max_rating(limit));
         let is_drawn = self.format == Some(Format::Grid);
-        let tally =
-            self.stream.transform::<RatedRow>(Some(BATCH_SIZE), self.format, console, |batch, encoder, tally| {
-                let puzzles = if encoder.writes_columns() { batch.puzzles() } else { &[] };
-                let guesses: Vec<Option<f64>> = puzzles.par_iter().with_max_len(16).map(mean_guesses).collect();
-                let rows =
-                    batch.records().zip(rater.rate_all(batch.puzzles())).enumerate().map(|(index, (record, rated))| {
+        let takes = Takes { batch_size: Some(BATCH_SIZE), candidates: true, needs: Needs::Classic("rate") };
+        let tally = self.stream.transform::<RatedRow>(takes, self.format, console, |batch, encoder, tally| {
+            let puzzles = if encoder.writes_columns() { batch.puzzles() } else { &[] };
+            let guesses: Vec<Option<f64>> = puzzles.par_iter().with_max_len(16).map(mean_guesses).collect();
+            let rows =
+                batch.records().zip(with_puzzles!(batch, |puzzles| rate_puzzles(&rater, puzzles))).enumerate().map(
+                    |(index, (record, rated))| {
                         tally.add_rated(rated, batch, index);
                         (index, RatedRow { record, rated, guesses: guesses.get(index).copied().flatten(), is_drawn })
-                    });
-                encoder.encode_for(batch, rows)
-            })?;
+                    },
+                );
+            encoder.encode_for(batch, rows)
+        })?;
         if io::stderr().is_terminal() && !tally.ratings.is_empty() {
             console.remark(histogram(&tally).trim_end());
         }
@@ -85,16 +88,21 @@ impl Row for RatedRow<'_> {
     fn value(&self, column: usize) -> Value<'_> {
         match column {
             0 => Value::Integer(self.record.line),
-            1 => self.record.puzzle.ok().into(),
+            1 => Value::of_reading(self.record.puzzle),
             2 => self.word(),
             3 => self.rated.technique().map_or(Value::Null, |technique| technique.name().into()),
-            4 => self.record.puzzle.map_or(Value::Null, |puzzle| Value::Integer(puzzle.clue_count() as u64)),
+            4 => self
+                .record
+                .puzzle
+                .map(Puzzle::clue_count)
+                .or_else(|fault| fault.board().map(Puzzle::clue_count).ok_or(()))
+                .map_or(Value::Null, |clues| Value::Integer(clues as u64)),
             _ => self.guesses.map_or(Value::Null, Value::Real),
         }
     }
 
-    fn grid(&self) -> Option<&Grid> {
-        self.record.puzzle.ok().filter(|_| self.is_drawn)
+    fn result(&self) -> Value<'_> {
+        if self.is_drawn { self.value(1) } else { Value::Null }
     }
 
     fn word(&self) -> Value<'_> {

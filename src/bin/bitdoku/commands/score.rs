@@ -2,9 +2,12 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use bitdoku::audit::{GroupScores, Mark, score_each};
-use bitdoku::dataset::write::{Column, Format, Row, Value};
+use bitdoku::Grid;
+use bitdoku::audit::GroupScores;
+use bitdoku::dataset::write::{Column, Encoder, Format, Row, Value};
 use bitdoku::dataset::{ReadOptions, Reader};
+use bitdoku::sized::{Board, Size};
+use bitdoku::unstable::{Marking, Puzzle, score_stream, scored_apart};
 use clap::Args;
 
 use super::Finish;
@@ -55,19 +58,36 @@ impl Score {
         self.per_puzzle.iter().try_for_each(|path| refuse_to_replace(&inputs, path))?;
         let (mut output, [mut rows]) = Output::open_together(self.output.path(), [self.per_puzzle.as_deref()])?;
         let format = self.per_puzzle.as_deref().map(format_of);
-        let encoder = rows.as_mut().map(|rows| rows.begin::<Marked>(format, None)).transpose()?;
+        let encoder = rows.as_mut().map(|rows| rows.begin::<Marked<Grid>>(format, None)).transpose()?;
         let (puzzles, predictions) = self.open(console)?;
-        let field = self.by.as_ref().map(|column| puzzles.field(column, "--by")).transpose()?;
+        let per_puzzle = rows.as_mut().zip(encoder.as_ref());
+        let score = if puzzles.size() == Size::CLASSIC { Score::score::<Grid> } else { Score::score::<Board> };
+        let (report, findings) = score(&self, puzzles, predictions, per_puzzle, console)?;
+        let column = self.by.as_deref().unwrap_or_default();
+        output.write(if self.json { serde_json::to_string_pretty(&report)? + "\n" } else { report.text(column) })?;
+        Output::finish_together([rows, Some(output)])?;
+        console.summarise([]);
+        Ok(Finish::with_findings(findings))
+    }
 
+    /// The report, and how many records were unreadable or left out.
+    fn score<P: Puzzle>(
+        &self,
+        puzzles: Reader,
+        predictions: Reader,
+        mut per_puzzle: Option<(&mut Output, &Encoder)>,
+        console: &mut Console,
+    ) -> Result<(Report, u64)> {
+        let field = self.by.as_ref().map(|column| puzzles.field(column, "--by")).transpose()?;
         console.track(None, false);
         let mut groups = GroupScores::default();
         let complain = |file: &str, line, finding: &_| console.complain(file, line, finding);
-        let score = score_each(puzzles, predictions, complain, |batch, marks| -> Result<()> {
-            for (value, mark) in field.iter().flat_map(|field| field.values(batch)).zip(marks) {
-                groups.add(value, mark.as_ref());
+        let score = score_stream::<P, anyhow::Error>(puzzles, predictions, complain, |batch, marks| {
+            for (value, mark) in field.iter().flat_map(|field| field.values(batch)).zip(&marks) {
+                groups.add_score(value, mark.as_ref().map(Marking::score));
             }
-            let (Some(rows), Some(encoder)) = (&mut rows, &encoder) else { return Ok(()) };
-            let marked = batch.records().zip(marks).map(|(record, &mark)| Marked { line: record.line, mark });
+            let Some((rows, encoder)) = &mut per_puzzle else { return Ok(()) };
+            let marked = batch.records().zip(marks).map(|(record, mark)| Marked { line: record.line, mark });
             rows.put(encoder.encode(marked)?)
         })?;
         console.advance(0, (score.puzzles + score.left_out) as usize);
@@ -76,11 +96,7 @@ impl Score {
         let mut report = Report::from(score);
         let groups = groups.into_sorted().into_iter().map(|(value, score)| Group { value, report: score.into() });
         report.groups = field.map(|_| groups.collect());
-        let column = self.by.as_deref().unwrap_or_default();
-        output.write(if self.json { serde_json::to_string_pretty(&report)? + "\n" } else { report.text(column) })?;
-        Output::finish_together([rows, Some(output)])?;
-        console.summarise([]);
-        Ok(Finish::with_findings(score.unreadable + score.left_out))
+        Ok((report, score.unreadable + score.left_out))
     }
 
     /// The readers of the puzzles and of the predictions.
@@ -101,12 +117,20 @@ impl Score {
             None => input::open(path, options, console),
         };
         let path = self.predictions.as_ref().unwrap_or(&self.file);
+        if path != &self.file && !input::includes(&self.file, path) {
+            // The puzzles show their size better than a model's answers do.
+            let puzzles = open(&self.file, None, &scored_apart(&puzzle_options))?;
+            options.symbols = Some(puzzles.symbols());
+            return Ok((puzzles, open(path, None, &options)?));
+        }
+        options.other_sizes = true;
+        options.size = puzzle_options.size;
+        options.symbols = puzzle_options.symbols;
         let predictions = open(path, prediction_copy, &options)?;
         if is_alone && self.predictions_column.is_none() {
             predictions.require_both()?;
         }
-        let is_same_input = path == &self.file || input::includes(&self.file, path);
-        let puzzles = open(&self.file, puzzle_copy, &predictions.options_for_puzzles(&puzzle_options, is_same_input))?;
+        let puzzles = open(&self.file, puzzle_copy, &predictions.options_for_puzzles(&puzzle_options, true))?;
         Ok((puzzles, predictions))
     }
 }
@@ -120,13 +144,13 @@ fn format_of(path: &Path) -> Format {
     }
 }
 
-struct Marked {
+struct Marked<P> {
     line: u64,
     /// Absent if the puzzle is left out.
-    mark: Option<Mark>,
+    mark: Option<Marking<P>>,
 }
 
-impl Row for Marked {
+impl<P: Puzzle> Row for Marked<P> {
     const COLUMNS: &'static [Column] = &[
         Column::LINE,
         Column::boolean("scored"),
@@ -147,8 +171,8 @@ impl Row for Marked {
             (1, mark) => Value::Boolean(mark.is_some()),
             (_, None) => Value::Null,
             (2, Some(mark)) => Value::Boolean(mark.solved),
-            (3, Some(mark)) => Value::Boolean(mark.found),
-            (9, Some(mark)) => mark.answer.as_ref().into(),
+            (3, Some(mark)) => Value::Boolean(mark.answer.is_some()),
+            (9, Some(mark)) => Value::of(mark.answer.as_ref()),
             (_, Some(mark)) => {
                 let counts =
                     [mark.right_cells, mark.right_blank_cells, mark.blank_cells, mark.violations, mark.changed_clues];

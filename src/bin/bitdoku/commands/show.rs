@@ -1,8 +1,10 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
-use bitdoku::{Engine, Grid, Outcome, Solver};
+use anyhow::{Result, bail, ensure};
+use bitdoku::sized::{self, Board};
+use bitdoku::unstable::Puzzle;
+use bitdoku::{Engine, Grid, Solver, Status};
 use clap::Args;
 
 use super::Finish;
@@ -10,7 +12,7 @@ use crate::args::{one_of, positive};
 use crate::console::Console;
 use crate::input::{self, ReadArgs};
 use crate::output::{Output, refuse_inputs_as_reports};
-use crate::render::playback::{Playback, Trace};
+use crate::render::playback::Trace;
 use crate::render::{board, page};
 
 /// Draw a puzzle with its solution, or watch it being solved
@@ -43,54 +45,69 @@ impl Show {
     pub fn run(self, console: &mut Console) -> Result<Finish> {
         refuse_inputs_as_reports(&[&self.source], &[self.html.as_deref()])?;
         let (name, puzzle) = self.find_puzzle(console)?;
-        let puzzle =
-            match puzzle.and_then(|puzzle| puzzle.first_clash().map_or(Ok(puzzle), |clash| Err(clash.to_string()))) {
-                Ok(puzzle) => puzzle,
-                Err(cause) => {
-                    console.note(format_args!("{name}: {cause}"));
-                    return Ok(Finish::Findings);
-                }
-            };
+        let puzzle = match puzzle {
+            Ok(puzzle) => puzzle,
+            Err(cause) => {
+                console.note(format_args!("{name}: {cause}"));
+                return Ok(Finish::Findings);
+            }
+        };
+        let Some(grid) = puzzle.grid() else {
+            let size = puzzle.size();
+            ensure!(
+                !self.replay && self.html.is_none(),
+                "{name}: the puzzle is {size}, and --replay and --html take only 9x9"
+            );
+            let outcome = sized::solve_all(&Solver::new(), std::slice::from_ref(&puzzle)).remove(0);
+            draw(&puzzle, outcome.solution.as_ref(), outcome.status)?;
+            return Ok(Finish::with_findings(outcome.solution.is_none().into()));
+        };
         if let Some(path) = &self.html {
-            let traces = [Engine::Slow, Engine::Fast].map(|engine| Trace::record(engine, &puzzle));
-            Output::open(path)?.finish_with(page::replay(&name, puzzle, &traces))?;
+            let traces = [Engine::Slow, Engine::Fast].map(|engine| Trace::record(engine, &grid));
+            Output::open(path)?.finish_with(page::replay(&name, grid, &traces))?;
         }
-        let outcome = Solver::new().engine(Engine::Fast).solve(&puzzle);
+        let outcome = Solver::new().engine(Engine::Fast).solve(&grid);
         if self.replay {
-            board::replay(puzzle, &Trace::record(self.engine, &puzzle), self.speed)?;
+            board::replay(grid, &Trace::record(self.engine, &grid), self.speed)?;
         } else if self.html.as_ref().is_none_or(|path| path != "-") {
-            let remark = match outcome {
-                Outcome::Multiple(_) => "This puzzle has multiple solutions.\n",
-                Outcome::Unsolvable => "This puzzle has no solution.\n",
-                _ => "",
-            };
-            let board = Playback::solved(puzzle, outcome.solution().unwrap_or(&puzzle));
-            write!(anstream::stdout(), "{}{remark}", board::draw(&board))?;
+            draw(&puzzle, outcome.solution().copied().map(Board::from).as_ref(), outcome.status())?;
         }
         Ok(Finish::with_findings(outcome.solution().is_none().into()))
     }
 
     /// What to call the puzzle, and the puzzle or what is wrong with it.
-    fn find_puzzle(&self, console: &mut Console) -> Result<(String, Result<Grid, String>)> {
-        if input::is_typed(&self.source) {
-            let typed = self.source.to_string_lossy().parse::<Grid>();
-            return Ok(("the puzzle".to_owned(), typed.map_err(|error| error.to_string())));
+    fn find_puzzle(&self, console: &mut Console) -> Result<(String, Result<Board, String>)> {
+        let text = self.source.to_string_lossy();
+        let is_typed = input::is_typed(&self.source);
+        let has_size = text.parse::<Board>().is_ok()
+            || self.read.options().size.is_some()
+            || self.read.options().symbols.is_some();
+        if let Some(error) = text.parse::<Grid>().err().filter(|_| is_typed && !has_size) {
+            return Ok(("the puzzle".to_owned(), Err(error.to_string())));
         }
         let reader = input::open(&self.source, &self.read.options(), console)?;
         let name = reader.name().to_owned();
         for batch in reader {
             let batch = batch?;
-            if let Some(record) = batch.records().find(|record| record.line >= self.line.unwrap_or(0)) {
+            if let Some(record) = batch.records().find(|record| is_typed || record.line >= self.line.unwrap_or(0)) {
                 if self.line.is_none() && batch.puzzles().len() > 1 {
                     console.note(format_args!("{name}: showing the first puzzle; --line picks another"));
                 }
                 console.summarise_inputs();
-                return Ok((
-                    format!("{}:{}", batch.name(), record.line),
-                    record.puzzle.copied().map_err(ToString::to_string),
-                ));
+                let puzzle = Board::of(record.puzzle).ok().filter(|_| record.flaw().is_none());
+                let place = if is_typed { name } else { format!("{}:{}", batch.name(), record.line) };
+                return Ok((place, puzzle.map(|puzzle| puzzle.into_owned()).ok_or(record.flaw().unwrap_or_default())));
             }
         }
         bail!("{name}: no puzzle at or after line {}", self.line.unwrap_or(1))
     }
+}
+
+fn draw(puzzle: &Board, solution: Option<&Board>, status: Status) -> std::io::Result<()> {
+    let remark = match status {
+        Status::Multiple => "This puzzle has multiple solutions.\n",
+        Status::Unsolvable => "This puzzle has no solution.\n",
+        _ => "",
+    };
+    write!(anstream::stdout(), "{}{remark}", board::draw_solved(puzzle, solution))
 }

@@ -1,14 +1,16 @@
+use std::io;
+
 use anyhow::Result;
-use bitdoku::dataset::write::{Column, Format, Row, Value};
-use bitdoku::dataset::{Batch, Record};
-use bitdoku::unstable::{Board, boards_of, solve_boards};
-use bitdoku::{Grid, Outcome, Solver, Status};
+use bitdoku::dataset::Batch;
+use bitdoku::dataset::write::{Chunk, Column, Encoder, Format, Row, Value};
+use bitdoku::unstable::Puzzle;
+use bitdoku::{Solver, Status};
 use clap::Args;
 
 use super::Finish;
-use crate::args::{SizeArgs, SolverArgs, one_of};
+use crate::args::{SolverArgs, one_of};
 use crate::console::Console;
-use crate::stream::{Stream, Tally};
+use crate::stream::{Stream, Takes, Tally, with_puzzles};
 
 /// Solve every puzzle, and prove each solution unique
 #[derive(Args)]
@@ -24,41 +26,42 @@ pub struct Solve {
     format: Option<Format>,
     #[command(flatten)]
     stream: Stream,
-    #[command(flatten)]
-    size: SizeArgs,
 }
 
 impl Solve {
     pub fn run(self, console: &mut Console) -> Result<Finish> {
         let solver = self.solver.solver()?.first(self.first);
-        let tally = self.stream.transform_with::<Solved>(
-            self.size.apply(self.stream.files.inputs.read.options())?,
-            self.solver.batch_size(),
-            self.format,
-            console,
-            |batch, encoder, tally| {
-                if boards_of(batch).next().is_some() {
-                    return encoder.encode_for(batch, solve_mixed(&solver, batch, tally).into_iter().enumerate());
-                }
-                let outcomes = solver.solve_all(batch.puzzles());
-                let rows = outcomes.iter().enumerate().map(|(index, outcome)| {
-                    tally.add(outcome.status(), batch, index);
-                    (index, Solved { batch, index, outcome })
-                });
-                encoder.encode_for(batch, rows)
-            },
-        )?;
+        let takes = Takes { batch_size: self.solver.batch_size(), candidates: true, ..Takes::default() };
+        let tally =
+            self.stream.transform::<Solved<bitdoku::Grid>>(takes, self.format, console, |batch, encoder, tally| {
+                with_puzzles!(batch, |puzzles| solve(&solver, puzzles, batch, encoder, tally))
+            })?;
         Ok(Finish::with_findings(tally.of(&[Status::Unsolvable, Status::Invalid, Status::GaveUp])))
     }
 }
 
-struct Solved<'a> {
-    batch: &'a Batch,
-    index: usize,
-    outcome: &'a Outcome,
+fn solve<P: Puzzle>(
+    solver: &Solver,
+    puzzles: &[P],
+    batch: &Batch,
+    encoder: &Encoder,
+    tally: &mut Tally,
+) -> io::Result<Chunk> {
+    let outcomes = P::solve_all(solver, puzzles);
+    let rows = outcomes.iter().enumerate().map(|(index, outcome)| {
+        tally.add(P::status(outcome), batch, index);
+        (index, Solved::<P> { batch, index, outcome })
+    });
+    encoder.encode_for(batch, rows)
 }
 
-impl Row for Solved<'_> {
+struct Solved<'a, P: Puzzle> {
+    batch: &'a Batch,
+    index: usize,
+    outcome: &'a P::Outcome,
+}
+
+impl<P: Puzzle> Row for Solved<'_, P> {
     const COLUMNS: &'static [Column] =
         &[Column::LINE, Column::PUZZLE, Column::text("solution"), Column::text("status")];
     const FILLER: Option<u8> = Some(0);
@@ -67,92 +70,23 @@ impl Row for Solved<'_> {
     fn value(&self, column: usize) -> Value<'_> {
         match column {
             0 => Value::Integer(self.batch.record(self.index).line),
-            1 => self.batch.record(self.index).puzzle.ok().into(),
-            2 => self.grid().into(),
-            _ => self.outcome.status().name().into(),
+            1 => Value::of_reading(self.batch.record(self.index).puzzle),
+            2 => self.result(),
+            _ => P::status(self.outcome).name().into(),
         }
     }
 
     #[inline(always)]
-    fn grid(&self) -> Option<&Grid> {
-        self.outcome.solution()
+    fn result(&self) -> Value<'_> {
+        Value::of(P::solution(self.outcome))
     }
 
     #[inline(always)]
     fn word(&self) -> Value<'_> {
-        if matches!(self.outcome, Outcome::Unique(_) | Outcome::Solved(_)) { Value::Null } else { self.value(3) }
+        if matches!(P::status(self.outcome), Status::Unique | Status::Solved) { Value::Null } else { self.value(3) }
     }
 
     fn sentence(&self) -> &'static str {
-        self.outcome.status().sentence()
-    }
-}
-
-/// Solves a batch in which some or all of the puzzles are boards.
-fn solve_mixed<'a>(solver: &Solver, batch: &'a Batch, tally: &mut Tally) -> Vec<SolvedAny<'a>> {
-    let boards: Vec<&Board> = boards_of(batch).map(|(_, board)| board).collect();
-    let mut answers = boards_of(batch).zip(solve_boards(solver, &boards)).peekable();
-    let has_grids = boards.len() < batch.puzzles().len();
-    let outcomes = if has_grids { solver.solve_all(batch.puzzles()) } else { Vec::new() };
-    let mut rows = Vec::with_capacity(batch.puzzles().len());
-    for (index, record) in batch.records().enumerate() {
-        let row = match answers.next_if(|((at, _), _)| *at == index) {
-            Some(((_, puzzle), (status, board))) => {
-                SolvedAny { record, puzzle: Some(puzzle), status, grid: board.as_ref().and_then(Board::grid), board }
-            }
-            None => {
-                let outcome = outcomes[index];
-                SolvedAny {
-                    record,
-                    puzzle: None,
-                    status: outcome.status(),
-                    grid: outcome.solution().copied(),
-                    board: None,
-                }
-            }
-        };
-        tally.add(row.status, batch, index);
-        rows.push(row);
-    }
-    rows
-}
-
-/// Like [`Solved`], for a grid or a board. It is larger, so batches of grids alone do without it.
-struct SolvedAny<'a> {
-    record: Record<'a>,
-    puzzle: Option<&'a Board>,
-    status: Status,
-    /// The solution, as a grid if it is 9x9.
-    grid: Option<Grid>,
-    board: Option<Board>,
-}
-
-impl Row for SolvedAny<'_> {
-    const COLUMNS: &'static [Column] = Solved::COLUMNS;
-    const FILLER: Option<u8> = Solved::FILLER;
-
-    fn value(&self, column: usize) -> Value<'_> {
-        match column {
-            0 => Value::Integer(self.record.line),
-            1 => self.puzzle.map_or_else(|| self.record.puzzle.ok().into(), Value::from),
-            2 => self.board().map_or_else(|| self.grid().into(), Value::from),
-            _ => self.status.name().into(),
-        }
-    }
-
-    fn grid(&self) -> Option<&Grid> {
-        self.grid.as_ref()
-    }
-
-    fn board(&self) -> Option<&Board> {
-        self.board.as_ref()
-    }
-
-    fn word(&self) -> Value<'_> {
-        if matches!(self.status, Status::Unique | Status::Solved) { Value::Null } else { self.value(3) }
-    }
-
-    fn sentence(&self) -> &'static str {
-        self.status.sentence()
+        P::status(self.outcome).sentence()
     }
 }

@@ -1,5 +1,6 @@
 //! Timing and profile statistics, as data.
 
+mod boards;
 mod claims;
 pub mod contender;
 pub mod cost;

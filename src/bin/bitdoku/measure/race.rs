@@ -15,13 +15,13 @@ use super::row::{Row, Setting, WrongAnswer};
 use super::sample::{Sample, filled_length, filled_out};
 use super::statistics::Sorted;
 
-const FEWEST_ROUNDS: u64 = 3;
-const MOST_ROUNDS: u64 = 200;
+pub(super) const FEWEST_ROUNDS: u64 = 3;
+pub(super) const MOST_ROUNDS: u64 = 200;
 /// The budget is cut into this many passes for each contender, warm-up included.
-const PASSES: u32 = 7;
+pub(super) const PASSES: u32 = 7;
 
-pub struct Race<'a> {
-    pub sample: &'a Sample,
+pub struct Race<'a, P = Grid> {
+    pub sample: &'a Sample<P>,
     pub setting: &'a Setting,
     pub budget: Duration,
     /// The most puzzles to time.
@@ -202,7 +202,7 @@ impl Truth<'_> {
 }
 
 /// Runs ever longer passes. Returns how many puzzles fit in `slice` after start-up, the start-up, and the last pass.
-fn fit(
+pub(super) fn fit(
     available: usize,
     slice: Duration,
     mut pass: impl FnMut(usize) -> Result<Pass>,
@@ -230,7 +230,7 @@ fn is_brief(row: &Row) -> bool {
     row.samples.last().is_some_and(|time| time * (row.grids as f64) < BRIEF_NANOSECONDS)
 }
 
-fn record(row: &mut Row, pass: &Pass) {
+pub(super) fn record(row: &mut Row, pass: &Pass) {
     let grids = row.grids as f64;
     row.samples.push(pass.time.as_nanos() as f64 / grids);
     // The first round's, so that they do not depend on how many rounds there was time for.
@@ -242,7 +242,7 @@ fn record(row: &mut Row, pass: &Pass) {
     row.gave_up = row.gave_up.max(given_up.len());
 }
 
-fn conclude(rows: &mut [Row]) {
+pub(super) fn conclude(rows: &mut [Row]) {
     let reference = rows.iter().find(|row| row.wrong.is_none());
     let (reference, reference_grids) = reference.map(|row| (row.samples.clone(), row.grids)).unwrap_or_default();
     for row in rows {

@@ -5,10 +5,10 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use anyhow::{Result, ensure};
 use bitdoku::dataset::Reader;
+use bitdoku::unstable::Puzzle;
 use bitdoku::{Grid, Transform};
 
 use crate::console::{Console, counted, grouped};
-use crate::stream::cause;
 
 /// A CPU learns the branches of fewer puzzles than this by heart, and they leave the lanes half empty.
 const FEWEST_PUZZLES: usize = 1000;
@@ -23,24 +23,24 @@ pub struct Place {
     pub line: u64,
 }
 
-pub struct Sample {
+pub struct Sample<P = Grid> {
     /// The inputs as they were named, and the files that they came to.
     pub files: Vec<String>,
     pub shards: Vec<String>,
     /// In a fixed random order, so that any prefix is a fair sample too.
-    pub puzzles: Vec<Grid>,
+    pub puzzles: Vec<P>,
     pub places: Vec<Place>,
     /// The valid puzzles in the files, and the invalid records, which were reported and left out.
     pub total: usize,
     pub invalid: u64,
 }
 
-impl Sample {
+impl<P: Puzzle> Sample<P> {
     /// Keeps at most `most` puzzles, however long the files are.
-    pub fn read(readers: Vec<Reader>, most: usize, console: &mut Console) -> Result<Sample> {
+    pub fn read(readers: Vec<Reader>, most: usize, console: &mut Console) -> Result<Sample<P>> {
         let files: Vec<String> = readers.iter().map(|reader| reader.name().to_owned()).collect();
         let (mut total, mut invalid) = (0, 0);
-        let mut kept: Vec<(u64, Place, Grid)> = Vec::new();
+        let mut kept: Vec<(u64, Place, P)> = Vec::new();
         let mut shards: Vec<String> = Vec::new();
         for reader in readers {
             for batch in reader {
@@ -49,24 +49,24 @@ impl Sample {
                     .extend((shards.last().map(String::as_str) != Some(batch.name())).then(|| batch.name().to_owned()));
                 let file = shards.len() - 1;
                 for record in batch.records() {
-                    if let Some(cause) = cause(&record) {
+                    if let Some(cause) = record.flaw() {
                         console.complain(batch.name(), record.line, cause);
                         invalid += 1;
-                    } else if let Ok(puzzle) = record.puzzle {
+                    } else if let Ok(puzzle) = P::of(record.puzzle) {
                         let lot = BuildHasherDefault::<DefaultHasher>::new().hash_one(total as u64);
-                        kept.push((lot, Place { file, line: record.line }, *puzzle));
+                        kept.push((lot, Place { file, line: record.line }, puzzle.into_owned()));
                         total += 1;
                     }
                 }
                 if kept.len() / 2 > most {
-                    kept.select_nth_unstable(most);
+                    kept.select_nth_unstable_by_key(most, |&(lot, place, _)| (lot, place));
                     kept.truncate(most);
                 }
             }
         }
         console.settle();
         ensure!(total > 0, "{}: no valid puzzle to measure", files.join(", "));
-        kept.sort_unstable();
+        kept.sort_unstable_by_key(|&(lot, place, _)| (lot, place));
         let (places, puzzles) = kept.into_iter().take(most).map(|(_, place, puzzle)| (place, puzzle)).unzip();
         Ok(Sample { files, shards, puzzles, places, total, invalid })
     }

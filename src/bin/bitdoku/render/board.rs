@@ -3,34 +3,51 @@
 use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant};
 
+use bitdoku::sized::{Board, Symbols};
 use bitdoku::{Cell, Grid};
 use clap::builder::styling::{AnsiColor, Style};
 
 use super::playback::{Origin, Playback, Trace};
 use crate::measure::cost::Work;
 
-const RULE: &str = "+-------+-------+-------+\n";
 const FRAME_TIME: Duration = Duration::from_millis(16);
 
-/// The board in colour. `anstream` strips that where it is not wanted.
-pub fn draw(board: &Playback) -> String {
+/// A puzzle with its solution, if it has one, filled in.
+pub fn draw_solved(puzzle: &Board, solution: Option<&Board>) -> String {
+    let cell = |(&clue, &digit): (&u8, &u8)| (digit, if clue == 0 { Origin::Deduced } else { Origin::Given });
+    draw_cells(puzzle.symbols(), puzzle.digits().iter().zip(solution.unwrap_or(puzzle).digits()).map(cell))
+}
+
+fn draw(board: &Playback) -> String {
+    let cell = |cell: Cell| board.cell(cell).map_or((0, Origin::Given), |(digit, origin)| (digit.get(), origin));
+    draw_cells(Symbols::default(), Cell::all().map(cell))
+}
+
+/// Digits in colour, with 0 for a blank. `anstream` strips the colour where it is not wanted.
+fn draw_cells(symbols: Symbols, cells: impl Iterator<Item = (u8, Origin)>) -> String {
+    let side = symbols.size().side();
+    let (box_rows, box_columns) = symbols.size().box_shape();
+    let width = symbols.spell(side as u8).len();
+    let rule = format!("+{}", "-".repeat(1 + box_columns * (width + 1))).repeat(box_rows) + "+\n";
     let mut text = String::new();
-    for cell in Cell::all() {
-        if cell.index() % 27 == 0 {
-            text += RULE;
+    for (index, (digit, origin)) in cells.enumerate() {
+        if index % (side * box_rows) == 0 {
+            text += &rule;
         }
-        if cell.column() % 3 == 0 {
+        if index % box_columns == 0 {
             text += "| ";
         }
-        text += &board.cell(cell).map_or(". ".to_owned(), |(digit, origin)| {
-            let (style, mark) = look(origin);
-            format!("{style}{digit}{mark}{style:#}{}", if mark.is_empty() { " " } else { "" })
-        });
-        if cell.column() == 8 {
+        let (style, mark) = if digit == 0 { (Style::new(), "") } else { look(origin) };
+        text += &format!(
+            "{style}{:>width$}{mark}{style:#}{}",
+            symbols.spell(digit),
+            if mark.is_empty() { " " } else { "" }
+        );
+        if index % side == side - 1 {
             text += "|\n";
         }
     }
-    text + RULE
+    text + &rule
 }
 
 /// Guesses and backtracks have a mark as well as a colour.

@@ -62,15 +62,6 @@ impl Playback {
         Playback { puzzle, trail: Vec::new(), retracted: None }
     }
 
-    /// A board with `solution` filled in.
-    pub fn solved(puzzle: Grid, solution: &Grid) -> Playback {
-        let blank = Cell::all().filter(|&cell| puzzle.get(cell).is_none());
-        Playback {
-            trail: blank.filter_map(|cell| Some((cell, solution.get(cell)?, Origin::Deduced))).collect(),
-            ..Playback::new(puzzle)
-        }
-    }
-
     /// Takes a step, and says it in words.
     pub fn apply(&mut self, step: Step) -> String {
         self.retracted = None;

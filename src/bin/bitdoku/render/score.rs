@@ -39,8 +39,8 @@ impl From<Score> for Report {
         Report {
             blank_cell_accuracy: share(score.right_blank_cells, score.blank_cells),
             blank_cells: score.blank_cells,
-            cell_accuracy: share(score.right_cells, 81 * score.puzzles),
-            cells: 81 * score.puzzles,
+            cell_accuracy: share(score.right_cells, score.cells),
+            cells: score.cells,
             left_out: score.left_out,
             other_solutions: score.other_solutions,
             puzzle_accuracy: share(score.right_puzzles, score.puzzles),

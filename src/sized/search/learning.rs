@@ -1,9 +1,9 @@
 //! Conflict-driven clause learning: each dead end is traced to its causes, and that combination is never tried again.
 
-use super::Digits;
 use super::activity::Activity;
-use super::clauses::{Assignment, Conflict, Literal, Reason, Variable, bits};
-use super::masks::Blank;
+use super::clauses::{Assignment, Conflict, Literal, Reason, Variable};
+use super::node::Blank;
+use crate::grid::ones;
 use crate::solver::{Goal, Report};
 
 /// The conflicts between restarts are this many times the next term of the Luby sequence.
@@ -23,7 +23,7 @@ enum Mark {
 
 pub(super) struct Learner {
     /// The cell and digit of each variable.
-    meanings: Vec<(u16, Digits)>,
+    meanings: Vec<(u16, u8)>,
     assignment: Assignment,
     activity: Activity,
     /// The value that each variable had last, which it is given again when it is decided.
@@ -40,7 +40,7 @@ impl Learner {
         let mut meanings = Vec::new();
         let mut scores = Vec::new();
         for blank in blanks {
-            meanings.extend(bits(blank.candidates).map(|digit| (blank.cell, 1 << digit)));
+            meanings.extend(ones(blank.candidates.into()).map(|bit| (blank.cell, bit as u8 + 1)));
             scores.resize(meanings.len(), 1.0 / f64::from(blank.candidates.count_ones()));
         }
         Learner {
@@ -56,7 +56,7 @@ impl Learner {
     }
 
     /// Fills the blanks of `cells` with a solution that it has not given before, unless none is left or it gives up.
-    pub fn next_solution(&mut self, goal: Goal, report: &mut Report, cells: &mut [Digits]) -> bool {
+    pub fn next_solution(&mut self, goal: Goal, report: &mut Report, cells: &mut [u8]) -> bool {
         let mut restarts = 1;
         let mut conflicts = 0;
         while !self.is_exhausted {

@@ -4,9 +4,16 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::OnceLock;
 
-use super::Digits;
+/// The digits that a cell may hold.
+///
+/// ```text
+/// bit    24 .. 2  1  0
+/// digit  25 .. 3  2  1
+/// ```
+pub(super) type Digits = u32;
 
 pub(super) const MOST_DIGITS: usize = 25;
+pub(super) const MOST_CELLS: usize = MOST_DIGITS * MOST_DIGITS;
 pub(super) const MOST_UNITS: usize = 3 * MOST_DIGITS;
 
 /// The rows and columns of a box, for each size.
@@ -16,7 +23,7 @@ const BOXES: [(usize, usize); 7] = [(2, 2), (2, 3), (2, 4), (3, 3), (3, 4), (4, 
 pub(super) type Units = [u8; 3];
 
 /// The side of a board: 4, 6, 8, 9, 12, 16 or 25.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Size(
     /// An index of `BOXES`.
     u8,
@@ -25,6 +32,7 @@ pub struct Size(
 /// A side that no board has.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("expected 4, 6, 8, 9, 12, 16 or 25")]
+#[non_exhaustive]
 pub struct UnknownSize;
 
 impl Size {
@@ -36,9 +44,24 @@ impl Size {
         (0..BOXES.len() as u8).map(Size)
     }
 
+    /// The size whose rows have `side` cells, if there is one.
+    pub fn with_side(side: usize) -> Option<Size> {
+        Size::all().find(|size| size.side() == side)
+    }
+
+    /// The size that has so many cells in all, if there is one.
+    pub fn with_cells(cells: usize) -> Option<Size> {
+        Size::all().find(|size| size.cells() == cells)
+    }
+
+    /// The rows and the columns of a box.
+    pub fn box_shape(self) -> (usize, usize) {
+        BOXES[usize::from(self.0)]
+    }
+
     /// The cells in a row, which is also the number of digits.
     pub fn side(self) -> usize {
-        let (rows, columns) = BOXES[usize::from(self.0)];
+        let (rows, columns) = self.box_shape();
         rows * columns
     }
 
@@ -57,11 +80,17 @@ impl Size {
     }
 
     fn units_of(self, cell: usize) -> Units {
-        let (box_rows, box_columns) = BOXES[usize::from(self.0)];
+        let (box_rows, box_columns) = self.box_shape();
         let side = self.side();
         let (row, column) = (cell / side, cell % side);
         let in_box = row / box_rows * box_rows + column / box_columns;
         [row, side + column, 2 * side + in_box].map(|unit| unit as u8)
+    }
+}
+
+impl Default for Size {
+    fn default() -> Size {
+        Size::CLASSIC
     }
 }
 

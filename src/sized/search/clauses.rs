@@ -5,8 +5,9 @@
 
 use std::ops::Not;
 
-use super::masks::Blank;
-use super::shape::{MOST_DIGITS, MOST_UNITS};
+use super::node::Blank;
+use crate::grid::ones;
+use crate::sized::shape::{MOST_DIGITS, MOST_UNITS};
 
 pub(super) type Variable = u32;
 
@@ -111,7 +112,7 @@ impl Assignment {
         let mut group_of_digit = vec![[None; MOST_DIGITS]; MOST_UNITS];
         let mut seats = Vec::new();
         for (cell_group, blank) in blanks.iter().enumerate() {
-            for digit in bits(blank.candidates) {
+            for digit in ones(blank.candidates.into()) {
                 let [row, column, in_box] = blank.units.map(|unit| {
                     *group_of_digit[usize::from(unit)][digit].get_or_insert_with(|| {
                         members.push([0; MOST_DIGITS]);
@@ -255,7 +256,7 @@ impl Assignment {
     #[inline(always)]
     fn exclude_rivals(&mut self, variable: Variable, seat: Seat) -> Result<(), Conflict> {
         let group = usize::from(seat.group);
-        for position in bits(self.possible[group] & !(1 << seat.position)) {
+        for position in ones((self.possible[group] & !(1 << seat.position)).into()) {
             let rival = Literal::new(self.members[group][position].into(), true);
             if self.holds(rival) {
                 return Err((Some(rival.variable()), Reason::Rival(variable)));
@@ -312,13 +313,4 @@ impl Assignment {
         self.watches[falsified.index()] = watches;
         result
     }
-}
-
-/// The positions of the bits that are set, lowest first.
-pub(super) fn bits(mut mask: u32) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let position = (mask != 0).then(|| mask.trailing_zeros() as usize);
-        mask &= mask.wrapping_sub(1);
-        position
-    })
 }

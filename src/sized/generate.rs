@@ -1,0 +1,167 @@
+//! Seeded puzzles of other sizes.
+//!
+//! A seed must give the same puzzles in every release, so nothing here may lean on the search's heuristics. It asks
+//! only whether a solution exists, and borrows singles, whose end result does not depend on the order of their steps.
+
+use std::ops::{Range, RangeInclusive};
+
+use rayon::prelude::*;
+
+use super::board::{Board, allowed_by};
+use super::dig::are_spare;
+use super::search::{Blanks, Node, Verdict};
+use super::shape::Size;
+use super::symbols::Symbols;
+use crate::generate::{Difficulty, Generator, Unmet};
+use crate::grid::ones;
+use crate::random::Random;
+use crate::solver::Solver;
+
+/// An endless, numbered series of puzzles of one size, each with exactly one solution, from [`Generator::sized`].
+///
+/// It is the same on every CPU, for every thread count, and in every later release.
+#[derive(Clone, Debug)]
+pub struct Series {
+    generator: Generator,
+    symbols: Symbols,
+    clues: Option<RangeInclusive<usize>>,
+    tries: u64,
+}
+
+impl Generator {
+    /// Makes puzzles of the size of `symbols`, with a number of `clues` or else as few as each allows.
+    ///
+    /// At 25x25, proving a clue spare can take hours, so clues go only while singles still solve the puzzle.
+    ///
+    /// # Errors
+    /// If this size has no such puzzles.
+    ///
+    /// ```
+    /// use bitdoku::{Generator, Solver};
+    ///
+    /// let series = Generator::new(7).sized("1234".parse()?, Some(8..=8))?;
+    /// for (puzzle, solution) in series.generate(&Solver::new(), 0..10)? {
+    ///     assert!(solution.solves(&puzzle) && puzzle.to_string().matches('.').count() == 8);
+    /// }
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn sized(self, symbols: Symbols, clues: Option<RangeInclusive<usize>>) -> Result<Series, Unmet> {
+        let size = symbols.size();
+        let is_possible = |clues: &RangeInclusive<usize>| {
+            !clues.is_empty() && *clues.start() >= size.side() && *clues.end() < size.cells()
+        };
+        let refusal = match (self.difficulty, size.side()) {
+            (_, 9) => "9x9 puzzles are grids, which have a series of their own",
+            (Difficulty::Extreme, _) => "extreme puzzles are made only at 9x9",
+            (Difficulty::Hard, 4) => "singles solve every 4x4 puzzle",
+            (Difficulty::Hard, 25) => "hard puzzles are not made at 25x25",
+            _ if !clues.as_ref().is_none_or(is_possible) => {
+                "the clues must be from the side to one less than the cells"
+            }
+            _ => return Ok(Series { generator: self, symbols, clues, tries: crate::Selection::TRIES }),
+        };
+        Err(Unmet::Impossible(refusal))
+    }
+}
+
+impl Series {
+    /// Gives up once this many tries at one puzzle have not fitted.
+    #[must_use]
+    pub fn tries(self, tries: u64) -> Series {
+        Series { tries, ..self }
+    }
+
+    /// The puzzles with the given numbers, each with its solution, made on the current rayon pool.
+    ///
+    /// # Errors
+    /// If they are too rare, or `solver` gives up on a search.
+    pub fn generate(&self, solver: &Solver, numbers: Range<u64>) -> Result<Vec<(Board, Board)>, Unmet> {
+        let made: Vec<_> = numbers.into_par_iter().map(|number| self.puzzle(solver, number)).collect();
+        made.into_iter().collect()
+    }
+
+    fn puzzle(&self, solver: &Solver, number: u64) -> Result<(Board, Board), Unmet> {
+        let size = self.symbols.size();
+        let ends = self.clues.as_ref().map_or(0, |clues| clues.start() << 10 | clues.end());
+        let random = &mut Random::new(self.generator.series((size.side() as u64) << 40 | ends as u64), number);
+        for _ in 0..self.tries {
+            let solution = random_solution(size, random);
+            let puzzle = self.dig(solver, &solution, random).ok_or(Unmet::Impossible("a search was given up"))?;
+            if self.fits(&puzzle) {
+                let empty = Board::empty(self.symbols);
+                return Ok((empty.with_digits(puzzle), empty.with_digits(solution)));
+            }
+        }
+        Err(Unmet::Rare { tries: self.tries, found: number })
+    }
+
+    /// Tries each orbit of clues once, in a random order. It is `None` if a search gives up.
+    fn dig(&self, solver: &Solver, solution: &[u8], random: &mut Random) -> Option<Vec<u8>> {
+        let size = self.symbols.size();
+        let fewest = self.clues.as_ref().map_or(0, |clues| clues.start() + random.below(clues.clone().count()));
+        let mut allowance = size.cells() - fewest;
+        let mut orbits = self.generator.symmetry.orbits(size.side());
+        random.shuffle(&mut orbits);
+        let mut puzzle = solution.to_vec();
+        for orbit in orbits.iter().take_while(|_| !solver.is_stopped()) {
+            let mut trial = puzzle.clone();
+            orbit.iter().for_each(|&cell| trial[cell] = 0);
+            let may_go = match self.generator.difficulty {
+                _ if orbit.len() > allowance => false,
+                Difficulty::Easy => grade(size, &trial) == Difficulty::Easy,
+                difficulty if difficulty == Difficulty::Medium || size.side() == 25 => {
+                    grade(size, &trial) != Difficulty::Hard
+                }
+                _ => are_spare(solver, size, &puzzle, orbit)?,
+            };
+            if may_go {
+                puzzle = trial;
+                allowance -= orbit.len();
+            }
+        }
+        (!solver.is_stopped()).then_some(puzzle)
+    }
+
+    fn fits(&self, puzzle: &[u8]) -> bool {
+        let clues = puzzle.iter().filter(|&&digit| digit != 0).count();
+        let difficulty = self.generator.difficulty;
+        self.clues.as_ref().is_none_or(|wanted| wanted.contains(&clues))
+            && (difficulty == Difficulty::Any || grade(self.symbols.size(), puzzle) == difficulty)
+    }
+}
+
+/// `Easy` if naked singles solve a puzzle, `Medium` if it takes hidden singles too, and otherwise `Hard`.
+fn grade(size: Size, puzzle: &[u8]) -> Difficulty {
+    let mut node = Blanks::new(size, |cell| allowed_by(puzzle[cell], size));
+    if node.yields_to_naked_singles() {
+        Difficulty::Easy
+    } else if matches!(node.propagate(), Verdict::Solved) {
+        Difficulty::Medium
+    } else {
+        Difficulty::Hard
+    }
+}
+
+/// Gives the first cell with the fewest candidates a random one, over and over. After many dead ends, it starts again.
+fn random_solution(size: Size, random: &mut Random) -> Vec<u8> {
+    loop {
+        let mut untried = vec![Blanks::new(size, |_| size.all_digits())];
+        let mut dead_ends = 0;
+        while let Some(mut node) = untried.pop().filter(|_| dead_ends < size.cells()) {
+            match node.propagate() {
+                Verdict::Dead => dead_ends += 1,
+                Verdict::Solved => {
+                    let mut digits = vec![0; size.cells()];
+                    node.write_digits(&mut digits);
+                    return digits;
+                }
+                Verdict::Stalled { cell, candidates } => {
+                    let choice = ones(candidates.into()).nth(random.below(candidates.count_ones() as usize));
+                    let digit = 1 << choice.unwrap_or(0);
+                    untried.push(node.narrowed(cell, candidates & !digit));
+                    untried.push(node.narrowed(cell, digit));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,36 @@
+//! What the search asks of a node, however that is stored.
+
+use crate::sized::shape::{Digits, Units};
+
+/// A cell that is not filled yet.
+#[derive(Clone, Copy)]
+pub struct Blank {
+    pub candidates: Digits,
+    pub cell: u16,
+    pub units: Units,
+}
+
+pub enum Verdict {
+    Dead,
+    Solved,
+    /// Nothing more follows. This is the cell to guess in.
+    Stalled {
+        cell: usize,
+        candidates: Digits,
+    },
+}
+
+/// All that is known at one point of a search.
+pub trait Node {
+    /// Draws every conclusion that this kind of node can.
+    fn propagate(&mut self) -> Verdict;
+
+    /// A copy in which a blank has only `candidates` left.
+    fn narrowed(&self, cell: usize, candidates: Digits) -> Self;
+
+    /// Writes the digit of each filled cell. What it writes for a blank is of no account.
+    fn write_digits(&self, digits: &mut [u8]);
+
+    /// The blanks of a stalled node.
+    fn blanks(&self) -> Vec<Blank>;
+}

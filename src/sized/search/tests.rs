@@ -1,0 +1,93 @@
+use std::collections::BTreeSet;
+
+use super::*;
+use crate::grid::ones;
+use crate::random::Random;
+use crate::sized::{Board, Symbols};
+use crate::solver::{BUDGETS, Budgets, Solver};
+
+/// Hands every search that needs a guess to clause learning.
+static HASTY: Budgets = Budgets { boxes: 0, blanks: 0, candidates: 0, ..BUDGETS };
+
+fn goal(limit: u64, budgets: &'static Budgets) -> Goal {
+    Goal { limit, budgets, ..Solver::new().solving() }
+}
+
+fn solutions(size: Size, puzzle: &[Digits], goal: Goal) -> Vec<Vec<u8>> {
+    let mut all = Vec::new();
+    let report = search(Level::new(), size, |cell| puzzle[cell], goal, &mut |digits| {
+        all.push(digits.to_vec());
+        true
+    });
+    assert_eq!(report.solutions, all.len() as u64);
+    all
+}
+
+/// Tries each candidate of each cell in turn, and knows only that no two cells of a row, column or box are alike.
+fn backtrack(side: usize, puzzle: &[Digits], filled: &mut Vec<Digits>, found: &mut BTreeSet<Vec<u8>>) {
+    let high = side.isqrt();
+    let place = |cell: usize| [cell / side, cell % side, cell / side / high * side + cell % side / (side / high)];
+    let Some(&candidates) = puzzle.get(filled.len()) else {
+        found.insert(filled.iter().map(|digit| digit.trailing_zeros() as u8 + 1).collect());
+        return;
+    };
+    let cell = filled.len();
+    let is_peer = |&other: &usize| other != cell && (0..3).any(|unit| place(other)[unit] == place(cell)[unit]);
+    let peers = (0..side * side).filter(|_| candidates.count_ones() > 1).filter(is_peer);
+    let known = peers.map(|other| filled.get(other).copied().unwrap_or(puzzle[other]));
+    let taken = known.filter(|digits| digits.is_power_of_two()).fold(0, |taken, digit| taken | digit);
+    for digit in ones((candidates & !taken).into()) {
+        filled.push(1 << digit);
+        backtrack(side, puzzle, filled, found);
+        filled.pop();
+    }
+}
+
+#[test]
+fn every_search_finds_what_a_plain_backtracker_finds() {
+    let mut kinds = BTreeSet::new();
+    for (side, blanks) in [(4, 13), (6, 26), (8, 44), (9, 52), (12, 78), (16, 110), (25, 170)] {
+        let size = Size::with_side(side).unwrap();
+        let full = solutions(size, &vec![size.all_digits(); size.cells()], goal(1, &BUDGETS)).remove(0);
+        for seed in 0..if side < 16 { 40 } else { 8 } {
+            let mut random = Random::new(23, seed);
+            let mut cells: Vec<usize> = (0..full.len()).collect();
+            random.shuffle(&mut cells);
+            let mut puzzle: Vec<Digits> = full.iter().map(|digit| 1 << (digit - 1)).collect();
+            for &cell in &cells[..blanks - random.below(blanks / 3)] {
+                let deleted = if random.below(blanks) < 6 { 1 << random.below(side) } else { 0 };
+                puzzle[cell] = size.all_digits() & !deleted;
+            }
+            let mut expected = BTreeSet::new();
+            backtrack(side, &puzzle, &mut Vec::new(), &mut expected);
+            kinds.insert([0, 1, 64].iter().filter(|&&bound| expected.len() > bound).count());
+            for budgets in [&BUDGETS, &HASTY] {
+                let mut found = solutions(size, &puzzle, goal(u64::MAX, budgets));
+                found.sort();
+                assert!(found.iter().eq(&expected), "{size}, seed {seed}");
+                if side == 9 {
+                    let candidates = std::array::from_fn(|cell| puzzle[cell] as u16);
+                    let progress =
+                        crate::sized::solve::search_candidates(&Solver::new(), &candidates, goal(u64::MAX, budgets));
+                    assert_eq!(progress.report.solutions, expected.len() as u64, "seed {seed}");
+                    assert_eq!(
+                        progress.first.is_some_and(|first| expected.contains(&first.0[..])),
+                        !expected.is_empty()
+                    );
+                }
+            }
+        }
+    }
+    assert_eq!(kinds.len(), 4, "none, one, several and many solutions are all reached");
+}
+
+#[test]
+fn clause_learning_fills_the_largest_boards_and_obeys_a_guess_limit() {
+    for size in [16, 25].map(|side| Size::with_side(side).unwrap()) {
+        let empty = Board::empty(Symbols::usual(size));
+        let two = solutions(size, &vec![size.all_digits(); size.cells()], goal(2, &HASTY));
+        assert!(two[0] != two[1] && two.iter().all(|digits| empty.with_digits(&digits[..]).solves(&empty)));
+        let limited = Goal { max_guesses: 20, ..goal(1, &HASTY) };
+        assert!(search(Level::new(), size, |_| size.all_digits(), limited, &mut |_| panic!()).gave_up(limited));
+    }
+}

@@ -1,0 +1,58 @@
+//! The digits that each cell is allowed. An ordinary puzzle has no such limits, and pays nothing for them.
+
+use fearless_simd::prelude::*;
+
+use super::node::{Node, keep_routes};
+use crate::grid::Mask;
+use crate::vector::{BOX_OF_LANE, Boxes, COLUMNS, ROWS, three};
+
+pub(super) trait Allowed<S: Simd> {
+    const IS_LIMITED: bool;
+
+    /// The candidates of one cell of every box.
+    fn cell(&self, node: &Node<S>, row: usize, column: usize) -> Boxes<S>;
+}
+
+/// A digit may sit wherever two of its triads cross.
+pub(super) struct Anywhere;
+
+impl<S: Simd> Allowed<S> for Anywhere {
+    const IS_LIMITED: bool = false;
+
+    #[inline(always)]
+    fn cell(&self, node: &Node<S>, row: usize, column: usize) -> Boxes<S> {
+        node[ROWS][row] & node[COLUMNS][column]
+    }
+}
+
+/// The candidates that a puzzle was given as: `[row in its box][column in its box]`.
+pub(super) struct Given<S: Simd>([[Boxes<S>; 3]; 3]);
+
+impl<S: Simd> Given<S> {
+    #[inline(always)]
+    pub fn new(simd: S, candidates: &[Mask; 81]) -> Given<S> {
+        Given(three!(|row| three!(|column| {
+            let first_cell = |block: u16| usize::from(block / 3 * 27 + block % 3 * 3);
+            Boxes::simd_from(simd, BOX_OF_LANE.map(|block| candidates[first_cell(block) + 9 * row + column]))
+        })))
+    }
+
+    /// The node in which each triad has the digits of its cells.
+    #[inline(always)]
+    pub fn root(&self) -> Node<S> {
+        let cells = &self.0;
+        [
+            keep_routes(three!(|row| cells[row][0] | cells[row][1] | cells[row][2]), ROWS),
+            keep_routes(three!(|column| cells[0][column] | cells[1][column] | cells[2][column]), COLUMNS),
+        ]
+    }
+}
+
+impl<S: Simd> Allowed<S> for Given<S> {
+    const IS_LIMITED: bool = true;
+
+    #[inline(always)]
+    fn cell(&self, node: &Node<S>, row: usize, column: usize) -> Boxes<S> {
+        node[ROWS][row] & node[COLUMNS][column] & self.0[row][column]
+    }
+}
