@@ -17,7 +17,7 @@ Calls release the GIL, use all cores unless `threads` says otherwise, stop on Ct
 from . import _native
 from ._audit import Checked, Scores, check, dedupe, score
 from ._augment import Transforms, augment, canonical
-from ._logic import TECHNIQUES, Paths, Ratings, candidates, explain, rate
+from ._logic import TECHNIQUES, Paths, Ratings, candidates, depth, explain, rate
 from ._make import Minimized, generate, minimize
 from ._read import read
 from ._reward import Reward, reward
@@ -41,6 +41,7 @@ __all__ = [
     "check",
     "count",
     "dedupe",
+    "depth",
     "enumerate",
     "explain",
     "generate",

@@ -26,6 +26,7 @@ class Ratings:
     rating: as a float. For "9.5+" it is 9.5, beyond `max_rating` infinity, and NaN unless unique.
     technique: the hardest technique, or `None` where the rating is not exact.
     status: one of "unique", "multiple", "unsolvable" and "invalid", for each.
+    ep, ed: like `rating`, but of the steps up to the first placement, and of the first step.
     """
 
     text: Any
@@ -34,6 +35,8 @@ class Ratings:
     status: Any
     _puzzles: Cells = field(repr=False)
     _threads: int = field(repr=False)
+    ep: Any = None
+    ed: Any = None
 
     @cached_property
     def guesses(self) -> Any:
@@ -42,23 +45,34 @@ class Ratings:
         return means if np.ndim(self.rating) else means.item()
 
 
-def rate(puzzles: Any, *, max_rating: float | None = None, threads: int | None = None) -> Ratings:
-    """Rates each puzzle on Sudoku Explainer's scale. It stops on one as soon as that proves above `max_rating`."""
+def rate(
+    puzzles: Any, *, max_rating: float | None = None, nested: bool = False, threads: int | None = None
+) -> Ratings:
+    """Rates each puzzle on Sudoku Explainer's scale. It stops on one as soon as that proves above `max_rating`.
+
+    With `nested`, it goes on past "9.5+", which takes up to a few seconds a puzzle.
+    """
     form = form_of(puzzles).require_classic("rate")
     threads = thread_count(threads)
-    kinds, indexes = _native.rate(form.rows, max_rating, threads)
-    text, rating, technique, status = (
+    kinds, indexes = _native.rate(form.rows, max_rating, nested, threads)
+    text, rating, technique, status, ep, ed = (
         form.each(np.array([kind[column] for kind in kinds], dtype)[indexes])
-        for column, dtype in enumerate([object, float, object, object])
+        for column, dtype in enumerate([object, float, object, object, float, float])
     )
-    return Ratings(text, rating, technique, status, form.cells.copy(), threads)
+    return Ratings(text, rating, technique, status, form.cells.copy(), threads, ep, ed)
+
+
+def depth(puzzles: Any, *, threads: int | None = None) -> Any:
+    """Each puzzle's trial-and-error depth, or -1 unless it has exactly one solution."""
+    form = form_of(puzzles).require_classic("depth")
+    return form.each(_native.depth(form.rows, thread_count(threads)))
 
 
 @dataclass(frozen=True, eq=False)
 class Paths:
     """The S steps of N paths, end to end. Rows and columns count from 1.
 
-    status: (N,): "solved", "step-limit", "stuck", or the puzzle's status word.
+    status: (N,): "solved", "step-limit", "stuck", "exhausted", "mistaken", or the puzzle's status word.
     offsets: (N + 1,): puzzle i has the steps from `offsets[i]` up to `offsets[i + 1]`.
     technique: (S,): an index of `TECHNIQUES`.
     rating: (S,).
@@ -76,19 +90,38 @@ class Paths:
     remove: Cells
 
 
-def explain(puzzles: Any, *, steps: int | None = None, flat: bool = False, threads: int | None = None) -> Any:
+def explain(
+    puzzles: Any,
+    *,
+    steps: int | None = None,
+    hint: bool = False,
+    nested: bool = False,
+    original: Any = None,
+    flat: bool = False,
+    threads: int | None = None,
+) -> Any:
     """Each puzzle's path, or its first `steps`: a dictionary with the `status` and `steps` of `explain -f jsonl`.
 
+    A `hint` ends with the next placement, and `nested` goes on where a path would be "stuck".
+    If the puzzles are games that began as `original`, one with a wrong entry is "mistaken", and lists its `mistakes`.
     With `flat`, it returns `Paths`, which take a hundredth of the memory.
     """
     form = form_of(puzzles).require_classic("explain")
     most = 2**32 - 1 if steps is None else whole("steps", steps, 1, 2**32 - 1)
+    options = (most, hint, nested, None if original is None else _one_grid(original))
     if not flat:
-        paths = [json.loads(text) for text in _native.explain(form.rows, most, thread_count(threads))]
+        paths = [json.loads(text) for text in _native.explain(form.rows, options, thread_count(threads))]
         return paths[0] if form.is_single else paths
-    ends, rows, remove = _native.explain_flat(form.rows, most, thread_count(threads))
+    ends, rows, remove = _native.explain_flat(form.rows, options, thread_count(threads))
     status, offsets = np.array([word for word, _ in ends], object), _offsets([length for _, length in ends])
     return Paths(status, offsets, rows[:, 0], rows[:, 1] / 10, rows[:, 2:5], _offsets(rows[:, 5]), remove)
+
+
+def _one_grid(original: Any) -> list[int]:
+    cells = form_of(original).require_classic("original").without_candidates("original").cells
+    if len(cells) != 1 or cells.max() > 9:
+        raise ValueError("original must be one valid puzzle")
+    return [int(digit) for digit in cells[0]]
 
 
 def _offsets(lengths: Any) -> NDArray[np.int64]:

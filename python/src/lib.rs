@@ -37,7 +37,7 @@ mod _native {
     use crate::{
         audit::{check, dedupe, offset, predictions_in, score},
         augment::{augment, canonical, transforms},
-        logic::{candidates, explain, explain_flat, guesses, rate},
+        logic::{candidates, depth, explain, explain_flat, guesses, rate},
         make::{generate, generate_sized, minimize, select},
         read::read,
         solve::{count, enumerate, solve, solve_string},

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use bitdoku::logic::{Explanation, Rated, Rater, Rating, Technique, mean_guesses};
-use bitdoku::unstable::{explain_puzzles, rate_puzzles};
-use bitdoku::{Cell, Digit, Grid};
+use bitdoku::logic::{Explainer, Explanation, Rated, Rater, Rating, Ratings, Technique, mean_guesses};
+use bitdoku::unstable::{depths_of_puzzles, explain_puzzles, rate_puzzles};
+use bitdoku::{Cell, Digit, Grid, Status};
 use numpy::PyArray1;
 use pyo3::prelude::*;
 
@@ -20,8 +20,8 @@ pub fn rating(value: f64) -> PyResult<Rating> {
     Rating::try_from(value).map_err(refusal)
 }
 
-/// What `rate` prints, the rating as a float, the technique and the status.
-type Kind = (String, f64, Option<&'static str>, &'static str);
+/// What `rate` prints, the rating as a float, the technique, the status, and EP and ED as floats.
+type Kind = (String, f64, Option<&'static str>, &'static str, f64, f64);
 
 /// A caller's limit must not pass for a rating.
 fn as_float(rated: Rated) -> f64 {
@@ -31,36 +31,59 @@ fn as_float(rated: Rated) -> f64 {
     }
 }
 
-fn rate_rows<P: FromRow>(rater: &Rater, rows: Rows, range: Range<usize>) -> Vec<Rated> {
+fn kind(ratings: Ratings) -> Kind {
+    let rated = ratings.hardest;
+    let technique = rated.technique().map(Technique::name);
+    let [er, ep, ed] = [rated, ratings.first_placement, ratings.first_step].map(as_float);
+    (rated.to_string(), er, technique, rated.status().name(), ep, ed)
+}
+
+fn rate_rows<P: FromRow>(rater: &Rater, rows: Rows, range: Range<usize>) -> Vec<Ratings> {
     rate_puzzles(rater, &rows.puzzles::<P>(range))
 }
 
-fn explain_rows<P: FromRow>(rows: Rows, range: Range<usize>, steps: usize) -> Vec<Explanation> {
-    explain_puzzles(&rows.puzzles::<P>(range), steps)
+fn depths_of_rows<P: FromRow>(rater: &Rater, rows: Rows, range: Range<usize>) -> Vec<Result<u8, Status>> {
+    depths_of_puzzles(rater, &rows.puzzles::<P>(range))
+}
+
+fn explain_rows<P: FromRow>(explainer: &Explainer, rows: Rows, range: Range<usize>) -> Vec<Explanation> {
+    explain_puzzles(explainer, &rows.puzzles::<P>(range))
 }
 
 /// The distinct results, and the index of each puzzle's among them.
 #[pyfunction]
-pub fn rate(puzzles: Input<'_>, max_rating: Option<f64>, threads: usize) -> PyResult<(Vec<Kind>, Vector<'_, usize>)> {
-    let rater = max_rating.map(rating).transpose()?.map_or(Rater::new(), |limit| Rater::new().max_rating(limit));
+pub fn rate(
+    puzzles: Input<'_>,
+    max_rating: Option<f64>,
+    nested: bool,
+    threads: usize,
+) -> PyResult<(Vec<Kind>, Vector<'_, usize>)> {
+    let rater = Rater::new().nested(nested);
+    let rater = max_rating.map(rating).transpose()?.map_or(rater, |limit| rater.max_rating(limit));
     let (py, puzzles) = (puzzles.py(), puzzles.rows()?);
-    let rated = in_batches(py, threads, puzzles.len(), SLOW_BATCH, |range, _| {
-        by_kind!(puzzles, rate_rows(&rater, puzzles, range))
+    let rated = in_batches(py, threads, puzzles.len(), SLOW_BATCH, |range, stop| {
+        by_kind!(puzzles, rate_rows(&rater.stop_when(stop), puzzles, range))
     })?;
-    let (mut kinds, mut known) = (Vec::new(), HashMap::new());
-    let indexes = rated.into_iter().flatten().map(|rated| {
-        *known.entry(rated).or_insert_with(|| {
-            kinds.push((
-                rated.to_string(),
-                as_float(rated),
-                rated.technique().map(Technique::name),
-                rated.status().name(),
-            ));
+    let mut kinds = Vec::new();
+    let mut known = HashMap::new();
+    let indexes = rated.into_iter().flatten().map(|ratings| {
+        *known.entry(ratings).or_insert_with(|| {
+            kinds.push(kind(ratings));
             kinds.len() - 1
         })
     });
     let indexes = PyArray1::from_iter(py, indexes);
     Ok((kinds, indexes))
+}
+
+/// Each puzzle's trial-and-error depth, or -1.
+#[pyfunction]
+pub fn depth(puzzles: Input<'_>, threads: usize) -> PyResult<Vector<'_, i16>> {
+    let (py, puzzles) = (puzzles.py(), puzzles.rows()?);
+    let depths = in_batches(py, threads, puzzles.len(), SLOW_BATCH, |range, stop| {
+        by_kind!(puzzles, depths_of_rows(&Rater::new().stop_when(stop), puzzles, range))
+    })?;
+    Ok(PyArray1::from_iter(py, depths.into_iter().flatten().map(|depth| depth.map_or(-1, i16::from))))
 }
 
 #[pyfunction]
@@ -72,12 +95,26 @@ pub fn guesses(puzzles: Input<'_>, threads: usize) -> PyResult<Vector<'_, f64>> 
     Ok(PyArray1::from_vec(py, means.concat()))
 }
 
+/// The most steps, whether to stop at a placement, whether to nest chains, and the original of a game in progress.
+type Options = (usize, bool, bool, Option<[u8; 81]>);
+
+fn explainer((most_steps, hint, nested, original): Options) -> PyResult<Explainer> {
+    let explainer = Explainer::new().most_steps(most_steps).hint(hint).nested(nested);
+    let Some(cells) = original else { return Ok(explainer) };
+    let complain = |status| refusal(format_args!("original must have one solution, but is {status}"));
+    explainer.original(&Grid::from_lossy(cells)).map_err(complain)
+}
+
 /// Each puzzle's explanation, as JSON.
 #[pyfunction]
-pub fn explain(puzzles: Input<'_>, steps: usize, threads: usize) -> PyResult<Vec<String>> {
+pub fn explain(puzzles: Input<'_>, options: Options, threads: usize) -> PyResult<Vec<String>> {
     let (py, puzzles) = (puzzles.py(), puzzles.rows()?);
-    let batches = in_batches(py, threads, puzzles.len(), SLOW_BATCH, |range, _| {
-        by_kind!(puzzles, explain_rows(puzzles, range, steps)).iter().map(serde_json::to_string).collect::<Vec<_>>()
+    let explainer = explainer(options)?;
+    let batches = in_batches(py, threads, puzzles.len(), SLOW_BATCH, |range, stop| {
+        by_kind!(puzzles, explain_rows(&explainer.stop_when(stop), puzzles, range))
+            .iter()
+            .map(serde_json::to_string)
+            .collect::<Vec<_>>()
     })?;
     batches.into_iter().flatten().map(|text| text.map_err(refusal)).collect()
 }
@@ -111,11 +148,14 @@ type FlatArrays<'py> = (Vec<(&'static str, usize)>, Array<'py>, Array<'py>);
 
 /// The fields of [`Flat`].
 #[pyfunction]
-pub fn explain_flat(puzzles: Input<'_>, steps: usize, threads: usize) -> PyResult<FlatArrays<'_>> {
+pub fn explain_flat(puzzles: Input<'_>, options: Options, threads: usize) -> PyResult<FlatArrays<'_>> {
     let (py, puzzles) = (puzzles.py(), puzzles.rows()?);
-    let batches = in_batches(py, threads, puzzles.len(), SLOW_BATCH, |range, _| {
+    let explainer = explainer(options)?;
+    let batches = in_batches(py, threads, puzzles.len(), SLOW_BATCH, |range, stop| {
         let mut flat = Flat::default();
-        by_kind!(puzzles, explain_rows(puzzles, range, steps)).iter().for_each(|explanation| flat.push(explanation));
+        by_kind!(puzzles, explain_rows(&explainer.stop_when(stop), puzzles, range))
+            .iter()
+            .for_each(|explanation| flat.push(explanation));
         flat
     })?;
     let mut all = Flat::default();

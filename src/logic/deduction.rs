@@ -33,6 +33,9 @@ pub struct Link {
     pub because: Vec<usize>,
     /// The technique by which it follows, unless that is a single or the rules alone.
     pub by: Option<Technique>,
+    /// In a nested chain, the step with chains of its own that proves it. That step holds once the links that this
+    /// one follows from do.
+    pub inner: Option<Box<Deduction>>,
 }
 
 impl Deduction {
@@ -68,6 +71,25 @@ impl Deduction {
             cells,
             pattern,
         })
+    }
+
+    /// The step that some chains of so many `nodes` in all make, by proving `conclusion`.
+    pub(super) fn by_chains(
+        technique: Technique,
+        nodes: usize,
+        argument: Argument,
+        chains: Vec<Vec<Link>>,
+        conclusion: Link,
+    ) -> Deduction {
+        let candidate = (conclusion.cell, conclusion.digit);
+        Deduction {
+            technique,
+            rating: technique.rating_for(nodes),
+            place: conclusion.holds.then_some(candidate),
+            remove: if conclusion.holds { Vec::new() } else { vec![candidate] },
+            cells: chains.iter().flatten().map(|link| link.cell).collect(),
+            pattern: Pattern::Chains { argument, chains },
+        }
     }
 
     pub(super) fn harder_by(self, tenths: usize) -> Deduction {

@@ -1,19 +1,22 @@
 //! A puzzle's whole path, a step at a time.
 
 use std::fmt;
+use std::sync::atomic::AtomicBool;
 
 use rayon::prelude::*;
 
 use super::board::Board;
-use super::chains::Want;
+use super::chains::{Nested, Want};
 use super::deduction::Deduction;
 use super::ladder;
+use super::mistake::{Mistake, mistakes};
+use super::position::Position;
 use super::scale::Technique;
 use super::view::View;
 use crate::grid::Grid;
 use crate::puzzle::Puzzle;
 use crate::sized;
-use crate::solver::{Solver, Status};
+use crate::solver::{NEVER_STOP, Outcome, Solver, Status};
 
 /// The steps that solve a puzzle, each the easiest at its turn. It prints as a numbered list.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,6 +26,16 @@ pub struct Explanation {
     pub steps: Vec<Deduction>,
     /// Why there are no more.
     pub ending: Ending,
+    /// The board before the first step, unless the puzzle has no path.
+    pub start: Option<Position>,
+    /// Where a game in progress departs from its [original](Explainer::original). It then gets no steps.
+    pub mistakes: Vec<Mistake>,
+}
+
+impl Explanation {
+    fn without_path(ending: Ending) -> Explanation {
+        Explanation { steps: Vec::new(), ending, start: None, mistakes: Vec::new() }
+    }
 }
 
 /// How an [`Explanation`] ends. It prints as a sentence.
@@ -37,6 +50,10 @@ pub enum Ending {
     Stuck,
     /// The puzzle does not have exactly one solution, so it has no path.
     Unrated(Status),
+    /// `mistaken`: a game in progress has a wrong entry.
+    Mistaken,
+    /// `exhausted`: even nested chains find nothing.
+    Exhausted,
 }
 
 impl Ending {
@@ -47,56 +64,139 @@ impl Ending {
             Ending::StepLimit => "step-limit",
             Ending::Stuck => "stuck",
             Ending::Unrated(status) => status.name(),
+            Ending::Mistaken => "mistaken",
+            Ending::Exhausted => "exhausted",
         }
     }
 }
 
-/// The first steps of a puzzle's path, up to `most_steps`. One step is a hint.
+/// Explains puzzles, with options.
+#[derive(Clone, Copy, Debug)]
+pub struct Explainer {
+    most_steps: usize,
+    hint: bool,
+    nested: bool,
+    /// The puzzle that the games began as, and its solution.
+    original: Option<[Grid; 2]>,
+    stop: &'static AtomicBool,
+}
+
+impl Default for Explainer {
+    fn default() -> Explainer {
+        Explainer::new()
+    }
+}
+
+impl Explainer {
+    /// An explainer that gives the whole path, short of nested chains.
+    pub const fn new() -> Explainer {
+        Explainer { most_steps: usize::MAX, hint: false, nested: false, original: None, stop: &NEVER_STOP }
+    }
+
+    /// Stops after so many steps.
+    #[must_use]
+    pub const fn most_steps(self, most_steps: usize) -> Explainer {
+        Explainer { most_steps, ..self }
+    }
+
+    /// Whether to stop after the first step that places a digit.
+    #[must_use]
+    pub const fn hint(self, hint: bool) -> Explainer {
+        Explainer { hint, ..self }
+    }
+
+    /// Whether to go on with nested chains where the other techniques run out.
+    #[must_use]
+    pub const fn nested(self, nested: bool) -> Explainer {
+        Explainer { nested, ..self }
+    }
+
+    /// Once `flag` is raised, long searches end early, and their puzzles get [`Status::GaveUp`].
+    #[must_use]
+    pub const fn stop_when(self, flag: &'static AtomicBool) -> Explainer {
+        Explainer { stop: flag, ..self }
+    }
+
+    /// Takes each puzzle as a game in progress that began as `original`, and looks for its [`Mistake`]s first.
+    ///
+    /// # Errors
+    /// The status of `original`, unless it has exactly one solution.
+    pub fn original(self, original: &Grid) -> Result<Explainer, Status> {
+        match Solver::new().solve(original) {
+            Outcome::Unique(solution) => Ok(Explainer { original: Some([*original, solution]), ..self }),
+            other => Err(other.status()),
+        }
+    }
+
+    /// Explains one puzzle, on the calling thread.
+    pub fn explain(&self, puzzle: &Grid) -> Explanation {
+        self.explain_solved(puzzle, &Solver::new().solve(puzzle))
+    }
+
+    fn explain_solved<P: Puzzle>(&self, puzzle: &P, outcome: &P::Outcome) -> Explanation {
+        let original = self.original.filter(|_| puzzle.size() == sized::Size::CLASSIC);
+        let mistakes = original.map_or(Vec::new(), |[original, solution]| mistakes(puzzle, &original, &solution));
+        if !mistakes.is_empty() {
+            return Explanation { mistakes, ..Explanation::without_path(Ending::Mistaken) };
+        }
+        match Board::of_unique(puzzle, outcome) {
+            Ok(board) => self.follow_path(board),
+            Err(status) => Explanation::without_path(Ending::Unrated(status)),
+        }
+    }
+
+    fn follow_path(&self, mut board: Board) -> Explanation {
+        let start = Some(Position::of(&board));
+        let nested = self.nested.then(|| Nested::new(self.stop));
+        let mut steps: Vec<Deduction> = Vec::new();
+        let ending = loop {
+            if board.is_solved() {
+                break Ending::Solved;
+            }
+            let has_placed = steps.last().is_some_and(|step| step.place.is_some());
+            if steps.len() == self.most_steps || (self.hint && has_placed) {
+                break Ending::StepLimit;
+            }
+            match (easiest_step(&board, nested.as_ref()), &nested) {
+                (Some(step), _) => {
+                    board.apply(&step);
+                    steps.push(step);
+                }
+                (None, None) => break Ending::Stuck,
+                (None, Some(search)) if search.is_stopped() => break Ending::Unrated(Status::GaveUp),
+                (None, Some(_)) => break Ending::Exhausted,
+            }
+        };
+        Explanation { steps, ending, start, mistakes: Vec::new() }
+    }
+}
+
+fn easiest_step(board: &Board, nested: Option<&Nested>) -> Option<Deduction> {
+    let view = View::new(board);
+    let first_of = |&technique| ladder::find(&view, technique, Want::Easiest, nested).into_iter().next();
+    Technique::ALL.iter().find_map(first_of)
+}
+
+/// The first steps of a puzzle's path, up to `most_steps`.
 pub fn explain(puzzle: &Grid, most_steps: usize) -> Explanation {
-    explain_solved(puzzle, &Solver::new().solve(puzzle), most_steps)
-}
-
-fn explain_solved<P: Puzzle>(puzzle: &P, outcome: &P::Outcome, most_steps: usize) -> Explanation {
-    let mut board = match Board::of_unique(puzzle, outcome) {
-        Ok(board) => board,
-        Err(status) => return Explanation { steps: Vec::new(), ending: Ending::Unrated(status) },
-    };
-    let mut steps = Vec::new();
-    while !board.is_solved() {
-        if steps.len() == most_steps {
-            return Explanation { steps, ending: Ending::StepLimit };
-        }
-        let Some(step) = easiest_step(&board) else { return Explanation { steps, ending: Ending::Stuck } };
-        board.apply(&step);
-        steps.push(step);
-    }
-    Explanation { steps, ending: Ending::Solved }
+    Explainer::new().most_steps(most_steps).explain(puzzle)
 }
 
 /// [`explain`] for each of `puzzles`, on the current rayon pool.
 pub fn explain_all(puzzles: &[Grid], most_steps: usize) -> Vec<Explanation> {
-    explain_puzzles(puzzles, most_steps)
+    explain_puzzles(&Explainer::new().most_steps(most_steps), puzzles)
 }
 
 /// [`explain_all`] for 9x9 puzzles that may be given as candidates. A board of another size is invalid.
 pub fn explain_boards(boards: &[sized::Board], most_steps: usize) -> Vec<Explanation> {
-    explain_puzzles(boards, most_steps)
+    explain_puzzles(&Explainer::new().most_steps(most_steps), boards)
 }
 
-/// [`explain_all`] for grids or boards.
-pub fn explain_puzzles<P: Puzzle>(puzzles: &[P], most_steps: usize) -> Vec<Explanation> {
-    let outcomes = P::solve_all(&Solver::new(), puzzles);
-    puzzles
-        .par_iter()
-        .zip(&outcomes)
-        .with_max_len(1)
-        .map(|(puzzle, outcome)| explain_solved(puzzle, outcome, most_steps))
-        .collect()
-}
-
-fn easiest_step(board: &Board) -> Option<Deduction> {
-    let view = View::new(board);
-    Technique::ALL.iter().find_map(|&technique| ladder::find(&view, technique, Want::Easiest).into_iter().next())
+/// [`Explainer::explain`] for each of some grids or boards, on the current rayon pool.
+pub fn explain_puzzles<P: Puzzle>(explainer: &Explainer, puzzles: &[P]) -> Vec<Explanation> {
+    let outcomes = P::solve_all(&Solver::new().stop_when(explainer.stop), puzzles);
+    let pairs = puzzles.par_iter().zip(&outcomes).with_max_len(1);
+    pairs.map(|(puzzle, outcome)| explainer.explain_solved(puzzle, outcome)).collect()
 }
 
 impl fmt::Display for Ending {
@@ -106,12 +206,15 @@ impl fmt::Display for Ending {
             Ending::StepLimit => "More steps follow.",
             Ending::Stuck => "The techniques run out here: the next step needs nested chains, which rate 9.5 or more.",
             Ending::Unrated(status) => status.sentence(),
+            Ending::Mistaken => "Correct that first.",
+            Ending::Exhausted => "The techniques run out here: even nested chains find nothing.",
         })
     }
 }
 
 impl fmt::Display for Explanation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.mistakes.iter().try_for_each(|mistake| writeln!(f, "{mistake}"))?;
         for (number, step) in (1..).zip(&self.steps) {
             writeln!(f, "{number:>3}. [{} {}] {step}", step.rating, step.technique)?;
         }

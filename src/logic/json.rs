@@ -20,9 +20,12 @@ impl Serialize for Explanation {
         #[derive(Serialize)]
         struct Fields<'a> {
             status: &'static str,
+            #[serde(skip_serializing_if = "Vec::is_empty")]
+            mistakes: Vec<[usize; 2]>,
             steps: &'a [Deduction],
         }
-        Fields { status: self.ending.name(), steps: &self.steps }.serialize(serializer)
+        let mistakes = self.mistakes.iter().map(|mistake| position(mistake.cell)).collect();
+        Fields { status: self.ending.name(), mistakes, steps: &self.steps }.serialize(serializer)
     }
 }
 
@@ -61,8 +64,16 @@ impl Serialize for Link {
             because: &'a [usize],
             #[serde(skip_serializing_if = "Option::is_none")]
             by: Option<&'static str>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            inner: Option<&'a Deduction>,
         }
-        let (candidate, by) = (candidate(&(self.cell, self.digit)), self.by.map(Technique::name));
-        Fields { candidate, holds: self.holds, because: &self.because, by }.serialize(serializer)
+        let fields = Fields {
+            candidate: candidate(&(self.cell, self.digit)),
+            holds: self.holds,
+            because: &self.because,
+            by: self.by.map(Technique::name),
+            inner: self.inner.as_deref(),
+        };
+        fields.serialize(serializer)
     }
 }

@@ -1,13 +1,14 @@
 //! Which code looks for which technique.
 
-use super::chains::{self, Want};
+use super::chains::{self, Nested, Want};
 use super::deduction::Deduction;
 use super::scale::Technique::{self, *};
 use super::view::View;
 use super::{exclusion, grave, locked, loops, sets, singles, wings};
 
 /// What `technique` finds, easiest first, on a board where no earlier one finds anything.
-pub(super) fn find(view: &View, technique: Technique, want: Want) -> Vec<Deduction> {
+/// Nested techniques find nothing unless they are given their search.
+pub(super) fn find(view: &View, technique: Technique, want: Want, nested: Option<&Nested>) -> Vec<Deduction> {
     match technique {
         LastCell | HiddenSingleInBox | HiddenSingleInLine | NakedSingle => {
             Vec::from_iter(singles::first(view.board, technique))
@@ -31,6 +32,9 @@ pub(super) fn find(view: &View, technique: Technique, want: Want) -> Vec<Deducti
         AlignedTriplet => Vec::from_iter(exclusion::triplet(view)),
         OneDigitCycle => chains::simple(view, want),
         Nishio | CellChains | DynamicChains | DynamicChainsPlus => chains::forcing(view, technique, want),
+        NestedForcingChains | NestedMultipleChains | NestedDynamicChains | TwiceNestedChains => {
+            nested.map_or(Vec::new(), |search| search.find(view, technique, want))
+        }
         // These are searched for together with the technique before them, and the lowest rating wins.
         BivalueCycle | OneDigitChain | MixedCycle | MixedChain | RegionChains => Vec::new(),
     }

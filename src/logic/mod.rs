@@ -17,8 +17,10 @@
 mod board;
 mod chains;
 mod deduction;
+mod depth;
 mod exclusion;
 pub(crate) mod explain;
+mod graph;
 mod grave;
 mod guesses;
 #[cfg(feature = "dataset")]
@@ -26,19 +28,27 @@ mod json;
 mod ladder;
 mod locked;
 mod loops;
+mod mistake;
+mod position;
 pub(crate) mod rate;
+mod rated;
 mod scale;
 mod sets;
 mod singles;
+mod tables;
 #[cfg(test)]
 mod tests;
 mod view;
+pub(crate) mod walk;
 mod wings;
 mod words;
 
 pub use deduction::{Deduction, Link};
-pub use explain::{Ending, Explanation, explain, explain_all, explain_boards};
+pub use explain::{Ending, Explainer, Explanation, explain, explain_all, explain_boards};
 pub use guesses::mean_guesses;
 pub(crate) use guesses::tree_size;
-pub use rate::{Rated, Rater};
+pub use mistake::Mistake;
+pub use position::Position;
+pub use rate::Rater;
+pub use rated::{Rated, Ratings};
 pub use scale::{BadRating, Rating, Technique};

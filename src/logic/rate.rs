@@ -1,66 +1,27 @@
 //! A puzzle's rating, without its whole path: moves that cannot raise the rating are made all at once.
 
-use std::fmt;
+use std::sync::atomic::AtomicBool;
 
 use rayon::prelude::*;
 
 use super::board::Board;
-use super::chains::Want;
+use super::chains::{Nested, Want};
+use super::rated::{Rated, Ratings};
 use super::scale::Rating;
 use super::scale::Technique::{self, *};
 use super::view::View;
-use super::{ladder, singles};
+use super::{depth, ladder, singles};
 use crate::grid::Grid;
 use crate::puzzle::Puzzle;
 use crate::sized;
-use crate::solver::{Solver, Status};
-
-/// What a puzzle is rated. It prints as `7.2`, `9.5+` or a status word.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Rated {
-    /// The rating and the technique of its hardest step. A complete grid rates 0.0, and has no step.
-    Exactly(Rating, Option<Technique>),
-    /// It rates above the [limit](Rater::max_rating), or needs [nested chains](Rating::NESTED).
-    Beyond(Rating),
-    /// It does not have exactly one solution.
-    Unrated(Status),
-}
-
-impl Rated {
-    /// The rating, or the bound that it lies beyond.
-    pub const fn rating(self) -> Option<Rating> {
-        match self {
-            Rated::Exactly(rating, _) | Rated::Beyond(rating) => Some(rating),
-            Rated::Unrated(_) => None,
-        }
-    }
-
-    /// The hardest technique, if that is known.
-    pub const fn technique(self) -> Option<Technique> {
-        if let Rated::Exactly(_, technique) = self { technique } else { None }
-    }
-
-    /// The status that solving gives.
-    pub const fn status(self) -> Status {
-        if let Rated::Unrated(status) = self { status } else { Status::Unique }
-    }
-}
-
-impl fmt::Display for Rated {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Rated::Exactly(rating, _) => rating.fmt(f),
-            Rated::Beyond(rating) => f.pad(&format!("{rating}+")),
-            Rated::Unrated(status) => status.fmt(f),
-        }
-    }
-}
+use crate::solver::{NEVER_STOP, Solver, Status};
 
 /// Rates puzzles. A rating does not depend on the puzzle's neighbours, the thread count or the CPU.
 #[derive(Clone, Copy, Debug)]
 pub struct Rater {
     limit: Rating,
+    nested: bool,
+    stop: &'static AtomicBool,
 }
 
 impl Default for Rater {
@@ -69,56 +30,122 @@ impl Default for Rater {
     }
 }
 
+/// One technique's turn at a board.
+struct Move {
+    rating: Rating,
+    technique: Technique,
+    /// Whether it, or the singles after it, filled a cell.
+    has_placed: bool,
+}
+
 impl Rater {
-    /// A rater that tries every technique.
+    /// A rater that tries every technique short of nested chains.
     pub const fn new() -> Rater {
-        Rater { limit: Rating::MAX }
+        Rater { limit: Rating::MAX, nested: false, stop: &NEVER_STOP }
     }
 
     /// Stops as soon as a puzzle proves harder than `limit`.
     #[must_use]
     pub const fn max_rating(self, limit: Rating) -> Rater {
-        Rater { limit }
+        Rater { limit, ..self }
+    }
+
+    /// Whether to go on past `9.5+`, with nested chains.
+    #[must_use]
+    pub const fn nested(self, nested: bool) -> Rater {
+        Rater { nested, ..self }
+    }
+
+    /// Once `flag` is raised, long searches end early, and their puzzles get [`Status::GaveUp`].
+    #[must_use]
+    pub const fn stop_when(self, flag: &'static AtomicBool) -> Rater {
+        Rater { stop: flag, ..self }
     }
 
     /// Rates one puzzle, on the calling thread.
     pub fn rate(&self, puzzle: &Grid) -> Rated {
-        self.rate_solved(puzzle, &Solver::new().solve(puzzle))
+        self.ratings(puzzle).hardest
+    }
+
+    /// Rates one puzzle, and also how it opens.
+    pub fn ratings(&self, puzzle: &Grid) -> Ratings {
+        self.rate_start(Board::of_unique(puzzle, &Solver::new().solve(puzzle)))
     }
 
     /// Rates a slice of puzzles on the current rayon pool.
     pub fn rate_all(&self, puzzles: &[Grid]) -> Vec<Rated> {
-        rate_puzzles(self, puzzles)
+        self.for_each_start(puzzles, false, |start| self.rate_start(start).hardest)
     }
 
     /// Rates 9x9 puzzles that may be given as candidates. A board of another size is invalid.
     pub fn rate_boards(&self, boards: &[sized::Board]) -> Vec<Rated> {
-        rate_puzzles(self, boards)
+        self.for_each_start(boards, false, |start| self.rate_start(start).hardest)
     }
 
-    fn rate_solved<P: Puzzle>(&self, puzzle: &P, outcome: &P::Outcome) -> Rated {
-        Board::of_unique(puzzle, outcome).map_or_else(Rated::Unrated, |board| self.rate_board(board))
+    /// The trial-and-error depth of each puzzle, or its status unless it has exactly one solution.
+    ///
+    /// The depth is 0 if singles solve the puzzle. It is at most n if they do with the help of removing each candidate
+    /// whose assumption is refuted at depth n - 1. All equivalent puzzles have the same depth.
+    pub fn depths(&self, puzzles: &[Grid]) -> Vec<Result<u8, Status>> {
+        depths_of_puzzles(self, puzzles)
     }
 
     pub(crate) fn rate_unique(&self, puzzle: &Grid, solution: &Grid) -> Rated {
-        self.rate_board(Board::new(puzzle, *solution))
+        self.rate_start(Ok(Board::new(puzzle, *solution))).hardest
     }
 
-    fn rate_board(&self, mut board: Board) -> Rated {
-        let (mut level, mut hardest) = (Rating::default(), None);
+    /// Solves all puzzles at once, and then shares them among the threads for `work`.
+    fn for_each_start<P: Puzzle, T: Send>(
+        &self,
+        puzzles: &[P],
+        is_slow: bool,
+        work: impl Fn(Result<Board, Status>) -> T + Sync,
+    ) -> Vec<T> {
+        let outcomes = P::solve_all(&Solver::new().stop_when(self.stop), puzzles);
+        let puzzles_per_job = if is_slow || self.nested { 1 } else { 16 };
+        let pairs = puzzles.par_iter().zip(&outcomes).with_max_len(puzzles_per_job);
+        pairs.map(|(puzzle, outcome)| work(Board::of_unique(puzzle, outcome))).collect()
+    }
+
+    fn rate_start(&self, start: Result<Board, Status>) -> Ratings {
+        let mut board = match start {
+            Ok(board) => board,
+            Err(status) => return Ratings::all(Rated::Unrated(status)),
+        };
+        let nested = self.nested.then(|| Nested::new(self.stop));
+        let mut level = Rating::default();
+        let mut hardest = Rated::Exactly(level, None);
+        let mut first_step = None;
+        let mut first_placement = None;
         while !board.is_solved() {
-            match self.advance(&mut board, level) {
-                Some((rating, _)) if rating > self.limit => return Rated::Beyond(self.limit),
-                Some((rating, technique)) if rating > level => (level, hardest) = (rating, Some(technique)),
-                Some(_) => {}
-                None => return Rated::Beyond(self.limit.min(Rating::NESTED)),
+            let Some(made) = self.advance(&mut board, level, nested.as_ref()) else {
+                if nested.as_ref().is_some_and(Nested::is_stopped) {
+                    return Ratings::all(Rated::Unrated(Status::GaveUp));
+                }
+                let ceiling = if self.nested { level.max(TwiceNestedChains.rating()) } else { Rating::NESTED };
+                hardest = Rated::Beyond(self.limit.min(ceiling));
+                break;
+            };
+            if made.rating > self.limit {
+                hardest = Rated::Beyond(self.limit);
+                break;
             }
+            if made.rating > level {
+                level = made.rating;
+                hardest = Rated::Exactly(level, Some(made.technique));
+            }
+            first_step = first_step.or(Some(hardest));
+            first_placement = first_placement.or(made.has_placed.then_some(hardest));
         }
-        Rated::Exactly(level, hardest)
+        Ratings {
+            hardest,
+            first_placement: first_placement.unwrap_or(hardest),
+            first_step: first_step.unwrap_or(hardest),
+        }
     }
 
     /// Applies the first technique that finds anything, and then all the singles that `level` or that one allows.
-    fn advance(&self, board: &mut Board, level: Rating) -> Option<(Rating, Technique)> {
+    fn advance(&self, board: &mut Board, level: Rating, nested: Option<&Nested>) -> Option<Move> {
         let view = View::new(board);
         // Up to the level their order does not matter, and these two are the quickest to try.
         let quick = [Pointing, Claiming].into_iter().filter(|technique| technique.rating() <= level);
@@ -127,29 +154,37 @@ impl Rater {
             if SINGLES.contains(&technique) {
                 let Some(filled) = singles::fill(view.board, technique) else { continue };
                 board.candidates = filled;
-                return Some((technique.rating(), technique));
+                return Some(Move { rating: technique.rating(), technique, has_placed: true });
             }
-            let found = ladder::find(&view, technique, Want::AllUpTo(level));
+            let found = ladder::find(&view, technique, Want::AllUpTo(level), nested);
             let Some(easiest) = found.first() else { continue };
             // A step can spoil a loop or a grave, so those are taken one at a time, as an explanation takes them.
             let count = if (UniqueLoop..=AlignedPair).contains(&technique) { 1 } else { found.len() };
-            found[..count].iter().for_each(|deduction| board.apply(deduction));
+            let mut has_placed = false;
+            for deduction in &found[..count] {
+                board.apply(deduction);
+                has_placed |= deduction.place.is_some();
+            }
             let allowed =
                 if level.max(easiest.rating) >= NakedSingle.rating() { NakedSingle } else { HiddenSingleInLine };
             if let Some(filled) = singles::fill(board, allowed) {
                 board.candidates = filled;
+                has_placed = true;
             }
-            return Some((easiest.rating, easiest.technique));
+            return Some(Move { rating: easiest.rating, technique: easiest.technique, has_placed });
         }
         None
     }
 }
 
-/// [`Rater::rate_all`] for grids or boards.
-pub fn rate_puzzles<P: Puzzle>(rater: &Rater, puzzles: &[P]) -> Vec<Rated> {
-    let outcomes = P::solve_all(&Solver::new(), puzzles);
-    let pairs = puzzles.par_iter().zip(&outcomes).with_max_len(16);
-    pairs.map(|(puzzle, outcome)| rater.rate_solved(puzzle, outcome)).collect()
+/// [`Rater::ratings`] for each of some grids or boards.
+pub fn rate_puzzles<P: Puzzle>(rater: &Rater, puzzles: &[P]) -> Vec<Ratings> {
+    rater.for_each_start(puzzles, false, |start| rater.rate_start(start))
+}
+
+/// [`Rater::depths`] for grids or boards.
+pub fn depths_of_puzzles<P: Puzzle>(rater: &Rater, puzzles: &[P]) -> Vec<Result<u8, Status>> {
+    rater.for_each_start(puzzles, true, |start| depth::depth(&start?, rater.stop).ok_or(Status::GaveUp))
 }
 
 const SINGLES: [Technique; 4] = [LastCell, HiddenSingleInBox, HiddenSingleInLine, NakedSingle];

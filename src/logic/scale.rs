@@ -8,7 +8,7 @@ use std::str::FromStr;
 pub struct Rating(pub(crate) u8);
 
 impl Rating {
-    /// Where nested chains begin, which are beyond this library.
+    /// Where nested chains begin. They are tried only on [request](super::Rater::nested).
     pub const NESTED: Rating = Rating(95);
     pub(crate) const MAX: Rating = Rating(u8::MAX);
 
@@ -17,12 +17,13 @@ impl Rating {
         self.0
     }
 
-    /// The ratings that a puzzle with a blank may have, in ascending order.
+    /// The ratings that a puzzle with a blank may have without nested chains, in ascending order.
     pub(crate) fn attainable() -> impl Iterator<Item = Rating> {
         let gives = |technique: Technique, rating: Rating| {
             let most_added = match technique {
                 // Wherever a line claims directly, a box beside it points directly.
                 Technique::DirectClaiming => return false,
+                _ if technique.rating() >= Rating::NESTED => return false,
                 Technique::UniqueLoop => 8,
                 Technique::BivalueGrave => 5,
                 // The kinds of chain overlap, up to the longest that 729 candidates allow.
@@ -78,12 +79,12 @@ impl fmt::Display for Rating {
 }
 
 macro_rules! techniques {
-    ($($variant:ident $tenths:literal $name:literal,)+) => {
+    ($($variant:ident $tenths:literal $name:literal $description:literal,)+) => {
         /// A way to make progress without a guess. They are ordered as they are tried.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[non_exhaustive]
         pub enum Technique {
-            $(#[doc = concat!("`", $name, "`")] $variant,)+
+            $(#[doc = concat!("`", $name, "`: ", $description)] $variant,)+
         }
 
         impl Technique {
@@ -95,6 +96,11 @@ macro_rules! techniques {
                 [$($name),+][self as usize]
             }
 
+            /// What it is, in a sentence.
+            pub const fn description(self) -> &'static str {
+                [$($description),+][self as usize]
+            }
+
             /// The rating of its simplest case.
             pub const fn rating(self) -> Rating {
                 Rating([$($tenths),+][self as usize])
@@ -104,41 +110,84 @@ macro_rules! techniques {
 }
 
 techniques! {
-    LastCell 10 "last cell",
-    HiddenSingleInBox 12 "hidden single in a box",
-    HiddenSingleInLine 15 "hidden single in a line",
-    DirectPointing 17 "direct pointing",
-    DirectClaiming 19 "direct claiming",
-    DirectHiddenPair 20 "direct hidden pair",
-    NakedSingle 23 "naked single",
-    DirectHiddenTriplet 25 "direct hidden triplet",
-    Pointing 26 "pointing",
-    Claiming 28 "claiming",
-    NakedPair 30 "naked pair",
-    XWing 32 "X-wing",
-    HiddenPair 34 "hidden pair",
-    NakedTriplet 36 "naked triplet",
-    Swordfish 38 "swordfish",
-    HiddenTriplet 40 "hidden triplet",
-    XyWing 42 "XY-wing",
-    XyzWing 44 "XYZ-wing",
-    UniqueLoop 45 "unique loop",
-    NakedQuad 50 "naked quad",
-    Jellyfish 52 "jellyfish",
-    HiddenQuad 54 "hidden quad",
-    BivalueGrave 56 "bivalue universal grave",
-    AlignedPair 62 "aligned pair exclusion",
-    OneDigitCycle 65 "one-digit cycle",
-    BivalueCycle 65 "bivalue cycle",
-    OneDigitChain 66 "one-digit forcing chain",
-    MixedCycle 70 "mixed cycle",
-    MixedChain 70 "mixed forcing chain",
-    AlignedTriplet 75 "aligned triplet exclusion",
-    Nishio 75 "Nishio",
-    CellChains 80 "cell forcing chains",
-    RegionChains 80 "region forcing chains",
-    DynamicChains 85 "dynamic chains",
-    DynamicChainsPlus 90 "dynamic chains with patterns",
+    LastCell 10 "last cell"
+        "A row, column or box has one blank cell, which takes the digit that is missing.",
+    HiddenSingleInBox 12 "hidden single in a box"
+        "A digit fits only one cell of a box.",
+    HiddenSingleInLine 15 "hidden single in a line"
+        "A digit fits only one cell of a row or a column.",
+    DirectPointing 17 "direct pointing"
+        "In a box, a digit fits only one line, which at once leaves it one place in another box.",
+    DirectClaiming 19 "direct claiming"
+        "In a line, a digit fits only one box, which at once leaves it one place in another line.",
+    DirectHiddenPair 20 "direct hidden pair"
+        "Two digits need two cells of a unit, which at once leaves a third digit one place.",
+    NakedSingle 23 "naked single"
+        "A cell has only one candidate left.",
+    DirectHiddenTriplet 25 "direct hidden triplet"
+        "Three digits need three cells of a unit, which at once leaves a fourth digit one place.",
+    Pointing 26 "pointing"
+        "In a box, a digit fits only one line, so it leaves the rest of that line.",
+    Claiming 28 "claiming"
+        "In a line, a digit fits only one box, so it leaves the rest of that box.",
+    NakedPair 30 "naked pair"
+        "Two cells of a unit have only two digits between them, so its other cells lose those.",
+    XWing 32 "X-wing"
+        "In two lines, a digit fits only the same two crossing lines, so it leaves the rest of those.",
+    HiddenPair 34 "hidden pair"
+        "Two digits fit only two cells of a unit, so those cells lose their other candidates.",
+    NakedTriplet 36 "naked triplet"
+        "Three cells of a unit have only three digits between them, so its other cells lose those.",
+    Swordfish 38 "swordfish"
+        "In three lines, a digit fits only the same three crossing lines, so it leaves the rest of those.",
+    HiddenTriplet 40 "hidden triplet"
+        "Three digits fit only three cells of a unit, so those cells lose their other candidates.",
+    XyWing 42 "XY-wing"
+        "Either digit of a cell forces the same third digit into one of two cells that it sees.",
+    XyzWing 44 "XYZ-wing"
+        "A cell with three candidates, or one of two cells that it sees, must hold the digit that all share.",
+    UniqueLoop 45 "unique loop"
+        "A loop of cells cannot hold just two digits, since swapping them would give a second solution.",
+    NakedQuad 50 "naked quad"
+        "Four cells of a unit have only four digits between them, so its other cells lose those.",
+    Jellyfish 52 "jellyfish"
+        "In four lines, a digit fits only the same four crossing lines, so it leaves the rest of those.",
+    HiddenQuad 54 "hidden quad"
+        "Four digits fit only four cells of a unit, so those cells lose their other candidates.",
+    BivalueGrave 56 "bivalue universal grave"
+        "With two candidates everywhere the solution could not be unique, so an extra candidate is true.",
+    AlignedPair 62 "aligned pair exclusion"
+        "A candidate goes if each way to fill two cells with it empties a cell that sees both.",
+    OneDigitCycle 65 "one-digit cycle"
+        "The places of one digit form a loop, in which every other one is true.",
+    BivalueCycle 65 "bivalue cycle"
+        "Cells with two candidates form a loop, in which each forces the next.",
+    OneDigitChain 66 "one-digit forcing chain"
+        "An assumption leads, by the places of one digit, to its own opposite.",
+    MixedCycle 70 "mixed cycle"
+        "Cells with two candidates and digits with two places form a loop, in which each forces the next.",
+    MixedChain 70 "mixed forcing chain"
+        "An assumption leads, by cells with two candidates and digits with two places, to its own opposite.",
+    AlignedTriplet 75 "aligned triplet exclusion"
+        "A candidate goes if each way to fill three cells with it empties a cell that sees them all.",
+    Nishio 75 "Nishio"
+        "An assumption about one digit leaves that digit no place in some unit.",
+    CellChains 80 "cell forcing chains"
+        "Each candidate of a cell starts a chain, and all the chains agree.",
+    RegionChains 80 "region forcing chains"
+        "Each place of a digit in a unit starts a chain, and all the chains agree.",
+    DynamicChains 85 "dynamic chains"
+        "An assumption is followed with singles, and each link may use all that came before it.",
+    DynamicChainsPlus 90 "dynamic chains with patterns"
+        "Dynamic chains that may also use pointing, claiming, pairs and X-wings on the way.",
+    NestedForcingChains 95 "nested forcing chains"
+        "Dynamic chains in which a link may be proved by a forcing chain of its own.",
+    NestedMultipleChains 100 "nested cell and region chains"
+        "Dynamic chains in which a link may be proved by cell or region chains of its own.",
+    NestedDynamicChains 105 "nested dynamic chains"
+        "Dynamic chains in which a link may be proved by dynamic chains of its own.",
+    TwiceNestedChains 110 "twice nested chains"
+        "Dynamic chains in which a link may be proved by chains that are nested themselves.",
 }
 
 impl Technique {

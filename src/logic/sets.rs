@@ -7,66 +7,22 @@
 //! fish          a digit and an axis  a line       a line across it
 //! ```
 
-use std::cell::OnceCell;
-
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u16x32};
 
-use super::board::{Board, SLOTS};
+use super::board::Board;
 use super::deduction::{Deduction, Pattern};
 use super::scale::Technique;
+use super::tables::{Set, Table};
 use super::view::View;
 use crate::grid::{ALL_DIGITS, CellSet, Digit, Mask, Unit, ones};
 
-/// Nine masks in each of up to 32 lanes.
-type Table = [[Mask; 32]; 9];
-
-pub(super) struct Tables {
-    /// The digits of each cell of each unit.
-    digits: Table,
-    /// The places of each digit in each unit.
-    places: Table,
-    hidden_sets: [OnceCell<Vec<Set>>; 3],
-}
-
-impl Tables {
-    pub fn new(board: &Board) -> Tables {
-        let mut digits = [[0; 32]; 9];
-        for (masks, slots) in digits.iter_mut().zip(&UNIT_SLOTS) {
-            masks.iter_mut().zip(slots).for_each(|(mask, &slot)| *mask = board.at(slot));
-        }
-        let places = dispatch!(board.level, simd => transposed(simd, &digits));
-        Tables { digits, places, hidden_sets: Default::default() }
-    }
-
-    /// Direct techniques and plain ones share these. There is no direct quad.
-    fn hidden_sets<const K: u32>(&self, board: &Board) -> &[Set] {
-        self.hidden_sets[K as usize - 2]
-            .get_or_init(|| sets::<K>(board, &self.places, if K < 4 { K + 1 } else { 2 * K + 1 }))
-    }
-}
-
-/// Where each cell of each unit is on a board.
-static UNIT_SLOTS: [[u8; 27]; 9] = {
-    let (mut slots, mut entry) = ([[0; 27]; 9], 0);
-    while entry < 27 * 9 {
-        slots[entry % 9][entry / 9] = SLOTS[Unit::at(entry / 9).cells()[entry % 9].index()];
-        entry += 1;
-    }
-    slots
-};
-
-#[inline(always)]
-fn transposed<S: Simd>(simd: S, table: &Table) -> Table {
-    let mut result = [[0; 32]; 9];
-    for bit in 0..9 {
-        let mut gathered = u16x32::splat(simd, 0);
-        for mask in (0..9).rev() {
-            gathered = (gathered + gathered) | (u16x32::simd_from(simd, table[mask]) >> bit as u32 & 1);
-        }
-        result[bit] = gathered.into();
-    }
-    result
+/// The hidden sets of `K` digits. They are kept, since the direct techniques and the plain ones both ask for them.
+fn hidden_sets<'a, const K: u32>(view: &'a View) -> &'a [Set] {
+    // There is no direct quad, so quads are needed only in units with more than eight blanks.
+    let least_blanks = if K < 4 { K + 1 } else { 2 * K + 1 };
+    let tables = view.tables();
+    tables.hidden_sets[K as usize - 2].get_or_init(|| sets::<K>(view.board, &tables.places, least_blanks))
 }
 
 pub(super) fn naked<const K: u32>(view: &View, technique: Technique) -> Vec<Deduction> {
@@ -87,7 +43,7 @@ pub(super) fn hidden<const K: u32>(view: &View, technique: Technique) -> Vec<Ded
     };
     // In a fuller unit, the other cells are a naked set that is no larger.
     let is_roomy = |set: &Set| view.board.digits(Unit::at(set.lane).set()).count_ones() > 2 * K;
-    view.tables().hidden_sets::<K>(view.board).iter().copied().filter(is_roomy).filter_map(deduce).collect()
+    hidden_sets::<K>(view).iter().copied().filter(is_roomy).filter_map(deduce).collect()
 }
 
 /// Hidden sets that leave another digit one place in their unit.
@@ -100,7 +56,7 @@ pub(super) fn direct_hidden<const K: u32>(view: &View, technique: Technique) -> 
         let single = (unit.select(left(digit)).only()?, digit);
         Some(Deduction::placing(technique, Pattern::HiddenSet { unit, digits }, unit.select(bits), single))
     };
-    view.tables().hidden_sets::<K>(view.board).iter().copied().filter_map(deduce).collect()
+    hidden_sets::<K>(view).iter().copied().filter_map(deduce).collect()
 }
 
 pub(super) fn fish<const K: u32>(view: &View, technique: Technique) -> Vec<Deduction> {
@@ -120,14 +76,6 @@ pub(super) fn fish<const K: u32>(view: &View, technique: Technique) -> Vec<Deduc
         Deduction::removing(technique, Pattern::Fish { digit, bases, covers }, cells, victims)
     };
     sets::<K>(view.board, &table, 2 * K).into_iter().filter_map(deduce).collect()
-}
-
-/// Some masks of a lane, and the bits that they have between them.
-#[derive(Clone, Copy)]
-struct Set {
-    lane: usize,
-    masks: u16,
-    bits: u16,
 }
 
 /// The sets of `K` that share a bit with another mask, in the lanes that have at least `least_bits` in all.

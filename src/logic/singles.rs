@@ -53,7 +53,7 @@ fn single(board: &Board, technique: Technique, cell: Cell, digit: Digit) -> Dedu
 
 /// The digit that each cell must take, by a single up to the `hardest` kind.
 #[inline(always)]
-fn singles<S: Simd>(cells: &Cells<S>, hardest: Technique) -> Cells<S> {
+pub(super) fn singles<S: Simd>(cells: &Cells<S>, hardest: Technique) -> Cells<S> {
     let once = both!(|axis| three!(|line| union(triad(cells, axis, line))));
     let twice = both!(|axis| three!(|line| repeated(triad(cells, axis, line))));
     let in_box = lone(once[ROWS], twice[ROWS], hardest == Technique::LastCell);
@@ -68,8 +68,9 @@ fn singles<S: Simd>(cells: &Cells<S>, hardest: Technique) -> Cells<S> {
     }))
 }
 
+/// The three triads of the line through a triad.
 #[inline(always)]
-fn whole_line<S: Simd>(triad: Boxes<S>, axis: usize) -> [Boxes<S>; 3] {
+pub(super) fn whole_line<S: Simd>(triad: Boxes<S>, axis: usize) -> [Boxes<S>; 3] {
     [triad, along(triad, axis, 1), along(triad, axis, 2)]
 }
 

@@ -23,10 +23,10 @@ fn board(drawing: &str) -> Board {
 
 #[track_caller]
 fn check(technique: Technique, drawing: &str, rating: &str, words: &str) {
-    let step = ladder::find(&View::new(&board(drawing)), technique, Want::Easiest).remove(0);
+    let step = ladder::find(&View::new(&board(drawing)), technique, Want::Easiest, None).remove(0);
     assert_eq!((step.technique, &*step.rating.to_string()), (technique, rating));
     assert!(step.to_string().contains(words), "{step}");
-    assert_eq!(ladder::find(&View::new(&board("")), technique, Want::Easiest), []);
+    assert_eq!(ladder::find(&View::new(&board("")), technique, Want::Easiest, None), []);
 }
 
 #[test]

@@ -3,8 +3,8 @@
 use std::cell::OnceCell;
 
 use super::board::Board;
-use super::chains::Graph;
-use super::sets::Tables;
+use super::graph::Graph;
+use super::tables::Tables;
 use crate::grid::{Cell, CellSet, Digit, Mask};
 
 pub(super) struct View<'a> {
@@ -28,7 +28,7 @@ impl View<'_> {
     }
 
     pub fn graph(&self) -> &Graph {
-        self.graph.get_or_init(|| Graph::new(self.board))
+        self.graph.get_or_init(|| Graph::new(self.board, Some(&self.board.solution)))
     }
 }
 

@@ -15,7 +15,7 @@ fn listed(items: impl Iterator<Item: Display>, conjunction: &str) -> String {
     }
 }
 
-fn all(items: impl Iterator<Item: Display>) -> String {
+pub(super) fn all(items: impl Iterator<Item: Display>) -> String {
     listed(items, "and")
 }
 
@@ -25,12 +25,17 @@ fn any(items: impl Iterator<Item: Display>) -> String {
 
 impl Display for Deduction {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}. {}.", self.reason(), self.effect())?;
+        f.write_str(&self.summary())?;
         self.chains().iter().try_for_each(|chain| write!(f, "\n       {}.", chain_in_words(chain)))
     }
 }
 
 impl Deduction {
+    /// Its reason and its effect, without the links of its chains.
+    pub fn summary(&self) -> String {
+        format!("{}. {}.", self.reason(), self.effect())
+    }
+
     fn effect(&self) -> String {
         if let Some((cell, digit)) = self.place {
             return format!("Place {digit} in {cell}");
@@ -42,7 +47,7 @@ impl Deduction {
         format!("Remove {}", from_cells.collect::<Vec<_>>().join("; "))
     }
 
-    fn reason(&self) -> String {
+    pub(super) fn reason(&self) -> String {
         let (cells, each) = (self.cells, Digit::each);
         let placed = self.place.map_or(String::new(), |(_, digit)| digit.to_string());
         let left_in = |unit: Unit| format!("which leaves {placed} one place in {unit}");
@@ -127,7 +132,7 @@ fn argument_in_words(argument: Argument, chains: &[Vec<Link>]) -> String {
     }
 }
 
-fn statement(Link { cell, digit, holds, .. }: &Link) -> String {
+pub(super) fn statement(Link { cell, digit, holds, .. }: &Link) -> String {
     format!("{cell} is {}{digit}", if *holds { "" } else { "not " })
 }
 
@@ -152,7 +157,7 @@ fn chain_in_words(chain: &[Link]) -> String {
 }
 
 /// `cells` are those of the link and of the links that it follows from.
-fn why_forced(link: &Link, cells: CellSet) -> String {
+pub(super) fn why_forced(link: &Link, cells: CellSet) -> String {
     match cells.len() {
         1 => "its last candidate".to_owned(),
         _ => format!("the last place for {} in {}", link.digit, any(cells.common_units())),

@@ -33,6 +33,9 @@ pub use step::{Reason, Step};
 
 use crate::grid::{Grid, Mask};
 
+/// The stop flag of a search that no one will stop.
+pub(crate) static NEVER_STOP: AtomicBool = AtomicBool::new(false);
+
 /// An engine and its options. It is cheap to make and to copy.
 ///
 /// A puzzle's result depends on the puzzle and the options alone: not on its neighbours, the thread count or the CPU.
@@ -68,12 +71,11 @@ impl Solver {
     /// The `simd` engine on the best instruction set, proving uniqueness, with no guess limit.
     #[inline]
     pub fn new() -> Solver {
-        static NEVER: AtomicBool = AtomicBool::new(false);
         Solver {
             setup: Setup { engine: Engine::default(), level: Level::new(), is_confined: false },
             first: false,
             max_guesses: NO_GUESS_LIMIT,
-            stop: &NEVER,
+            stop: &NEVER_STOP,
             meter: None,
         }
     }

@@ -3,6 +3,9 @@ use serde_json::{Value, json};
 use crate::common::{A, M, SA, padded, unsolvable};
 use crate::{Scratch, lines, pipe};
 
+/// Arto Inkala's puzzle of 2012, which needs nested chains.
+const INKALA: &str = "8..........36......7..9.2...5...7.......457.....1...3...1....68..85...1..9....4..";
+
 #[test]
 fn rate_gives_each_record_a_rating_or_its_status() {
     let input = lines(&[A, M, &unsolvable(), &padded("11"), SA]);
@@ -44,4 +47,65 @@ fn explain_gives_words_or_json() {
         filled[row * 9 + column - 10] = b'0' + digit as u8;
     }
     assert_eq!((&filled[..], &rows[0]["status"]), (SA.as_bytes(), &json!("solved")));
+}
+
+#[test]
+fn rate_goes_on_with_nested_chains_only_on_request() {
+    let input = lines(&[INKALA, M]);
+    assert_eq!(pipe("rate", &*input).exits(1).out, "9.5+\nmultiple\n");
+    assert_eq!(pipe("rate --nested", &*input).exits(1).out, "10.7\nmultiple\n");
+    assert_eq!(pipe("rate -f se", &*input).out, format!("{INKALA} ED=10.7/10.7/9.7\n{M} multiple\n"));
+    assert_eq!(pipe("rate --depth", &*input).exits(1).out, "2\nmultiple\n");
+    assert_eq!(
+        pipe("rate --depth -f csv", A).out,
+        format!("line,puzzle,depth,clues,guesses,status\n1,{A},1,22,6.0,unique\n")
+    );
+    pipe("rate --depth -f se", A).exits(2).says(&["--depth"]);
+}
+
+#[test]
+fn numeric_ratings_are_numbers() {
+    let input = lines(&[A, INKALA, M]);
+    let csv = pipe("rate --numeric -f csv", &*input).out;
+    let ratings: Vec<_> = csv.lines().map(|line| line.split(',').nth(2).unwrap()).collect();
+    assert_eq!(ratings, ["rating", "2.6", "inf", ""]);
+    assert!(csv.ends_with(",multiple\n"));
+    let jsonl = pipe("rate --numeric -f jsonl", &*input).out;
+    assert!(["2.6", "1e999", "null"].iter().all(|number| jsonl.contains(&format!("\"rating\":{number},"))), "{jsonl}");
+}
+
+#[test]
+fn a_hint_ends_with_a_placement_and_shows_the_candidates_that_it_removes() {
+    let hint = pipe("explain --hint --nested", INKALA).exits(0).out;
+    let steps: Vec<&str> = hint.lines().filter(|line| line.contains(". [")).collect();
+    let (last, earlier) = steps.split_last().unwrap();
+    assert!(last.contains("Place") && earlier.iter().all(|step| step.contains("Remove")), "{steps:?}");
+    assert!(hint.lines().nth(2).unwrap().starts_with("| 8 ") && hint.contains(" 1246 "));
+    assert!(hint.lines().all(|line| line.len() <= 200));
+    assert!(hint.contains("\n       (1) Suppose that ") && hint.contains(".1) Suppose that "));
+    assert_eq!(pipe("explain --hint", A).out, pipe("explain --steps 1", A).out);
+}
+
+#[test]
+fn a_wrong_entry_is_named_first() {
+    let explain = |game: &str, flags: &str| pipe(&format!("explain --hint --from {A} {flags}"), game);
+    assert!(explain(&A.replacen('.', "3", 1), "").exits(0).out.contains("  1. ["));
+    // The first is wrong in a way that no rule shows at once, and the second clashes with a clue.
+    for digit in ["1", "7"] {
+        let game = A.replacen('.', digit, 1);
+        let said = explain(&game, "").exits(1).out;
+        assert_eq!(said, format!("stdin:1: r1c1 is wrong: it is not {digit}.\nCorrect that first.\n\n"));
+        assert!(explain(&game, "-f jsonl").out.contains(r#""status":"mistaken","mistakes":[[1,1]],"steps":[]"#));
+    }
+    assert!(explain(&A.replacen('7', ".", 1), "").exits(1).out.contains("r1c6 is blank, but the puzzle gives 7"));
+    pipe(&format!("explain --from {M}"), A).exits(2).says(&["--from", "multiple"]);
+}
+
+#[test]
+fn a_puzzle_without_a_path_gets_no_page() {
+    let scratch = Scratch::new().with("page.html", "kept");
+    scratch.pipe("explain --html page.html", M).exits(1).says(&["multiple solutions", "No page"]);
+    assert_eq!(scratch.read("page.html"), "kept");
+    scratch.pipe("explain --html page.html", lines(&[A, A])).exits(0).says(&["only the first puzzle"]);
+    assert!(scratch.read("page.html").contains("pointing"));
 }

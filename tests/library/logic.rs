@@ -1,4 +1,6 @@
-use bitdoku::logic::{Deduction, Ending, Link, Rated, Rater, Rating, Technique, explain, mean_guesses};
+use std::sync::atomic::AtomicBool;
+
+use bitdoku::logic::{Deduction, Ending, Explainer, Link, Rated, Rater, Rating, Technique, explain, mean_guesses};
 use bitdoku::{Cell, Digit, Generator, Grid, Solver, Status, Transform};
 use proptest::prelude::*;
 
@@ -7,6 +9,9 @@ use crate::{grid, on_threads, seeded};
 
 /// Arto Inkala's puzzle of 2012.
 const INKALA: &str = "8..........36......7..9.2...5...7.......457.....1...3...1....68..85...1..9....4..";
+
+/// *Loki*, by Philip Newman: the first puzzle known to need trial and error of depth 3.
+const DEPTH_THREE: &str = "57....9..........8.1.........168..4......28.9..2.9416.....2.....6.9.82.4...41.6..";
 
 fn rating(text: &str) -> Rating {
     text.parse().unwrap()
@@ -44,12 +49,19 @@ fn a_limit_changes_only_the_ratings_above_it() {
 }
 
 /// The candidates on a player's paper.
+#[derive(Clone)]
 struct Paper(Vec<(Cell, Digit)>);
 
 fn are_rivals(a: (Cell, Digit), b: (Cell, Digit)) -> bool {
     let block = |cell: Cell| (cell.row() / 3, cell.column() / 3);
     let sees = a.0.row() == b.0.row() || a.0.column() == b.0.column() || block(a.0) == block(b.0);
     a != b && (a.0 == b.0 || (a.1 == b.1 && sees))
+}
+
+/// A candidate's cell, and its digit in its row, its column and its box.
+fn groups((cell, digit): (Cell, Digit)) -> [(usize, u8); 4] {
+    let block = cell.row() / 3 * 3 + cell.column() / 3;
+    [(cell.index(), 0), (cell.row(), digit.get()), (cell.column(), digit.get()), (block, digit.get())]
 }
 
 impl Paper {
@@ -72,10 +84,6 @@ impl Paper {
             assert!(sources.iter().all(|&source| are_rivals(source, own)), "{chain:?}");
         }
         if index > 0 && link.holds {
-            let groups = |(cell, digit): (Cell, Digit)| {
-                let block = cell.row() / 3 * 3 + cell.column() / 3;
-                [(cell.index(), 0), (cell.row(), digit.get()), (cell.column(), digit.get()), (block, digit.get())]
-            };
             let is_last_of = |kind: usize| {
                 self.0
                     .iter()
@@ -85,15 +93,50 @@ impl Paper {
         }
     }
 
+    /// An inner step must hold on this paper with only its link's sources gone, and must remove that link's candidate.
+    fn check_inner(&self, chain: &[Link], link: &Link) {
+        assert_eq!(link.inner.is_some(), link.by.is_some_and(|technique| technique >= Technique::OneDigitCycle));
+        let Some(inner) = &link.inner else { return };
+        let mut paper = self.clone();
+        paper.0.retain(|&candidate| link.because.iter().all(|&at| (chain[at].cell, chain[at].digit) != candidate));
+        paper.check_chains(inner);
+        let own = (link.cell, link.digit);
+        assert!(inner.remove == [own] || inner.place.is_some_and(|placed| are_rivals(placed, own)), "{inner}");
+    }
+
+    /// Every link follows, and the chains refute the opposite of the conclusion, or else cover all cases and agree.
+    fn check_chains(&self, step: &Deduction) {
+        for chain in step.chains() {
+            (0..chain.len()).for_each(|index| self.check_link(chain, index));
+            chain.iter().for_each(|link| self.check_inner(chain, link));
+        }
+        let says = |link: &Link| ((link.cell, link.digit), link.holds);
+        let starts: Vec<_> = step.chains().iter().map(|chain| says(&chain[0])).collect();
+        let ends: Vec<_> = step.chains().iter().map(|chain| says(&chain[chain.len() - 1])).collect();
+        if starts.is_empty() || step.summary().contains("This loop") {
+            return;
+        }
+        let (settled, holds) = step.place.map_or_else(|| (step.remove[0], false), |placed| (placed, true));
+        let all_agree = ends.iter().all(|&end| end == (settled, holds));
+        if starts.iter().all(|&start| start == (settled, !holds)) {
+            assert!(all_agree || ends[0] == (ends[1].0, !ends[1].1), "{step}");
+            return;
+        }
+        let cases: Vec<_> = starts.iter().filter(|start| start.1).map(|start| start.0).collect();
+        let is_whole_group = |kind: usize| {
+            let is_member = |other: &&(Cell, Digit)| groups(**other)[kind] == groups(cases[0])[kind];
+            self.0.iter().filter(is_member).all(|member| cases.contains(member))
+        };
+        assert!(all_agree && (starts.contains(&(cases[0], false)) || (0..4).any(is_whole_group)), "{step}");
+    }
+
     fn apply(&mut self, step: &Deduction, solution: &Grid) {
         assert!(step.place.is_some() == step.remove.is_empty() && step.cells().count() > 0, "{step}");
         assert_eq!(
             step.chains().is_empty(),
             step.rating < rating("6.5") || step.technique == Technique::AlignedTriplet
         );
-        for chain in step.chains() {
-            (0..chain.len()).for_each(|index| self.check_link(chain, index));
-        }
+        self.check_chains(step);
         for gone in &step.remove {
             assert!(self.0.contains(gone) && solution.get(gone.0) != Some(gone.1), "{step}");
         }
@@ -107,7 +150,12 @@ impl Paper {
 
 /// Follows a puzzle's explanation on paper, and returns its steps.
 fn follow(puzzle: &Grid) -> Vec<Deduction> {
-    let (explanation, solution) = (explain(puzzle, usize::MAX), *Solver::new().solve(puzzle).solution().unwrap());
+    follow_by(Explainer::new().nested(true), puzzle)
+}
+
+fn follow_by(explainer: Explainer, puzzle: &Grid) -> Vec<Deduction> {
+    let explanation = explainer.explain(puzzle);
+    let solution = *Solver::new().solve(puzzle).solution().unwrap();
     let (mut paper, mut filled) = (Paper::new(puzzle), *puzzle);
     for step in &explanation.steps {
         paper.apply(step, &solution);
@@ -130,6 +178,53 @@ proptest! {
     }
 }
 
+proptest! {
+    #![proptest_config(seeded(3))]
+
+    #[test]
+    fn nested_steps_are_sound_in_any_disguise(seed: u64) {
+        let steps = follow(&Transform::random(seed, 0).apply(&grid(INKALA)));
+        prop_assert!(steps.iter().any(|step| step.chains().iter().flatten().any(|link| link.inner.is_some())));
+    }
+}
+
+#[test]
+fn nested_ratings_are_the_published_ones() {
+    let rater = Rater::new().nested(true);
+    assert_eq!(rater.ratings(&grid(INKALA)).to_string(), "ED=10.7/10.7/9.7");
+    assert_eq!(rater.rate(&grid(DEPTH_THREE)).to_string(), "11.9");
+    assert_eq!(rater.ratings(&grid(A)).to_string(), "ED=2.6/1.2/1.2");
+    assert_eq!(rater.ratings(&grid(M)).to_string(), "multiple");
+    assert_eq!(rater.max_rating(rating("10")).ratings(&grid(INKALA)).to_string(), "ED=10.0+/10.0+/9.7");
+}
+
+#[test]
+fn a_stopped_search_gives_no_rating() {
+    static STOP: AtomicBool = AtomicBool::new(true);
+    let rater = Rater::new().nested(true).stop_when(&STOP);
+    assert_eq!(rater.rate(&grid(INKALA)), Rated::Unrated(Status::GaveUp));
+    assert_eq!(rater.depths(&[grid(INKALA)]), [Err(Status::GaveUp)]);
+    let explainer = Explainer::new().nested(true).stop_when(&STOP);
+    assert_eq!(explainer.explain(&grid(INKALA)).ending, Ending::Unrated(Status::GaveUp));
+}
+
+#[test]
+fn depth_is_the_same_for_every_disguise() {
+    for (puzzle, depth) in [(SA, Ok(0)), (A, Ok(1)), (INKALA, Ok(2)), (DEPTH_THREE, Ok(3)), (M, Err(Status::Multiple))]
+    {
+        let disguises: Vec<Grid> = (0..4).map(|index| Transform::random(1, index).apply(&grid(puzzle))).collect();
+        assert_eq!(Rater::new().depths(&disguises), [depth; 4]);
+    }
+}
+
+#[test]
+fn depth_is_zero_just_where_singles_suffice() {
+    for (difficulty, needs_trials) in [(bitdoku::Difficulty::Medium, false), (bitdoku::Difficulty::Hard, true)] {
+        let depths = Rater::new().depths(&Generator::new(3).difficulty(difficulty).generate(0..200));
+        assert!(depths.iter().all(|&depth| (depth != Ok(0)) == needs_trials));
+    }
+}
+
 #[test]
 fn each_technique_that_needs_a_whole_puzzle_is_met_and_sound() {
     let mut puzzles = truth();
@@ -137,8 +232,12 @@ fn each_technique_that_needs_a_whole_puzzle_is_met_and_sound() {
     let mut puzzles: Vec<Grid> =
         puzzles.chunk_by(|a, b| a.1 == b.1).flat_map(|alike| alike.iter().take(5)).map(|&(puzzle, _)| puzzle).collect();
     puzzles.push(grid(INKALA));
-    let steps: Vec<Deduction> = puzzles.iter().flat_map(follow).collect();
-    for &technique in Technique::ALL.iter().filter(|&&technique| technique >= Technique::BivalueGrave) {
+    let mut steps: Vec<Deduction> = puzzles.iter().flat_map(follow).collect();
+    steps.extend(follow(&grid(DEPTH_THREE)));
+    for &technique in Technique::ALL
+        .iter()
+        .filter(|&technique| (Technique::BivalueGrave..=Technique::NestedDynamicChains).contains(technique))
+    {
         let step = steps.iter().find(|step| step.technique == technique).unwrap_or_else(|| panic!("no {technique}"));
         assert!(step.rating >= technique.rating() && step.to_string().ends_with('.'));
     }

@@ -15,6 +15,7 @@ PUZZLE = ".....7..4.....6..386.2.....5.9.82...64.....8.......7.........42.1..3..
 SOLUTION = "321597864497816253865243197579182436642375981138964725986751342214639578753428619"
 TWO_WAYS = ".2159786..9781625.865243197579182436642375981138964725986751342214639578753428619"
 SHORT_SEARCH = "89..4...76.7.89...1..6.7...28...6...4.....6.87.3.........5..1825..3...9..4.87.5.."
+INKALA = "8..........36......7..9.2...5...7.......457.....1...3...1....68..85...1..9....4.."
 HOSTILE = "<img src=x onerror=alert(1)>&amp;{body}.txt"
 
 
@@ -203,3 +204,38 @@ def test_the_sheet_prints_six_to_a_page_and_then_the_solutions(browser, tmp_path
         assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 3
     if folder := os.environ.get("SCREENSHOTS"):
         page.screenshot(path=Path(folder) / "sheet.png", full_page=True)
+
+
+def test_explanation_steps_by_keyboard(visit):
+    page = visit("explain", PUZZLE, name=HOSTILE)
+    expect(page.locator("h1")).to_contain_text(HOSTILE)
+    expect(page.locator("#technique")).to_contain_text("Step 1 of")
+    expect(page.locator("#description")).to_have_text("A digit fits only one cell of a box.")
+    expect(page.locator(".board > div").first).to_have_text("1239")
+    expect(page.locator(".board .placed")).to_have_count(1)
+    expect(page.locator(".board .pattern")).to_have_count(9)
+    while "pointing" not in page.inner_text("#technique") or "direct" in page.inner_text("#technique"):
+        page.keyboard.press("ArrowRight")
+    removed = re.findall(r"r\dc\d", page.inner_text("#summary").split("Remove")[1])
+    expect(page.locator(".board .removed")).to_have_count(len(removed))
+    page.keyboard.press("End")
+    expect(page.locator(".board")).to_have_text(SOLUTION)
+    page.click("#back")
+    expect(page.locator(".board .placed")).to_have_count(1)
+
+
+def test_explanation_walks_a_nested_chain(visit):
+    page = visit("explain --nested --steps 12", INKALA)
+    light = page.evaluate("getComputedStyle(document.body).backgroundColor")
+    page.emulate_media(color_scheme="dark")
+    assert page.evaluate("getComputedStyle(document.body).backgroundColor") != light
+    page.locator("#scrubber").fill(str(page.evaluate("DATA.steps.findIndex((step) => step.rating > 10)")))
+    assert page.locator("#shafts path").count() > 10
+    page.keyboard.press("ArrowDown")
+    expect(page.locator("#link")).to_contain_text("(1) Suppose")
+    expect(page.locator("#shafts path")).to_have_count(0)
+    page.click("#next")
+    expect(page.locator("#shafts path.current")).to_have_count(1)
+    page.locator("#links li", has_text=re.compile(r"^\(\d+\.3\)")).first.click()
+    expect(page.locator("#link")).to_contain_text(".3)")
+    expect(page.locator(".board .current")).to_have_count(1)

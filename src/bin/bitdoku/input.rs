@@ -159,6 +159,20 @@ pub fn open(path: &Path, options: &ReadOptions, console: &mut Console) -> anyhow
     Ok(reader)
 }
 
+/// The one 9x9 grid that an argument spells out, or that the file which it names holds.
+pub fn only_grid(source: &Path, console: &mut Console) -> anyhow::Result<Grid> {
+    let reader = open(source, &ReadOptions::default(), console)?;
+    let name = reader.name().to_owned();
+    let mut found = None;
+    for batch in reader {
+        for record in batch?.records() {
+            let grid = record.puzzle.map_err(|fault| anyhow!("{name}:{}: {fault}", record.line))?;
+            ensure!(found.replace(*grid).is_none(), "{name} has several puzzles, where one is needed");
+        }
+    }
+    found.ok_or_else(|| anyhow!("{name}: there is no puzzle"))
+}
+
 /// What a command needs of the size of its puzzles.
 #[derive(Clone, Copy, Default)]
 pub enum Needs {

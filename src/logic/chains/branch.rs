@@ -1,22 +1,19 @@
-//! All that follows from one assumption, breadth first, and why.
+//! All that follows from one assumption, and why.
 
-use super::findings::Want;
-use super::graph::{Graph, Id};
-use crate::grid::{ALL_DIGITS, Cell, Digit, Unit};
-use crate::logic::board::Board;
-use crate::logic::deduction::{Deduction, Link, Pattern};
-use crate::logic::ladder;
-use crate::logic::scale::Technique::{self, *};
-use crate::logic::view::View;
+use std::cell::Cell;
+
+use super::inference::{Inference, Inferences};
+use crate::logic::deduction::Link;
+use crate::logic::graph::{Graph, Id};
 
 /// What is known of a candidate.
 #[derive(Clone, Copy)]
 pub(super) struct Fact {
     pub cause: Cause,
-    /// The nodes on one path from the assumption, which is at most all that it needs.
+    /// The nodes on one path from the assumption. Its whole chain has at least as many.
     pub depth: u8,
-    /// A candidate, a group or a pattern, as the cause says.
-    source: Id,
+    /// A candidate, a group or an inference, as the cause says.
+    pub source: Id,
 }
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -25,14 +22,16 @@ pub(super) enum Cause {
     AssumedOff,
     /// Off, since the source is on.
     Rival,
-    /// Off, by a pattern.
-    Pattern,
+    /// Off, by a pattern or an inner chain.
+    Inferred,
     AssumedOn,
     /// On, as the last of its group.
     Last,
 }
 
 impl Fact {
+    pub const UNKNOWN: Fact = Fact { cause: Cause::Unknown, depth: 0, source: 0 };
+
     pub fn is_on(self) -> bool {
         self.cause >= Cause::AssumedOn
     }
@@ -40,213 +39,124 @@ impl Fact {
     pub fn is_off(self) -> bool {
         self.cause != Cause::Unknown && !self.is_on()
     }
+
+    /// Whether it says that its candidate is on, or that it is off, as asked.
+    pub fn says(self, is_on: bool) -> bool {
+        if is_on { self.is_on() } else { self.is_off() }
+    }
 }
 
+/// A fact that contradicts what is known of its candidate.
+pub(super) type Contradiction = (Id, Fact);
+
+/// The facts that follow from an assumption. The default branch was not followed, and has none.
 #[derive(Default)]
 pub(super) struct Branch {
+    /// The fact of each candidate.
     pub facts: Vec<Fact>,
     /// The candidates that have a fact, in the order in which they got it.
     pub order: Vec<Id>,
-    /// A fact that contradicts the one in `facts`, and so ended the branch.
-    pub contradiction: Option<(Id, Fact)>,
-    /// Each pattern that was used, and the candidates that had to be off for it.
-    patterns: Vec<(Technique, Vec<Id>)>,
+    /// What ended the branch early.
+    pub contradiction: Option<Contradiction>,
+    /// The inferences that facts name as their source.
+    pub used: Vec<Used>,
+    /// The nodes of the chain to each fact, or 0 until they are counted.
+    pub sizes: Vec<Cell<u16>>,
 }
 
-/// The members of a group that are not yet off.
-///
-/// ```text
-/// bits  31 .. 16    15 .. 0
-///       how many    the sum of their ids, which names the last one
-/// ```
-type Remaining = u32;
-const ONE_MEMBER: Remaining = 1 << 16;
-
-/// Follows assumptions by the rules of one technique.
-pub(super) struct Follower<'a> {
-    view: &'a View<'a>,
-    graph: &'a Graph,
-    technique: Technique,
-    /// Each candidate's rivals, without repeats: `rivals[bounds[id]..bounds[id + 1]]`.
-    rivals: Vec<Id>,
-    bounds: Vec<usize>,
-    whole_groups: Vec<Remaining>,
-    remaining: Vec<Remaining>,
-}
-
-impl<'a> Follower<'a> {
-    pub fn new(view: &'a View, technique: Technique) -> Follower<'a> {
-        let graph = view.graph();
-        let (mut rivals, mut bounds) = (Vec::with_capacity(16 * graph.candidates.len()), vec![0]);
-        let mut listed_for = vec![Id::MAX; graph.candidates.len()];
-        for id in graph.ids() {
-            listed_for[usize::from(id)] = id;
-            for &group in &graph.candidate(id).groups[usize::from(technique == Nishio)..] {
-                for &rival in graph.group(group).members() {
-                    if std::mem::replace(&mut listed_for[usize::from(rival)], id) != id {
-                        rivals.push(rival);
-                    }
-                }
-            }
-            bounds.push(rivals.len());
-        }
-        let whole = |members: &[Id]| members.iter().map(|&id| ONE_MEMBER + Remaining::from(id)).sum();
-        let whole_groups: Vec<Remaining> = graph.groups.iter().map(|group| whole(group.members())).collect();
-        Follower { view, graph, technique, rivals, bounds, remaining: whole_groups.clone(), whole_groups }
-    }
-
-    pub fn follow(&mut self, start: Id, is_on: bool) -> Branch {
-        let count = self.graph.candidates.len();
-        let facts = vec![Fact { cause: Cause::Unknown, depth: 0, source: 0 }; count];
-        let mut branch = Branch { facts, order: Vec::with_capacity(count), ..Branch::default() };
-        branch.contradiction = self.spread(&mut branch, start, is_on).err();
-        branch
-    }
-
-    fn spread(&mut self, branch: &mut Branch, start: Id, is_on: bool) -> Result<(), (Id, Fact)> {
-        self.remaining.copy_from_slice(&self.whole_groups);
-        branch.learn(
-            start,
-            Fact { cause: if is_on { Cause::AssumedOn } else { Cause::AssumedOff }, depth: 1, source: 0 },
-        )?;
-        if is_on {
-            self.turn_rivals_off(branch, start)?;
-        }
-        let mut next = 0;
-        loop {
-            while let Some(&id) = branch.order.get(next) {
-                next += 1;
-                if !branch.facts[usize::from(id)].is_on() {
-                    self.leave_groups(branch, id)?;
-                }
-            }
-            if self.technique == DynamicChainsPlus {
-                self.use_patterns(branch)?;
-            }
-            if next == branch.order.len() {
-                return Ok(());
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn turn_rivals_off(&self, branch: &mut Branch, id: Id) -> Result<(), (Id, Fact)> {
-        let index = usize::from(id);
-        let fact = Fact { cause: Cause::Rival, depth: branch.facts[index].depth.saturating_add(1), source: id };
-        self.rivals[self.bounds[index]..self.bounds[index + 1]].iter().try_for_each(|&rival| branch.learn(rival, fact))
-    }
-
-    /// Takes a candidate that is off out of its groups. Only dynamic chains remember that it has gone.
-    #[inline(always)]
-    fn leave_groups(&mut self, branch: &mut Branch, id: Id) -> Result<(), (Id, Fact)> {
-        let (known, depth) = (branch.order.len(), branch.facts[usize::from(id)].depth.saturating_add(1));
-        for &group in &self.graph.candidate(id).groups[usize::from(self.technique == Nishio)..] {
-            let left = self.remaining[usize::from(group)] - ONE_MEMBER - Remaining::from(id);
-            if self.technique != CellChains {
-                self.remaining[usize::from(group)] = left;
-            }
-            if left / ONE_MEMBER == 1 {
-                branch.learn(left as Id, Fact { cause: Cause::Last, depth, source: group })?;
-            }
-        }
-        (known..branch.order.len()).try_for_each(|index| self.turn_rivals_off(branch, branch.order[index]))
-    }
-
-    /// Turns off what the first kind of pattern that finds anything can.
-    fn use_patterns(&self, branch: &mut Branch) -> Result<(), (Id, Fact)> {
-        let mut board = self.view.board.clone();
-        for &id in branch.order.iter().filter(|&&id| branch.facts[usize::from(id)].is_off()) {
-            board.remove(self.graph.candidate(id).cell, self.graph.candidate(id).digit.mask());
-        }
-        let (view, known) = (View::new(&board), branch.order.len());
-        for kind in [&[Pointing, Claiming][..], &[HiddenPair], &[NakedPair], &[XWing]] {
-            for deduction in kind.iter().flat_map(|&technique| ladder::find(&view, technique, Want::Easiest)) {
-                let premises: Vec<Id> = premises(self.view.board, &deduction)
-                    .into_iter()
-                    .filter_map(|gone| self.graph.find(gone))
-                    .collect();
-                let depth = premises.iter().map(|&id| branch.facts[usize::from(id)].depth.saturating_add(1)).max();
-                let fact =
-                    Fact { cause: Cause::Pattern, depth: depth.unwrap_or(1), source: branch.patterns.len() as Id };
-                branch.patterns.push((deduction.technique, premises));
-                deduction
-                    .remove
-                    .iter()
-                    .filter_map(|&gone| self.graph.find(gone))
-                    .try_for_each(|id| branch.learn(id, fact))?;
-            }
-            if branch.order.len() > known {
-                break;
-            }
-        }
-        Ok(())
-    }
-}
-
-/// The candidates of `board` that had to go for the pattern of `deduction` to appear.
-fn premises(board: &Board, deduction: &Deduction) -> Vec<(Cell, Digit)> {
-    match deduction.pattern {
-        Pattern::Locked { digit, base, cover, .. } => board.among(base.set() - cover.set(), digit.mask()),
-        Pattern::Fish { digit, bases, covers } => board.among(Unit::union(bases) - Unit::union(covers), digit.mask()),
-        Pattern::HiddenSet { unit, digits } => board.among(unit.set() - deduction.cells, digits),
-        Pattern::NakedSet { digits, .. } => board.among(deduction.cells, ALL_DIGITS & !digits),
-        _ => Vec::new(),
-    }
+/// An inference, and when the branch drew it.
+pub(super) struct Used {
+    pub among: Inferences,
+    pub index: usize,
+    /// The number of facts that were known by then.
+    pub known: usize,
 }
 
 impl Branch {
-    /// Notes a fact unless it is known, and returns it as an error if the opposite is.
+    pub fn fact(&self, id: Id) -> Fact {
+        self.facts.get(usize::from(id)).copied().unwrap_or(Fact::UNKNOWN)
+    }
+
+    /// The pattern or the inner chain that proves a fact, if one does.
+    pub fn inference(&self, fact: Fact) -> Option<&Inference> {
+        let used = self.used.get(usize::from(fact.source)).filter(|_| fact.cause == Cause::Inferred)?;
+        Some(&used.among[used.index])
+    }
+
+    /// Calls `visit` with each candidate from whose fact `fact` about `id` follows directly.
     #[inline(always)]
-    fn learn(&mut self, id: Id, fact: Fact) -> Result<(), (Id, Fact)> {
-        let known = &mut self.facts[usize::from(id)];
-        if known.cause == Cause::Unknown {
-            *known = fact;
-            self.order.push(id);
-        } else if known.is_on() != fact.is_on() {
-            return Err((id, fact));
-        }
-        Ok(())
-    }
-
-    /// The candidates whose facts `fact` follows from directly. For the last of a group, `id` is among them.
-    fn sources<'s>(&'s self, graph: &'s Graph, fact: &'s Fact) -> &'s [Id] {
+    fn for_each_source(&self, graph: &Graph, id: Id, fact: Fact, mut visit: impl FnMut(Id)) {
         match fact.cause {
-            Cause::Rival => std::slice::from_ref(&fact.source),
-            Cause::Last => graph.group(fact.source).members(),
-            Cause::Pattern => &self.patterns[usize::from(fact.source)].1,
-            _ => &[],
-        }
-    }
-
-    /// The candidates whose facts it takes to reach `fact` about `id`, which is the first of them.
-    pub fn ancestors(&self, graph: &Graph, id: Id, fact: Fact) -> Vec<Id> {
-        let (mut found, mut is_found) = (Vec::with_capacity(64), [0_u64; 729_usize.div_ceil(64)]);
-        found.push(id);
-        let mut next = 0;
-        while let Some(&child) = found.get(next) {
-            let fact = if next == 0 { &fact } else { &self.facts[usize::from(child)] };
-            for &source in self.sources(graph, fact).iter().filter(|&&source| source != child) {
-                let (word, bit) = (&mut is_found[usize::from(source) / 64], 1 << (source % 64));
-                if *word & bit == 0 {
-                    *word |= bit;
-                    found.push(source);
+            Cause::Rival => visit(fact.source),
+            Cause::Last => {
+                graph.group(fact.source).members().iter().copied().filter(|&other| other != id).for_each(visit)
+            }
+            Cause::Inferred => {
+                let used = &self.used[usize::from(fact.source)];
+                let premises = &used.among[used.index].premises;
+                for &earlier in &self.order[..used.known] {
+                    let candidate = graph.candidate(earlier);
+                    if premises.has(candidate.cell, candidate.digit) && self.fact(earlier).is_off() {
+                        visit(earlier);
+                    }
                 }
             }
+            Cause::Unknown | Cause::AssumedOff | Cause::AssumedOn => {}
+        }
+    }
+
+    /// The nodes of the chain to `fact` about `id`: that one first, and then all that it rests on.
+    pub fn nodes(&self, graph: &Graph, id: Id, fact: Fact) -> Vec<(Id, Fact)> {
+        let mut nodes = Vec::with_capacity(64);
+        let mut is_listed = [0_u64; 729_usize.div_ceil(64)];
+        nodes.push((id, fact));
+        let mut next = 0;
+        while let Some(&(child, fact)) = nodes.get(next) {
+            self.for_each_source(graph, child, fact, |source| {
+                let word = &mut is_listed[usize::from(source) / 64];
+                let bit = 1 << (source % 64);
+                if *word & bit == 0 {
+                    *word |= bit;
+                    nodes.push((source, self.facts[usize::from(source)]));
+                }
+            });
             next += 1;
         }
-        found
+        nodes
+    }
+
+    /// The number of [`nodes`](Branch::nodes). Many chains end alike, so it is remembered.
+    pub fn size(&self, graph: &Graph, id: Id, fact: Fact) -> usize {
+        if fact.cause == Cause::Rival {
+            return 1 + self.size(graph, fact.source, self.fact(fact.source));
+        }
+        if fact.is_on() != self.fact(id).is_on() {
+            return self.nodes(graph, id, fact).len();
+        }
+        let size = &self.sizes[usize::from(id)];
+        if size.get() == 0 {
+            size.set(self.nodes(graph, id, fact).len() as u16);
+        }
+        size.get().into()
     }
 
     /// The chain from the assumption to `fact` about `id`.
     pub fn chain(&self, graph: &Graph, id: Id, fact: Fact) -> Vec<Link> {
-        let ancestors = self.ancestors(graph, id, fact);
-        let earlier: Vec<Id> = self.order.iter().copied().filter(|id| ancestors[1..].contains(id)).collect();
+        let nodes = self.nodes(graph, id, fact);
+        let is_needed = |id: &Id| nodes[1..].iter().any(|(node, _)| node == id);
+        let earlier: Vec<Id> = self.order.iter().copied().filter(is_needed).collect();
         let link = |(id, fact): (Id, Fact)| {
-            let sources = self.sources(graph, &fact).iter().filter(|&&source| source != id);
-            let because = sources.filter_map(|source| earlier.iter().position(|id| id == source)).collect();
-            let by = (fact.cause == Cause::Pattern).then(|| self.patterns[usize::from(fact.source)].0);
-            Link { by, ..graph.link(id, fact.is_on(), because) }
+            let mut sources = Vec::new();
+            self.for_each_source(graph, id, fact, |source| sources.push(source));
+            sources.sort_unstable();
+            let because = sources.iter().filter_map(|source| earlier.iter().position(|id| id == source)).collect();
+            let inference = self.inference(fact);
+            Link {
+                by: inference.map(|inference| inference.technique),
+                inner: inference.and_then(|inference| inference.step.clone()),
+                ..graph.link(id, fact.is_on(), because)
+            }
         };
-        earlier.iter().map(|&id| (id, self.facts[usize::from(id)])).chain([(id, fact)]).map(link).collect()
+        earlier.iter().map(|&id| (id, self.fact(id))).chain([(id, fact)]).map(link).collect()
     }
 }

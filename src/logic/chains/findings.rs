@@ -1,8 +1,8 @@
 //! Keeping the easiest of the many chains that a search meets.
 
-use super::graph::{Graph, Id};
 use crate::grid::CellSet;
 use crate::logic::deduction::{Argument, Deduction, Link, Pattern};
+use crate::logic::graph::{Graph, Id};
 use crate::logic::scale::{Rating, Technique};
 
 /// Which chains a search is for.

@@ -2,11 +2,16 @@
 
 mod branch;
 mod findings;
+mod follower;
 mod forcing;
-mod graph;
+mod inference;
+mod inner;
+mod nested;
+mod proof;
+mod shortest;
 mod simple;
 
 pub(super) use findings::Want;
 pub(super) use forcing::forcing;
-pub(super) use graph::Graph;
+pub(super) use nested::Nested;
 pub(super) use simple::simple;

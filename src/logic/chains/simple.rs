@@ -15,9 +15,9 @@ use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u64x4};
 
 use super::findings::{Findings, Want};
-use super::graph::{Graph, Id};
 use crate::grid::{CellSet, ones};
 use crate::logic::deduction::{Argument, Deduction, Link};
+use crate::logic::graph::{Graph, Id};
 use crate::logic::scale::Technique;
 use crate::logic::view::View;
 use crate::vector::kernel;
@@ -79,8 +79,8 @@ impl<'a, S: Simd> Search<'a, S> {
         for (id, candidate) in (0..).zip(&graph.candidates) {
             let mut node = Node { partners: [count as Id; 4], closing: off[usize::from(id)].into(), rivals: 0 };
             for (slot, group) in candidate.groups.into_iter().enumerate() {
-                let (members, start) =
-                    (graph.group(group).members(), off[usize::from(graph.group(group).true_member)][0]);
+                let members = graph.group(group).members();
+                let start = graph.group(group).true_member.map_or(0, |id| off[usize::from(id)][0]);
                 let is_strong = members.len() == 2;
                 node.partners[slot] = if is_strong { members[0] ^ members[1] ^ id } else { count as Id };
                 // Where a lane could take the link as strong, it leads straight back to the start.

@@ -4,9 +4,11 @@ pub mod bench;
 pub mod board;
 mod charts;
 pub mod check;
+pub mod explanation;
 pub mod page;
 pub mod playback;
 pub mod profile;
+pub mod rated;
 pub mod score;
 pub mod sheet;
 pub mod table;
@@ -60,7 +62,15 @@ fn ratio(ratio: f64, is_dividend_bound: bool, is_divisor_bound: bool) -> Option<
 
 /// A paragraph for a terminal, hanging from a `bullet`. Paths and puzzles are never broken.
 fn wrapped(text: &str, bullet: &str) -> String {
-    let (indent, options) = (" ".repeat(bullet.len()), textwrap::Options::new(WIDTH).break_words(false));
+    wrapped_at(WIDTH, text, bullet)
+}
+
+fn wrapped_at(width: usize, text: &str, bullet: &str) -> String {
+    if bullet.len() + text.len() <= width && !text.contains('\n') {
+        return format!("{bullet}{text}\n");
+    }
+    let indent = " ".repeat(bullet.len());
+    let options = textwrap::Options::new(width).break_words(false);
     let options = options.word_splitter(textwrap::WordSplitter::NoHyphenation);
     textwrap::fill(text, options.initial_indent(bullet).subsequent_indent(&indent)) + "\n"
 }

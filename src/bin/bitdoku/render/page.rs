@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use bitdoku::{Grid, Reason, Step};
 use serde::Serialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::playback::{Playback, Trace};
 
@@ -18,6 +18,12 @@ pub fn page(title: &str, body: &str) -> String {
     format!(include_str!("page.html"), title = escape(title), style = include_str!("page.css"), body = body)
 }
 
+/// A page whose `script` draws boards. It finds `data`, which must hold no text of a user's, as `DATA`.
+pub fn page_with_board(title: &str, body: &str, data: &Value, script: &str) -> String {
+    let board = include_str!("board.js");
+    page(title, &format!("{body}<script>\nconst DATA = {data};\n{board}{script}</script>\n"))
+}
+
 /// The page that plays `traces` side by side.
 pub fn replay(name: &str, puzzle: Grid, traces: &[Trace]) -> String {
     let encoded: Vec<EncodedTrace> = traces.iter().map(|trace| encode(puzzle, trace)).collect();
@@ -27,8 +33,8 @@ pub fn replay(name: &str, puzzle: Grid, traces: &[Trace]) -> String {
         true => "<p id=\"notice\">This puzzle has several solutions, so the engines may end on different grids.</p>\n",
         false => "",
     };
-    let body = format!("{notice}{}<script>\nconst DATA = {data};\n{scripts}</script>\n", include_str!("replay.html"));
-    page(&format!("Solving {name}"), &body)
+    let body = format!("{notice}{}", include_str!("replay.html"));
+    page_with_board(&format!("Solving {name}"), &body, &data, &scripts)
 }
 
 /// Long traces repeat a few hundred distinct steps, so each is listed once and then referred to by number.

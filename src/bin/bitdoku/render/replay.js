@@ -1,8 +1,7 @@
-const element = (id) => document.getElementById(id);
-const [play, scrubber] = [element("play"), element("scrubber")];
+const play = element("play");
+const scrubber = element("scrubber");
 const longest = Math.max(...DATA.traces.map((trace) => trace.steps.length));
 const grouped = (number) => number.toLocaleString("en");
-const add = (parent, textContent = "") => parent.appendChild(Object.assign(document.createElement("div"), { textContent }));
 
 function paint(cells, search, blamed) {
   const last = search.stepAt(search.count);
@@ -15,15 +14,9 @@ function paint(cells, search, blamed) {
   const latest = (retracted[0] ?? last)?.cell;
   const candidates = element("candidates").checked ? candidatesOf(digits) : [];
   cells.forEach((view, cell) => {
-    const marks = candidates[cell] ?? [];
-    view.textContent = digits[cell] || "";
-    view.className = kinds[cell];
-    view.classList.toggle("top", cell >= 27 && cell % 27 < 9);
-    view.classList.toggle("left", cell % 9 === 3 || cell % 9 === 6);
+    paintCell(view, cell, digits[cell], candidates[cell] ?? [], kinds[cell]);
     view.classList.toggle("latest", cell === latest);
     view.classList.toggle("blamed", blamed.includes(cell));
-    view.classList.toggle("marks", marks.length > 0);
-    if (marks.length > 0) for (const n of NINE) add(view, marks.includes(n + 1) ? n + 1 : "");
   });
 }
 
@@ -47,9 +40,9 @@ function tally(count, total, counts) {
 function addPanel(trace) {
   const panel = element("panels").appendChild(element("panel").content.firstElementChild.cloneNode(true));
   const part = (selector) => panel.querySelector(selector);
-  const [search, slider] = [new Search(DATA.puzzle, trace), part("input")];
-  const cells = search.clues.map(() => add(part(".board")));
-  for (const n of NINE) for (const side of [".rows", ".columns"]) add(part(side), n + 1);
+  const search = new Search(DATA.puzzle, trace);
+  const slider = part("input");
+  const cells = addBoard(part(".numbered"));
   panel.id = part("h2").textContent = trace.engine;
   part(".ending").textContent = trace.ending;
   Object.assign(slider, { max: trace.steps.length, ariaLabel: `Step of ${trace.engine}` });

@@ -1,0 +1,177 @@
+//! Inner chains, and the order in which a branch tries them.
+
+use std::cell::OnceCell;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::memory::Memory;
+use super::patterns::Patterns;
+use super::reach::Reach;
+use super::trace::{Trace, Tracer};
+use crate::grid::{Cell, Digit};
+use crate::logic::board::Board;
+use crate::logic::chains::branch::Cause;
+use crate::logic::chains::follower::Follower;
+use crate::logic::chains::inference::{Inference, Inferences, Premises, Rules, fingerprint};
+use crate::logic::chains::proof::{Branches, Cases};
+use crate::logic::chains::shortest::{Measured, shortest_proofs};
+use crate::logic::graph::{Graph, Id};
+use crate::logic::scale::Technique::{self, *};
+
+/// The rules of one nested technique.
+pub(in crate::logic::chains) struct Rulebook<'a> {
+    pub technique: Technique,
+    pub memory: &'a Memory,
+    /// Once this is raised, the rules find nothing.
+    pub stop: &'a AtomicBool,
+    /// Whether inferences come with their chains in full.
+    pub explains: bool,
+}
+
+impl Rules for Rulebook<'_> {
+    fn infer(&self, board: &Board) -> Inferences {
+        let inner_techniques: &[Technique] = match self.technique {
+            NestedForcingChains => &[MixedChain],
+            NestedMultipleChains => &[MixedChain, CellChains],
+            NestedDynamicChains => &[DynamicChains],
+            _ => &[DynamicChains, NestedForcingChains],
+        };
+        let inner = InnerBoard { board, graph: OnceCell::new(), reach: OnceCell::new() };
+        let mut found = Patterns.infer(board);
+        for &technique in inner_techniques {
+            if found.is_empty() && !self.stop.load(Ordering::Relaxed) {
+                found = self.memory.recall(board, technique, || self.search(&inner, technique));
+            }
+        }
+        found
+    }
+}
+
+/// The board of a branch, and what the inner techniques share of it.
+struct InnerBoard<'a> {
+    board: &'a Board,
+    graph: OnceCell<Graph>,
+    reach: OnceCell<Reach>,
+}
+
+impl InnerBoard<'_> {
+    fn graph(&self) -> &Graph {
+        self.graph.get_or_init(|| Graph::new(self.board, None))
+    }
+
+    fn reach(&self) -> &Reach {
+        self.reach.get_or_init(|| Reach::new(self.board.level, self.graph()))
+    }
+}
+
+impl Rulebook<'_> {
+    fn search(&self, inner: &InnerBoard, technique: Technique) -> Inferences {
+        match technique {
+            MixedChain => self.forcing_chains(inner),
+            CellChains => {
+                let agreeing = &inner.reach().agreeing;
+                if agreeing.is_empty() {
+                    return Inferences::default();
+                }
+                let graph = inner.graph();
+                let is_case =
+                    |id, is_on| is_on && graph.candidate(id).groups.iter().any(|group| agreeing.contains(group));
+                self.proofs(inner, technique, None, is_case)
+            }
+            DynamicChains => {
+                // With no strong link, nothing follows from a candidate's being off.
+                self.proofs(inner, technique, None, |id, is_on| is_on || inner.graph().partners(id).next().is_some())
+            }
+            _ => {
+                let rules = Rulebook { technique, ..*self };
+                self.proofs(inner, technique, Some(&rules), |_, is_on| is_on)
+            }
+        }
+    }
+
+    /// The easiest forcing chain or cycle for each candidate that has one.
+    fn forcing_chains(&self, inner: &InnerBoard) -> Inferences {
+        let graph = inner.graph();
+        let self_denying = &inner.reach().self_denying;
+        if self_denying.is_empty() {
+            return Inferences::default();
+        }
+        // If a candidate would deny itself, its partners are on.
+        let mut assumptions: Vec<(Id, bool)> = self_denying.iter().map(|&id| (id, true)).collect();
+        assumptions.extend(self_denying.iter().flat_map(|&id| graph.partners(id)).map(|id| (id, false)));
+        assumptions.sort_unstable_by_key(|&(id, is_on)| (id, !is_on));
+        assumptions.dedup();
+        let mut tracer = Tracer::new(graph);
+        let mut traces: Vec<Trace> =
+            assumptions.into_iter().filter_map(|(id, is_on)| tracer.refute(id, is_on)).collect();
+        traces.sort_by_key(Trace::difficulty);
+        let mut victims = Victims::new(graph);
+        let inference =
+            |trace: &Trace| Some(trace.inference(graph, victims.new_ones(trace.conclusion())?, self.explains));
+        traces.iter().filter_map(inference).collect()
+    }
+
+    /// The shortest proof by cases or by contradiction for each candidate that has one.
+    fn proofs(
+        &self,
+        inner: &InnerBoard,
+        technique: Technique,
+        rules: Option<&dyn Rules>,
+        is_needed: impl Fn(Id, bool) -> bool,
+    ) -> Inferences {
+        let graph = inner.graph();
+        let branches = Branches::follow(&mut Follower::new(inner.board, graph, technique, rules), is_needed);
+        let mut victims = Victims::new(graph);
+        let inference = |measured: Measured| {
+            let victims = victims.new_ones((measured.proof.settled, measured.proof.is_on))?;
+            Some(self.inference(&branches, measured, victims))
+        };
+        shortest_proofs(&branches).into_iter().filter_map(inference).collect()
+    }
+
+    fn inference(&self, branches: &Branches, measured: Measured, victims: Vec<(Cell, Digit)>) -> Inference {
+        let Measured { proof, nodes, .. } = measured;
+        let graph = branches.graph;
+        let mut premises = Premises::NONE;
+        let mut sum: u64 = 0;
+        if let Cases::Group(group) = proof.cases {
+            premises.add_group(graph, graph.group(group).members()[0], group);
+        }
+        for (branch, last, fact) in branches.ends(proof) {
+            for (id, fact) in branch.nodes(graph, last, fact) {
+                sum = sum.wrapping_add(fingerprint(graph, id, fact.is_on()));
+                if fact.cause == Cause::Last {
+                    premises.add_group(graph, id, fact.source);
+                }
+                if let Some(nested) = branch.inference(fact) {
+                    premises.add_all(&nested.premises);
+                }
+            }
+        }
+        let step = self.explains.then(|| Box::new(measured.step(branches, branches.chains(proof))));
+        Inference { technique: branches.technique(proof), victims, premises, nodes, fingerprint: sum, step }
+    }
+}
+
+/// Gives each victim to the first conclusion that removes it.
+struct Victims<'a> {
+    graph: &'a Graph,
+    is_taken: Vec<bool>,
+}
+
+impl Victims<'_> {
+    fn new(graph: &Graph) -> Victims<'_> {
+        Victims { graph, is_taken: vec![false; graph.candidates.len()] }
+    }
+
+    /// The candidates that are newly removed if `id` is off, or if it is on and so clears its cell.
+    fn new_ones(&mut self, (id, is_on): (Id, bool)) -> Option<Vec<(Cell, Digit)>> {
+        let in_cell = self.graph.group(self.graph.candidate(id).groups[0]).members();
+        let mut victims = Vec::new();
+        for &victim in in_cell.iter().filter(|&&other| (other == id) != is_on) {
+            if !std::mem::replace(&mut self.is_taken[usize::from(victim)], true) {
+                victims.push((self.graph.candidate(victim).cell, self.graph.candidate(victim).digit));
+            }
+        }
+        (!victims.is_empty()).then_some(victims)
+    }
+}
