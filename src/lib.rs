@@ -24,11 +24,14 @@ pub mod audit;
 mod bulk;
 #[cfg(feature = "dataset")]
 pub mod dataset;
+mod estimate;
 mod fault;
 mod generate;
 mod grid;
 pub mod logic;
 mod names;
+mod neighbors;
+mod page;
 mod pool;
 mod puzzle;
 mod random;
@@ -44,9 +47,12 @@ pub mod unstable;
 mod vector;
 
 pub use bulk::pipeline;
-pub use generate::{Difficulty, Generator, Selection, Symmetry, Unmet, minimize_all};
+pub use estimate::{Estimate, estimate_all};
+pub use generate::{BadPattern, Difficulty, Generator, Pattern, Selection, Symmetry, Unmet, minimize_all};
 pub use grid::{Cell, Clash, Digit, Grid, GridError, Unit};
 pub use names::UnknownName;
+pub use neighbors::Neighborhood;
+pub use page::{Sheet, sheet};
 pub use solver::{
     Count, Effort, Engine, Ideas, Isa, Listing, Outcome, Reason, Search, Solver, Status, Step, UnsupportedIsa,
     enumerate,

@@ -11,6 +11,7 @@ pub use crate::audit::{check_stream, score_stream};
 pub use crate::logic::explain::explain_puzzles;
 pub use crate::logic::rate::{depths_of_puzzles, rate_puzzles};
 pub use crate::logic::walk::{Line, walk};
+pub use crate::page::{escape, page};
 pub use crate::pool::own_pool;
 pub use crate::puzzle::{Puzzle, damaged_board};
 pub use crate::record::Records;

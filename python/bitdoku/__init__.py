@@ -18,16 +18,18 @@ from . import _native
 from ._audit import Checked, Scores, check, dedupe, score
 from ._augment import Transforms, augment, canonical
 from ._logic import TECHNIQUES, Paths, Ratings, candidates, depth, explain, rate
-from ._make import Minimized, generate, minimize
+from ._make import Minimized, Neighbors, generate, minimize, neighbors, sheet
 from ._read import read
 from ._reward import Reward, reward
-from ._solve import Result, Solutions, count, enumerate, solve
+from ._solve import Estimates, Result, Solutions, count, enumerate, estimate, solve
 
 __all__ = [
     "INVALID",
     "TECHNIQUES",
     "Checked",
+    "Estimates",
     "Minimized",
+    "Neighbors",
     "Paths",
     "Ratings",
     "Result",
@@ -43,13 +45,16 @@ __all__ = [
     "dedupe",
     "depth",
     "enumerate",
+    "estimate",
     "explain",
     "generate",
     "minimize",
+    "neighbors",
     "rate",
     "read",
     "reward",
     "score",
+    "sheet",
     "solve",
 ]
 __version__: str = _native.VERSION

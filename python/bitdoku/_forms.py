@@ -222,9 +222,7 @@ def _of_array(array: NDArray[Any], notation: Notation) -> Form:
         if array.shape in grid_shapes(side) or array.shape[1:] in grid_shapes(side)
     ]
     if not sides:
-        raise ValueError(
-            f"puzzles must have shape (N, 81), (N, 9, 9), (81,) or (9, 9), or the like, not {array.shape}"
-        )
+        raise ValueError(f"puzzles must have shape (N, 81), (N, 9, 9), (81,) or (9, 9), or the like, not {array.shape}")
     if len(sides) > 1:
         raise ValueError("an array of shape (16, 16) may be one 16x16 puzzle or sixteen of 4x4; say which with size=")
     side = sides[0]

@@ -45,9 +45,7 @@ class Ratings:
         return means if np.ndim(self.rating) else means.item()
 
 
-def rate(
-    puzzles: Any, *, max_rating: float | None = None, nested: bool = False, threads: int | None = None
-) -> Ratings:
+def rate(puzzles: Any, *, max_rating: float | None = None, nested: bool = False, threads: int | None = None) -> Ratings:
     """Rates each puzzle on Sudoku Explainer's scale. It stops on one as soon as that proves above `max_rating`.
 
     With `nested`, it goes on past "9.5+", which takes up to a few seconds a puzzle.

@@ -22,12 +22,15 @@ __all__ = [
     "dedupe",
     "depth",
     "enumerate",
+    "estimate",
     "explain",
     "explain_flat",
     "generate",
     "generate_sized",
     "guesses",
     "minimize",
+    "neighbors",
+    "neighbors_cost",
     "notation",
     "offset",
     "parse",
@@ -36,6 +39,7 @@ __all__ = [
     "read",
     "score",
     "select",
+    "sheet",
     "solve",
     "solve_string",
     "spell",
@@ -74,6 +78,7 @@ def select(
     series: _Series,
     clues: tuple[int, int] | None,
     ratings: tuple[float, float] | None,
+    kind: tuple[str | None, str | None],
     tries: int,
     threads: int,
 ) -> _Bytes: ...
@@ -98,5 +103,11 @@ def rate(
 def depth(puzzles: _Rows, threads: int) -> NDArray[np.int16]: ...
 def guesses(puzzles: _Rows, threads: int) -> NDArray[np.float64]: ...
 def explain(puzzles: _Rows, options: _Explaining, threads: int) -> list[str]: ...
-def explain_flat(puzzles: _Rows, options: _Explaining, threads: int) -> tuple[list[tuple[str, int]], _Bytes, _Bytes]: ...
+def explain_flat(
+    puzzles: _Rows, options: _Explaining, threads: int
+) -> tuple[list[tuple[str, int]], _Bytes, _Bytes]: ...
 def candidates(puzzles: _Rows, threads: int) -> NDArray[np.uint16]: ...
+def estimate(puzzles: _Rows, limit: int, seed: int, threads: int) -> list[tuple[float, float, bool]]: ...
+def neighbors(puzzles: _Rows, remove: int, add: int, threads: int) -> tuple[_Bytes, NDArray[np.int64]]: ...
+def neighbors_cost(puzzles: _Rows, remove: int, add: int) -> float: ...
+def sheet(puzzles: _Rows, threads: int) -> tuple[str, _Bytes]: ...

@@ -75,6 +75,28 @@ def count(
 
 
 @dataclass(frozen=True, eq=False)
+class Estimates:
+    """What `estimate` returns, for each puzzle.
+
+    count: the number of solutions as a float, or NaN for an invalid puzzle.
+    standard_error: that of the estimate, or 0 where the count is exact.
+    exact: whether the solutions were few enough to count.
+    """
+
+    count: Any
+    standard_error: Any
+    exact: Any
+
+
+def estimate(puzzles: Any, *, limit: int = 1_000_000, seed: int = 0, threads: int | None = None) -> Estimates:
+    """Counts each puzzle's solutions if they are fewer than `limit`, and otherwise gives an unbiased estimate."""
+    form = form_of(puzzles).require_classic("estimate").without_candidates("estimate")
+    rows = _native.estimate(form.cells, whole("limit", limit, 1), whole("seed", seed, 0), thread_count(threads))
+    counts, errors, exact = np.array(rows, float).reshape(-1, 3).T
+    return Estimates(form.each(counts), form.each(errors), form.each(exact.astype(bool)))
+
+
+@dataclass(frozen=True, eq=False)
 class Solutions:
     """What `enumerate` returns.
 

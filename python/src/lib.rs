@@ -38,9 +38,9 @@ mod _native {
         audit::{check, dedupe, offset, predictions_in, score},
         augment::{augment, canonical, transforms},
         logic::{candidates, depth, explain, explain_flat, guesses, rate},
-        make::{generate, generate_sized, minimize, select},
+        make::{generate, generate_sized, minimize, neighbors, neighbors_cost, select, sheet},
         read::read,
-        solve::{count, enumerate, solve, solve_string},
+        solve::{count, enumerate, estimate, solve, solve_string},
         strings::{notation, parse, spell},
     };
 

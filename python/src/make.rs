@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use bitdoku::sized::{Size, Symbols};
-use bitdoku::{Difficulty, Generator, Grid, Solver, Status};
+use bitdoku::{Difficulty, Generator, Grid, Neighborhood, Solver, Status};
 use numpy::PyArray1;
 use pyo3::prelude::*;
 use rayon::prelude::*;
@@ -68,6 +68,7 @@ pub fn select(
     series: Series,
     clues: Option<(usize, usize)>,
     ratings: Option<(f64, f64)>,
+    kind: (Option<String>, Option<String>),
     tries: u64,
     threads: usize,
 ) -> PyResult<Array<'_>> {
@@ -75,7 +76,15 @@ pub fn select(
         Some((lowest, highest)) => Some(rating(lowest)?..=rating(highest)?),
         None => None,
     };
-    let selection = generator(&series)?.select(clues.map(|(fewest, most)| fewest..=most), ratings).map_err(refusal)?;
+    let mut selection =
+        generator(&series)?.select(clues.map(|(fewest, most)| fewest..=most), ratings).map_err(refusal)?;
+    let (technique, pattern) = kind;
+    if let Some(cells) = pattern {
+        selection = selection.pattern(choice("pattern", &cells)?).map_err(refusal)?;
+    }
+    if let Some(name) = technique {
+        selection = selection.technique(choice("technique", &name)?).map_err(refusal)?;
+    }
     let mut made = Vec::new();
     // The error is `None` after Ctrl-C, which `run` reports.
     let ended = run(py, threads, |stop| {
@@ -110,4 +119,45 @@ fn minimize_batch<P: FromRow>(solver: &Solver, rows: Rows, range: Range<usize>, 
         codes.push(result.err().unwrap_or(Status::Unique) as u8);
     }
     (digits, codes)
+}
+
+/// Roughly how many seconds one thread takes for the neighbours of the slowest puzzle.
+#[pyfunction]
+pub fn neighbors_cost(puzzles: Input<'_>, remove: usize, add: usize) -> PyResult<f64> {
+    let rows = puzzles.rows()?;
+    let neighborhood = Neighborhood::new(remove, add);
+    Ok(rows.puzzles::<Grid>(0..rows.len()).iter().map(|puzzle| neighborhood.rough_seconds(puzzle)).fold(0.0, f64::max))
+}
+
+/// The neighbours of all puzzles, end to end, and how many each has, with -1 for an invalid puzzle.
+#[pyfunction]
+pub fn neighbors(
+    puzzles: Input<'_>,
+    remove: usize,
+    add: usize,
+    threads: usize,
+) -> PyResult<(Array<'_>, Vector<'_, i64>)> {
+    let py = puzzles.py();
+    let rows = puzzles.rows()?;
+    let grids: Vec<Grid> = rows.puzzles(0..rows.len());
+    let mut counts: Vec<i64> = grids.iter().map(|grid| if grid.first_clash().is_some() { -1 } else { 0 }).collect();
+    let mut digits = Vec::new();
+    run(py, threads, |stop| {
+        // The only error is Ctrl-C, which `run` reports.
+        _ = Neighborhood::new(remove, add).stream(&grids, |index, found| {
+            counts[index] += found.len() as i64;
+            digits.extend(found.iter().flat_map(Grid::digits));
+            if goes_on(stop) { Ok(()) } else { Err(()) }
+        });
+    })?;
+    Ok((array_of(py, digits, 81)?, PyArray1::from_vec(py, counts)))
+}
+
+/// The printable page, and the status codes.
+#[pyfunction]
+pub fn sheet(puzzles: Input<'_>, threads: usize) -> PyResult<(String, Vector<'_, u8>)> {
+    let py = puzzles.py();
+    let rows = puzzles.rows()?;
+    let sheet = run(py, threads, |_| bitdoku::sheet(&rows.puzzles(0..rows.len())))?;
+    Ok((sheet.html, PyArray1::from_iter(py, sheet.statuses.into_iter().map(|status| status as u8))))
 }

@@ -84,6 +84,20 @@ pub fn count<'py>(puzzles: Input<'py>, limit: u64, engine: &str, threads: usize)
     Ok(PyArray1::from_vec(puzzles.py(), counts.concat()))
 }
 
+/// Each puzzle's number of solutions and its standard error, or NaN twice, and whether it was counted.
+#[pyfunction]
+pub fn estimate(puzzles: Input<'_>, limit: u64, seed: u64, threads: usize) -> PyResult<Vec<(f64, f64, bool)>> {
+    let rows = puzzles.rows()?;
+    let batches = in_batches(puzzles.py(), threads, rows.len(), BATCH, |range, stop| {
+        bitdoku::estimate_all(&Solver::new().stop_when(stop), &rows.puzzles(range), limit, seed)
+    })?;
+    let numbers = |estimate: bitdoku::Estimate| {
+        let (solutions, error) = estimate.with_error().unwrap_or((f64::NAN, f64::NAN));
+        (solutions, error, matches!(estimate, bitdoku::Estimate::Counted(Count::Exactly(_))))
+    };
+    Ok(batches.into_iter().flatten().map(numbers).collect())
+}
+
 /// The solutions of some puzzles, end to end.
 #[derive(Default)]
 struct Lists {

@@ -4,8 +4,9 @@ import os
 import signal
 import threading
 
-import bitdoku
 import pytest
+
+import bitdoku
 
 PUZZLE = ".....7..4.....6..386.2.....5.9.82...64.....8.......7.........42.1..3....7.3.....9"
 INKALA = "8..........36......7..9.2...5...7.......457.....1...3...1....68..85...1..9....4.."

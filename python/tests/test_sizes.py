@@ -3,9 +3,10 @@
 import signal
 import time
 
-import bitdoku
 import numpy as np
 import pytest
+
+import bitdoku
 
 SIX = "36.....5....1....5....6......4.345.."
 SIX_SOLVED = "362451451623126345543162615234234516"

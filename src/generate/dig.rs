@@ -129,7 +129,7 @@ pub(super) fn dig(drafts: &mut [Draft], symmetry: Symmetry, keep: Keep) {
     }
 }
 
-/// Which of `puzzles` have exactly one solution.
-pub(super) fn are_unique(puzzles: &[Grid]) -> Vec<bool> {
+/// Which of `puzzles` have exactly one solution. It keeps to the calling thread.
+pub(crate) fn are_unique(puzzles: &[Grid]) -> Vec<bool> {
     Solver::new().confined().count_all(puzzles, 2).into_iter().map(|count| count == Count::Exactly(1)).collect()
 }

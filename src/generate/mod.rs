@@ -1,21 +1,27 @@
 //! Seeded puzzles.
 
 mod climb;
+mod descent;
 mod dig;
 mod fill;
 mod grade;
 mod minimize;
 mod options;
+mod pattern;
+mod request;
 mod select;
 
 use std::ops::Range;
 
+pub(crate) use dig::are_unique;
 use dig::{Draft, Keep, dig, group_size};
 pub use minimize::minimize_all;
 pub(crate) use minimize::spare_clues;
 pub use options::{Difficulty, Symmetry};
+pub use pattern::{BadPattern, Pattern};
 use rayon::prelude::*;
-pub use select::{Selection, Unmet};
+pub use request::Unmet;
+pub use select::Selection;
 
 use crate::grid::Grid;
 use crate::random::Random;

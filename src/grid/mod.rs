@@ -70,6 +70,12 @@ impl Grid {
         self.0[cell.index()] = digit.map_or(0, Digit::get);
     }
 
+    /// This grid with `digit` in `cell`.
+    pub(crate) fn with(mut self, cell: Cell, digit: Digit) -> Grid {
+        self.set(cell, Some(digit));
+        self
+    }
+
     /// The cells in row order, with 0 for a blank one.
     pub const fn digits(&self) -> &[u8; 81] {
         &self.0

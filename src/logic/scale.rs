@@ -1,7 +1,10 @@
 //! The techniques, and what each is rated.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::str::FromStr;
+
+use crate::names::UnknownName;
 
 /// A place on the scale, which moves in tenths. It prints and parses as `7.2`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -19,22 +22,10 @@ impl Rating {
 
     /// The ratings that a puzzle with a blank may have without nested chains, in ascending order.
     pub(crate) fn attainable() -> impl Iterator<Item = Rating> {
-        let gives = |technique: Technique, rating: Rating| {
-            let most_added = match technique {
-                // Wherever a line claims directly, a box beside it points directly.
-                Technique::DirectClaiming => return false,
-                _ if technique.rating() >= Rating::NESTED => return false,
-                Technique::UniqueLoop => 8,
-                Technique::BivalueGrave => 5,
-                // The kinds of chain overlap, up to the longest that 729 candidates allow.
-                Technique::OneDigitCycle => 46,
-                _ => 0,
-            };
-            (technique.rating()..=technique.rating().plus(most_added)).contains(&rating)
+        let is_given = |rating: &Rating| {
+            Technique::ALL.iter().filter_map(|technique| technique.ratings()).any(|range| range.contains(rating))
         };
-        (0..=u8::MAX)
-            .map(Rating)
-            .filter(move |&rating| Technique::ALL.iter().any(|&technique| gives(technique, rating)))
+        (0..=u8::MAX).map(Rating).filter(is_given)
     }
 
     pub(super) const fn plus(self, tenths: usize) -> Rating {
@@ -191,12 +182,40 @@ techniques! {
 }
 
 impl Technique {
+    /// The ratings of the puzzles whose hardest step it is, if a rating without nested chains can name it.
+    pub(crate) fn ratings(self) -> Option<RangeInclusive<Rating>> {
+        let highest = match self {
+            // Wherever a line claims directly, a box beside it points directly.
+            Technique::DirectClaiming => return None,
+            _ if self.rating() >= Rating::NESTED => return None,
+            Technique::UniqueLoop => self.rating().plus(8),
+            Technique::BivalueGrave => self.rating().plus(5),
+            Technique::AlignedTriplet => self.rating(),
+            // Nine chains through all 729 candidates are the most that one step can have.
+            _ if self >= Technique::OneDigitCycle => self.rating_for(9 * 729),
+            _ => self.rating(),
+        };
+        Some(self.rating()..=highest)
+    }
+
     /// The rating of chains that have so many nodes in all.
     pub(super) fn rating_for(self, nodes: usize) -> Rating {
         // Passing each of 4, 6, 8, 12, 16, 24, ... adds a tenth, so two highest bits tell how many have been.
         let reached = nodes.saturating_sub(3).max(3);
         let power = reached.ilog2() as usize;
         self.rating().plus(2 * power + (reached >> (power - 1) & 1) - 3)
+    }
+}
+
+impl FromStr for Technique {
+    type Err = UnknownName;
+
+    /// Case, spaces and hyphens do not matter.
+    fn from_str(word: &str) -> Result<Technique, UnknownName> {
+        let letters = |name: &str| name.to_lowercase().replace([' ', '-', '_'], "");
+        let found = Technique::ALL.iter().copied().find(|technique| letters(technique.name()) == letters(word));
+        let names = Technique::ALL.iter().map(|technique| technique.name());
+        found.ok_or_else(|| UnknownName { word: word.to_owned(), choices: names.collect::<Vec<_>>().join(", ") })
     }
 }
 

@@ -194,6 +194,11 @@ impl Solver {
         self.setup.search_among(candidates, goal, finish)
     }
 
+    /// The first solutions of a puzzle, up to `most`, on the calling thread.
+    pub(crate) fn list(&self, puzzle: &Grid, most: usize) -> Vec<Grid> {
+        self.setup.list(&mut solo::Walk::new(self.setup.level, puzzle), most, self.solving())
+    }
+
     pub(crate) fn level(&self) -> Level {
         self.setup.level
     }

@@ -14,6 +14,7 @@ mod output;
 mod outsiders;
 mod reading;
 mod release;
+mod searches;
 mod sizes;
 mod solve;
 mod streams;

@@ -33,7 +33,7 @@ fn every_command_has_an_example_a_completion_and_a_section_of_the_man_page() {
     let listing = help.split("Commands:\n").nth(1).unwrap().split("\n\n").next().unwrap();
     let names: Vec<&str> =
         listing.lines().filter_map(|line| line.split_whitespace().next()).filter(|&name| name != "help").collect();
-    assert_eq!(names.len(), 18);
+    assert_eq!(names.len(), 19);
     let (man, completions) = (pipe("man", "").exits(0).out, pipe("completions bash", "").exits(0).out);
     for name in names {
         assert!(pipe(&format!("{name} --help"), "").exits(0).out.contains(&format!("Example:\n  bitdoku {name} ")));

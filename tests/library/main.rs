@@ -9,13 +9,16 @@ mod canonical;
 mod common;
 mod engines;
 mod enumerate;
+mod estimate;
 mod generator;
 mod grid;
 mod logic;
+mod neighbors;
 #[cfg(feature = "dataset")]
 mod reader;
 mod release;
 mod release_2;
+mod requests;
 #[cfg(feature = "dataset")]
 mod tables;
 

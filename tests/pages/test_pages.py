@@ -239,3 +239,16 @@ def test_explanation_walks_a_nested_chain(visit):
     page.locator("#links li", has_text=re.compile(r"^\(\d+\.3\)")).first.click()
     expect(page.locator("#link")).to_contain_text(".3)")
     expect(page.locator(".board .current")).to_have_count(1)
+
+
+def test_a_sheet_marks_an_unsound_puzzle(browser, tmp_path):
+    (tmp_path / "own.txt").write_text(f"{PUZZLE}\n{TWO_WAYS}\n")
+    run = subprocess.run([PROGRAM, "show", "own.txt", "--sheet", "sheet.html"], cwd=tmp_path, check=False)
+    page = browser.new_page()
+    page.goto((tmp_path / "sheet.html").as_uri())
+    expect(page.locator(".puzzles figcaption")).to_have_text(
+        ["1 Rating 2.6, pointing", "2 Unsound: multiple solutions"]
+    )
+    expect(page.locator(".solutions table")).to_have_text([re.compile(r"\s*".join(SOLUTION)), ""])
+    assert run.returncode == 1
+    page.close()

@@ -159,6 +159,11 @@ impl Console {
         self.bar.set_message(format!("{} from {} tries", counted(self.puzzles, "puzzle"), grouped(tries)));
     }
 
+    /// Shows how many results the puzzles so far have given.
+    pub fn show_listed(&self, listed: u64) {
+        self.bar.set_message(format!("{}, {} listed", counted(self.puzzles, "puzzle"), grouped(listed)));
+    }
+
     /// Adds to the summary.
     pub fn remark(&self, message: impl Display) {
         if !self.quiet {

@@ -1,7 +1,7 @@
 //! The files that a command reads.
 
 use std::fs::File;
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -9,7 +9,7 @@ use anyhow::{Context, anyhow, ensure};
 use bitdoku::dataset::{Layout, ReadOptions, Reader};
 use bitdoku::sized::{Board, Size};
 use bitdoku::unstable::{files_of, notation_of_words};
-use bitdoku::{Grid, GridError};
+use bitdoku::{Grid, GridError, Pattern};
 use clap::Args;
 
 use crate::args::{SizeArgs, one_of};
@@ -171,6 +171,17 @@ pub fn only_grid(source: &Path, console: &mut Console) -> anyhow::Result<Grid> {
         }
     }
     found.ok_or_else(|| anyhow!("{name}: there is no puzzle"))
+}
+
+/// The pattern that an argument spells out, or that the file which it names holds.
+pub fn pattern(source: &Path) -> anyhow::Result<Pattern> {
+    let Ok(file) = File::open(source) else {
+        return source.to_string_lossy().parse().context("--pattern is neither a file nor 81 cells");
+    };
+    let mut text = String::new();
+    let mut decoded = encoding_rs_io::DecodeReaderBytes::new(file).take(1 << 20);
+    decoded.read_to_string(&mut text).with_context(|| shown(source))?;
+    text.parse().with_context(|| shown(source))
 }
 
 /// What a command needs of the size of its puzzles.

@@ -33,6 +33,12 @@ impl OutputArg {
         Output::open(self.path())
     }
 
+    /// CSV, for a command that has it as its usual format, unless the output is an array.
+    pub fn csv_unless_array(&self) -> Option<Format> {
+        let is_npy = self.path().extension().is_some_and(|ending| ending.eq_ignore_ascii_case("npy"));
+        (!is_npy).then_some(Format::Csv)
+    }
+
     pub fn is_stdout(&self) -> bool {
         self.path() == "-"
     }

@@ -105,8 +105,7 @@ pub struct Files {
 impl Files {
     /// CSV, unless the output takes its form from the input or is an array.
     pub fn csv_if_possible(&self) -> Option<Format> {
-        let is_npy = self.output.path().extension().is_some_and(|ending| ending.eq_ignore_ascii_case("npy"));
-        (!self.keep_columns && !is_npy).then_some(Format::Csv)
+        self.output.csv_unless_array().filter(|_| !self.keep_columns)
     }
 
     /// Calls `each` with every input, and the encoder for its rows.

@@ -4,13 +4,17 @@ use anyhow::Result;
 use bitdoku::dataset::write::{Chunk, Column, Encoder, Row, Value};
 use bitdoku::dataset::{Batch, Record};
 use bitdoku::unstable::Puzzle;
-use bitdoku::{Solver, Status};
+use bitdoku::{Estimate, Solver, Status, estimate_all};
 use clap::{Args, value_parser};
 
 use super::Finish;
-use crate::args::SolverArgs;
+use crate::args::{SeedArg, SolverArgs};
 use crate::console::Console;
+use crate::input::Needs;
 use crate::stream::{Stream, Takes, Tally, with_puzzles};
+
+/// Few enough to show progress where each takes a third of a second.
+const ESTIMATES_PER_BATCH: usize = 64;
 
 /// Count each puzzle's solutions: a number, N+, invalid or gave-up
 #[derive(Args)]
@@ -19,6 +23,11 @@ pub struct Count {
     /// Stop at this many solutions, and print N+
     #[arg(short, long, value_name = "N", default_value_t = 1_000_000, value_parser = value_parser!(u64).range(1..))]
     limit: u64,
+    /// At the limit, print an unbiased estimate and its standard error; below it, the count and the word exact
+    #[arg(long)]
+    estimate: bool,
+    #[command(flatten)]
+    seed: SeedArg,
     #[command(flatten)]
     solver: SolverArgs,
     #[command(flatten)]
@@ -28,9 +37,26 @@ pub struct Count {
 impl Count {
     pub fn run(self, console: &mut Console) -> Result<Finish> {
         let solver = self.solver.solver()?;
+        if self.estimate {
+            return self.run_estimates(&solver, console);
+        }
         let takes = Takes { batch_size: self.solver.batch_size(), candidates: true, ..Takes::default() };
         let tally = self.stream.transform::<Counted>(takes, None, console, |batch, encoder, tally| {
             with_puzzles!(batch, |puzzles| self.count(&solver, puzzles, batch, encoder, tally))
+        })?;
+        Ok(Finish::with_findings(tally.of(&[Status::Invalid])))
+    }
+
+    fn run_estimates(&self, solver: &Solver, console: &mut Console) -> Result<Finish> {
+        let needs = Needs::Classic("count --estimate");
+        let takes = Takes { batch_size: Some(ESTIMATES_PER_BATCH), candidates: false, needs };
+        let tally = self.stream.transform::<Estimated>(takes, None, console, |batch, encoder, tally| {
+            let estimates = estimate_all(solver, batch.puzzles(), self.limit, self.seed.seed);
+            let rows = estimates.into_iter().enumerate().map(|(index, estimate)| {
+                tally.add(estimate.status(), batch, index);
+                (index, Estimated { record: batch.record(index), estimate })
+            });
+            encoder.encode_for(batch, rows)
         })?;
         Ok(Finish::with_findings(tally.of(&[Status::Invalid])))
     }
@@ -79,5 +105,38 @@ impl Row for Counted<'_> {
         } else {
             Value::Text(self.count.to_string().into())
         }
+    }
+}
+
+struct Estimated<'a> {
+    record: Record<'a>,
+    estimate: Estimate,
+}
+
+impl Row for Estimated<'_> {
+    const COLUMNS: &'static [Column] = &[
+        Column::LINE,
+        Column::PUZZLE,
+        Column::real("count"),
+        Column::real("standard_error"),
+        Column::boolean("exact"),
+        Column::text("status"),
+    ];
+    const FILLER: Option<u8> = None;
+
+    fn value(&self, column: usize) -> Value<'_> {
+        match (column, self.estimate.with_error()) {
+            (0, _) => Value::Integer(self.record.line),
+            (1, _) => Value::of_reading(self.record.puzzle),
+            (2, Some((solutions, _))) => Value::Real(solutions),
+            (3, Some((_, error))) => Value::Real(error),
+            (4, Some(_)) => Value::Boolean(matches!(self.estimate, Estimate::Counted(_))),
+            (5, _) => self.estimate.status().name().into(),
+            _ => Value::Null,
+        }
+    }
+
+    fn word(&self) -> Value<'_> {
+        Value::Text(self.estimate.to_string().into())
     }
 }

@@ -4,23 +4,21 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use bitdoku::dataset::write::{Chunk, Encoder, Format, Pair};
-use bitdoku::logic::Rating;
+use bitdoku::logic::{Rating, Technique};
 use bitdoku::sized::{Size, Symbols};
-use bitdoku::{Difficulty, Generator, Grid, Selection, Solver, Symmetry, pipeline};
+use bitdoku::{Difficulty, Generator, Grid, Selection, Solver, Symmetry, pipeline, sheet};
 use clap::{ArgGroup, Args, value_parser};
 
-use super::Finish;
+use super::{Finish, MOST_ON_A_SHEET};
 use crate::args::{SeedArg, SizeArgs, one_of, range};
 use crate::console::{Console, watched_solver};
-use crate::output::{Output, OutputArg, refuse_inputs_as_reports};
-use crate::render::sheet::sheet;
-
-const MOST_ON_A_SHEET: u64 = 1000;
+use crate::input;
+use crate::output::{Output, OutputArg, refuse_inputs_as_reports, refuse_to_replace};
 
 /// Make puzzles that have exactly one solution
 #[derive(Args)]
 #[command(after_help = "Example:\n  bitdoku generate 1000 --seed 7 --difficulty hard --format csv -o hard.csv")]
-#[command(group(ArgGroup::new("request").args(["clues", "rating"]).multiple(true)))]
+#[command(group(ArgGroup::new("request").args(["clues", "rating", "technique", "pattern"]).multiple(true)))]
 pub struct Generate {
     /// How many puzzles
     #[arg(value_name = "N")]
@@ -39,7 +37,13 @@ pub struct Generate {
     /// Only puzzles that rate gives such a rating
     #[arg(long, value_name = "A[-B]", value_parser = range::<Rating>)]
     rating: Option<RangeInclusive<Rating>>,
-    /// Give up once this many tries in a row have missed --clues or --rating
+    /// Only puzzles whose hardest step is this technique, as rate -f csv names it
+    #[arg(long, value_name = "NAME")]
+    technique: Option<Technique>,
+    /// Put the clues exactly on these cells: 81 cells, or a file with a drawn grid; . and 0 are blank
+    #[arg(long, value_name = "CELLS|FILE", allow_hyphen_values = true)]
+    pattern: Option<PathBuf>,
+    /// Give up once this many tries in a row have missed --clues, --rating, --technique or --pattern
     #[arg(long, value_name = "N", default_value_t = Selection::TRIES, requires = "request", value_parser = value_parser!(u64).range(1..))]
     tries: u64,
     /// Also write a sheet to print, with the ratings, and the solutions at the end
@@ -60,12 +64,12 @@ impl Generate {
         if let Some(symbols) = self.size.symbols_or_usual()?.filter(|symbols| symbols.size() != Size::CLASSIC) {
             return self.run_sized(generator, symbols, console);
         }
-        let is_to_order = self.clues.is_some() || self.rating.is_some();
-        let selection = is_to_order.then(|| generator.select(self.clues.clone(), self.rating.clone())).transpose()?;
+        let selection = self.selection(generator)?;
         let (mut output, mut page) = self.open()?;
         let encoder = output.begin::<Pair>(self.format, None)?;
-        let (is_page_alone, mut for_page) = (self.is_page_alone(), page.as_ref().map(|_| Vec::new()));
-        console.track(Some(self.count), self.output.is_stdout() && !is_to_order);
+        let is_page_alone = self.is_page_alone();
+        let mut for_page = page.as_ref().map(|_| Vec::new());
+        console.track(Some(self.count), self.output.is_stdout() && selection.is_none());
 
         let mut done = 0;
         let mut put = |puzzles: &[Grid], chunk: io::Result<Chunk>, console: &mut Console| {
@@ -90,15 +94,35 @@ impl Generate {
             )?;
         }
         if let (Some(page), Some(puzzles)) = (&mut page, for_page) {
-            page.write(sheet(&puzzles))?;
+            page.write(sheet(&puzzles).html)?;
         }
         Output::finish_together([(!is_page_alone).then_some(output), page])?;
         console.summarise([]);
         Ok(Finish::Clean)
     }
 
+    /// The series that is made to order, if any flag asks for one.
+    fn selection(&self, generator: Generator) -> Result<Option<Selection>> {
+        if self.clues.is_none() && self.rating.is_none() && self.technique.is_none() && self.pattern.is_none() {
+            return Ok(None);
+        }
+        let mut selection = generator.select(self.clues.clone(), self.rating.clone())?;
+        if let Some(source) = &self.pattern {
+            selection = selection.pattern(input::pattern(source)?)?;
+        }
+        if let Some(technique) = self.technique {
+            selection = selection.technique(technique)?;
+        }
+        Ok(Some(selection))
+    }
+
     fn run_sized(&self, generator: Generator, symbols: Symbols, console: &mut Console) -> Result<Finish> {
-        for (flag, is_given) in [("--rating", self.rating.is_some()), ("--html", self.html.is_some())] {
+        for (flag, is_given) in [
+            ("--rating", self.rating.is_some()),
+            ("--technique", self.technique.is_some()),
+            ("--pattern", self.pattern.is_some()),
+            ("--html", self.html.is_some()),
+        ] {
             ensure!(!is_given, "generate {flag} takes only 9x9, not {}", symbols.size());
         }
         let series = generator.sized(symbols, self.clues.clone())?.tries(self.tries);
@@ -125,7 +149,8 @@ impl Generate {
             self.html.is_none() || self.count <= MOST_ON_A_SHEET,
             "a sheet holds {MOST_ON_A_SHEET} puzzles at most"
         );
-        refuse_inputs_as_reports(&[], &[self.html.as_deref()])?;
+        refuse_inputs_as_reports(self.pattern.as_deref().as_slice(), &[self.html.as_deref()])?;
+        refuse_to_replace(self.pattern.as_deref().as_slice(), self.output.path())?;
         let (output, [page]) = Output::open_together(self.output.path(), [self.html.as_deref()])?;
         Ok((output, page))
     }

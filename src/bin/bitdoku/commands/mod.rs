@@ -12,6 +12,7 @@ mod generate;
 mod inspect;
 mod manual;
 mod minimize;
+mod neighbors;
 mod profile;
 mod rate;
 mod score;
@@ -32,6 +33,7 @@ pub enum Command {
     Explain(explain::Explain),
     Generate(generate::Generate),
     Minimize(minimize::Minimize),
+    Neighbors(neighbors::Neighbors),
     Check(check::Check),
     Canon(canon::Canon),
     Dedupe(dedupe::Dedupe),
@@ -44,6 +46,9 @@ pub enum Command {
     Completions(manual::Completions),
     Man(manual::Man),
 }
+
+/// The puzzles that one printable sheet may have.
+const MOST_ON_A_SHEET: u64 = 1000;
 
 /// How a run that reached its end went.
 pub enum Finish {
@@ -67,6 +72,7 @@ impl Command {
             Command::Explain(command) => command.run(console),
             Command::Generate(command) => command.run(console),
             Command::Minimize(command) => command.run(console),
+            Command::Neighbors(command) => command.run(console),
             Command::Check(command) => command.run(console),
             Command::Canon(command) => command.run(console),
             Command::Dedupe(command) => command.run(console),

@@ -1,19 +1,20 @@
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 use bitdoku::sized::{self, Board};
 use bitdoku::unstable::Puzzle;
-use bitdoku::{Engine, Grid, Solver, Status};
+use bitdoku::{Engine, Grid, Solver, Status, sheet};
 use clap::Args;
 
-use super::Finish;
+use super::{Finish, MOST_ON_A_SHEET};
 use crate::args::{one_of, positive};
 use crate::console::Console;
-use crate::input::{self, ReadArgs};
+use crate::input::{self, Needs, ReadArgs};
 use crate::output::{Output, refuse_inputs_as_reports};
 use crate::render::playback::Trace;
 use crate::render::{board, page};
+use crate::stream::Tally;
 
 /// Draw a puzzle with its solution, or watch it being solved
 #[derive(Args)]
@@ -37,13 +38,19 @@ pub struct Show {
     /// Write a page that plays both engines side by side
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    /// Write all the puzzles as a sheet to print, with their ratings, and the solutions at the end
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["line", "replay", "html"])]
+    sheet: Option<PathBuf>,
     #[command(flatten)]
     read: ReadArgs,
 }
 
 impl Show {
     pub fn run(self, console: &mut Console) -> Result<Finish> {
-        refuse_inputs_as_reports(&[&self.source], &[self.html.as_deref()])?;
+        refuse_inputs_as_reports(&[&self.source], &[self.html.as_deref(), self.sheet.as_deref()])?;
+        if let Some(path) = &self.sheet {
+            return self.write_sheet(path, console);
+        }
         let (name, puzzle) = self.find_puzzle(console)?;
         let puzzle = match puzzle {
             Ok(puzzle) => puzzle,
@@ -73,6 +80,42 @@ impl Show {
             draw(&puzzle, outcome.solution().copied().map(Board::from).as_ref(), outcome.status())?;
         }
         Ok(Finish::with_findings(outcome.solution().is_none().into()))
+    }
+
+    fn write_sheet(&self, path: &Path, console: &mut Console) -> Result<Finish> {
+        let reader = input::open(&self.source, &self.read.options(), console)?;
+        Needs::Classic("show --sheet").check(&reader)?;
+        let name = reader.name().to_owned();
+        let mut batches = Vec::new();
+        let mut puzzles = Vec::new();
+        for batch in reader {
+            let batch = batch?;
+            puzzles.extend_from_slice(batch.puzzles());
+            ensure!(puzzles.len() as u64 <= MOST_ON_A_SHEET, "{name}: a sheet holds {MOST_ON_A_SHEET} puzzles at most");
+            batches.push(batch);
+        }
+        ensure!(!puzzles.is_empty(), "{name}: there is no puzzle");
+        let sheet = sheet(&puzzles);
+        let mut statuses = sheet.statuses.iter().copied();
+        let mut total = Tally::default();
+        for batch in &batches {
+            let mut tally = Tally::default();
+            for ((index, record), status) in batch.records().enumerate().zip(&mut statuses) {
+                tally.add(status, batch, index);
+                if matches!(status, Status::Multiple | Status::Unsolvable) {
+                    console.complain(
+                        batch.name(),
+                        record.line,
+                        format_args!("{} It is marked on the sheet.", status.sentence()),
+                    );
+                }
+            }
+            total.absorb(tally, batch.name(), console);
+            console.advance(0, batch.puzzles().len());
+        }
+        Output::open(path)?.finish_with(sheet.html)?;
+        console.summarise(total.counts());
+        Ok(Finish::with_findings(total.not_unique()))
     }
 
     /// What to call the puzzle, and the puzzle or what is wrong with it.

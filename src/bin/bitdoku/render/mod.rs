@@ -10,11 +10,10 @@ pub mod playback;
 pub mod profile;
 pub mod rated;
 pub mod score;
-pub mod sheet;
 pub mod table;
 mod verdict;
 
-use crate::console::grouped;
+use crate::console::{counted, grouped};
 
 /// The columns of a terminal.
 const WIDTH: usize = 80;
@@ -33,6 +32,16 @@ pub fn duration(nanoseconds: f64) -> String {
     let fitting = [(1e9, "s"), (1e6, "ms"), (1e3, "µs")].into_iter().find(|&(size, _)| nanoseconds >= size * 0.9995);
     let (size, unit) = fitting.unwrap_or((1.0, "ns"));
     format!("{} {unit}", rounded(nanoseconds / size))
+}
+
+/// A long time, in seconds, to one or two digits of a fitting unit.
+pub fn rough_time(seconds: f64) -> String {
+    let units = [(31_557_600.0, "year"), (86_400.0, "day"), (3600.0, "hour"), (60.0, "minute")];
+    let (size, unit) = units.into_iter().find(|&(size, _)| seconds >= 2.0 * size).unwrap_or((1.0, "second"));
+    match seconds / size {
+        amount @ 1000.0.. => format!("{amount:.0e} {unit}s"),
+        amount => counted(amount.ceil() as u64, unit),
+    }
 }
 
 /// A bar of a histogram, and its count.

@@ -2,20 +2,16 @@
 
 use std::collections::HashMap;
 
+pub use bitdoku::unstable::escape;
 use bitdoku::{Grid, Reason, Step};
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::playback::{Playback, Trace};
 
-/// Text that a page shows as it is.
-pub fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
-}
-
 /// A whole page. `title` is text, and `body` is markup.
 pub fn page(title: &str, body: &str) -> String {
-    format!(include_str!("page.html"), title = escape(title), style = include_str!("page.css"), body = body)
+    bitdoku::unstable::page(title, include_str!("page.css"), body)
 }
 
 /// A page whose `script` draws boards. It finds `data`, which must hold no text of a user's, as `DATA`.

@@ -1,0 +1,70 @@
+//! A sheet of puzzles to print, with their solutions at the end.
+
+use super::page;
+use crate::grid::Grid;
+use crate::logic::Rater;
+use crate::solver::{Outcome, Solver, Status};
+
+const PUZZLES_PER_PAGE: usize = 6;
+
+/// What [`sheet`] makes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Sheet {
+    /// A self-contained page.
+    pub html: String,
+    /// The status of each puzzle.
+    pub statuses: Vec<Status>,
+}
+
+/// A page to print: the puzzles with their ratings, six to a sheet of paper, and then their solutions.
+///
+/// A puzzle that does not have exactly one solution is marked as unsound, and is given no solution.
+pub fn sheet(puzzles: &[Grid]) -> Sheet {
+    let outcomes = Solver::new().solve_all(puzzles);
+    let ratings = Rater::new().rate_all(puzzles);
+    let mut questions = Vec::new();
+    let mut answers = String::new();
+    for (index, puzzle) in puzzles.iter().enumerate() {
+        let number = format!("<b>{}</b>", index + 1);
+        if let Outcome::Unique(solution) = &outcomes[index] {
+            let rated = ratings[index];
+            let technique = rated.technique().map(|technique| format!(", {technique}")).unwrap_or_default();
+            questions.push(figure("", &format!("{number} Rating {rated}{technique}"), puzzle, puzzle));
+            answers += &figure("", &number, solution, puzzle);
+        } else {
+            let (flaw, shown) = match outcomes[index] {
+                Outcome::Multiple(_) => ("multiple solutions", puzzle),
+                Outcome::Unsolvable => ("no solution", puzzle),
+                // The cells of a damaged record mean nothing.
+                _ => ("invalid", &Grid::EMPTY),
+            };
+            let caption = format!("{number} <b>Unsound: {flaw}</b>");
+            questions.push(figure(" class=\"unsound\"", &caption, shown, shown));
+            answers += &figure(" class=\"unsound\"", &caption, &Grid::EMPTY, &Grid::EMPTY);
+        }
+    }
+    let mut body = String::new();
+    for figures in questions.chunks(PUZZLES_PER_PAGE) {
+        body += &format!("<section class=\"puzzles\">\n{}</section>\n", figures.concat());
+    }
+    body += &format!("<section class=\"solutions\">\n<h2>Solutions</h2>\n{answers}</section>\n");
+    Sheet {
+        html: page("Sudoku", include_str!("sheet.css"), &body),
+        statuses: outcomes.iter().map(Outcome::status).collect(),
+    }
+}
+
+/// `grid`, with the clues of `puzzle` in bold.
+fn figure(attributes: &str, caption: &str, grid: &Grid, puzzle: &Grid) -> String {
+    let mut cells = String::new();
+    for (index, (digit, clue)) in grid.digits().iter().zip(puzzle.digits()).enumerate() {
+        cells += if index % 9 == 0 { "\n<tr>" } else { "" };
+        cells += &match (digit, clue) {
+            (0, _) => "<td></td>".to_owned(),
+            (_, 0) => format!("<td>{digit}</td>"),
+            _ => format!("<td><b>{digit}</b></td>"),
+        };
+    }
+    format!("<figure{attributes}><figcaption>{caption}</figcaption><table>{cells}</table></figure>\n")
+}
