@@ -63,7 +63,8 @@ fn kernels(criterion: &mut Criterion) {
 /// An element is a puzzle, or for `enumerate` a solution. Each job counts its results that are as they should be.
 fn jobs(criterion: &mut Criterion) {
     const COUNT: usize = 2000;
-    let (pool, minimal) = (pool(1), &puzzles("minimal.csv")[..COUNT]);
+    let pool = pool(1);
+    let minimal = &puzzles("minimal.csv")[..COUNT];
     let full: Vec<Grid> = Solver::new().solve_all(minimal).iter().filter_map(Outcome::solution).copied().collect();
     let rate = |rater: Rater| rater.rate_all(minimal).iter().filter_map(|rated| rated.rating()).count();
     let jobs: [(&str, &(dyn Fn() -> usize + Sync)); 6] = [

@@ -40,19 +40,22 @@ fn main() -> Result<(), Box<dyn Error>> {
     let [engine, mode, seconds, file @ ..] = &arguments[..] else {
         return Err("usage: climb ENGINE MODE SECONDS [FILE]".into());
     };
-    let (solver, end) = (Solver::new().engine(engine.parse()?), Instant::now() + Duration::from_secs(seconds.parse()?));
+    let solver = Solver::new().engine(engine.parse()?);
+    let end = Instant::now() + Duration::from_secs(seconds.parse()?);
     let starts: Vec<Grid> = match file.first() {
         Some(path) => std::fs::read_to_string(path)?.lines().filter_map(|line| line.get(..81)?.parse().ok()).collect(),
         None => Generator::new(0).generate(0..100),
     };
-    let (random, mut draws) = (RandomState::new(), 0_u64);
+    let random = RandomState::new();
+    let mut draws = 0_u64;
     let mut below = |bound: usize| {
         draws += 1;
         random.hash_one(draws) as usize % bound
     };
     let mut worst = (Duration::ZERO, Grid::EMPTY);
     while Instant::now() < end && !starts.is_empty() {
-        let (mut here, mut idle) = ((Duration::ZERO, starts[below(starts.len())]), 0);
+        let mut here = (Duration::ZERO, starts[below(starts.len())]);
+        let mut idle = 0;
         while idle < STALE_STEPS && Instant::now() < end {
             let next = neighbour(here.1, &mut below);
             // A gain is timed again, so that a pause of the machine is not taken for one.

@@ -30,7 +30,8 @@ pub fn pipeline<J, R: Send, E: Send>(
 ) -> Result<(), E> {
     // One turn to spare for each other thread, so that none waits for a slower job to be emitted.
     let turns = 2 * rayon::current_num_threads() - 1;
-    let (spare_turns, credit) = (turns.saturating_sub(FIRST_TURNS), Duration::ZERO);
+    let spare_turns = turns.saturating_sub(FIRST_TURNS);
+    let credit = Duration::ZERO;
     let queue = Queue { emitted: 0, results: VecDeque::new(), emit: Some(emit), error: None, spare_turns, credit };
     let pipeline = Pipeline { jobs: Mutex::new(jobs.fuse().enumerate()), work, queue: Mutex::new(queue) };
     rayon::scope(|scope| (0..turns - spare_turns).for_each(|_| scope.spawn(|scope| pipeline.take_turn(scope))));
@@ -76,7 +77,8 @@ where
         let mut queue = lock(&self.queue);
         queue.credit += started.elapsed();
         while queue.spare_turns > 0 && queue.credit >= WORK_PER_TURN {
-            (queue.spare_turns, queue.credit) = (queue.spare_turns - 1, queue.credit - WORK_PER_TURN);
+            queue.spare_turns -= 1;
+            queue.credit -= WORK_PER_TURN;
             scope.spawn(|scope| self.take_turn(scope));
         }
         let position = number - queue.emitted;

@@ -1,7 +1,7 @@
 //! What can be wrong with one record.
 
 // Only the reader finds most of these.
-#![cfg_attr(not(feature = "dataset"), allow(dead_code))]
+#![cfg_attr(not(feature = "files"), allow(dead_code))]
 
 use crate::grid::Grid;
 use crate::sized::{Board, Size};

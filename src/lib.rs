@@ -14,15 +14,16 @@
 //! ```
 //!
 //! Parallel calls run on the current rayon pool. The library never prints, exits or sets an allocator.
-//! The feature `dataset` adds file reading, and `cli` the program; both are on by default.
+//! The feature `dataset` adds file reading, and `cli` the program; both are on by default. `files` and `program` are
+//! the same without `parquet`.
 
 #![forbid(unsafe_code)]
 
-#[cfg(feature = "dataset")]
+#[cfg(feature = "files")]
 mod answer;
 pub mod audit;
 mod bulk;
-#[cfg(feature = "dataset")]
+#[cfg(feature = "files")]
 pub mod dataset;
 mod estimate;
 mod fault;
@@ -36,7 +37,7 @@ mod pool;
 mod puzzle;
 mod random;
 mod record;
-#[cfg(feature = "dataset")]
+#[cfg(feature = "files")]
 mod role_names;
 mod shift;
 pub mod sized;

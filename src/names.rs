@@ -30,11 +30,11 @@ macro_rules! named {
         }
 
         impl std::str::FromStr for $type {
-            type Err = $crate::UnknownName;
+            type Err = $crate::names::UnknownName;
 
-            fn from_str(word: &str) -> Result<$type, $crate::UnknownName> {
+            fn from_str(word: &str) -> Result<$type, $crate::names::UnknownName> {
                 let found = $type::ALL.iter().copied().find(|choice| choice.name() == word);
-                found.ok_or_else(|| $crate::UnknownName { word: word.to_owned(), choices: [$($name),+].join(", ") })
+                found.ok_or_else(|| $crate::names::UnknownName { word: word.to_owned(), choices: [$($name),+].join(", ") })
             }
         }
     };

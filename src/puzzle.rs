@@ -5,11 +5,11 @@ use std::fmt::{Debug, Display};
 
 use crate::fault::{Damage, Fault};
 use crate::grid::Grid;
-use crate::sized::{self, Board, Size};
+use crate::sized::{Board, Size, Transform as BoardTransform, dig, solve};
 use crate::solver::{Count, Listing, Outcome, Solver, Status};
 use crate::symmetry::Transform;
 
-/// A puzzle or a solution. The docs of [`Grid`] and [`sized`] say what each method does.
+/// A puzzle or a solution. The docs of [`Grid`] and [`sized`](crate::sized) say what each method does.
 #[allow(missing_docs)]
 pub trait Puzzle: Clone + Debug + Display + PartialEq + Send + Sync + 'static {
     /// The result of solving one.
@@ -151,7 +151,7 @@ impl Puzzle for Grid {
 }
 
 impl Puzzle for Board {
-    type Outcome = sized::Outcome;
+    type Outcome = solve::Outcome;
 
     fn of<'a>(reading: Result<&'a Grid, &'a Fault>) -> Result<Cow<'a, Board>, &'a Fault> {
         match reading {
@@ -198,24 +198,24 @@ impl Puzzle for Board {
     }
 
     fn augmented(pair: [Option<&Board>; 2], seed: u64, number: u64, copy: u64) -> [Option<Board>; 2] {
-        let transform = pair[0].map(|puzzle| sized::Transform::of_copy(puzzle.size(), seed, number, copy));
+        let transform = pair[0].map(|puzzle| BoardTransform::of_copy(puzzle.size(), seed, number, copy));
         pair.map(|board| transform.as_ref()?.apply(board?))
     }
 
-    fn solve_all(solver: &Solver, puzzles: &[Board]) -> Vec<sized::Outcome> {
-        sized::solve_all(solver, puzzles)
+    fn solve_all(solver: &Solver, puzzles: &[Board]) -> Vec<solve::Outcome> {
+        solve::solve_all(solver, puzzles)
     }
 
-    fn status(outcome: &sized::Outcome) -> Status {
+    fn status(outcome: &solve::Outcome) -> Status {
         outcome.status
     }
 
-    fn solution(outcome: &sized::Outcome) -> Option<&Board> {
+    fn solution(outcome: &solve::Outcome) -> Option<&Board> {
         outcome.solution.as_ref()
     }
 
     fn count_all(solver: &Solver, puzzles: &[Board], limit: u64) -> Vec<Count> {
-        sized::count_all(solver, puzzles, limit)
+        solve::count_all(solver, puzzles, limit)
     }
 
     fn enumerate<E: Send>(
@@ -224,16 +224,16 @@ impl Puzzle for Board {
         limit: u64,
         visit: impl FnMut(Vec<Listing<Board>>) -> Result<(), E>,
     ) -> Result<(), E> {
-        sized::enumerate(solver, puzzles, limit, visit)
+        solve::enumerate(solver, puzzles, limit, visit)
     }
 
     fn minimize_all(solver: &Solver, puzzles: &[Board], seed: u64) -> Vec<Result<Board, Status>> {
-        sized::minimize_all(solver, puzzles, seed)
+        dig::minimize_all(solver, puzzles, seed)
     }
 
     fn spare_clues(solver: &Solver, puzzles: &[Board]) -> Vec<Option<usize>> {
         use rayon::prelude::*;
-        puzzles.par_iter().map(|puzzle| sized::spare_clue(solver, puzzle)).collect()
+        puzzles.par_iter().map(|puzzle| dig::spare_clue(solver, puzzle)).collect()
     }
 }
 

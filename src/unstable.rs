@@ -6,7 +6,7 @@
 pub use crate::audit::{
     Marking, augment_records, check_records, dedupe_records, exclude_records, score_records, why_classless,
 };
-#[cfg(feature = "dataset")]
+#[cfg(feature = "files")]
 pub use crate::audit::{check_stream, score_stream};
 pub use crate::logic::explain::explain_puzzles;
 pub use crate::logic::rate::{depths_of_puzzles, rate_puzzles};
@@ -18,7 +18,7 @@ pub use crate::record::Records;
 pub use crate::shift::{offset_of, usual_offset};
 pub use crate::sized::parse::notation_of_words;
 pub use crate::solver::kernels::{Kernel, lanes, repeat};
-#[cfg(feature = "dataset")]
+#[cfg(feature = "files")]
 pub use crate::{
     answer::answer_of_size,
     dataset::{files_of, holds_only_solutions, scored_apart},

@@ -81,7 +81,8 @@ pub(crate) fn along<S: Simd>(boxes: Boxes<S>, axis: usize, by: usize) -> Boxes<S
 /// Rearranges the eight bytes of each quarter of a vector alike.
 #[inline(always)]
 pub(crate) fn shuffle_quarters<S: Simd>(boxes: Boxes<S>, order: [u8; 8]) -> Boxes<S> {
-    let (low, high) = (u64::from_le_bytes(order), u64::from_le_bytes(order) + 0x0808_0808_0808_0808);
+    let low = u64::from_le_bytes(order);
+    let high = u64::from_le_bytes(order) + 0x0808_0808_0808_0808;
     let order: u8x32<S> = u64x4::simd_from(boxes.simd, [low, high, low, high]).bitcast();
     boxes.swizzle_dyn_within_blocks(order)
 }

@@ -77,7 +77,8 @@ unsafe fn for_each<T>(
         !puzzles.is_null() && stride >= 81 && count.checked_mul(stride).is_some_and(|size| size <= isize::MAX as usize),
     )?;
     for first in (0..count).step_by(BATCH) {
-        let (mut grids, mut indexes) = (Vec::new(), Vec::new());
+        let mut grids = Vec::new();
+        let mut indexes = Vec::new();
         for index in first..count.min(first + BATCH) {
             // SAFETY: the caller promises a puzzle at each of these offsets.
             match unsafe { read(puzzles.add(index * stride)) } {

@@ -9,7 +9,9 @@ use bitdoku::dataset::{ReadOptions, Reader, answer_in, is_decoding};
 
 fn read(bytes: &[u8], batch_size: usize) -> Result<Vec<(String, u64, Option<Grid>)>, String> {
     let mut options = ReadOptions::default();
-    (options.labels, options.predictions, options.batch_size) = (true, bytes.len().is_multiple_of(4), Some(batch_size));
+    options.labels = true;
+    options.predictions = bytes.len().is_multiple_of(4);
+    options.batch_size = Some(batch_size);
     options.columns = bytes.len().is_multiple_of(3);
     let mut records = Vec::new();
     for batch in Reader::new("in", Cursor::new(bytes.to_vec()), &options).map_err(|error| error.to_string())? {

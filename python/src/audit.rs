@@ -14,10 +14,10 @@ use pyo3::prelude::*;
 use pyo3::types::PyList;
 
 use crate::augment::require_canonical_form;
+use crate::errors::{Complaint, choice};
 use crate::pool::{BATCH, goes_on, in_batches, ranges, run};
 use crate::rows::{Array, FromRow, INVALID, Input, Rows, Vector, array_of, by_kind, push};
 use crate::strings::string_or_null;
-use crate::{Complaint, choice};
 
 fn records(puzzles: Rows, labels: Rows, range: Range<usize>) -> Records {
     if puzzles.are_grids() {
@@ -35,11 +35,14 @@ pub fn check<'py>(
     minimal: bool,
     threads: usize,
 ) -> PyResult<(Array<'py>, Vec<Complaint>)> {
-    let (py, puzzles, labels) = (puzzles.py(), puzzles.rows()?, labels.rows()?);
+    let py = puzzles.py();
+    let puzzles = puzzles.rows()?;
+    let labels = labels.rows()?;
     let batches = in_batches(py, threads, puzzles.len(), BATCH, |range, stop| {
         (range.start, check_records(&Solver::new().stop_when(stop), &records(puzzles, labels, range).all(), minimal).1)
     })?;
-    let (mut verdicts, mut complaints) = (vec![[Status::Unique as u8, 0, 0]; puzzles.len()], Vec::new());
+    let mut verdicts = vec![[Status::Unique as u8, 0, 0]; puzzles.len()];
+    let mut complaints = Vec::new();
     for (start, findings) in batches {
         for (index, finding) in findings {
             let [status, is_label_wrong, has_spare_clue] = &mut verdicts[start + index];
@@ -67,12 +70,16 @@ pub fn dedupe<'py>(
 ) -> PyResult<(Vector<'py, bool>, Vec<usize>, Vec<usize>)> {
     let sameness = if exact { Sameness::Exact } else { Sameness::Symmetry };
     let mut deduplicator = if by_solution { Deduplicator::by_solution(sameness) } else { Deduplicator::new(sameness) };
-    let (py, puzzles, labels) = (own.0.py(), own.0.rows()?, own.1.rows()?);
-    let (others, other_labels) = (against.0.rows()?, against.1.rows()?);
+    let py = own.0.py();
+    let puzzles = own.0.rows()?;
+    let labels = own.1.rows()?;
+    let others = against.0.rows()?;
+    let other_labels = against.1.rows()?;
     if !exact {
         require_canonical_form(puzzles.size, "dedupe")?;
     }
-    let (mut fates, mut ignored) = (Vec::new(), Vec::new());
+    let mut fates = Vec::new();
+    let mut ignored = Vec::new();
     run(py, threads, |stop| {
         let solver = Solver::new().stop_when(stop);
         // Each exclusion sorts all before it, so they are few.

@@ -8,9 +8,9 @@ use numpy::PyArrayMethods;
 use pyo3::prelude::*;
 use rayon::prelude::*;
 
+use crate::errors::{Complaint, choice, refusal};
 use crate::pool::{BATCH, goes_on, run};
 use crate::rows::{Array, FromRow, INVALID, Input, Rows, array_of, by_kind, filled, write, zeros};
-use crate::{Complaint, choice, refusal};
 
 /// One grid with so few copies takes less time than waking a thread.
 const FEW_COPIES: usize = 256;

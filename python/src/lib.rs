@@ -2,6 +2,7 @@
 
 mod audit;
 mod augment;
+mod errors;
 mod logic;
 mod make;
 mod pool;
@@ -10,22 +11,7 @@ mod rows;
 mod solve;
 mod strings;
 
-use std::fmt::Display;
-use std::str::FromStr;
-
-use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-
-/// The index of a row, and what is wrong with it.
-type Complaint = (usize, String);
-
-fn refusal(error: impl Display) -> PyErr {
-    PyValueError::new_err(error.to_string())
-}
-
-fn choice<T: FromStr<Err: Display>>(option: &str, word: &str) -> PyResult<T> {
-    word.parse().map_err(|error| refusal(format_args!("{option}: {error}")))
-}
 
 #[pymodule(gil_used = true)]
 mod _native {

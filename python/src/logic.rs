@@ -9,8 +9,8 @@ use bitdoku::{Cell, Digit, Grid, Status};
 use numpy::PyArray1;
 use pyo3::prelude::*;
 
+use crate::errors::refusal;
 use crate::pool::{BATCH, in_batches};
-use crate::refusal;
 use crate::rows::{Array, FromRow, Input, Rows, Vector, array_of, by_kind};
 
 /// The hardest puzzles take a good part of a second each, and Ctrl-C waits for a batch.
@@ -60,7 +60,8 @@ pub fn rate(
 ) -> PyResult<(Vec<Kind>, Vector<'_, usize>)> {
     let rater = Rater::new().nested(nested);
     let rater = max_rating.map(rating).transpose()?.map_or(rater, |limit| rater.max_rating(limit));
-    let (py, puzzles) = (puzzles.py(), puzzles.rows()?);
+    let py = puzzles.py();
+    let puzzles = puzzles.rows()?;
     let rated = in_batches(py, threads, puzzles.len(), SLOW_BATCH, |range, stop| {
         by_kind!(puzzles, rate_rows(&rater.stop_when(stop), puzzles, range))
     })?;
@@ -79,7 +80,8 @@ pub fn rate(
 /// Each puzzle's trial-and-error depth, or -1.
 #[pyfunction]
 pub fn depth(puzzles: Input<'_>, threads: usize) -> PyResult<Vector<'_, i16>> {
-    let (py, puzzles) = (puzzles.py(), puzzles.rows()?);
+    let py = puzzles.py();
+    let puzzles = puzzles.rows()?;
     let depths = in_batches(py, threads, puzzles.len(), SLOW_BATCH, |range, stop| {
         by_kind!(puzzles, depths_of_rows(&Rater::new().stop_when(stop), puzzles, range))
     })?;
@@ -88,7 +90,8 @@ pub fn depth(puzzles: Input<'_>, threads: usize) -> PyResult<Vector<'_, i16>> {
 
 #[pyfunction]
 pub fn guesses(puzzles: Input<'_>, threads: usize) -> PyResult<Vector<'_, f64>> {
-    let (py, puzzles) = (puzzles.py(), puzzles.rows()?);
+    let py = puzzles.py();
+    let puzzles = puzzles.rows()?;
     let means = in_batches(py, threads, puzzles.len(), SLOW_BATCH, |range, _| {
         puzzles.puzzles::<Grid>(range).iter().map(|puzzle| mean_guesses(puzzle).unwrap_or(f64::NAN)).collect::<Vec<_>>()
     })?;
@@ -108,7 +111,8 @@ fn explainer((most_steps, hint, nested, original): Options) -> PyResult<Explaine
 /// Each puzzle's explanation, as JSON.
 #[pyfunction]
 pub fn explain(puzzles: Input<'_>, options: Options, threads: usize) -> PyResult<Vec<String>> {
-    let (py, puzzles) = (puzzles.py(), puzzles.rows()?);
+    let py = puzzles.py();
+    let puzzles = puzzles.rows()?;
     let explainer = explainer(options)?;
     let batches = in_batches(py, threads, puzzles.len(), SLOW_BATCH, |range, stop| {
         by_kind!(puzzles, explain_rows(&explainer.stop_when(stop), puzzles, range))
@@ -149,7 +153,8 @@ type FlatArrays<'py> = (Vec<(&'static str, usize)>, Array<'py>, Array<'py>);
 /// The fields of [`Flat`].
 #[pyfunction]
 pub fn explain_flat(puzzles: Input<'_>, options: Options, threads: usize) -> PyResult<FlatArrays<'_>> {
-    let (py, puzzles) = (puzzles.py(), puzzles.rows()?);
+    let py = puzzles.py();
+    let puzzles = puzzles.rows()?;
     let explainer = explainer(options)?;
     let batches = in_batches(py, threads, puzzles.len(), SLOW_BATCH, |range, stop| {
         let mut flat = Flat::default();
@@ -170,7 +175,8 @@ pub fn explain_flat(puzzles: Input<'_>, options: Options, threads: usize) -> PyR
 /// Each cell's legal digits as bits, or none at all for an invalid puzzle.
 #[pyfunction]
 pub fn candidates(puzzles: Input<'_>, threads: usize) -> PyResult<Array<'_, u16>> {
-    let (py, puzzles) = (puzzles.py(), puzzles.rows()?);
+    let py = puzzles.py();
+    let puzzles = puzzles.rows()?;
     let masks =
         |grids: Vec<Grid>| grids.iter().flat_map(|grid| grid.legal_digits().unwrap_or([0; 81])).collect::<Vec<_>>();
     if puzzles.len() == 1 {

@@ -8,10 +8,10 @@ use numpy::PyArray1;
 use pyo3::prelude::*;
 use rayon::prelude::*;
 
+use crate::errors::{choice, refusal};
 use crate::logic::rating;
 use crate::pool::{BATCH, goes_on, in_batches, run};
 use crate::rows::{Array, FromRow, INVALID, Input, Rows, Vector, array_of, by_kind, filled, push};
-use crate::{choice, refusal};
 
 /// A seed, a difficulty and a symmetry.
 type Series = (u64, String, String);

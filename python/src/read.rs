@@ -7,9 +7,9 @@ use bitdoku::dataset::{Fault, ReadError, ReadOptions, Reader};
 use bitdoku::sized::Size;
 use pyo3::prelude::*;
 
+use crate::errors::{choice, refusal};
 use crate::pool::{goes_on, run};
 use crate::rows::{Array, INVALID, array_of, push};
-use crate::{choice, refusal};
 
 /// The puzzles of a file, their labels if wanted, a message for each damaged record, and the grids that are skipped.
 #[pyfunction]
@@ -24,14 +24,17 @@ pub fn read<'py>(
 ) -> PyResult<(Array<'py>, Array<'py>, Vec<String>, Vec<String>)> {
     let (offset, size, symbols) = notation;
     let mut options = ReadOptions::default();
-    ((options.column, options.label_column), options.labels) = (columns, labels);
+    (options.column, options.label_column) = columns;
+    options.labels = labels;
     options.label_file = label_file;
     options.offset = offset;
     options.other_sizes = true;
     options.size = size.map(|side| choice("size", &side.to_string())).transpose()?;
     options.symbols = symbols.map(|symbols| choice("symbols", &symbols)).transpose()?;
     options.layout = layout.map(|layout| choice("layout", layout)).transpose()?;
-    let (mut puzzles, mut solutions, mut messages) = (Vec::new(), Vec::new(), Vec::new());
+    let mut puzzles = Vec::new();
+    let mut solutions = Vec::new();
+    let mut messages = Vec::new();
     let read = run(py, 0, |stop| {
         let reader = Reader::open(&path, &options)?;
         let size = reader.size();

@@ -166,7 +166,7 @@ pub fn push(rows: &mut Vec<u8>, size: Size, puzzle: Option<&impl Puzzle>, filler
 
 /// An array with so many `columns` that takes over `values`, without a copy.
 pub fn array_of<T: Element>(py: Python<'_>, values: Vec<T>, columns: usize) -> PyResult<Array<'_, T>> {
-    let array = Array2::from_shape_vec((values.len() / columns, columns), values).map_err(crate::refusal)?;
+    let array = Array2::from_shape_vec((values.len() / columns, columns), values).map_err(crate::errors::refusal)?;
     Ok(PyArray2::from_owned_array(py, array))
 }
 

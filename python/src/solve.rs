@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyString;
 use rayon::prelude::*;
 
-use crate::choice;
+use crate::errors::choice;
 use crate::pool::{BATCH, goes_on, in_batches, run};
 use crate::rows::{Array, FromRow, Input, Rows, Vector, array_of, by_kind, filled, write};
 

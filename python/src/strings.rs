@@ -7,8 +7,8 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyFloat, PyInt, PyList, PyString};
 
+use crate::errors::{choice, refusal};
 use crate::rows::{Array, FromRow, INVALID, Input, array_of, filled, write};
-use crate::{choice, refusal};
 
 /// So many strings show their size and symbols.
 const SAMPLE: usize = 64;

@@ -66,19 +66,20 @@ pub struct Deduplicator {
     pub(super) seen: Seen,
     pub(super) excluded: Excluded,
     /// The names of the excluded files, by [`Entry::file`].
-    #[cfg(feature = "dataset")]
+    #[cfg(feature = "files")]
     pub(super) excluded_files: Vec<String>,
 }
 
 impl Deduplicator {
     /// One that has seen nothing.
     pub fn new(sameness: Sameness) -> Deduplicator {
-        let (seen, excluded) = (Seen(vec![HashSet::new(); SHARDS]), Excluded(vec![Vec::new(); SHARDS]));
+        let seen = Seen(vec![HashSet::new(); SHARDS]);
+        let excluded = Excluded(vec![Vec::new(); SHARDS]);
         Deduplicator {
             key: Key { sameness, by_solution: false },
             seen,
             excluded,
-            #[cfg(feature = "dataset")]
+            #[cfg(feature = "files")]
             excluded_files: Vec::new(),
         }
     }
@@ -183,7 +184,8 @@ impl Key {
                 Sameness::Symmetry => grid.canonical()?,
             };
             let hash = xxh3_128(form.digits());
-            let (class, member) = ([0, 32, 64].map(|shift| (hash >> shift) as u32), xxh3_128(grid.digits()) as u32);
+            let class = [0, 32, 64].map(|shift| (hash >> shift) as u32);
+            let member = xxh3_128(grid.digits()) as u32;
             Some(((hash >> 96) as usize % SHARDS, Entry { class, member, place: record.line }))
         };
         grids.par_iter().zip(records).with_min_len(64).map(entry).collect()

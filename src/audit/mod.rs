@@ -5,7 +5,7 @@
 mod augment;
 mod check;
 mod dedupe;
-#[cfg(feature = "dataset")]
+#[cfg(feature = "files")]
 mod files;
 mod finding;
 mod score;
@@ -19,9 +19,9 @@ pub use check::{Audit, check_all, check_boards};
 pub use dedupe::{Deduplicator, Fate, Sameness};
 #[doc(hidden)]
 pub use dedupe::{dedupe_records, exclude_records, why_classless};
-#[cfg(feature = "dataset")]
+#[cfg(feature = "files")]
 pub use files::{ScoreError, check, score, score_each};
-#[cfg(feature = "dataset")]
+#[cfg(feature = "files")]
 #[doc(hidden)]
 pub use files::{check_stream, score_stream};
 pub use finding::{Finding, intended_solutions, solutions, solutions_of};

@@ -109,6 +109,7 @@ pub(super) enum Refusal {
     DocumentSize,
     #[error("the JSON has more values than the limit, which is {MAX_ITEMS} in one list; JSON Lines has no limit")]
     JsonValues,
+    #[cfg(feature = "parquet")]
     #[error("the Parquet file is damaged or cannot be read: {0}")]
     Parquet(String),
     #[error("the NumPy file cannot be read: {0}")]

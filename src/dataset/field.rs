@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use super::batch::Batch;
-use super::decision::DecidedColumn;
 use super::error::{ReadError, Refusal};
-use super::json::JsonLines;
-use super::parquet::spell;
+use super::plan::decision::DecidedColumn;
+use super::plan::sniff::Keepable;
 use super::reader::Reader;
-use super::sniff::Keepable;
-use super::table::Table;
-use super::text::lines::without_ending;
+use super::records::batch::Batch;
+use super::records::json::JsonLines;
+use super::records::parquet::texts;
+use super::records::table::Table;
+use super::records::text::lines::without_ending;
 use crate::role_names::is_called;
 
 /// One column of an input, from [`Reader::field`].
@@ -38,7 +38,7 @@ impl Reader {
             Keepable::Table(table) => index().map(|index| Place::Table(Arc::clone(table), index)),
             Keepable::JsonLines(lines) => index().map(|index| Place::JsonLines(Arc::clone(lines), index)),
             Keepable::Parquet(whole) => index().and_then(|index| match columns[index].number - 1 {
-                leaf if spell::is_plain(&whole.schema.column(leaf)) => Ok(Place::Parquet(leaf)),
+                leaf if whole.is_plain(leaf) => Ok(Place::Parquet(leaf)),
                 _ => Err(Refusal::FieldType { flag, column: columns[index].planned().to_string() }),
             }),
             Keepable::Nothing => Err(Refusal::NoFields { flag, format: self.decision().format.name() }),
@@ -70,7 +70,7 @@ impl Field {
             Place::Table(table, column) => rows.map(|row| table.text_in(row, *column)).collect(),
             Place::JsonLines(lines, column) => rows.map(|row| lines.text_in(row, *column)).collect(),
             Place::Parquet(leaf) => {
-                batch.leaves.get(*leaf).map_or_else(|| vec![String::new(); rows.len()], |leaf| spell::texts(leaf))
+                batch.leaves.get(*leaf).map_or_else(|| vec![String::new(); rows.len()], |leaf| texts(leaf))
             }
             Place::Nowhere => Vec::new(),
         }

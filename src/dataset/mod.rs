@@ -1,48 +1,35 @@
 //! Reading puzzle files as people save them. `docs/formats.md` states the rules.
 //!
-//! ```text
-//! input   a path to its files, and their stored bytes to blocks of text
-//! sniff   the head of each to a decision, from which the Plan is made
-//! parse   table, json, xml, drawn, parquet, npy or npz follow the decision, and fill a Batch
-//! ```
+//! A [`Reader`] takes each file of an input through three stages:
 //!
-//! `text` finds grids in a piece of text, `value` says what a field is, and `roles` picks the columns for every format.
-//! Whatever a parser leaves out of its records, it enters in the `summary`.
+//! ```text
+//! bytes     a path becomes files, and their stored bytes become text
+//! plan      the head of that text decides the layout, and the role of each column
+//! records   a parser follows the plan, and fills a Batch at a time
+//! ```
 
-mod batch;
-mod decision;
-mod drawn;
-mod error;
-mod field;
-mod follow;
-mod foreign;
-mod input;
-mod json;
-mod limits;
-mod npy;
-mod npz;
-mod opening;
-mod options;
-mod parquet;
+// The three stages.
+mod bytes;
 mod plan;
-mod reader;
-mod roles;
-mod shards;
-mod sniff;
-mod source;
-mod summary;
-mod table;
-mod text;
-mod value;
-mod xml;
+mod records;
 
-pub use batch::Batch;
+// What drives them: `reader` opens an input, and `shards` takes its files in turn.
+mod field;
+mod reader;
+mod shards;
+
+// What they all share.
+mod error;
+mod limits;
+mod options;
+
 pub use error::ReadError;
-pub(crate) use follow::{Follower, Taken};
 pub use options::{Layout, ReadOptions};
-pub use plan::{Plan, PlannedColumn, Role};
+pub use plan::words::{Plan, PlannedColumn, Role};
 pub use reader::Reader;
-pub use summary::{Skipped, SkippedKind, Summary};
+pub use records::batch::Batch;
+pub(crate) use records::follow::{Follower, Taken};
+pub use records::summary::{Skipped, SkippedKind, Summary};
 
 pub use crate::answer::{answer_in, prediction_in};
 pub use crate::fault::Fault;
@@ -53,6 +40,6 @@ pub use crate::record::Record;
 pub mod write;
 #[doc(hidden)]
 pub use self::{
-    error::printable, field::Field, input::files::files_of, options::scored_apart, parquet::is_decoding,
-    reader::holds_only_solutions,
+    bytes::files::files_of, error::printable, field::Field, options::scored_apart, reader::holds_only_solutions,
+    records::parquet::is_decoding,
 };

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::value::Notation;
+use super::records::value::Notation;
 use crate::names::named;
 use crate::sized::{Size, Symbols};
 

@@ -5,17 +5,17 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::batch::Batch;
-use super::decision::Decision;
+use super::bytes::Bytes;
 use super::error::{ReadError, Refusal, printable};
-use super::follow::Labelled;
-use super::input::Bytes;
 use super::options::{ReadOptions, Scoring};
-use super::plan::{Plan, Role};
+use super::plan::decision::Decision;
+use super::plan::sniff::{Keepable, Sniffed};
+use super::plan::words::{Plan, Role};
+use super::records::batch::Batch;
+use super::records::follow::Labelled;
+use super::records::source::{Job, Source};
+use super::records::summary::{Ledger, Summary};
 use super::shards::{Opened, Shards};
-use super::sniff::{Keepable, Sniffed};
-use super::source::{Job, Source};
-use super::summary::{Ledger, Summary};
 use crate::bulk::pipeline;
 use crate::role_names::{Named, meaning};
 use crate::sized::{Size, Symbols};
@@ -216,7 +216,8 @@ impl Iterator for Reader {
     fn next(&mut self) -> Option<Self::Item> {
         let batch = self.next_job().map(|job| job()).or_else(|| self.verdict().map(Err))?;
         Some(batch.map_err(|cause| {
-            (self.source, self.lack) = (None, None);
+            self.source = None;
+            self.lack = None;
             ReadError::new(&self.name, cause)
         }))
     }

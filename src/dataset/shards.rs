@@ -5,17 +5,17 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::decision::Compression;
-use super::error::Refusal;
-use super::input::archive::{Archive, Member};
-use super::input::files::Listing;
-use super::input::{Bytes, Input};
-use super::opening::{Opening, read_opening};
+use super::bytes::archive::{Archive, Member};
+use super::bytes::files::Listing;
+use super::bytes::{Bytes, Input};
+use super::error::{Refusal, printable};
 use super::options::ReadOptions;
-use super::sniff::{self, Keepable, Sniffed};
-use super::source::{Job, Source};
-use super::summary::{Ledger, Skipped, Skips};
-use super::{npz, printable};
+use super::plan::decision::Compression;
+use super::plan::opening::{Opening, read_opening};
+use super::plan::sniff::{self, Keepable, Sniffed};
+use super::records::npz;
+use super::records::source::{Job, Source};
+use super::records::summary::{Ledger, Skipped, Skips};
 use crate::sized::Size;
 
 enum Place {
@@ -78,7 +78,8 @@ impl Shards {
     }
 
     fn new(options: &ReadOptions, ledger: &Ledger) -> Shards {
-        let (options, ledger) = (options.clone(), ledger.clone());
+        let options = options.clone();
+        let ledger = ledger.clone();
         Shards { waiting: VecDeque::new(), current: None, options, ledger, first: None, bytes_done: 0 }
     }
 
@@ -188,8 +189,10 @@ impl Source for Shards {
                 self.open_next()?;
                 continue;
             };
-            let (name, ledger) = (Arc::clone(&current.name), self.ledger.clone());
-            let (bytes_done, scale) = (self.bytes_done, current.scale);
+            let name = Arc::clone(&current.name);
+            let ledger = self.ledger.clone();
+            let bytes_done = self.bytes_done;
+            let scale = current.scale;
             let size = current.board_size;
             let takes_candidates = self.options.candidates;
             return Ok(Some(Box::new(move || {

@@ -104,7 +104,8 @@ impl Draft {
 
 /// Tries each draft's orbits in turn, and removes those that it can do without.
 pub(super) fn dig(drafts: &mut [Draft], symmetry: Symmetry, keep: Keep) {
-    let (mut trials, mut owners) = (Vec::new(), Vec::new());
+    let mut trials = Vec::new();
+    let mut owners = Vec::new();
     loop {
         for (owner, draft) in drafts.iter_mut().enumerate() {
             let Some(leader) = draft.next_in_doubt(symmetry, keep) else { continue };

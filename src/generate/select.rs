@@ -7,10 +7,11 @@ use xxhash_rust::xxh3::{xxh3_64_with_seed, xxh3_128};
 
 use super::descent::descend;
 use super::dig::{Draft, dig};
+use super::fill;
+use super::generator::Generator;
 use super::options::Symmetry;
 use super::pattern::Pattern;
 use super::request::{Request, Unmet, clue_counts, require};
-use super::{Generator, fill};
 use crate::bulk::pipeline;
 use crate::grid::{Cell, Grid};
 use crate::logic::{Rating, Technique};

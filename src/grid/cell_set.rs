@@ -59,7 +59,8 @@ impl CellSet {
 
     /// The cells that see two or more of these.
     pub fn seeing_two(self) -> CellSet {
-        let (mut once, mut twice) = (CellSet::EMPTY, CellSet::EMPTY);
+        let mut once = CellSet::EMPTY;
+        let mut twice = CellSet::EMPTY;
         for cell in self {
             twice |= once & cell.peers();
             once |= cell.peers();
@@ -147,7 +148,8 @@ impl Unit {
 }
 
 static UNITS: [u128; 27] = {
-    let (mut units, mut entry) = ([0; 27], 0);
+    let mut units = [0; 27];
+    let mut entry = 0;
     while entry < 27 * 9 {
         units[entry / 9] |= 1 << Unit::at(entry / 9).cells()[entry % 9].index();
         entry += 1;
@@ -156,7 +158,8 @@ static UNITS: [u128; 27] = {
 };
 
 static PEERS: [u128; 81] = {
-    let (mut peers, mut cell) = ([0; 81], 0);
+    let mut peers = [0; 81];
+    let mut cell = 0;
     while cell < 81 {
         let [row, column, block] = Cell::at(cell).units();
         peers[cell] = (UNITS[row.index()] | UNITS[column.index()] | UNITS[block.index()]) & !(1 << cell);

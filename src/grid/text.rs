@@ -3,22 +3,8 @@
 use std::fmt::{self, Write};
 use std::str::FromStr;
 
-use super::Grid;
-
-/// Why some text or numbers are not a grid.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum GridError {
-    /// There were not 81 cells.
-    #[error("{0} cells found, 81 expected")]
-    Length(usize),
-    /// A character was neither a digit, a blank nor white space.
-    #[error("{0:?} is neither a digit nor a blank")]
-    Character(char),
-    /// A number was above 9.
-    #[error("{0} is not a digit: a cell holds 1 to 9, or 0 when it is blank")]
-    Value(u8),
-}
+use super::error::GridError;
+use super::rules::Grid;
 
 /// Whether `byte` stands for a blank cell. Written without branches, so that loops over it vectorise.
 #[inline(always)]
@@ -48,7 +34,8 @@ impl Grid {
     pub(crate) fn read_plain(&mut self, text: &[u8; 81]) -> Option<bool> {
         let value = |byte: u8| if byte == b'.' { 0 } else { byte ^ b'0' };
         // Sixteen cells at a time, with a flag for each, so that the compiler needs no horizontal sums.
-        let (mut excess, mut blank) = ([0; 16], [0; 16]);
+        let mut excess = [0; 16];
+        let mut blank = [0; 16];
         for (cells, bytes) in self.0.as_chunks_mut::<16>().0.iter_mut().zip(text.as_chunks::<16>().0) {
             for i in 0..16 {
                 cells[i] = value(bytes[i]);

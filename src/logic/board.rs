@@ -26,7 +26,8 @@ pub(super) struct Board {
 
 /// Where each cell is in [`Masks`], once that is flattened.
 pub(super) const SLOTS: [u8; 81] = {
-    let (mut slots, mut cell) = ([0; 81], 0);
+    let mut slots = [0; 81];
+    let mut cell = 0;
     while cell < 81 {
         let (row, column) = (cell / 9, cell % 9);
         slots[cell as usize] = (row % 3 * 3 + column % 3) * 16 + row / 3 * 4 + column / 3;

@@ -8,7 +8,8 @@ use crate::grid::{Cell, CellSet, Digit, Mask};
 
 /// The first aligned pair exclusion.
 pub(super) fn pair(view: &View) -> Option<Deduction> {
-    let (board, places) = (view.board, view.places());
+    let board = view.board;
+    let places = view.places();
     let mut pairs: Vec<[Cell; 2]> = Vec::new();
     for digit in Digit::all() {
         let wings = places.bivalue & places.of(digit);
@@ -42,7 +43,8 @@ pub(super) fn triplet(view: &View) -> Option<Deduction> {
         while let Some(second) = seconds.next() {
             let common = first.peers() & second.peers() & small;
             for third in seconds & common.seeing_two() {
-                let (cells, excluders) = ([first, second, third], common & third.peers());
+                let cells = [first, second, third];
+                let excluders = common & third.peers();
                 let set = CellSet::from_iter(cells);
                 // The scale counts only triplets of which one cell could be an excluder for another.
                 if { set & small }.any(|cell| !(cell.peers() & set).is_empty())
@@ -61,7 +63,8 @@ fn deduce(view: &View, technique: Technique, cells: &[Cell], excluders: CellSet)
     let mut candidates = [1 << 9; 3];
     cells.iter().zip(&mut candidates).for_each(|(&cell, digits)| *digits = view.board.get(cell));
     let all = candidates[0] | candidates[1] | candidates[2];
-    let (mut needs, mut count) = ([0; 20], 0);
+    let mut needs = [0; 20];
+    let mut count = 0;
     for excluder in excluders {
         needs[count] = view.board.get(excluder);
         count += usize::from(needs[count] & !all == 0);
@@ -99,7 +102,8 @@ fn unused(candidates: [Mask; 3], must_differ: [bool; 3], excluders: &[Mask]) -> 
 
 /// For each set of candidates, the digits that a peer can take and still leave one.
 static SPARING: [Mask; 512] = {
-    let (mut table, mut bit) = ([!0; 512], 0);
+    let mut table = [!0; 512];
+    let mut bit = 0;
     table[0] = 0;
     while bit < 9 {
         table[1 << bit] = !(1 << bit);

@@ -15,7 +15,7 @@ use super::scale::Technique;
 use super::view::View;
 use crate::grid::Grid;
 use crate::puzzle::Puzzle;
-use crate::sized;
+use crate::sized::{Board as AnyBoard, Size};
 use crate::solver::{NEVER_STOP, Outcome, Solver, Status};
 
 /// The steps that solve a puzzle, each the easiest at its turn. It prints as a numbered list.
@@ -134,7 +134,7 @@ impl Explainer {
     }
 
     fn explain_solved<P: Puzzle>(&self, puzzle: &P, outcome: &P::Outcome) -> Explanation {
-        let original = self.original.filter(|_| puzzle.size() == sized::Size::CLASSIC);
+        let original = self.original.filter(|_| puzzle.size() == Size::CLASSIC);
         let mistakes = original.map_or(Vec::new(), |[original, solution]| mistakes(puzzle, &original, &solution));
         if !mistakes.is_empty() {
             return Explanation { mistakes, ..Explanation::without_path(Ending::Mistaken) };
@@ -188,7 +188,7 @@ pub fn explain_all(puzzles: &[Grid], most_steps: usize) -> Vec<Explanation> {
 }
 
 /// [`explain_all`] for 9x9 puzzles that may be given as candidates. A board of another size is invalid.
-pub fn explain_boards(boards: &[sized::Board], most_steps: usize) -> Vec<Explanation> {
+pub fn explain_boards(boards: &[AnyBoard], most_steps: usize) -> Vec<Explanation> {
     explain_puzzles(&Explainer::new().most_steps(most_steps), boards)
 }
 

@@ -10,7 +10,8 @@ use crate::grid::{Cell, CellSet, Digit, Mask, Unit};
 
 /// The deductions, easiest first.
 pub(super) fn find(view: &View) -> Vec<Deduction> {
-    let (board, guards) = (view.board, view.places().blank - view.places().bivalue);
+    let board = view.board;
+    let guards = view.places().blank - view.places().bivalue;
     let around = guards.common_peers() & view.places().blank;
     // Every type needs a cell that sees all the guards, or else that there be only one.
     let Some(grave) = (guards.len() == 1 || !around.is_empty()).then(|| grave(view, guards)).flatten() else {

@@ -16,10 +16,12 @@ pub(super) fn find(board: &Board, technique: Technique) -> Vec<Deduction> {
 #[inline(always)]
 fn find_with<S: Simd>(simd: S, board: &Board, technique: Technique) -> Vec<Deduction> {
     let is_pointing = matches!(technique, Technique::Pointing | Technique::DirectPointing);
-    let (cells, mut found) = (load(simd, &board.candidates), Vec::new());
+    let cells = load(simd, &board.candidates);
+    let mut found = Vec::new();
     let locked = both!(|axis| {
         let triads = three!(|line| union(triad(&cells, axis, line)));
-        let (rest_of_box, twice_there) = (others(triads), others(three!(|line| repeated(triad(&cells, axis, line)))));
+        let rest_of_box = others(triads);
+        let twice_there = others(three!(|line| repeated(triad(&cells, axis, line))));
         three!(|line| {
             let rest_of_line = elsewhere(triads[line], axis);
             let once_in_rest_of_box = (triads[(line + 1) % 3] ^ triads[(line + 2) % 3]) & !twice_there[line];
@@ -35,7 +37,8 @@ fn find_with<S: Simd>(simd: S, board: &Board, technique: Technique) -> Vec<Deduc
         return found;
     }
     for (index, &digits) in locked.as_flattened().iter().enumerate() {
-        let (axis, line) = (index / 3, index % 3);
+        let axis = index / 3;
+        let line = index % 3;
         for lane in ones(digits.simd_gt(0).to_bitmask()) {
             let units = cell_at(line, line, lane).units();
             let (base, cover) = if is_pointing { (units[2], units[axis]) } else { (units[axis], units[2]) };

@@ -9,7 +9,8 @@ use crate::grid::{Cell, CellSet, Digit, Mask, Unit};
 
 /// The deductions, easiest first.
 pub(super) fn find(view: &View) -> Vec<Deduction> {
-    let (places, mut found) = (view.places(), Vec::new());
+    let places = view.places();
+    let mut found = Vec::new();
     let mut starts = places.bivalue;
     while let Some(start) = starts.next() {
         let pair = view.board.get(start);
@@ -43,15 +44,16 @@ struct Search<'a> {
 
 impl Search<'_> {
     fn grow(&mut self, mut so_far: Loop, cell: Cell, colour: usize) {
-        let (units, extra) =
-            (cell.units().iter().fold(0, |set, unit| set | 1 << unit.index()), self.view.board.get(cell) & !self.pair);
+        let units = cell.units().iter().fold(0, |set, unit| set | 1 << unit.index());
+        let extra = self.view.board.get(cell) & !self.pair;
         if so_far.units[colour] & units != 0 {
             return;
         }
         so_far.units[colour] |= units;
         so_far.cells |= CellSet::of(cell);
         if extra != 0 {
-            (so_far.guards, so_far.extra) = (so_far.guards | CellSet::of(cell), so_far.extra | extra);
+            so_far.guards |= CellSet::of(cell);
+            so_far.extra |= extra;
             if !so_far.extra.is_power_of_two() && so_far.guards.len() > 2 {
                 return;
             }
@@ -67,7 +69,8 @@ impl Search<'_> {
     }
 
     fn deduce(&mut self, whole: Loop) {
-        let (Loop { guards, extra, .. }, board) = (whole, self.view.board);
+        let Loop { guards, extra, .. } = whole;
+        let board = self.view.board;
         if guards.len() == 1 {
             return self.add(whole, Escape::OneCell, board.among(guards, self.pair));
         }
@@ -87,7 +90,9 @@ impl Search<'_> {
 
     /// Two guards act as one cell of a naked set, or of a hidden set that has the loop's digits.
     fn add_sets(&mut self, whole: Loop, unit: Unit) {
-        let (Loop { guards, extra, .. }, board, places) = (whole, self.view.board, self.view.places());
+        let Loop { guards, extra, .. } = whole;
+        let board = self.view.board;
+        let places = self.view.places();
         let rest = (unit.set() & places.blank) - guards;
         let blanks = rest.len() + 2;
         for (partners, digits) in naked_with_guards(self.view, unit, guards, extra) {

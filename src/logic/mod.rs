@@ -23,7 +23,7 @@ pub(crate) mod explain;
 mod graph;
 mod grave;
 mod guesses;
-#[cfg(feature = "dataset")]
+#[cfg(feature = "files")]
 mod json;
 mod ladder;
 mod locked;

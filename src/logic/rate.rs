@@ -13,7 +13,7 @@ use super::view::View;
 use super::{depth, ladder, singles};
 use crate::grid::Grid;
 use crate::puzzle::Puzzle;
-use crate::sized;
+use crate::sized::Board as AnyBoard;
 use crate::solver::{NEVER_STOP, Solver, Status};
 
 /// Rates puzzles. A rating does not depend on the puzzle's neighbours, the thread count or the CPU.
@@ -78,7 +78,7 @@ impl Rater {
     }
 
     /// Rates 9x9 puzzles that may be given as candidates. A board of another size is invalid.
-    pub fn rate_boards(&self, boards: &[sized::Board]) -> Vec<Rated> {
+    pub fn rate_boards(&self, boards: &[AnyBoard]) -> Vec<Rated> {
         self.for_each_start(boards, false, |start| self.rate_start(start).hardest)
     }
 

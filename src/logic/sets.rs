@@ -64,11 +64,14 @@ pub(super) fn fish<const K: u32>(view: &View, technique: Technique) -> Vec<Deduc
     let mut table: Table = [[0; 32]; 9];
     for line in 0..9 {
         for digit in 0..9 {
-            (table[line][digit], table[line][9 + digit]) = (places[digit][9 + line], places[digit][line]);
+            table[line][digit] = places[digit][9 + line];
+            table[line][9 + digit] = places[digit][line];
         }
     }
     let deduce = |Set { lane, masks, bits }| {
-        let (digit, masks, bits) = (Digit::lowest(1 << (lane % 9)), u32::from(masks), u32::from(bits));
+        let digit = Digit::lowest(1 << (lane % 9));
+        let masks = u32::from(masks);
+        let bits = u32::from(bits);
         let (bases, covers) = if lane < 9 { (masks << 9, bits) } else { (masks, bits << 9) };
         let [in_bases, in_covers] = [bases, covers].map(Unit::union);
         let cells = view.board.holding(in_bases, digit.mask());
@@ -87,7 +90,8 @@ fn sets<const K: u32>(board: &Board, table: &Table, least_bits: u32) -> Vec<Set>
 fn sets_with<S: Simd, const K: u32>(simd: S, table: &Table, least_bits: u32) -> Vec<Set> {
     /// More bits than a set may have, which keeps a mask out of every set.
     const BARRED: u16 = !ALL_DIGITS;
-    let (none, barred) = (u16x32::splat(simd, 0), u16x32::splat(simd, BARRED));
+    let none = u16x32::splat(simd, 0);
+    let barred = u16x32::splat(simd, BARRED);
     let mut all = none;
     for &masks in table {
         all |= u16x32::simd_from(simd, masks);
@@ -96,7 +100,8 @@ fn sets_with<S: Simd, const K: u32>(simd: S, table: &Table, least_bits: u32) -> 
     if is_too_full.all_true() {
         return Vec::new();
     }
-    let (mut masks, mut fitting) = ([none; 9], none);
+    let mut masks = [none; 9];
+    let mut fitting = none;
     for index in 0..9 {
         let mask = u16x32::simd_from(simd, table[index]);
         let is_barred = is_too_full | (mask & (mask - 1)).simd_eq(0);
@@ -123,7 +128,8 @@ fn sets_with<S: Simd, const K: u32>(simd: S, table: &Table, least_bits: u32) -> 
                 if K >= 3 { (inside | masks[second], chosen | 1 << second, second + 1) } else { (none, 0, 0) };
             let mut outside_third = outside_second;
             for third in next..8 {
-                let (inside, mut outside_last) = (inside | masks[third], outside_third);
+                let inside = inside | masks[third];
+                let mut outside_last = outside_third;
                 for last in third + 1..9 {
                     let bits = inside | masks[last];
                     let shared = excess::<S, K>(bits).simd_eq(0).select(bits & (outside_last | later[last + 1]), none);

@@ -13,13 +13,15 @@ use crate::vector::{Boxes, COLUMNS, ROWS, along, both, is_empty, repeated, three
 pub(super) fn fill(board: &Board, hardest: Technique) -> Option<Masks> {
     #[inline(always)]
     fn with<S: Simd>(simd: S, masks: &Masks, hardest: Technique) -> Option<Masks> {
-        let (mut candidates, mut has_placed) = (load(simd, masks), false);
+        let mut candidates = load(simd, masks);
+        let mut has_placed = false;
         loop {
             let found = singles(&candidates, hardest);
             if is_empty(union(three!(|row| union(found[row])))) {
                 return if has_placed { Some(store(candidates)) } else { None };
             }
-            (candidates, has_placed) = (place(&candidates, &found), true);
+            candidates = place(&candidates, &found);
+            has_placed = true;
         }
     }
     dispatch!(board.level, simd => with(simd, &board.candidates, hardest))

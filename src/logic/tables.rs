@@ -42,7 +42,8 @@ impl Tables {
 
 /// Where each cell of each unit is on a board.
 static UNIT_SLOTS: [[u8; 27]; 9] = {
-    let (mut slots, mut entry) = ([[0; 27]; 9], 0);
+    let mut slots = [[0; 27]; 9];
+    let mut entry = 0;
     while entry < 27 * 9 {
         slots[entry % 9][entry / 9] = SLOTS[Unit::at(entry / 9).cells()[entry % 9].index()];
         entry += 1;

@@ -6,11 +6,14 @@ use super::view::View;
 use crate::grid::{CellSet, Digit};
 
 pub(super) fn find(view: &View, technique: Technique) -> Vec<Deduction> {
-    let (board, places, mut found) = (view.board, view.places(), Vec::new());
+    let board = view.board;
+    let places = view.places();
+    let mut found = Vec::new();
     let is_xy = technique == Technique::XyWing;
     for pivot in if is_xy { places.bivalue } else { places.trivalue } {
         let digits = board.get(pivot);
-        let (mut in_one, mut in_two) = (CellSet::EMPTY, CellSet::EMPTY);
+        let mut in_one = CellSet::EMPTY;
+        let mut in_two = CellSet::EMPTY;
         for digit in Digit::each(digits) {
             in_two |= in_one & places.of(digit);
             in_one |= places.of(digit);
@@ -19,14 +22,15 @@ pub(super) fn find(view: &View, technique: Technique) -> Vec<Deduction> {
         let mut wings = pivot.peers() & places.bivalue & if is_xy { in_one - in_two } else { in_two };
         while let Some(first) = wings.next() {
             for second in wings {
-                let (shared, differing) = (board.get(first) & board.get(second), board.get(first) ^ board.get(second));
+                let shared = board.get(first) & board.get(second);
+                let differing = board.get(first) ^ board.get(second);
                 if differing | if is_xy { 0 } else { shared } != digits || shared == 0 {
                     continue;
                 }
                 let digit = Digit::lowest(shared);
                 let reach = first.peers() & second.peers() & if is_xy { CellSet::ALL } else { pivot.peers() };
-                let (cells, victims) =
-                    (CellSet::from_iter([pivot, first, second]), board.among(reach & places.of(digit), shared));
+                let cells = CellSet::from_iter([pivot, first, second]);
+                let victims = board.among(reach & places.of(digit), shared);
                 found.extend(Deduction::removing(technique, Pattern::Wing { pivot, digits, digit }, cells, victims));
             }
         }

@@ -48,7 +48,8 @@ impl Deduction {
     }
 
     pub(super) fn reason(&self) -> String {
-        let (cells, each) = (self.cells, Digit::each);
+        let cells = self.cells;
+        let each = Digit::each;
         let placed = self.place.map_or(String::new(), |(_, digit)| digit.to_string());
         let left_in = |unit: Unit| format!("which leaves {placed} one place in {unit}");
         match self.pattern {
@@ -78,7 +79,8 @@ impl Deduction {
             }
             Pattern::Wing { pivot, digits, digit } => {
                 let holders = if digits & digit.mask() == 0 { cells - CellSet::of(pivot) } else { cells };
-                let (options, holders) = (any(each(digits)), any(holders));
+                let options = any(each(digits));
+                let holders = any(holders);
                 format!("Whether {pivot} is {options}, {holders} must be {digit}, so no cell that sees them all can be")
             }
             Pattern::Deadly { pair, guards, extra, escape } => {
@@ -119,7 +121,9 @@ fn argument_in_words(argument: Argument, chains: &[Vec<Link>]) -> String {
     let Some((first, last)) = chains.first().and_then(|chain| chain.first().zip(chain.last())) else {
         return String::new();
     };
-    let (Link { cell, digit, .. }, assumption, conclusion) = (first, statement(first), statement(last));
+    let Link { cell, digit, .. } = first;
+    let assumption = statement(first);
+    let conclusion = statement(last);
     match argument {
         Argument::Cycle => "This loop holds as written or with every link reversed. So wherever one candidate in it \
                             rules out the next, one of the two is true, and none that clashes with both can be"

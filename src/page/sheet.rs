@@ -1,6 +1,6 @@
 //! A sheet of puzzles to print, with their solutions at the end.
 
-use super::page;
+use super::frame::page;
 use crate::grid::Grid;
 use crate::logic::Rater;
 use crate::solver::{Outcome, Solver, Status};

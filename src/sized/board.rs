@@ -61,7 +61,7 @@ impl Board {
     }
 
     /// The same board, written in other `symbols` of its size.
-    #[cfg(feature = "dataset")]
+    #[cfg(feature = "files")]
     pub(crate) fn in_symbols(&self, symbols: Symbols) -> Board {
         Board { symbols, ..self.clone() }
     }

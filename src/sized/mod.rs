@@ -12,19 +12,18 @@
 //! ```
 
 mod board;
-mod dig;
+pub(crate) mod dig;
 mod generate;
 pub(crate) mod parse;
 pub(crate) mod pencilmarks;
 mod search;
 mod shape;
-mod solve;
+pub(crate) mod solve;
 mod symbols;
 mod symmetry;
 
 pub use board::{BadBoard, Board};
 pub use dig::minimize_all;
-pub(crate) use dig::spare_clue;
 pub use generate::Series;
 pub use shape::{Size, UnknownSize};
 pub use solve::{Outcome, count_all, enumerate, solve_all};

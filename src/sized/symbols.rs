@@ -67,7 +67,7 @@ impl Symbols {
     }
 
     /// The digit that a character stands for, from 1.
-    #[cfg(feature = "dataset")]
+    #[cfg(feature = "files")]
     pub(crate) fn digit(&self, mark: u8) -> Option<u8> {
         self.list().iter().position(|&symbol| symbol == mark).map(|index| index as u8 + 1)
     }

@@ -7,6 +7,7 @@ use std::collections::VecDeque;
 
 use rayon::prelude::*;
 
+use super::front::Solver;
 use super::handover::Setup;
 use super::outcome::Count;
 use super::report::Goal;
@@ -41,7 +42,7 @@ pub struct Listing<P = Grid> {
 /// assert_eq!((listings[0].solutions.len(), listings[0].total), (5, Some(Count::AtLeast(5))));
 /// ```
 pub fn enumerate(puzzles: &[Grid], limit: u64) -> impl Iterator<Item = Vec<Listing>> {
-    let solver = crate::Solver::new();
+    let solver = Solver::new();
     let mut enumeration = Enumeration {
         puzzles,
         limit,

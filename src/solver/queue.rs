@@ -51,8 +51,8 @@ impl<'a, T> SharedSlice<'a, T> {
         let mut rest = lock(&self.rest);
         let (puzzles, answers) = std::mem::take(&mut *rest);
         let count = most.min(self.fair_share).min(puzzles.len());
-        let ((puzzles, later_puzzles), (answers, later_answers)) =
-            (puzzles.split_at(count), answers.split_at_mut(count));
+        let (puzzles, later_puzzles) = puzzles.split_at(count);
+        let (answers, later_answers) = answers.split_at_mut(count);
         *rest = (later_puzzles, later_answers);
         (puzzles, answers)
     }

@@ -46,7 +46,8 @@ impl<O: FnMut(Step)> Search<O> {
     }
 
     fn fits(&self, row: usize, column: usize, digit: u8) -> bool {
-        let (top, left) = (row / 3 * 3, column / 3 * 3);
+        let top = row / 3 * 3;
+        let left = column / 3 * 3;
         (0..9).all(|i| {
             self.rows[row][i] != digit && self.rows[i][column] != digit && self.rows[top + i / 3][left + i % 3] != digit
         })

@@ -9,7 +9,8 @@ use crate::grid::{Digit, Grid};
 
 /// About `wanted` puzzles whose solutions together are those of `puzzle`, each once.
 pub(super) fn parts(puzzle: &Grid, wanted: usize) -> Vec<Grid> {
-    let (mut pending, mut parts) = (VecDeque::from([Board::new(puzzle)]), Vec::new());
+    let mut pending = VecDeque::from([Board::new(puzzle)]);
+    let mut parts = Vec::new();
     while pending.len() + parts.len() < wanted
         && let Some(board) = pending.pop_front()
     {

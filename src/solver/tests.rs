@@ -97,7 +97,8 @@ impl Answer for Meeting {
     fn settle(&mut self, _: u64, _: Option<&Grid>, _: Goal) {
         static THREADS: Mutex<Vec<std::thread::ThreadId>> = Mutex::new(Vec::new());
         static SECOND_THREAD: std::sync::Condvar = std::sync::Condvar::new();
-        let (mut threads, this) = (lock(&THREADS), std::thread::current().id());
+        let mut threads = lock(&THREADS);
+        let this = std::thread::current().id();
         if !threads.contains(&this) {
             threads.push(this);
             SECOND_THREAD.notify_all();

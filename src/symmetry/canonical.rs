@@ -46,7 +46,8 @@ fn minlex(grid: &Grid) -> Grid {
     let views = [View::new(rows), View::new(from_fn(|column| rows.map(|row| row[column])))];
     let mut arrangements = vec![Arrangement::new(&views[0]), Arrangement::new(&views[1])];
     let mut leaders = Vec::with_capacity(32);
-    let (mut form, mut labels) = (Grid::EMPTY, 0);
+    let mut form = Grid::EMPTY;
+    let mut labels = 0;
     for (position, cells) in form.0.as_chunks_mut::<9>().0.iter_mut().enumerate() {
         let mut smallest = Spelling::MAX;
         for arrangement in arrangements.drain(..) {
@@ -237,7 +238,8 @@ fn pairs([a, b]: [u64; 2]) -> u64 {
 /// `values` with the first `loose` of them in ascending order.
 #[inline(always)]
 fn sorted([a, b, c]: [u16; 3], loose: u8) -> [u16; 3] {
-    let (low, high) = (a.min(b), a.max(b));
+    let low = a.min(b);
+    let high = a.max(b);
     match loose {
         3 => [low.min(c), low.max(high.min(c)), high.max(c)],
         2 => [low, high, c],

@@ -4,7 +4,8 @@ use crate::{Scratch, pipe};
 
 /// Runs the `bitdoku` lines of a page's `sh` blocks in order, beside a copy of the datasets. Returns their messages.
 fn run_examples(page: &str) -> String {
-    let (root, scratch) = (Path::new(env!("CARGO_MANIFEST_DIR")), Scratch::new());
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let scratch = Scratch::new();
     for folder in ["datasets", "datasets/classroom"] {
         std::fs::create_dir(scratch.0.path().join(folder)).unwrap();
         for file in root.join(folder).read_dir().unwrap().map(Result::unwrap).filter(|file| file.path().is_file()) {
@@ -34,7 +35,8 @@ fn every_command_has_an_example_a_completion_and_a_section_of_the_man_page() {
     let names: Vec<&str> =
         listing.lines().filter_map(|line| line.split_whitespace().next()).filter(|&name| name != "help").collect();
     assert_eq!(names.len(), 19);
-    let (man, completions) = (pipe("man", "").exits(0).out, pipe("completions bash", "").exits(0).out);
+    let man = pipe("man", "").exits(0).out;
+    let completions = pipe("completions bash", "").exits(0).out;
     for name in names {
         assert!(pipe(&format!("{name} --help"), "").exits(0).out.contains(&format!("Example:\n  bitdoku {name} ")));
         assert!(

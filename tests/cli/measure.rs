@@ -112,7 +112,8 @@ fn replaying_a_trace_gives_the_solution_and_the_counts_of_the_profile() {
         let scratch = Scratch::new().with("in.txt", puzzle);
         let replay = scratch.run(&format!("show in.txt --replay --engine {engine}")).exits(0).out;
         let steps: Vec<&str> = replay.lines().filter_map(|line| Some(line.split_once(". ")?.1)).collect();
-        let (mut grid, mut saved) = (puzzle.as_bytes().to_vec(), Vec::new());
+        let mut grid = puzzle.as_bytes().to_vec();
+        let mut saved = Vec::new();
         for step in &steps {
             if step.ends_with("guess") {
                 saved.push(grid.clone());

@@ -6,7 +6,8 @@ use crate::{Scratch, lines, pipe};
 
 #[test]
 fn each_format_has_its_fields() {
-    let (input, stuck) = (lines(&[A, &unsolvable(), "5.3"]), unsolvable());
+    let input = lines(&[A, &unsolvable(), "5.3"]);
+    let stuck = unsolvable();
     let out = |format: &str| pipe(&format!("solve --format {format}"), input.as_str()).exits(1).out;
     let csv = [
         "line,puzzle,solution,status",

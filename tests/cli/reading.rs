@@ -77,9 +77,10 @@ fn a_column_that_starts_after_the_sample_is_never_passed_over() {
 
 #[test]
 fn a_grid_is_found_inside_text() {
-    let (a, rows) = (drawn(A), |each: &dyn Fn(usize, &str) -> String| {
+    let a = drawn(A);
+    let rows = |each: &dyn Fn(usize, &str) -> String| {
         drawn(A).lines().enumerate().map(|(row, cells)| each(row, cells)).collect::<String>()
-    });
+    };
     for prompt in [
         format!("Example: {A2}\nNow solve {A}."),
         format!("Use the digits 1 2 3 4 5 6 7 8 9.\n\n{a}\n\nThanks"),

@@ -137,7 +137,9 @@ fn seeded_series_of_other_sizes_never_change() {
 
 #[test]
 fn answers_at_another_size_are_scored_by_the_same_steps() {
-    let (puzzle, label, other) = ("1234341200000000", "1234341221434321", "1234341243212143");
+    let puzzle = "1234341200000000";
+    let label = "1234341221434321";
+    let other = "1234341243212143";
     let rows = |word| drawn(word, 4, " ").join("\n");
     let answers = [
         (format!("<think>{label}?</think> So: <answer>\n{}\n</answer>", rows(other)), true),

@@ -16,7 +16,8 @@ fn start(scratch: &Scratch, arguments: &str) -> Child {
 }
 
 fn answers(child: &mut Child) -> Receiver<String> {
-    let ((sender, receiver), out) = (channel(), BufReader::new(child.stdout.take().unwrap()));
+    let (sender, receiver) = channel();
+    let out = BufReader::new(child.stdout.take().unwrap());
     std::thread::spawn(move || out.lines().try_for_each(|line| sender.send(line.unwrap())));
     receiver
 }

@@ -20,7 +20,9 @@ fn brute_force_minlex(grid: &Grid) -> Grid {
     let mut best = [10; 81];
     for (down, across) in [(9, 1), (1, 9)] {
         for (rows, columns) in orders.iter().flat_map(|rows| orders.iter().map(move |columns| (rows, columns))) {
-            let (mut labels, mut used, mut smaller) = ([0; 10], 0, false);
+            let mut labels = [0; 10];
+            let mut used = 0;
+            let mut smaller = false;
             for (index, best) in best.iter_mut().enumerate() {
                 let digit = usize::from(grid.digits()[rows[index / 9] * down + columns[index % 9] * across]);
                 if digit != 0 && labels[digit] == 0 {

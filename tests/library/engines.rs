@@ -160,7 +160,8 @@ proptest! {
     #[test]
     fn the_engines_agree(puzzles in prop::collection::vec(any_grid(), 100)) {
         let fast = Solver::new().engine(Engine::Fast);
-        let (outcomes, counts) = (fast.solve_all(&puzzles), fast.count_all(&puzzles, 20));
+        let outcomes = fast.solve_all(&puzzles);
+        let counts = fast.count_all(&puzzles, 20);
         let slow = Solver::new().engine(Engine::Slow).max_guesses(20_000);
         for (solver, may_give_up) in quick_solvers().map(|solver| (solver, false)).chain([(slow, true)]) {
             let mut verdicts = 0;

@@ -5,7 +5,8 @@ use crate::common::{A, M, SA, SM, padded, unsolvable};
 use crate::{grid, on_threads, seeded};
 
 fn lists(puzzles: &[Grid], limit: u64) -> Vec<(Vec<Grid>, Count)> {
-    let (mut lists, mut list) = (Vec::new(), Vec::new());
+    let mut lists = Vec::new();
+    let mut list = Vec::new();
     for listing in enumerate(puzzles, limit).flatten() {
         assert_eq!(listing.index, lists.len());
         list.extend(listing.solutions);

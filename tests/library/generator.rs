@@ -26,7 +26,8 @@ fn is_minimal(puzzle: &Grid) -> bool {
 
 /// How many hidden singles and guesses `fast` uses. It prefers naked singles to both.
 fn techniques(puzzle: &Grid) -> (usize, usize) {
-    let (mut hidden, mut guesses) = (0, 0);
+    let mut hidden = 0;
+    let mut guesses = 0;
     Solver::new().trace(puzzle, |step| match step {
         Step::Place(_, _, Reason::HiddenSingle(_)) => hidden += 1,
         Step::Place(_, _, Reason::Guess) => guesses += 1,
@@ -116,7 +117,8 @@ proptest! {
 
     #[test]
     fn puzzles_to_order_have_their_clues_and_symmetry(seed: u64, fewest in 26..=77_usize, more in 0..=3_usize, symmetry in 0..6_usize) {
-        let (clues, symmetry) = (fewest..=fewest + more, Symmetry::ALL[symmetry]);
+        let clues = fewest..=fewest + more;
+        let symmetry = Symmetry::ALL[symmetry];
         let Ok(selection) = Generator::new(seed).symmetry(symmetry).select(Some(clues.clone()), None) else {
             prop_assert!(symmetry == Symmetry::Rotate90 && clues.clone().all(|count| count % 4 > 1));
             return Ok(());

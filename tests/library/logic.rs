@@ -72,7 +72,8 @@ impl Paper {
 
     /// A link that is off follows from one rival, and one that is on from all the rest of its cell or of its unit.
     fn check_link(&self, chain: &[Link], index: usize) {
-        let (link, own) = (&chain[index], (chain[index].cell, chain[index].digit));
+        let link = &chain[index];
+        let own = (chain[index].cell, chain[index].digit);
         assert!(
             self.0.contains(&own)
                 && link.because.is_empty() == (index == 0)
@@ -156,13 +157,15 @@ fn follow(puzzle: &Grid) -> Vec<Deduction> {
 fn follow_by(explainer: Explainer, puzzle: &Grid) -> Vec<Deduction> {
     let explanation = explainer.explain(puzzle);
     let solution = *Solver::new().solve(puzzle).solution().unwrap();
-    let (mut paper, mut filled) = (Paper::new(puzzle), *puzzle);
+    let mut paper = Paper::new(puzzle);
+    let mut filled = *puzzle;
     for step in &explanation.steps {
         paper.apply(step, &solution);
         step.place.into_iter().for_each(|(cell, digit)| filled.set(cell, Some(digit)));
     }
     assert_eq!(filled == solution, explanation.ending == Ending::Solved);
-    let (rated, hardest) = (Rater::new().rate(puzzle), explanation.steps.iter().map(|step| step.rating).max());
+    let rated = Rater::new().rate(puzzle);
+    let hardest = explanation.steps.iter().map(|step| step.rating).max();
     if rated.rating().min(hardest) <= Some(rating("6.2")) && explanation.ending == Ending::Solved {
         assert_eq!(rated.rating(), hardest, "{puzzle}");
     }

@@ -164,7 +164,8 @@ fn a_damaged_grid_does_not_shift_the_next() {
 #[test]
 fn a_lost_band_or_row_leaves_no_grid_made_of_two() {
     let [a, b] = [A, A2].map(|cells| grouped(cells, 9, "\n"));
-    let (ruled, spaced) = (|rows: &str| grouped(rows, 30, "---\n"), |rows: &str| grouped(rows, 30, "\n"));
+    let ruled = |rows: &str| grouped(rows, 30, "---\n");
+    let spaced = |rows: &str| grouped(rows, 30, "\n");
     reads_as(
         &format!("{}\n\n{}\n", ruled(&a[30..]), ruled(&b)),
         &["1 ! the grid that starts at line 1 ends at line 7", "9 <B>"],

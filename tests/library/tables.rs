@@ -100,7 +100,8 @@ impl Table {
             _ if row < self.nulls[column] => return Value::Null,
             _ => {}
         }
-        let (whole, lost) = (Table::true_grid(row, column), usize::from(self.damaged.contains(&(row, column))));
+        let whole = Table::true_grid(row, column);
+        let lost = usize::from(self.damaged.contains(&(row, column)));
         let drawn = format!("{whole:#}")[2 * lost..].to_owned();
         match self.spellings[column] {
             Spelling::Dots => json!(whole.to_string()[lost..]),
@@ -198,8 +199,8 @@ impl Table {
                     let items = value.as_array().cloned().unwrap_or(vec![value.clone()]);
                     let levels = vec![i16::from(!value.is_null()) + i16::from(value.is_array()); items.len()];
                     let repeats: Vec<i16> = (0..items.len()).map(|item| i16::from(item > 0)).collect();
-                    let (numbers, text): (Vec<i64>, _) =
-                        (items.iter().filter_map(Value::as_i64).collect(), value.as_str().map(ByteArray::from));
+                    let numbers: Vec<i64> = items.iter().filter_map(Value::as_i64).collect();
+                    let text = value.as_str().map(ByteArray::from);
                     match is_list(column) || column == 2 {
                         true => writer.typed::<Int64Type>().write_batch(
                             &numbers,
@@ -242,8 +243,10 @@ proptest! {
     #[test]
     fn a_table_gives_its_rows_or_a_refusal(table in any_table()) {
         let mut options = ReadOptions::default();
-        (options.labels, options.batch_size) = (true, Some(table.batch_size));
-        let (bytes, file) = (table.bytes(), tempfile::NamedTempFile::new().unwrap());
+        options.labels = true;
+        options.batch_size = Some(table.batch_size);
+        let bytes = table.bytes();
+        let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, &bytes).unwrap();
         let label = |row| table.expected(row, 1).filter(|_| table.format != Format::Npy);
         let expected: Records = (0..table.rows).map(|row| [table.expected(row, 0), label(row)]).collect();

@@ -17,9 +17,11 @@ pub struct Keeper {
 impl Keeper {
     /// Also asks `options` for what it takes to write to `output`.
     pub fn new(output: Output, options: &mut ReadOptions) -> Keeper {
-        (options.rows, options.waits) = (true, output.is_file);
+        options.rows = true;
+        options.waits = output.is_file;
         if !output.is_text() {
-            (options.columns, options.labels) = (true, true);
+            options.columns = true;
+            options.labels = true;
         }
         Keeper { output, encoder: None }
     }

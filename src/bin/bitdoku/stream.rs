@@ -119,7 +119,8 @@ impl Files {
         self.inputs.refuse_to_replace_part(self.output.path())?;
         let mut output = self.output.open()?;
         let alone = (!self.keep_columns).then(|| output.begin::<R>(format, None)).transpose()?;
-        (options.columns, options.waits) = (self.keep_columns, output.is_file);
+        options.columns = self.keep_columns;
+        options.waits = output.is_file;
         for path in self.inputs.paths()? {
             let reader = input::open(path, &options, console)?;
             console.watch_for_labels(&reader);

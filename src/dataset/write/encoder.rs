@@ -3,17 +3,13 @@
 use std::io;
 use std::sync::Arc;
 
-use parquet::schema::types::SchemaDescPtr;
-
 use super::compress::Codec;
-use super::leaves::{self, Leaves};
-use super::parquet::{Group, encode, is_small};
+use super::parquet::{ParquetChunk, ParquetEncoder};
 use super::row::{Format, Row};
 use super::{kept, text};
-use crate::dataset::batch::Batch;
-use crate::dataset::json::JsonLines;
-use crate::dataset::parquet::Whole;
-use crate::dataset::table::Table;
+use crate::dataset::records::batch::Batch;
+use crate::dataset::records::json::JsonLines;
+use crate::dataset::records::table::Table;
 
 /// Less text waits for more: alone it would compress badly.
 pub(super) const SMALLEST_BLOCK_BYTES: usize = 64 << 10;
@@ -29,7 +25,7 @@ pub(super) enum Shape {
     KeptTable(Arc<Table>),
     KeptJson(Arc<JsonLines>),
     Npy,
-    Parquet { schema: SchemaDescPtr, kept: Option<Whole> },
+    Parquet(ParquetEncoder),
 }
 
 /// Some rows, ready to be written.
@@ -41,9 +37,7 @@ pub(super) enum Content {
     Packed(Vec<u8>),
     /// The rows of an array, and how many cells each has.
     Array(Vec<u8>, usize),
-    /// Too few rows for a row group.
-    Leaves(Leaves),
-    RowGroup(Group),
+    Parquet(ParquetChunk),
 }
 
 impl Encoder {
@@ -65,11 +59,12 @@ impl Encoder {
     /// # Errors
     /// If rows are kept but were not read with [`columns`](crate::dataset::ReadOptions::columns), or one cannot be rewritten.
     pub fn encode_for<R: Row>(&self, batch: &Batch, rows: impl IntoIterator<Item = (usize, R)>) -> io::Result<Chunk> {
-        let (rows, lost) = (rows.into_iter(), || io::Error::other("the input's rows were not kept"));
+        let rows = rows.into_iter();
+        let lost = || io::Error::other("the input's rows were not kept");
         let source = |index: usize| batch.spans.get(index).map(|span| &batch.text[span.clone()]).ok_or_else(lost);
         let at = |index: usize, error| io::Error::other(format!("{}:{}: {error}", batch.name(), batch.lines[index]));
         let row_bytes = match self.shape {
-            Shape::Parquet { .. } => 0,
+            Shape::Parquet(_) => 0,
             Shape::Text(Format::Line) | Shape::Npy => 91,
             _ => 200,
         };
@@ -101,19 +96,12 @@ impl Encoder {
                 }
                 return Ok(Chunk(if bytes.is_empty() { Content::Plain(bytes) } else { Content::Array(bytes, cells) }));
             }
-            Shape::Parquet { schema, kept } => {
+            Shape::Parquet(encoder) => {
                 let rows: Vec<_> = rows.collect();
                 if rows.is_empty() {
                     return Ok(Chunk(Content::Plain(bytes)));
                 }
-                let has_rows = |whole: &Whole| batch.leaves.len() == whole.schema.num_columns();
-                let source =
-                    kept.as_ref().map(|whole| has_rows(whole).then_some((whole, &batch.leaves[..])).ok_or_else(lost));
-                let parts = [leaves::of_rows(schema, &rows, source.transpose()?)?];
-                return Ok(Chunk(match is_small(&parts, 1) {
-                    true => Content::Leaves(parts[0].iter().map(|leaf| Arc::new(leaf.detached())).collect()),
-                    false => Content::RowGroup(encode(schema, &parts)?),
-                }));
+                return Ok(Chunk(Content::Parquet(encoder.encode(batch, &rows)?)));
             }
         }
         let is_digits = matches!(self.shape, Shape::Text(Format::Line | Format::Csv)) && R::FILLER.is_some();

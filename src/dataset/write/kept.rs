@@ -4,10 +4,10 @@ use std::io;
 
 use super::row::{Column, Row, Value};
 use super::text::{push_field, push_member};
-use crate::dataset::json::{self, JsonLines};
-use crate::dataset::table::Table;
-use crate::dataset::text::cells::is_cell;
-use crate::dataset::text::lines::without_ending;
+use crate::dataset::records::json::{self, JsonLines};
+use crate::dataset::records::table::Table;
+use crate::dataset::records::text::cells::is_cell;
+use crate::dataset::records::text::lines::without_ending;
 use crate::grid::{Grid, cell_value};
 use crate::sized::Board;
 
@@ -97,7 +97,8 @@ pub(super) fn table_header<R: Row>(table: &Table) -> Vec<u8> {
 }
 
 pub(super) fn push_table_row<R: Row>(text: &mut Vec<u8>, table: &Table, source: &[u8], row: &R) -> io::Result<()> {
-    let (mut body, start) = (without_ending(source), text.len());
+    let mut body = without_ending(source);
+    let start = text.len();
     if added::<R>().next().is_none() {
         text.extend([body, ending(source)].concat());
         return Ok(());
@@ -129,7 +130,8 @@ pub(super) fn push_table_row<R: Row>(text: &mut Vec<u8>, table: &Table, source: 
 }
 
 pub(super) fn push_json_row<R: Row>(text: &mut Vec<u8>, lines: &JsonLines, source: &[u8], row: &R) -> io::Result<()> {
-    let (body, start) = (without_ending(source).trim_ascii_end(), text.len());
+    let body = without_ending(source).trim_ascii_end();
+    let start = text.len();
     if added::<R>().next().is_none() {
         text.extend([without_ending(source), ending(source)].concat());
         return Ok(());

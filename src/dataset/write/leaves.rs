@@ -4,14 +4,13 @@ use std::io;
 use std::sync::Arc;
 
 use bytes::Bytes;
-use parquet::basic::{ConvertedType, Type};
 use parquet::data_type::ByteArray;
-use parquet::schema::types::{ColumnDescPtr, ColumnDescriptor, SchemaDescriptor};
+use parquet::schema::types::{ColumnDescPtr, SchemaDescriptor};
 
 use super::kept::{added, respell};
 use super::row::{Kind, Row, Value};
 use super::text::push_bare;
-use crate::dataset::parquet::{Decoded, Values, Whole};
+use crate::dataset::records::parquet::{Decoded, Values, Whole};
 
 /// Every leaf column of some rows.
 pub(super) type Leaves = Vec<Arc<Decoded>>;
@@ -80,15 +79,6 @@ fn of_results<R: Row>(rows: &[(usize, R)], index: usize, column: ColumnDescPtr) 
         values,
         categories: Arc::default(),
     })
-}
-
-/// Whether [`replace_grids`] can rewrite a column: one of strings, or of lists of numbers.
-pub(super) fn can_take_grids(column: &ColumnDescriptor) -> bool {
-    match column.physical_type() {
-        Type::BYTE_ARRAY => column.max_rep_level() == 0,
-        Type::INT32 | Type::INT64 => column.max_rep_level() > 0 && column.converted_type() != ConvertedType::DECIMAL,
-        _ => false,
-    }
 }
 
 /// Writes a grid over each row's own. What is null or empty stays so.

@@ -17,7 +17,9 @@
 mod compress;
 mod encoder;
 mod kept;
+#[cfg(feature = "parquet")]
 mod leaves;
+#[cfg_attr(not(feature = "parquet"), path = "without_parquet.rs")]
 mod parquet;
 mod row;
 mod text;

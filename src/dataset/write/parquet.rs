@@ -19,9 +19,10 @@ use parquet::file::writer::{SerializedFileWriter, SerializedPageWriter, TrackedW
 use parquet::schema::types::{ColumnDescPtr, SchemaDescPtr, SchemaDescriptor, Type};
 
 use super::kept::added;
-use super::leaves::Leaves;
+use super::leaves::{self, Leaves};
 use super::row::{Kind, Row};
-use crate::dataset::parquet::{ARROW_NOTE, Decoded, Values, Whole, for_all_types};
+use crate::dataset::records::batch::Batch;
+use crate::dataset::records::parquet::{ARROW_NOTE, Decoded, Values, Whole, for_all_types};
 
 /// Fewer rows, in fewer bytes, wait for more: alone they would compress badly.
 const SMALLEST_GROUP_ROWS: usize = 2048;
@@ -30,16 +31,45 @@ const SMALLEST_GROUP_BYTES: usize = 4 << 20;
 /// The encoded columns of one row group.
 pub(super) struct Group(Vec<(Bytes, ColumnCloseResult)>);
 
+/// Some rows on their way to the file.
+pub(super) enum ParquetChunk {
+    /// Too few for a row group, so they are not yet encoded.
+    Small(Leaves),
+    Group(Group),
+}
+
+/// Turns rows into chunks for one file, on any thread.
+pub(super) struct ParquetEncoder {
+    schema: SchemaDescPtr,
+    kept: Option<Whole>,
+}
+
+impl ParquetEncoder {
+    /// Encodes rows, each of which belongs to the record of `batch` at its index.
+    pub fn encode<R: Row>(&self, batch: &Batch, rows: &[(usize, R)]) -> io::Result<ParquetChunk> {
+        if self.kept.as_ref().is_some_and(|whole| batch.leaves.len() != whole.schema.num_columns()) {
+            return Err(io::Error::other("the input's rows were not kept"));
+        }
+        let source = self.kept.as_ref().map(|whole| (whole, &batch.leaves[..]));
+        let parts = [leaves::of_rows(&self.schema, rows, source)?];
+        if is_small(&parts, 1) {
+            Ok(ParquetChunk::Small(parts[0].iter().map(|leaf| Arc::new(leaf.detached())).collect()))
+        } else {
+            Ok(ParquetChunk::Group(encode(&self.schema, &parts)?))
+        }
+    }
+}
+
 pub(super) struct ParquetFile {
     /// Its buffer is emptied into the output after each row group.
     file: SerializedFileWriter<Vec<u8>>,
-    pub schema: SchemaDescPtr,
-    pub kept: Option<Whole>,
+    schema: SchemaDescPtr,
+    kept: Option<Whole>,
     waiting: Vec<Leaves>,
 }
 
 /// Whether some rows are too few to be a row group.
-pub(super) fn is_small(parts: &[Leaves], times: usize) -> bool {
+fn is_small(parts: &[Leaves], times: usize) -> bool {
     let rows: usize = parts.iter().filter_map(|leaves| Some(leaves.first()?.rows)).sum();
     rows < times * SMALLEST_GROUP_ROWS
         && parts.iter().flatten().map(|leaf| leaf.bytes()).sum::<usize>() < times * SMALLEST_GROUP_BYTES
@@ -68,12 +98,28 @@ impl ParquetFile {
         Ok(ParquetFile { file, schema: Arc::new(SchemaDescriptor::new(root)), kept, waiting: Vec::new() })
     }
 
-    pub fn add_small(&mut self, leaves: Leaves, out: &mut impl Write) -> io::Result<()> {
+    /// An encoder for the rows of an input that is `kept`, or for results alone, unless they would not fit this file.
+    pub fn encoder(&self, kept: Option<Whole>) -> Option<ParquetEncoder> {
+        let fits = match (&self.kept, &kept) {
+            (Some(first), Some(next)) => first.is_like(next),
+            (first, next) => first.is_none() && next.is_none(),
+        };
+        fits.then(|| ParquetEncoder { schema: Arc::clone(&self.schema), kept })
+    }
+
+    pub fn add(&mut self, chunk: ParquetChunk, out: &mut impl Write) -> io::Result<()> {
+        match chunk {
+            ParquetChunk::Small(leaves) => self.add_small(leaves, out),
+            ParquetChunk::Group(group) => self.add_group(group, out),
+        }
+    }
+
+    fn add_small(&mut self, leaves: Leaves, out: &mut impl Write) -> io::Result<()> {
         self.waiting.push(leaves);
         if is_small(&self.waiting, 4) { Ok(()) } else { self.write_waiting(out) }
     }
 
-    pub fn add_group(&mut self, group: Group, out: &mut impl Write) -> io::Result<()> {
+    fn add_group(&mut self, group: Group, out: &mut impl Write) -> io::Result<()> {
         self.write_waiting(out)?;
         let mut writer = self.file.next_row_group()?;
         group.0.into_iter().try_for_each(|(bytes, column)| writer.append_column(&bytes, column))?;
@@ -135,7 +181,7 @@ fn properties() -> WriterPropertiesBuilder {
 }
 
 /// One row group of all the rows of `parts`.
-pub(super) fn encode(schema: &SchemaDescriptor, parts: &[Leaves]) -> io::Result<Group> {
+fn encode(schema: &SchemaDescriptor, parts: &[Leaves]) -> io::Result<Group> {
     let column = |leaf| encode_column(schema.column(leaf), parts.iter().map(|leaves| &*leaves[leaf]).collect());
     Ok(Group((0..schema.num_columns()).map(column).collect::<Result<_, _>>()?))
 }

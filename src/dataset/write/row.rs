@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::dataset::npy::FILLER;
+use crate::dataset::records::npy::FILLER;
 use crate::fault::Fault;
 use crate::grid::Grid;
 use crate::names::named;

@@ -6,13 +6,13 @@ use std::sync::Arc;
 
 use super::compress::Codec;
 use super::encoder::{Chunk, Content, Encoder, SMALLEST_BLOCK_BYTES, Shape};
+use super::kept;
 use super::parquet::ParquetFile;
 use super::row::{Format, Pair, Row};
-use super::{kept, leaves};
-use crate::dataset::Reader;
-use crate::dataset::decision::Holds;
-use crate::dataset::sniff::Keepable;
-use crate::dataset::table::TableShape;
+use crate::dataset::plan::decision::Holds;
+use crate::dataset::plan::sniff::Keepable;
+use crate::dataset::reader::Reader;
+use crate::dataset::records::table::TableShape;
 
 /// Writes one output. Its name says how: `.parquet`, `.npy`, or text, which `.gz` and `.zst` compress.
 pub struct Writer<W: Write + Seek + Send> {
@@ -129,7 +129,8 @@ impl<W: Write + Seek + Send> Writer<W> {
         }
         kept.map(|input| self.check_kept::<R>(format, input)).transpose()?;
         if std::mem::replace(&mut self.is_provisional, is_empty) {
-            (self.layout, self.parquet) = (None, None);
+            self.layout = None;
+            self.parquet = None;
         }
         let (shape, header) = match (self.container, kept.map(|input| &input.keepable), format) {
             (Container::Parquet, kept, None | Some(Format::Line | Format::Csv)) => {
@@ -138,11 +139,8 @@ impl<W: Write + Seek + Send> Writer<W> {
                     Some(file) => file,
                     none => none.insert(ParquetFile::new::<R>(kept.clone())?),
                 };
-                let is_alike = file.kept.as_ref().zip(kept.as_ref()).is_none_or(|(first, next)| first.is_like(next));
-                if !is_alike || file.kept.is_some() != kept.is_some() {
-                    return refuse(OTHER_LAYOUT);
-                }
-                (Shape::Parquet { schema: Arc::clone(&file.schema), kept }, Vec::new())
+                let Some(encoder) = file.encoder(kept) else { return refuse(OTHER_LAYOUT) };
+                (Shape::Parquet(encoder), Vec::new())
             }
             (Container::Npy, ..) if R::FILLER.is_none() => {
                 return refuse("a .npy file holds grids, and these results are not");
@@ -173,20 +171,24 @@ impl<W: Write + Seek + Send> Writer<W> {
                 Layout::Table(table.shape())
             }
             Shape::KeptJson(_) => Layout::JsonLines,
-            Shape::Parquet { .. } => Layout::Parquet(R::COLUMNS.iter().map(|column| column.name).collect()),
+            Shape::Parquet(_) => Layout::Parquet(R::COLUMNS.iter().map(|column| column.name).collect()),
             _ => Layout::Text(header.trim_ascii_end().to_vec()),
         };
         match &self.layout {
             Some(first) if *first != layout => return refuse(OTHER_LAYOUT),
             Some(_) => {}
-            None => (self.layout, self.before) = (Some(layout), header),
+            None => {
+                self.layout = Some(layout);
+                self.before = header;
+            }
         }
         self.between = if matches!(shape, Shape::Text(Format::Grid)) { b"\n" } else { b"" };
         Ok(Encoder { shape, codec })
     }
 
     fn check_kept<R: Row>(&self, format: Option<Format>, input: &Reader) -> io::Result<()> {
-        let (columns, kind) = (&input.decision().columns, input.decision().format.name());
+        let columns = &input.decision().columns;
+        let kind = input.decision().format.name();
         let agrees = match input.keepable {
             Keepable::JsonLines(_) => format.is_none_or(|format| format == Format::Jsonl),
             _ => format.is_none_or(|format| format == Format::Csv),
@@ -206,9 +208,7 @@ impl<W: Write + Seek + Send> Writer<W> {
             column.roles.is_empty() || ![Holds::PuzzlesInText, Holds::SolutionsInText].contains(&column.holds)
         });
         let has_fit_types = match &input.keepable {
-            Keepable::Parquet(whole) => {
-                whole.grid_leaves.iter().flatten().all(|&leaf| leaves::can_take_grids(&whole.schema.column(leaf)))
-            }
+            Keepable::Parquet(whole) => whole.can_take_grids(),
             _ => true,
         };
         if R::REPLACES_GRIDS && input.offset != 0 {
@@ -235,8 +235,7 @@ impl<W: Write + Seek + Send> Writer<W> {
             (Content::Array(bytes, cells), _) if *self.array_cells.get_or_insert(cells) == cells => self.put(&bytes),
             (Content::Array(..), _) => refuse("an array holds grids of one size, and these have several"),
             (Content::Packed(bytes), _) => self.write_waiting().and_then(|()| self.put(&bytes)),
-            (Content::RowGroup(group), Some(file)) => file.add_group(group, &mut self.out),
-            (Content::Leaves(leaves), Some(file)) => file.add_small(leaves, &mut self.out),
+            (Content::Parquet(rows), Some(file)) => file.add(rows, &mut self.out),
             (_, None) => refuse("the chunk is for another writer"),
         }
     }

@@ -58,8 +58,10 @@ impl Findings<'_> {
             return;
         }
         let rating = technique.rating_for(nodes);
-        (self.lowest, self.fewest_nodes) = (self.lowest.min(rating), nodes);
-        let (mut place, mut remove) = (None, Vec::new());
+        self.lowest = self.lowest.min(rating);
+        self.fewest_nodes = nodes;
+        let mut place = None;
+        let mut remove = Vec::new();
         for &id in ids {
             let candidate = self.graph.candidate(id);
             self.settled_at[usize::from(id)] = rating.min(self.settled_at[usize::from(id)]);

@@ -71,8 +71,10 @@ struct Node {
 
 impl<'a, S: Simd> Search<'a, S> {
     fn new(simd: S, graph: &'a Graph, starts: &'a [Id]) -> Search<'a, S> {
-        let (count, none) = (graph.candidates.len(), u64x4::splat(simd, 0));
-        let (mut off, mut nodes) = (vec![none; count + 1], Vec::with_capacity(count));
+        let count = graph.candidates.len();
+        let none = u64x4::splat(simd, 0);
+        let mut off = vec![none; count + 1];
+        let mut nodes = Vec::with_capacity(count);
         for (bit, &start) in starts.iter().enumerate() {
             off[usize::from(start)] = u64x4::splat(simd, 1 << bit);
         }
@@ -98,7 +100,8 @@ impl<'a, S: Simd> Search<'a, S> {
             nodes.push(node);
         }
         let linked = graph.ids().filter(|&id| nodes[usize::from(id)].partners != [count as Id; 4]).collect();
-        let (on, groups) = (vec![none; count], vec![[none; 2]; graph.groups.len()]);
+        let on = vec![none; count];
+        let groups = vec![[none; 2]; graph.groups.len()];
         Search { simd, graph, starts, nodes, linked, on, off, groups, layers: Vec::new() }
     }
 
@@ -118,14 +121,17 @@ impl<'a, S: Simd> Search<'a, S> {
         kernel!(self.simd, {
             let [none, in_cell, in_unit] =
                 [[0; 4], IN_CELL, STRONG_IN_UNIT].map(|lanes| u64x4::simd_from(self.simd, lanes));
-            let (mut layer, mut closed, mut any) = (vec![none; self.nodes.len()], Vec::new(), none);
+            let mut layer = vec![none; self.nodes.len()];
+            let mut closed = Vec::new();
+            let mut any = none;
             for &id in &self.linked {
                 let index = usize::from(id);
                 let Node { partners: [a, b, c, d], closing, .. } = self.nodes[index];
                 let through_units = self.off[usize::from(b)] | self.off[usize::from(c)] | self.off[usize::from(d)];
                 let fresh =
                     ((self.off[usize::from(a)] & in_cell) | (through_units & in_unit)) & wanted & !self.on[index];
-                (layer[index], any) = (fresh, any | fresh);
+                layer[index] = fresh;
+                any |= fresh;
                 self.on[index] |= fresh;
                 for group in self.graph.candidates[index].groups {
                     let [once, twice] = self.groups[usize::from(group)];
@@ -143,7 +149,8 @@ impl<'a, S: Simd> Search<'a, S> {
     /// Turns off the rivals of what is on. Returns the candidates that are now off for a start that is their rival.
     fn turn_off(&mut self) -> Vec<(Id, u64x4<S>)> {
         kernel!(self.simd, {
-            let (in_cell, mut eliminated) = (u64x4::simd_from(self.simd, IN_CELL), Vec::new());
+            let in_cell = u64x4::simd_from(self.simd, IN_CELL);
+            let mut eliminated = Vec::new();
             for (index, candidate) in self.graph.candidates.iter().enumerate() {
                 let [a, b, c, d] = candidate.groups;
                 let [a, b, c, d] = [a, b, c, d].map(usize::from);
@@ -162,7 +169,8 @@ impl<'a, S: Simd> Search<'a, S> {
 
     /// `end` has come on for a start that is itself, or its rival in a unit.
     fn close(&self, end: Id, findings: &mut Findings) {
-        let (nodes, fresh) = (2 * self.layers.len(), self.layers[self.layers.len() - 1][usize::from(end)]);
+        let nodes = 2 * self.layers.len();
+        let fresh = self.layers[self.layers.len() - 1][usize::from(end)];
         for lane in 0..3 {
             for bit in ones(fresh[lane] & self.nodes[usize::from(end)].closing[lane]) {
                 if self.starts[bit] == end {

@@ -104,7 +104,8 @@ impl Board {
                 for (stack, whole_box) in boxes.iter_mut().enumerate() {
                     let first = row * 9 + stack * 3;
                     let run = seen(first).and(seen(first + 1)).and(seen(first + 2));
-                    (whole_row, *whole_box) = (whole_row.and(run), whole_box.and(run));
+                    whole_row = whole_row.and(run);
+                    *whole_box = whole_box.and(run);
                 }
                 *in_row = whole_row.twice;
             }

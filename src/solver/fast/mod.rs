@@ -33,7 +33,8 @@ pub(super) fn search_with(ideas: Ideas, puzzle: &Grid, goal: Goal, observe: impl
 }
 
 fn search_at<const IDEAS: u8>(puzzle: &Grid, goal: Goal, observe: impl FnMut(Step)) -> Progress {
-    let (progress, restarts) = (Progress::default(), Restarts::new(0, goal.budgets));
+    let progress = Progress::default();
+    let restarts = Restarts::new(0, goal.budgets);
     let mut search = Search::<_, IDEAS> { goal, progress, observe, conflicts: [0; 324], restarts };
     while search.explore(&mut Board::new(puzzle)) == Flow::Restart {}
     search.progress

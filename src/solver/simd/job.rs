@@ -78,7 +78,8 @@ impl Job {
             self.gives_up_at = self.report.guesses + budget(goal);
         }
         if goal.wants_solution && span.start < self.first_at {
-            (self.first, self.first_at) = (solution, span.start);
+            self.first = solution;
+            self.first_at = span.start;
         }
     }
 

@@ -235,7 +235,8 @@ impl<'a, V: Plane> Lanes<'a, V> {
             let Some(&helper) = helpers.peek() else { return };
             let donor = &mut self.lanes[lane];
             if let Some(span) = self.jobs[donor.job].share(&mut donor.span, self.goal) {
-                let (job, node) = (donor.job, self.branches[donor.oldest * V::LANES + lane]);
+                let job = donor.job;
+                let node = self.branches[donor.oldest * V::LANES + lane];
                 donor.oldest += 1;
                 self.branched.set(lane, donor.depth > donor.oldest);
                 self.occupy(helper, job, span, &node, self.open.has(lane));

@@ -29,7 +29,9 @@ struct Verdict {
 /// Searches a puzzle whose clues do not clash. Returns whether the lane would have finished, within its budget.
 #[inline(always)]
 pub(super) fn search<S: Simd>(simd: S, puzzle: &Grid, goal: Goal, progress: &mut Progress) -> bool {
-    let (mut routes, mut branches, mut barren_since) = (root(puzzle), Vec::new(), 0);
+    let mut routes = root(puzzle);
+    let mut branches = Vec::new();
+    let mut barren_since = 0;
     let mut verdict = round(simd, &mut routes, true);
     let mut is_scored = None;
     loop {
@@ -62,7 +64,9 @@ fn root(puzzle: &Grid) -> Routes {
     // For each band, box and line, the digits given there.
     let mut given = [[[0; 3]; 3]; 6];
     for cell in Cell::all() {
-        let (row, column, clue) = (cell.row(), cell.column(), 1 << puzzle.0[cell.index()] >> 1);
+        let row = cell.row();
+        let column = cell.column();
+        let clue = 1 << puzzle.0[cell.index()] >> 1;
         given[row / 3][column / 3][row % 3] |= clue;
         given[3 + column / 3][row / 3][column % 3] |= clue;
     }
@@ -96,7 +100,8 @@ fn solution(routes: &Routes) -> Grid {
 fn node(routes: &Routes) -> Node {
     /// Each set of digits, with its bits six apart.
     const SPREAD: [u64; 512] = {
-        let (mut table, mut digits) = ([0; 512], 1);
+        let mut table = [0; 512];
+        let mut digits = 1;
         while digits < 512 {
             table[digits] = table[digits >> 1] << 6 | (digits & 1) as u64;
             digits += 1;
@@ -147,8 +152,9 @@ fn round<S: Simd>(simd: S, routes: &mut Routes, is_long: bool) -> Verdict {
     sweep::<S, false, true>(simd, &mut bands, &mut flags);
     *routes = bands.map(|[[a, b, c, _], [d, e, f, _]]| [a, b, c, d, e, f]);
     let is_routeless = routes.iter().any(|band| band.iter().fold(0, |all, digits| all | digits) != ALL_DIGITS);
-    let (dead, has_blanks, moving) =
-        (dead.simd_eq(0).any_false(), has_blanks.simd_eq(0).any_false(), moving.simd_eq(0).any_false());
+    let dead = dead.simd_eq(0).any_false();
+    let has_blanks = has_blanks.simd_eq(0).any_false();
+    let moving = moving.simd_eq(0).any_false();
     Verdict { dead: dead || is_routeless, has_blanks, moving }
 }
 
@@ -208,12 +214,14 @@ fn sweep<S: Simd, const PIN: bool, const JUDGE: bool>(
 ) {
     for (band, stack) in [(0, 3), (0, 4), (1, 3), (0, 5), (1, 4), (2, 3), (1, 5), (2, 4), (2, 5)] {
         let routes = both!(|way| {
-            let ([a, b, c, d], [e, f, g, h]) = (bands[band][way], bands[stack][way]);
+            let [a, b, c, d] = bands[band][way];
+            let [e, f, g, h] = bands[stack][way];
             Lines::simd_from(simd, [a, b, c, d, e, f, g, h])
         });
         let possible = routes[0] | routes[1];
         let confined = (beside(possible)[0] | beside(possible)[1]) ^ ALL_DIGITS;
-        let (across, taken) = (crossing(possible), three!(|cell| confined & crossing(confined)[cell]));
+        let across = crossing(possible);
+        let taken = three!(|cell| confined & crossing(confined)[cell]);
         let [a, b, c] = three!(|cell| across[cell] & at_most(0, taken[cell]));
         let mut kept = confined | (at_most(2, confined) & (a | b | c));
         if PIN {
@@ -230,7 +238,8 @@ fn sweep<S: Simd, const PIN: bool, const JUDGE: bool>(
         }
         for way in 0..2 {
             let [a, b, c, d, e, f, g, h] = beside(routes[way] & kept)[1 - way].into();
-            (bands[band][way], bands[stack][way]) = ([a, b, c, d], [e, f, g, h]);
+            bands[band][way] = [a, b, c, d];
+            bands[stack][way] = [e, f, g, h];
         }
     }
 }

@@ -71,7 +71,8 @@ impl<V: Plane> Scorer<V> {
         // The triads to which two digits are confined: seven or fewer have somewhere else to go.
         let nearly_full = three!(|line| !tally!(|digit| others(self.possible[digit][axis])[line]).at_least_eight());
         for digit in digits() {
-            let (own, crossing) = (self.possible[digit][axis], self.possible[digit][1 - axis]);
+            let own = self.possible[digit][axis];
+            let crossing = self.possible[digit][1 - axis];
             let is_loose = several(own);
             let gaps = three!(|line| own[line] & any(three!(|across| crossing[across] & taken[line][across])));
             let two_gaps = several(gaps);
@@ -105,7 +106,8 @@ impl<V: Plane> Scorer<V> {
             let none_has_bit = !std::mem::replace(&mut some_have_bit, none);
             for band in 0..6 {
                 for digit in 0..9 {
-                    let (best, score) = (&mut matrix.0[band][BEST_DIGITS + digit], &self.scores[band][digit]);
+                    let best = &mut matrix.0[band][BEST_DIGITS + digit];
+                    let score = &self.scores[band][digit];
                     *best &= score[bit] | none_has_bit;
                     some_have_bit |= *best & score[bit.saturating_sub(1)];
                 }

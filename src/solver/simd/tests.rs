@@ -45,7 +45,8 @@ fn five_hundred_and_twelve_lanes_give_the_same_outcomes() {
     puzzles.iter_mut().step_by(3).for_each(|puzzle| puzzle.0[..20].fill(0));
     puzzles.iter_mut().step_by(7).for_each(|puzzle| puzzle.0[40] = 1);
     puzzles[600] = Grid::EMPTY;
-    let (expected, goal) = (Solver::new().solve_all(&puzzles), Solver::new().solving());
+    let expected = Solver::new().solve_all(&puzzles);
+    let goal = Solver::new().solving();
     for size in [1, 511, 512, 513, 1100] {
         let mut outcomes = vec![Outcome::GaveUp; size];
         let shared = SharedSlice::new(&puzzles[..size], &mut outcomes, usize::MAX);
@@ -59,7 +60,8 @@ fn five_hundred_and_twelve_lanes_give_the_same_outcomes() {
 
 #[test]
 fn a_lone_lane_makes_the_guesses_of_a_real_one() {
-    let (solver, mut total) = (Solver::new().max_guesses(900), 0);
+    let solver = Solver::new().max_guesses(900);
+    let mut total = 0;
     for (index, mut puzzle) in Generator::new(2).generate(0..300).into_iter().enumerate() {
         puzzle.0[..index % 50].fill(0);
         puzzle.0[80] = if index % 3 == 0 {

@@ -13,7 +13,8 @@ pub(super) type Choice<S> = [Boxes<S>; 2];
 pub(super) fn tightest<S: Simd>(simd: S, node: &Node<S>) -> Choice<S> {
     let options = both!(|axis| {
         let [a, b, c] = node[axis];
-        let (loose, wide) = (repeated(node[axis]), a & b & c);
+        let loose = repeated(node[axis]);
+        let wide = a & b & c;
         let tight = loose & !(wide | along(wide, axis, 1) | along(wide, axis, 2));
         let size = loose.count_ones() + wide.count_ones();
         let size = size + along(size, axis, 1) + along(size, axis, 2) + unless(tight, Boxes::splat(simd, 64));
@@ -33,7 +34,8 @@ pub(super) fn tightest<S: Simd>(simd: S, node: &Node<S>) -> Choice<S> {
 #[inline(always)]
 pub(super) fn split<S: Simd>(node: &Node<S>, choice: Choice<S>) -> [Node<S>; 2] {
     both!(|half| both!(|axis| {
-        let ([a, b, c], digit) = (node[axis], choice[axis]);
+        let [a, b, c] = node[axis];
+        let digit = choice[axis];
         let triads = if half == 0 { [a, b & !(digit & a), c & !digit] } else { [a & !digit, b & !(digit & !a), c] };
         keep_routes(triads, axis)
     }))

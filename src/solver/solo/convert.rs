@@ -25,7 +25,8 @@ fn digits<S: Simd>(sets: Boxes<S>) -> Boxes<S> {
     /// Each four neighbouring bits of this differ, so the top four of a product tell which power of two it was by.
     const DE_BRUIJN: u16 = 0x09af;
     const DIGITS: [u8; 16] = {
-        let (mut table, mut digit) = ([0; 16], 1);
+        let mut table = [0; 16];
+        let mut digit = 1;
         while digit <= 9 {
             table[(DE_BRUIJN << (digit - 1) >> 12) as usize] = digit;
             digit += 1;

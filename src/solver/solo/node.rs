@@ -14,9 +14,11 @@ pub(in crate::solver) type Node<S> = [Triads<S>; 2];
 /// A digit keeps a triad only if the band's other two boxes can give it the other two lines.
 #[inline(always)]
 pub(super) fn keep_routes<S: Simd>(triads: Triads<S>, axis: usize) -> Triads<S> {
-    let (next, last) = (three!(|line| along(triads[line], axis, 1)), three!(|line| along(triads[line], axis, 2)));
+    let next = three!(|line| along(triads[line], axis, 1));
+    let last = three!(|line| along(triads[line], axis, 2));
     three!(|line| {
-        let (second, third) = ((line + 1) % 3, (line + 2) % 3);
+        let second = (line + 1) % 3;
+        let third = (line + 2) % 3;
         triads[line] & ((next[second] & last[third]) | (next[third] & last[second]))
     })
 }

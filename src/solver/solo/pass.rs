@@ -28,7 +28,8 @@ pub(super) fn propagate<S: Simd>(node: &mut Node<S>, allowed: &impl Allowed<S>) 
     loop {
         let (before, has_dead_cell);
         (*node, has_dead_cell) = pass(*node, allowed, unsettled, ones);
-        (before, unsettled) = (unsettled, both!(|axis| repeated(node[axis])));
+        before = unsettled;
+        unsettled = both!(|axis| repeated(node[axis]));
         if !is_empty(missing_digits(*node) | has_dead_cell) {
             return Verdict::Dead;
         }

@@ -52,7 +52,8 @@ impl Walk {
                     Verdict::Stalled => {
                         let [first, second] = split(&node, tightest(simd, &node));
                         self.0.push(Part::of(&second));
-                        (node, fruitless) = (first, fruitless + 1);
+                        node = first;
+                        fruitless += 1;
                     }
                     Verdict::Solved => break true,
                     Verdict::Dead => break false,

@@ -41,7 +41,8 @@ struct Job {
 
 impl Augment {
     pub fn run(self, console: &mut Console) -> Result<Finish> {
-        let (mut records, mut left_out) = (0, 0);
+        let mut records = 0;
+        let mut left_out = 0;
         self.files.for_each::<Pair>(
             self.files.inputs.read.with_labels(),
             self.files.csv_if_possible(),
@@ -71,8 +72,10 @@ impl Augment {
         records: &mut u64,
     ) -> impl Iterator<Item = Result<Job, ReadError>> + use<> {
         let (batch, error) = batch.map_or_else(|error| (Batch::default(), Some(error)), |batch| (batch, None));
-        let (first, count) = (*records, batch.puzzles().len() as u64);
-        let (batch, total) = (Arc::new(batch), count * self.copies);
+        let first = *records;
+        let count = batch.puzzles().len() as u64;
+        let batch = Arc::new(batch);
+        let total = count * self.copies;
         *records += count;
         let job = move |start: u64| {
             Ok(Job { batch: Arc::clone(&batch), first, rows: start..total.min(start + ROWS_PER_JOB) })

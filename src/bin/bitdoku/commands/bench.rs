@@ -98,7 +98,8 @@ pub struct Bench {
 impl Bench {
     pub fn run(self, console: &mut Console) -> Result<Finish> {
         let baseline = self.baseline.as_deref().map(read_baseline).transpose()?;
-        let (paths, reports) = (self.inputs.paths()?, [self.csv.as_deref(), self.html.as_deref()]);
+        let paths = self.inputs.paths()?;
+        let reports = [self.csv.as_deref(), self.html.as_deref()];
         refuse_inputs_as_reports(&paths, &[reports[0], reports[1], Some(self.output.path())])?;
         refuse_inputs_as_reports(self.baseline.as_deref().as_slice(), &reports)?;
         let mut contenders = self.outsiders()?;
@@ -113,7 +114,8 @@ impl Bench {
             batch: self.batch,
         };
         warn_of_other_machine(baseline.as_deref().unwrap_or_default(), &setting);
-        let (mut datasets, mut invalid) = (Vec::new(), 0);
+        let mut datasets = Vec::new();
+        let mut invalid = 0;
         for path in paths {
             let reader = input::open(path, &self.inputs.read.options(), console)?;
             let (mut rows, left_out) = if reader.size() == Size::CLASSIC {

@@ -42,7 +42,9 @@ impl Check {
         let mut options = self.inputs.read.with_labels();
         options.candidates = !self.minimal;
         let mut keeper = kept.map(|output| Keeper::new(output, &mut options));
-        let (mut audit, mut offenders, mut found) = (Audit::default(), Vec::new(), 0);
+        let mut audit = Audit::default();
+        let mut offenders = Vec::new();
+        let mut found = 0;
         for path in self.inputs.paths()? {
             let reader = input::open(path, &options, console)?;
             console.watch_for_labels(&reader);

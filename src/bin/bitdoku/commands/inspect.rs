@@ -55,7 +55,8 @@ struct First {
 impl Inspect {
     pub fn run(self, console: &mut Console) -> Result<Finish> {
         refuse_inputs_as_reports(&[&self.input.file], &[Some(self.output.path())])?;
-        let (output, mut options) = (self.output.open()?, self.input.read.with_labels());
+        let output = self.output.open()?;
+        let mut options = self.input.read.with_labels();
         options.predictions = self.predictions;
         options.candidates = true;
         let reader = self.input.open(&options, console)?;
@@ -98,8 +99,8 @@ impl First {
             Ok(board) => (Some(board.to_string()), None),
             Err(fault) => (None, Some(fault.to_string())),
         };
-        let ((puzzle, puzzle_fault), (label, label_fault)) =
-            (spell(record.puzzle), record.label.map(spell).unwrap_or_default());
+        let (puzzle, puzzle_fault) = spell(record.puzzle);
+        let (label, label_fault) = record.label.map(spell).unwrap_or_default();
         First { line: record.line, puzzle, puzzle_fault, label, label_fault }
     }
 }

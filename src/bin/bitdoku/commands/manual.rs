@@ -38,7 +38,8 @@ impl Man {
     /// One page with a section for each command, so that there is one file to install.
     pub fn run(self) -> Result<Finish> {
         let cli = Cli::command();
-        let (whole, mut page) = (Page::new(cli.clone()), Vec::new());
+        let whole = Page::new(cli.clone());
+        let mut page = Vec::new();
         for section in [
             Page::render_title,
             Page::render_name_section,
@@ -51,7 +52,8 @@ impl Man {
         let mut page = String::from_utf8(page)?.replace(".SH EXTRA", ".SH NOTES");
         for command in cli.get_subcommands() {
             let name = format!("bitdoku {}", command.get_name());
-            let (part, mut text) = (Page::new(command.clone().bin_name(&name)), Vec::new());
+            let part = Page::new(command.clone().bin_name(&name));
+            let mut text = Vec::new();
             for section in [
                 Page::render_description_section,
                 Page::render_synopsis_section,

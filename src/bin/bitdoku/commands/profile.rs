@@ -50,7 +50,8 @@ pub struct Profile {
 
 impl Profile {
     pub fn run(self, console: &mut Console) -> Result<Finish> {
-        let (paths, reports) = (self.inputs.paths()?, [self.csv.as_deref(), self.html.as_deref()]);
+        let paths = self.inputs.paths()?;
+        let reports = [self.csv.as_deref(), self.html.as_deref()];
         refuse_inputs_as_reports(&paths, &[reports[0], reports[1], Some(self.output.path())])?;
         let libraries = self.libraries.load()?;
         let (mut output, [mut csv, mut html]) = Output::open_together(self.output.path(), reports)?;

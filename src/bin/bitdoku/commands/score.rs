@@ -105,7 +105,8 @@ impl Score {
         options.label_column.clone_from(&self.predictions_column);
         options.answer_tag = self.answer_tag.as_deref().map(|tag| tag.trim_matches(['<', '>']).to_owned());
         options.offset = self.predictions_offset.unwrap_or(self.read.offset);
-        (options.labels, options.predictions) = (true, true);
+        options.labels = true;
+        options.predictions = true;
         let mut puzzle_options = self.read.with_labels();
         puzzle_options.columns = self.by.is_some();
 

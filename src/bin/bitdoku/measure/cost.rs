@@ -43,7 +43,8 @@ impl Work {
 /// Solves a puzzle within a guess limit, and counts the steps.
 pub fn traced(solver: Solver, ideas: Option<Ideas>) -> impl Fn(&Grid, u64) -> (Status, Work) + Sync {
     move |puzzle, limit| {
-        let (solver, mut work) = (solver.max_guesses(limit), Work::default());
+        let solver = solver.max_guesses(limit);
+        let mut work = Work::default();
         let outcome = match ideas {
             Some(ideas) => solver.trace_with(ideas, puzzle, |step| work.count(step)),
             None => solver.trace(puzzle, |step| work.count(step)),
@@ -76,7 +77,8 @@ pub struct Cost {
 
 impl Cost {
     pub fn unmeasured(place: Place, puzzle: Grid) -> Cost {
-        let (status, work) = (Status::GaveUp, Work::default());
+        let status = Status::GaveUp;
+        let work = Work::default();
         Cost { place, puzzle, status, work, nanoseconds: f64::INFINITY, runner_up: f64::INFINITY }
     }
 

@@ -20,7 +20,9 @@ pub struct Finished {
 ///
 /// Input and output are files, so that this process does nothing while the other is timed.
 pub fn run(command: &mut Command, puzzles: &[Grid], time_limit: Duration) -> io::Result<Option<Finished>> {
-    let (mut input, mut output, mut errors) = (tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?);
+    let mut input = tempfile::tempfile()?;
+    let mut output = tempfile::tempfile()?;
+    let mut errors = tempfile::tempfile()?;
     input.write_all(
         &puzzles.iter().flat_map(|puzzle| puzzle.to_ascii().into_iter().chain(*b"\n")).collect::<Vec<u8>>(),
     )?;

@@ -202,7 +202,8 @@ impl Profile {
 
     /// Without `max_guesses`, the puzzles share a budget. What the easy ones leave goes to those that were cut short.
     fn capped_series(&self, name: &str, solver: Solver, ideas: Option<Ideas>, max_guesses: Option<u64>) -> Series {
-        let (mut costs, solve) = (self.unmeasured(), traced(solver, ideas));
+        let mut costs = self.unmeasured();
+        let solve = traced(solver, ideas);
         let mut limit = max_guesses.unwrap_or((GUESS_BUDGET / costs.len() as u64).max(FEWEST_GUESSES));
         let mut left = if max_guesses.is_some() { 0 } else { GUESS_BUDGET };
         loop {
@@ -250,7 +251,8 @@ impl Profile {
     fn vector_rung(&self, idea: Idea, solver: Solver) -> Rung {
         let pass = |round: u64| {
             let (grids, start);
-            (grids, start) = (filled_out(&self.sample.puzzles, round), Instant::now());
+            grids = filled_out(&self.sample.puzzles, round);
+            start = Instant::now();
             std::hint::black_box(solver.solve_all_with_effort(&grids));
             start.elapsed().as_nanos().max(1) as f64 / grids.len() as f64
         };

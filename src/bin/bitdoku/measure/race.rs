@@ -123,7 +123,8 @@ impl Race<'_> {
 
     /// Finds how many grids a contender is to get in each round, and checks its answers to them.
     fn warm_up(&self, contender: &mut Contender, truth: &mut Truth, slice: Duration) -> Result<Row> {
-        let (distinct, grids) = (truth.puzzles.len(), filled_out(truth.puzzles, 0));
+        let distinct = truth.puzzles.len();
+        let grids = filled_out(truth.puzzles, 0);
         // A new process has learnt nothing.
         let available = if self.setting.whole_process { distinct } else { filled_length(distinct) };
         let slice = if self.is_fixed { Duration::MAX } else { slice };
@@ -207,7 +208,8 @@ pub(super) fn fit(
     slice: Duration,
     mut pass: impl FnMut(usize) -> Result<Pass>,
 ) -> Result<(usize, Duration, Pass)> {
-    let (mut count, mut start_up) = (1, Duration::MAX);
+    let mut count = 1;
+    let mut start_up = Duration::MAX;
     loop {
         let done = pass(count)?;
         start_up = start_up.min(done.time);
@@ -253,8 +255,10 @@ pub(super) fn conclude(rows: &mut [Row]) {
         let times: Sorted = row.samples.iter().copied().collect();
         // Both times of a ratio come from one round, so a slow spell of the machine cancels.
         let ratios: Sorted = reference.iter().zip(&row.samples).map(|(reference, time)| reference / time).collect();
-        (row.ns_per_puzzle, row.ns_spread) = (Some(times.median()), Some(times.spread()));
-        (row.speedup, row.speedup_spread) = (Some(ratios.median()), Some(ratios.spread()));
+        row.ns_per_puzzle = Some(times.median());
+        row.ns_spread = Some(times.spread());
+        row.speedup = Some(ratios.median());
+        row.speedup_spread = Some(ratios.spread());
         row.puzzles_per_second = Some(1e9 / times.median());
         row.same_puzzles = Some(row.grids == reference_grids);
     }

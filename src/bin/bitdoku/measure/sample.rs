@@ -39,7 +39,8 @@ impl<P: Puzzle> Sample<P> {
     /// Keeps at most `most` puzzles, however long the files are.
     pub fn read(readers: Vec<Reader>, most: usize, console: &mut Console) -> Result<Sample<P>> {
         let files: Vec<String> = readers.iter().map(|reader| reader.name().to_owned()).collect();
-        let (mut total, mut invalid) = (0, 0);
+        let mut total = 0;
+        let mut invalid = 0;
         let mut kept: Vec<(u64, Place, P)> = Vec::new();
         let mut shards: Vec<String> = Vec::new();
         for reader in readers {

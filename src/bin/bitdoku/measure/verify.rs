@@ -79,7 +79,8 @@ pub fn check_printed(puzzles: &[Grid], mut output: File, truth: &[u8], first: bo
 /// The complete grids of an output, in any layout that can be read.
 pub fn complete_grids(output: File) -> Vec<Grid> {
     let mut options = ReadOptions::default();
-    (options.labels, options.predictions) = (true, true);
+    options.labels = true;
+    options.predictions = true;
     let mut grids = Vec::new();
     for batch in Reader::new("output", output, &options).into_iter().flatten().flatten() {
         grids.extend(batch.records().filter_map(|record| record.label.unwrap_or(record.puzzle).ok().copied()));

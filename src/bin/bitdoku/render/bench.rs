@@ -49,7 +49,8 @@ impl Report<'_> {
     }
 
     pub fn text(&self) -> String {
-        let (mut text, mut notes) = (wrapped(&self.heading(), ""), Vec::new());
+        let mut text = wrapped(&self.heading(), "");
+        let mut notes = Vec::new();
         for rows in self.datasets {
             let mut table = Table::new(2, self.header());
             for (number, mut cells) in (1..).zip(self.cells(rows)) {
@@ -97,7 +98,8 @@ impl Report<'_> {
         let mut body = format!("<p>{}</p>\n", escape(&self.heading()));
         for rows in self.datasets {
             let bar = |row: &Row| {
-                let (time, is_bound) = (row.ns_per_puzzle?, row.gave_up > 0);
+                let time = row.ns_per_puzzle?;
+                let is_bound = row.gave_up > 0;
                 let figure = format!("{}{}", at_least(is_bound), duration(time));
                 Some(Bar { label: contender(row), value: time, is_bound, figure, note: String::new() })
             };

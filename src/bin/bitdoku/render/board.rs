@@ -64,16 +64,19 @@ fn look(origin: Origin) -> (Style, &'static str) {
 ///
 /// It changes no terminal mode and writes each frame whole, so Ctrl-C has nothing to restore.
 pub fn replay(puzzle: Grid, trace: &Trace, steps_per_second: f64) -> io::Result<()> {
-    let (mut board, mut work) = (Playback::new(puzzle), Work::default());
+    let mut board = Playback::new(puzzle);
+    let mut work = Work::default();
     let out = io::stdout().lock();
-    let (is_terminal, has_colours) =
-        (out.is_terminal(), anstream::AutoStream::choice(&out) != anstream::ColorChoice::Never);
+    let is_terminal = out.is_terminal();
+    let has_colours = anstream::AutoStream::choice(&out) != anstream::ColorChoice::Never;
     // The cursor must move even without colours. This also turns on a Windows console's escape sequences.
     let mut out = anstream::AutoStream::always(out);
     let paint = |board: &Playback| {
         if has_colours { draw(board) } else { anstream::adapter::strip_str(&draw(board)).to_string() }
     };
-    let (start, mut last_frame, mut height) = (Instant::now(), None::<Instant>, 0);
+    let start = Instant::now();
+    let mut last_frame = None::<Instant>;
+    let mut height = 0;
     for (number, &step) in (1..).zip(&trace.steps) {
         let words = board.apply(step);
         work.count(step);
@@ -85,14 +88,18 @@ pub fn replay(puzzle: Grid, trace: &Trace, steps_per_second: f64) -> io::Result<
             Duration::from_secs_f64((number - 1) as f64 / steps_per_second).saturating_sub(start.elapsed()),
         );
         if number == trace.steps.len() || last_frame.is_none_or(|last| last.elapsed() >= FRAME_TIME) {
-            let (engine, total, guesses, backtracks) = (trace.engine, trace.steps.len(), work.guesses, work.backtracks);
+            let engine = trace.engine;
+            let total = trace.steps.len();
+            let guesses = work.guesses;
+            let backtracks = work.backtracks;
             let frame = format!(
                 "{}{engine}, step {number} of {total}\nguesses (?) {guesses}, backtracks (!) {backtracks}\n{words}\n",
                 paint(&board)
             );
             let rewind = if height == 0 { String::new() } else { format!("\x1b[{height}F") };
             out.write_all(format!("{rewind}{}", frame.replace('\n', "\x1b[K\n")).as_bytes())?;
-            (last_frame, height) = (Some(Instant::now()), frame.lines().count());
+            last_frame = Some(Instant::now());
+            height = frame.lines().count();
         }
     }
     writeln!(out, "{}{}", if height == 0 { paint(&board) } else { String::new() }, trace.ending())

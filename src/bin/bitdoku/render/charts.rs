@@ -26,7 +26,8 @@ pub struct Bar {
 /// Bars on a logarithmic scale. They are plain markup, so their text wraps on any screen.
 pub fn bars(bars: &[Bar], caption: &str) -> String {
     let logs = || bars.iter().filter(|bar| bar.value > 0.0).map(|bar| bar.value.log10());
-    let (low, high) = (logs().fold(f64::MAX, f64::min) - 0.5, logs().fold(f64::MIN, f64::max));
+    let low = logs().fold(f64::MAX, f64::min) - 0.5;
+    let high = logs().fold(f64::MIN, f64::max);
     let mut html = "<div class=\"bars\">\n".to_owned();
     for Bar { label, value, is_bound, figure, note } in bars {
         let width = if *value > 0.0 { 100.0 * (value.log10() - low) / (high - low) } else { 0.0 };
@@ -94,13 +95,16 @@ fn distributions(all: &[Series]) -> String {
         |series| bins(all, BINS_PER_DECADE).map(move |bin| (bin, Series::in_bin(series, bin, BINS_PER_DECADE)));
     let step = all.iter().flat_map(counts).map(|(_, count)| count).fold(1, usize::max).div_ceil(4) as f64;
     let up = Axis { data: 0.0..4.0 * step, view: UP };
-    let (mut marks, mut note) = (across.time_ticks(), String::new());
+    let mut marks = across.time_ticks();
+    let mut note = String::new();
     marks.extend((0..=4).map(|index| f64::from(index) * step).map(|count| up.tick(count, &count.to_string())));
     for (index, series) in all.iter().enumerate() {
-        let (name, class) = (escape(&series.name), format!("series{}", index % 4));
+        let name = escape(&series.name);
+        let class = format!("series{}", index % 4);
         for (bin, count) in counts(series).filter(|&(_, count)| count > 0) {
             let [left, right] = [bin, bin + 1].map(|bin| across.at(f64::from(bin) / f64::from(BINS_PER_DECADE)));
-            let (top, width) = (up.at(count as f64), right - left - 1.0);
+            let top = up.at(count as f64);
+            let width = right - left - 1.0;
             marks += &format!(
                 "<rect class=\"{class}\" x=\"{left:.1}\" y=\"{top:.1}\" width=\"{width:.1}\" height=\"{:.1}\">\
                  <title>{name}: {count} puzzles</title></rect>\n",
@@ -116,7 +120,8 @@ fn distributions(all: &[Series]) -> String {
 
 fn scatter(profile: &Profile, upward: &Series, sideways: &Series) -> String {
     let decades = bins(&profile.series, 1);
-    let (across, up) = (Axis::decades(&decades, ACROSS), Axis::decades(&decades, UP));
+    let across = Axis::decades(&decades, ACROSS);
+    let up = Axis::decades(&decades, UP);
     let [first, second] = [upward, sideways].map(|series| escape(&series.name));
     let mut marks =
         across.time_ticks() + &up.time_ticks() + &line("even", [ACROSS.start, UP.start, ACROSS.end, UP.end]);
@@ -141,9 +146,10 @@ fn techniques(all: &[Series]) -> String {
     let mut lines = Vec::new();
     for series in all.iter().filter(|series| series.has_steps) {
         for (name, counter) in TECHNIQUES {
-            let (value, is_bound) = (series.mean(counter), series.gave_up() > 0);
-            let (label, figure) =
-                (format!("{}: {name}", series.name), format!("{}{}", at_least(is_bound), rounded(value)));
+            let value = series.mean(counter);
+            let is_bound = series.gave_up() > 0;
+            let label = format!("{}: {name}", series.name);
+            let figure = format!("{}{}", at_least(is_bound), rounded(value));
             lines.extend((value > 0.0).then(|| Bar { label, value, is_bound, figure, note: String::new() }));
         }
     }

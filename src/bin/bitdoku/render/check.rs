@@ -55,8 +55,8 @@ impl Report {
         let mut text: String =
             counts.iter().map(|(name, count)| format!("{name:<12} {:>13}\n", grouped(*count))).collect();
 
-        let (mut table, tallest) =
-            (Table::new(2, ["clues", "puzzles"]), self.clues.values().copied().max().unwrap_or(1));
+        let mut table = Table::new(2, ["clues", "puzzles"]);
+        let tallest = self.clues.values().copied().max().unwrap_or(1);
         for (clues, &count) in &self.clues {
             table.push([format!("{clues:>5}"), bar(count, tallest)]);
         }

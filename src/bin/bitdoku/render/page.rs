@@ -67,7 +67,9 @@ impl EncodedStep {
 
 fn encode(puzzle: Grid, trace: &Trace) -> EncodedTrace {
     let mut board = Playback::new(puzzle);
-    let (mut numbers, mut distinct, mut steps) = (HashMap::new(), Vec::new(), Vec::new());
+    let mut numbers = HashMap::new();
+    let mut distinct = Vec::new();
+    let mut steps = Vec::new();
     for &step in &trace.steps {
         let number = numbers.entry(board.apply(step)).or_insert_with_key(|words| {
             distinct.push(EncodedStep::new(step, words.clone()));

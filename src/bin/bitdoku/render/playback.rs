@@ -19,7 +19,8 @@ pub struct Trace {
 
 impl Trace {
     pub fn record(engine: Engine, puzzle: &Grid) -> Trace {
-        let (mut steps, mut is_cut) = (Vec::new(), false);
+        let mut steps = Vec::new();
+        let mut is_cut = false;
         // Every guess is a step, so this limit ends the search only after the trace is full.
         let solver = Solver::new().engine(engine).first(true).max_guesses(MOST_STEPS as u64 + 1);
         let outcome =

@@ -145,7 +145,9 @@ pub fn csv(profile: &Profile) -> String {
                 }
                 false => format!(",,{},,", work.guesses),
             };
-            let (line, engine, file) = (place.line, csv_field(&series.name), last(&files[place.file]));
+            let line = place.line;
+            let engine = csv_field(&series.name);
+            let file = last(&files[place.file]);
             writeln!(text, "{line},{engine},{status},{nanoseconds},{counts},{puzzle}{file}").ok();
         }
     }
@@ -242,7 +244,9 @@ mod tests {
     fn series(name: &str, runs: [(f64, u64, Status); 3]) -> Series {
         let cost = |(line, (nanoseconds, guesses, status))| {
             let mut cost = Cost::unmeasured(Place { file: 0, line }, Grid::EMPTY);
-            (cost.nanoseconds, cost.status, cost.work) = (nanoseconds, status, Work { guesses, ..Work::default() });
+            cost.nanoseconds = nanoseconds;
+            cost.status = status;
+            cost.work = Work { guesses, ..Work::default() };
             cost
         };
         Series {
@@ -255,7 +259,8 @@ mod tests {
 
     #[test]
     fn the_tables_match_their_snapshot() {
-        let (files, puzzles) = (vec!["in.txt".to_owned()], vec![Grid::EMPTY; 3]);
+        let files = vec!["in.txt".to_owned()];
+        let puzzles = vec![Grid::EMPTY; 3];
         let mut profile = Profile::new(
             Sample { shards: vec!["in.txt".to_owned()], files, puzzles, places: Vec::new(), total: 40, invalid: 2 },
             false,

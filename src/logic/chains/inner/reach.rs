@@ -133,8 +133,10 @@ impl<S: Simd> Search<'_, S> {
     #[inline(always)]
     fn off(&self, id: Id) -> Lanes<S> {
         let [a, b, c, d] = self.graph.candidate(id).groups;
-        let (a, b) = (self.groups[usize::from(a)], self.groups[usize::from(b)]);
-        let (c, d) = (self.groups[usize::from(c)], self.groups[usize::from(d)]);
+        let a = self.groups[usize::from(a)];
+        let b = self.groups[usize::from(b)];
+        let c = self.groups[usize::from(c)];
+        let d = self.groups[usize::from(d)];
         let once = a[0] | b[0] | c[0] | d[0];
         let twice = a[1] | b[1] | c[1] | d[1];
         twice | (once & !self.on[usize::from(id)])

@@ -1,0 +1,238 @@
+//! From stored bytes to text: decompressed, in UTF-8, and without waiting for ever on a pipe.
+
+pub(super) mod archive;
+pub(super) mod files;
+mod pipe;
+pub(super) mod stored;
+
+use std::fs::File;
+use std::io::{self, Cursor, Read};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use pipe::{Deadline, Pipe};
+use stored::Stored;
+
+use super::error::Refusal;
+use super::limits::{LONG_HEAD_BYTES, MAX_DOCUMENT_BYTES, MAX_LINE_BYTES};
+use super::plan::decision::Compression;
+use super::records::text::lines::whole_lines_length;
+use crate::bulk::lock;
+
+/// How long a pipe may take over a batch before what has come is handed on.
+const BATCH_TIMEOUT: Duration = Duration::from_millis(40);
+
+pub(super) enum Bytes {
+    Stored(Stored),
+    Stream(Box<dyn Read + Send>),
+    /// A stream that may stall.
+    Pipe(File),
+}
+
+/// A copy of the head of a text, and whether the text has ended.
+pub(super) type Recording = Arc<Mutex<(Vec<u8>, bool)>>;
+
+/// An input as decompressed UTF-8, give or take stray bytes.
+pub(super) struct Input {
+    stream: Box<dyn Read + Send>,
+    deadline: Deadline,
+    pub compression: Option<Compression>,
+    /// Read from the stream and not yet handed out. At first, the head of the input.
+    pub buffer: Vec<u8>,
+    pub ended: bool,
+    /// Bytes taken from the stored input.
+    consumed: Arc<AtomicU64>,
+    /// The file, if its bytes are the text itself.
+    pub verbatim: Option<Stored>,
+    recording: Option<Recording>,
+}
+
+impl Bytes {
+    pub fn of_file(file: File) -> Result<Bytes, Refusal> {
+        let kind = file.metadata()?;
+        match kind.len() {
+            _ if kind.is_dir() => Err(Refusal::Folder),
+            // Files under /proc have no length.
+            length if kind.is_file() && length > 0 => Ok(Bytes::Stored(Stored::new(file, length))),
+            _ => Ok(Bytes::Pipe(file)),
+        }
+    }
+
+    /// How many there are, or 0 if that is not known.
+    pub fn size(&self) -> u64 {
+        if let Bytes::Stored(stored) = self { stored.length } else { 0 }
+    }
+
+    /// The same bytes, read without deadlines.
+    pub fn waited_for(self) -> Bytes {
+        if let Bytes::Pipe(file) = self { Bytes::Stream(Box::new(file)) } else { self }
+    }
+
+    pub fn into_stream(self) -> Box<dyn Read + Send> {
+        match self {
+            Bytes::Stored(stored) => Box::new(stored),
+            Bytes::Stream(stream) => stream,
+            Bytes::Pipe(file) => Box::new(file),
+        }
+    }
+}
+
+impl Input {
+    pub fn open(bytes: Bytes) -> Result<Input, Refusal> {
+        let deadline = Deadline::default();
+        let consumed = Arc::new(AtomicU64::new(0));
+        let (stream, stored): (Box<dyn Read + Send>, _) = match bytes {
+            Bytes::Stored(stored) => (Box::new(stored.clone()), Some(stored)),
+            Bytes::Pipe(file) => (Box::new(Pipe { file, deadline: Arc::clone(&deadline) }), None),
+            Bytes::Stream(stream) => (stream, None),
+        };
+        let mut stream = Metered { stream, consumed: Arc::clone(&consumed) };
+        let mut magic = Vec::new();
+        stream.by_ref().take(4).read_to_end(&mut magic)?;
+        let stream = Cursor::new(magic.clone()).chain(stream);
+        let (compression, unpacked): (_, Box<dyn Read + Send>) = match magic[..] {
+            [0x1f, 0x8b, ..] => (Some(Compression::Gzip), Box::new(flate2::read::MultiGzDecoder::new(stream))),
+            [0x28, 0xb5, 0x2f, 0xfd] | [0x50..=0x5f, 0x2a, 0x4d, 0x18] => {
+                (Some(Compression::Zstd), Box::new(zstd::Decoder::new(stream)?))
+            }
+            _ => (None, Box::new(stream)),
+        };
+        let stream = Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(unpacked));
+        let mut input = Input { stream, deadline, compression, consumed, ended: false, ..Input::of_text(Vec::new()) };
+        input.fill(magic.len().max(1))?;
+        input.verbatim = stored.filter(|_| input.buffer.starts_with(&magic));
+        Ok(input)
+    }
+
+    pub fn of_text(buffer: Vec<u8>) -> Input {
+        let stream = Box::new(io::empty());
+        let (deadline, consumed) = Default::default();
+        Input { stream, deadline, compression: None, buffer, ended: true, consumed, verbatim: None, recording: None }
+    }
+
+    /// Reads until the buffer holds `length` bytes, or the input ends.
+    pub fn fill(&mut self, length: usize) -> Result<(), Refusal> {
+        self.fill_by(length, None)
+    }
+
+    /// The same, but from a pipe only until `timeout` has passed.
+    pub fn fill_within(&mut self, length: usize, timeout: Duration) -> Result<(), Refusal> {
+        self.fill_by(length, Some(Instant::now() + timeout))
+    }
+
+    fn fill_by(&mut self, length: usize, deadline: Option<Instant>) -> Result<(), Refusal> {
+        let start = self.buffer.len();
+        let wanted = length.saturating_sub(self.buffer.len());
+        if self.ended || wanted == 0 {
+            return Ok(());
+        }
+        *lock(&self.deadline) = deadline;
+        self.buffer.reserve(wanted.min(LONG_HEAD_BYTES));
+        match (self.stream.by_ref().take(wanted as u64).read_to_end(&mut self.buffer), self.compression) {
+            (Ok(count), _) => self.ended = count < wanted,
+            (Err(error), _) if error.kind() == io::ErrorKind::WouldBlock && deadline.is_some() => {}
+            (Err(error), Some(format)) => return Err(Refusal::Compression { format: format.name(), error }),
+            (Err(error), None) => return Err(error.into()),
+        }
+        if let Some(recording) = &self.recording {
+            let (head, ended) = &mut *lock(recording);
+            if head.len() < LONG_HEAD_BYTES {
+                head.extend_from_slice(&self.buffer[start..]);
+                *ended = self.ended;
+            }
+        }
+        Ok(())
+    }
+
+    /// Starts to keep a copy of the head, of which nothing has been handed out yet.
+    pub fn record(&mut self) -> Recording {
+        Arc::clone(self.recording.insert(Arc::new(Mutex::new((self.buffer.clone(), self.ended)))))
+    }
+
+    /// Hands out the first `length` bytes of the buffer.
+    pub fn take(&mut self, length: usize) -> Vec<u8> {
+        if 2 * length < self.buffer.len() {
+            return self.buffer.drain(..length).collect();
+        }
+        let rest = self.buffer.split_off(length);
+        std::mem::replace(&mut self.buffer, rest)
+    }
+
+    /// Hands out whole rows, about `size` bytes of them: none if a pipe has stalled, and `None` at the end.
+    ///
+    /// `cut` gives the length of the rows that a text starts with. It is told whether any text follows.
+    pub fn take_rows(&mut self, size: usize, cut: impl Fn(&[u8], bool) -> usize) -> Result<Option<Vec<u8>>, Refusal> {
+        // Only a long row calls for a look at more.
+        for size in [size, MAX_LINE_BYTES + 2] {
+            self.fill_within(size, BATCH_TIMEOUT)?;
+            let window = &self.buffer[..size.min(self.buffer.len())];
+            match cut(window, self.ended && window.len() == self.buffer.len()) {
+                0 if self.buffer.is_empty() && self.ended => return Ok(None),
+                0 if window.len() == size => {}
+                length => return Ok(Some(self.take(length))),
+            }
+        }
+        Err(Refusal::LongLine)
+    }
+
+    /// [`take_rows`](Input::take_rows) where a row is a line.
+    pub fn take_lines(&mut self, size: usize) -> Result<Option<Vec<u8>>, Refusal> {
+        self.take_rows(size, |text, is_last| if is_last { text.len() } else { whole_lines_length(text) })
+    }
+
+    /// Forgets the buffer, and reads the file as a stream from `offset`.
+    pub fn resume(&mut self, file: &Stored, offset: u64) {
+        self.consumed.store(offset, Ordering::Relaxed);
+        let stream = Metered { stream: Box::new(file.starting_at(offset)), consumed: Arc::clone(&self.consumed) };
+        self.stream = Box::new(stream);
+        self.buffer = Vec::new();
+        self.ended = offset >= file.length;
+    }
+
+    /// The whole text, for a format that is held in memory.
+    pub fn into_document(mut self) -> Result<Vec<u8>, Refusal> {
+        self.fill(MAX_DOCUMENT_BYTES / 8)?;
+        // Growing by doubling would take twice the limit.
+        self.buffer.reserve_exact(if self.ended {
+            0
+        } else {
+            MAX_DOCUMENT_BYTES + 1 + LONG_HEAD_BYTES - self.buffer.len()
+        });
+        self.fill(MAX_DOCUMENT_BYTES + 1)?;
+        self.ended.then_some(self.buffer).ok_or(Refusal::DocumentSize)
+    }
+
+    /// The input as a file that allows seeking.
+    pub fn into_stored(mut self) -> Result<Stored, Refusal> {
+        if let Some(stored) = self.verbatim.take() {
+            return Ok(stored);
+        }
+        let mut file = tempfile::tempfile()?;
+        let mut length = 0;
+        while !self.buffer.is_empty() {
+            length += io::copy(&mut std::mem::take(&mut self.buffer).as_slice(), &mut file)?;
+            self.fill(MAX_LINE_BYTES)?;
+        }
+        Ok(Stored::new(file, length))
+    }
+
+    /// About how many stored bytes have been handed out.
+    pub fn progress(&self) -> u64 {
+        self.consumed.load(Ordering::Relaxed)
+    }
+}
+
+struct Metered {
+    stream: Box<dyn Read + Send>,
+    consumed: Arc<AtomicU64>,
+}
+
+impl Read for Metered {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.stream.read(buffer)?;
+        self.consumed.fetch_add(count as u64, Ordering::Relaxed);
+        Ok(count)
+    }
+}

@@ -1,0 +1,132 @@
+//! What a sample of one column holds.
+
+use crate::dataset::plan::decision::{DecidedColumn, Holds};
+use crate::dataset::records::text::cells::{STUB_CELLS, status};
+use crate::dataset::records::value::{Kind, Value};
+use crate::role_names::{Named, Sureness, is_reasoning, last_part, meaning};
+use crate::solver::Status;
+
+#[derive(Clone, Debug, Default)]
+pub struct Column {
+    pub name: Option<String>,
+    /// Counted from 1, as `--column` does.
+    pub number: usize,
+    pub meaning: Option<(Named, Sureness)>,
+    /// How many values are of each [`Kind`].
+    counts: [usize; 6],
+    /// Grids that lay among words, and puzzles that had their solution after them.
+    pub among_words: usize,
+    answered: usize,
+    /// Whether some value without a grid is a list, or is long enough to state a puzzle in another notation.
+    pub is_roomy: bool,
+    has_arrays: bool,
+    /// How many values are a status, as the commands write.
+    statuses: usize,
+    /// Whether one of the commands added it to the table.
+    pub is_result: bool,
+}
+
+impl Column {
+    pub fn new(name: Option<String>, number: usize) -> Column {
+        let is_result = name.as_deref().is_some_and(|name| name.starts_with("bitdoku_"));
+        Column { is_result, meaning: name.as_deref().and_then(meaning), name, number, ..Column::default() }
+    }
+
+    pub fn add(&mut self, value: &Value) -> Kind {
+        let grids = value.grids();
+        let kind = match value {
+            // After a grid, this word is a remark on it, and stands in for nothing.
+            Value::Text(text) if status(text) == Some(Status::Multiple) => Kind::Words,
+            _ => value.kind_given(&grids),
+        };
+        self.counts[kind as usize] += 1;
+        self.among_words += usize::from(matches!(kind, Kind::Puzzle | Kind::Complete) && value.has_words());
+        self.has_arrays |= matches!(value, Value::Cells(_));
+        let is_status = |text: &[u8]| text == b"unique" || text == b"solved" || status(text).is_some();
+        self.statuses += usize::from(matches!(value, Value::Text(text) if is_status(text)));
+        self.answered += usize::from(kind == Kind::Puzzle && grids.last().is_some_and(|last| !last.has_blanks));
+        self.is_roomy |= kind == Kind::Words && !matches!(value, Value::Text(text) if text.len() < STUB_CELLS);
+        kind
+    }
+
+    pub fn count(&self, kind: Kind) -> usize {
+        self.counts[kind as usize]
+    }
+
+    pub fn sound_grids(&self) -> usize {
+        self.count(Kind::Puzzle) + self.count(Kind::Complete)
+    }
+
+    pub fn has_grids(&self) -> bool {
+        self.sound_grids() + self.count(Kind::Damaged) > 0
+    }
+
+    pub fn holds_puzzles(&self) -> bool {
+        self.count(Kind::Puzzle) > self.count(Kind::Complete)
+    }
+
+    /// Whether most of its puzzles have their solution after them, as a model's working has.
+    pub fn ends_in_answers(&self) -> bool {
+        2 * self.answered > self.count(Kind::Puzzle)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        !self.has_grids() && self.count(Kind::Number) + self.count(Kind::Words) == 0
+    }
+
+    pub fn is_numeric(&self) -> bool {
+        !self.has_grids() && self.count(Kind::Number) > 0 && self.count(Kind::Words) == 0
+    }
+
+    /// How surely its name gives it a role.
+    pub fn named(&self, role: Named) -> Option<Sureness> {
+        self.meaning.filter(|&(named, _)| named == role).map(|(_, sureness)| sureness)
+    }
+
+    pub fn is_named_as_answer(&self) -> bool {
+        self.named(Named::Label).or(self.named(Named::Prediction)).is_some()
+    }
+
+    /// Whether it shows no grid, but might be where the grids belong.
+    pub fn is_undecided(&self) -> bool {
+        let is_remark = self.name.is_none() && !self.is_empty() && !self.is_roomy;
+        !self.has_grids() && !self.is_numeric() && !is_remark && self.named(Named::Detail).is_none()
+    }
+
+    /// Whether it has no name, and nothing but statuses, as the last column that a command adds has.
+    pub fn is_unnamed_status(&self) -> bool {
+        self.name.is_none() && self.statuses > 0 && self.statuses == self.counts.iter().sum::<usize>()
+    }
+
+    pub fn is_reasoning(&self) -> bool {
+        self.name.as_deref().is_some_and(|name| is_reasoning(last_part(name).as_bytes()))
+    }
+
+    /// Puzzles under a key such as `ground_truth.board` are puzzles, whatever the outer key says.
+    pub fn let_inner_name_prevail(&mut self) {
+        let inner = self.name.as_deref().map(last_part).and_then(meaning);
+        if self.holds_puzzles() && self.named(Named::Label).is_some() && matches!(inner, Some((Named::Puzzle, _))) {
+            self.meaning = inner;
+        }
+    }
+
+    pub fn decided(&self) -> DecidedColumn {
+        let holds = match (self.holds_puzzles(), self.among_words > 0) {
+            (true, true) => Holds::PuzzlesInText,
+            (true, false) => Holds::Puzzles,
+            (false, true) => Holds::SolutionsInText,
+            _ if self.sound_grids() > 0 => Holds::Solutions,
+            _ if self.has_grids() => Holds::DamagedGrids,
+            _ if self.is_empty() => Holds::Nothing,
+            _ if self.is_numeric() => Holds::Numbers,
+            _ => Holds::Text,
+        };
+        let name = self.name.clone();
+        DecidedColumn { number: self.number, name, roles: Vec::new(), holds, has_arrays: self.has_arrays }
+    }
+
+    /// What messages call it.
+    pub fn title(&self) -> String {
+        self.decided().planned().to_string()
+    }
+}
