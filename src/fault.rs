@@ -27,7 +27,7 @@ pub(crate) enum Damage {
     NoLabel,
     #[error("there is no <{}> outside the reasoning", .0.escape_debug())]
     NoTag(String),
-    /// What a command writes in the place of a grid.
+    /// A status word, which a command writes in the place of a grid.
     #[error("{0:?} is not a grid")]
     Status(String),
     #[error("the row is filler, which stands for a result without a grid")]
@@ -74,7 +74,7 @@ pub(crate) enum Damage {
     BoardRows { start: u64, end: u64, rows: usize, side: usize },
     #[error("in the grid that starts at line {start}, line {line} is not a row of {side} cells")]
     BoardRow { start: u64, line: u64, side: usize },
-    /// `rest` has a blank in its place.
+    /// `rest` is the board with a blank in the place of the bad cell.
     #[error("cell {position} is neither one of the symbols {} nor a blank", rest.symbols())]
     BadBoardCell { position: usize, rest: Board, looks_shifted: bool },
     #[error("cell {position} is {value:?}, which is neither a digit from 1 to 9 nor a blank")]
@@ -110,12 +110,13 @@ impl Fault {
         matches!(*self.0, Damage::Status(_) | Damage::Filler)
     }
 
-    /// Whether its cells seem to have had one added.
+    /// Whether its values seem to be shifted up by one, as some models store them.
     pub(crate) fn looks_shifted(&self) -> bool {
         matches!(*self.0, Damage::Cell { looks_shifted: true, .. } | Damage::BadBoardCell { looks_shifted: true, .. })
     }
 
-    /// Whether it makes sense in an input of another `size` than 9x9: it is such a board, or does not speak of 81 cells.
+    /// Whether this fault makes sense in an input whose `size` is not 9x9. It does if it holds a board of that size, or
+    /// if its message does not assume 81 cells.
     pub(crate) fn suits(&self, size: Size) -> bool {
         use Damage::*;
         match &*self.0 {
@@ -147,7 +148,8 @@ impl Fault {
         }
     }
 
-    /// What is left of a prediction that has only bad cells, with blanks for those.
+    /// If bad cells are all that is wrong with a prediction, the grid or board with blanks in their place. Any other
+    /// fault is returned as it is.
     pub(crate) fn salvaged(self) -> Reading {
         match *self.0 {
             Damage::BadBoardCell { rest, .. } => Err(Damage::Board(rest).into()),
@@ -159,7 +161,7 @@ impl Fault {
         *self.0
     }
 
-    /// The sound cells of a grid that has only bad values, with blanks for those.
+    /// If bad values are all that is wrong with a grid, that grid with blanks in their place.
     pub(crate) fn salvage(&self) -> Option<&Grid> {
         match &*self.0 {
             Damage::Cell { rest, .. } | Damage::RowCharacter { rest, .. } => rest.as_deref(),

@@ -10,7 +10,8 @@ use crate::puzzle::Puzzle;
 pub struct Record<'a> {
     /// The line it starts on, from 1. In Parquet and NumPy, its row.
     pub line: u64,
-    /// The puzzle, whose clues may still clash. One that is sound but no grid is the [`board`](Fault::board) of its fault.
+    /// The puzzle, whose clues may still clash. A sound puzzle of another size, or one given as candidates, comes as a
+    /// fault whose [`board`](Fault::board) holds it.
     pub puzzle: Result<&'a Grid, &'a Fault>,
     /// The solution stored beside it, if labels were asked for.
     pub label: Option<Result<&'a Grid, &'a Fault>>,
@@ -27,7 +28,7 @@ impl<'a> Record<'a> {
         }
     }
 
-    /// Whether its puzzle is sound but no grid.
+    /// Whether its puzzle is sound but no `Grid`: it has another size, or is given as candidates.
     #[inline]
     pub(crate) fn has_board(&self) -> bool {
         self.puzzle.is_err_and(|fault| fault.board().is_some())
@@ -48,7 +49,8 @@ impl<'a> Record<'a> {
 pub struct Records(Vec<(Reading, Option<Reading>)>);
 
 impl Records {
-    /// Adds a record. A puzzle of `None` is no grid. A label of `None` is absent, and of `Some(None)` no grid.
+    /// Adds a record. A `puzzle` of `None` stands for a value that is not a grid, and so does a `label` of
+    /// `Some(None)`. A `label` of `None` means that the record has none.
     pub fn push<P: Puzzle>(&mut self, puzzle: Option<P>, label: Option<Option<P>>) {
         let reading = |grid: Option<P>, damage: Damage| grid.map_or_else(|| Err(damage.into()), P::into_reading);
         self.0.push((reading(puzzle, Damage::NoGrid), label.map(|label| reading(label, Damage::NoLabel))));

@@ -13,11 +13,11 @@ pub enum Named {
 /// How surely a name gives a role.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Sureness {
-    /// It has other uses: a `label` may be `easy`.
+    /// The word has other uses too: a column called `label` may hold `easy`.
     Hint,
-    /// Among other words, or a common word for the role.
+    /// The name has the role's word among other words, or is a common word for the role.
     Usual,
-    /// The very word.
+    /// The name is the role's own word, such as `puzzle` or `solution`.
     Exact,
 }
 
@@ -48,7 +48,7 @@ pub fn meaning(name: &str) -> Option<(Named, Sureness)> {
     if last.len() > 1 && last[0] == "model" && ["output", "answer", "solution"].contains(&last[1].as_str()) {
         return Some((Named::Prediction, Sureness::Usual));
     }
-    // Whatever leads to it, a key that is just `puzzle` is one.
+    // A path that ends in just `puzzle` names a puzzle, whatever its earlier parts are.
     if name.contains('.') && meaning(last_part(name)) == Some((Named::Puzzle, Sureness::Exact)) {
         return Some((Named::Puzzle, Sureness::Exact));
     }
@@ -68,7 +68,7 @@ pub fn meaning(name: &str) -> Option<(Named, Sureness)> {
     None
 }
 
-/// `puzzle`, of `data.puzzle`.
+/// The part of a name after its last dot, such as `puzzle` in `data.puzzle`.
 pub fn last_part(name: &str) -> &str {
     name.rsplit('.').next().unwrap_or(name)
 }

@@ -2,8 +2,9 @@
 
 /// The `--offset` that the values of a grid call for, if they look shifted.
 ///
-/// At 9x9, with one added, there is no 0, and there are many 10s or, for a puzzle's blanks, many 1s.
-/// With one taken away, a complete grid has no 9, and about nine 0s.
+/// At 9x9, a grid whose values are one too high has no 0. It has a 10, and either many 10s or, for a puzzle's blanks,
+/// many 1s.
+/// A complete grid whose values are one too low has no 9, and about nine 0s.
 pub fn offset_of(values: &[u8]) -> Option<i8> {
     let side = values.len().isqrt();
     let count = |value: usize| values.iter().filter(|&&other| usize::from(other) == value).count();

@@ -8,7 +8,7 @@ use crate::grid::Grid;
 use crate::puzzle::Puzzle;
 use crate::sized::{Board, Symbols};
 
-/// What some lines come to.
+/// A block of lines that looks like a grid, and the result of reading it.
 pub struct Block {
     pub reading: Reading,
     pub cells: usize,
@@ -30,7 +30,7 @@ pub fn blocks_from_the_end(text: &[u8], symbols: Symbols) -> impl Iterator<Item 
     std::iter::from_fn(move || blocks.previous())
 }
 
-/// The cells of a line, which are none for a rule. It is `None` if the line has words.
+/// The cells of a line. A rule, such as `---+---`, has none. The result is `None` if the line has words.
 pub fn cells_of_line(line: &[u8], symbols: Symbols) -> Option<Vec<Cell>> {
     let mut parts = Vec::new();
     row::split(line, &symbols, &mut parts);
@@ -45,7 +45,7 @@ pub fn cells_of_line(line: &[u8], symbols: Symbols) -> Option<Vec<Cell>> {
 struct Blocks<'a> {
     /// The lines that have not been looked at.
     text: Option<&'a [u8]>,
-    /// What is left of the line after those.
+    /// The parts of the current line that have not been taken yet. That line comes right after `text`.
     parts: Vec<Part>,
     symbols: Symbols,
 }
@@ -61,6 +61,7 @@ impl Blocks<'_> {
         self.parts.pop()
     }
 
+    /// The next block towards the start of the text. Runs with too few cells to be meant as a grid are skipped.
     fn previous(&mut self) -> Option<Block> {
         let side = self.symbols.size().side();
         while self.text.is_some() || !self.parts.is_empty() {
@@ -69,14 +70,15 @@ impl Blocks<'_> {
             match &rows[..] {
                 [] => {}
                 [row] if is_remark(row) => {}
-                _ if count(&rows) < side => {}
+                _ if cell_count(&rows) < side => {}
                 _ => return Some(read(rows, self.symbols)),
             }
         }
         None
     }
 
-    /// The rows up to the words above them, in order. A gap ends the run too, if a whole grid lies below it.
+    /// Reads backwards, and returns the next run of rows, in the order of the text. The run ends at a line of words, or
+    /// at a gap that has a whole grid below it. A row that is long enough to be a whole grid is a run by itself.
     fn previous_run(&mut self) -> Vec<Row> {
         let size = self.symbols.size();
         // Fewer cells between two gaps are a number, and no part of a grid.
@@ -86,14 +88,15 @@ impl Blocks<'_> {
         let mut rows: Vec<Row> = Vec::with_capacity(size.side() + 1);
         // How many of the rows lie below the highest gap so far.
         let mut below_gap = 0;
-        // A number under a whole grid is a remark. Under rows with gaps between them, it is one more of those.
+        // A short number at the bottom is set aside. Under one unbroken grid it is only a remark. Under rows that have
+        // gaps between them, it counts as one more row.
         let mut number_below = Vec::new();
         while let Some(part) = self.previous_part() {
             match part {
                 Part::Words => break,
-                Part::Gap if below_gap == 0 && count(&rows) >= size.cells() => break,
-                Part::Gap if below_gap == 0 && count(&rows) < fewest_cells => number_below.append(&mut rows),
-                Part::Gap if count(&rows[below_gap..]) < fewest_cells => rows.truncate(below_gap),
+                Part::Gap if below_gap == 0 && cell_count(&rows) >= size.cells() => break,
+                Part::Gap if below_gap == 0 && cell_count(&rows) < fewest_cells => number_below.append(&mut rows),
+                Part::Gap if cell_count(&rows[below_gap..]) < fewest_cells => rows.truncate(below_gap),
                 Part::Gap => {
                     below_gap = rows.len();
                     rows[below_gap - 1].is_below_gap = true;
@@ -106,7 +109,7 @@ impl Blocks<'_> {
                 }
             }
         }
-        if below_gap > 0 && count(&rows[below_gap..]) < fewest_cells {
+        if below_gap > 0 && cell_count(&rows[below_gap..]) < fewest_cells {
             rows.truncate(below_gap);
         }
         rows.reverse();
@@ -117,12 +120,12 @@ impl Blocks<'_> {
     }
 }
 
-fn count(rows: &[Row]) -> usize {
+fn cell_count(rows: &[Row]) -> usize {
     rows.iter().map(|row| row.cells.len()).sum()
 }
 
-/// Whether some cells are `1 2 3 ..` or `0 1 2 ..`, as labels are.
-fn count_up(cells: impl Iterator<Item = Option<Cell>>, side: usize) -> bool {
+/// Whether some cells are `1 2 3 ..` or `0 1 2 ..`, as the labels of rows or columns are.
+fn counts_up(cells: impl Iterator<Item = Option<Cell>>, side: usize) -> bool {
     let values: Vec<Option<usize>> =
         cells.map(|cell| cell.filter(|&cell| cell != Cell::Blank)?.value().map(usize::from)).collect();
     [0, 1].iter().any(|&first| values.iter().copied().eq((first..first + side).map(Some)))
@@ -134,9 +137,9 @@ fn read(rows: Vec<Row>, symbols: Symbols) -> Block {
     let side = size.side();
     let mut rows = last_grid(without_headings(rows, side), side);
     if rows.iter().all(|row| row.cells.len() == side + 1) {
-        if count_up(rows.iter().map(|row| row.cells.first().copied()), side) {
+        if counts_up(rows.iter().map(|row| row.cells.first().copied()), side) {
             rows.iter_mut().for_each(|row| _ = row.cells.remove(0));
-        } else if count_up(rows.iter().map(|row| row.cells.last().copied()), side) {
+        } else if counts_up(rows.iter().map(|row| row.cells.last().copied()), side) {
             rows.iter_mut().for_each(|row| _ = row.cells.pop());
         }
     }
@@ -174,12 +177,13 @@ fn board_of(cells: &[Cell], symbols: Symbols) -> Reading {
     }
 }
 
-/// Drops what lies against a grid's rows and is none of them: the columns' numbers, or a sentence that quotes a row.
+/// Drops the lines that touch a grid but are not its rows: the columns' numbers, or a sentence that quotes a row.
 fn without_headings(mut rows: Vec<Row>, side: usize) -> Vec<Row> {
-    let is_surplus = |rows: &[Row]| rows.len() > side && !rows.len().is_multiple_of(side) && count(rows) > side * side;
+    let is_surplus =
+        |rows: &[Row]| rows.len() > side && !rows.len().is_multiple_of(side) && cell_count(rows) > side * side;
     while is_surplus(&rows) {
         let [first, second, .., last_but_one, last] = &rows[..] else { break };
-        let numbers_columns = |row: &Row| count_up(row.cells.iter().copied().map(Some), side);
+        let numbers_columns = |row: &Row| counts_up(row.cells.iter().copied().map(Some), side);
         let ends_in_sentence = last.letters > last_but_one.letters;
         let starts_with_sentence = first.letters > second.letters && !(ends_in_sentence && last.is_below_gap);
         // One grid in 24 of 4x4 starts with 1 2 3 4, so a sentence is the likelier surplus there.
@@ -197,7 +201,7 @@ fn without_headings(mut rows: Vec<Row>, side: usize) -> Vec<Row> {
     rows
 }
 
-/// The last of several whole grids that have no words between them.
+/// If `rows` are several whole grids with no words between them, returns the last grid. Otherwise returns all of them.
 fn last_grid(mut rows: Vec<Row>, side: usize) -> Vec<Row> {
     let is_row = |row: &Row| row.cells.len() == side || row.cells.len() == side + 1;
     if rows.len().is_multiple_of(side) && rows.iter().all(is_row) {
@@ -210,7 +214,7 @@ fn last_grid(mut rows: Vec<Row>, side: usize) -> Vec<Row> {
     });
     let is_after_grids = |&start: &usize| {
         let above = &rows[..start];
-        count(above).is_multiple_of(side * side) || (above.len().is_multiple_of(side) && above.iter().all(is_row))
+        cell_count(above).is_multiple_of(side * side) || (above.len().is_multiple_of(side) && above.iter().all(is_row))
     };
     rows.split_off(start.filter(is_after_grids).unwrap_or(0))
 }

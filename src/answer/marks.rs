@@ -5,7 +5,7 @@ use memchr::{memchr_iter, memmem, memrchr_iter};
 use crate::fault::Damage;
 use crate::role_names::{Named, Sureness, is_reasoning, meaning};
 
-/// No tag's or key's name is longer.
+/// The most bytes that the name of a tag or a key may have.
 const LONGEST_NAME: usize = 64;
 const BOXED: &[u8] = b"\\boxed";
 
@@ -56,19 +56,22 @@ pub fn narrow<'a>(text: &'a [u8], tag: Option<&str>) -> Result<&'a [u8], Damage>
     Ok(value_of_last_answer_key(text).unwrap_or(text))
 }
 
+/// The text after the last tag that closes some reasoning, up to any tag that opens more.
 fn without_reasoning(text: &[u8]) -> &[u8] {
     let start = tags(text).rfind(|tag| tag.closes && tag.is_reasoning()).map_or(0, |tag| tag.end);
     let rest = &text[start..];
     &rest[..tags(rest).find(Tag::is_reasoning).map_or(rest.len(), |tag| tag.start)]
 }
 
-/// A tag that is not closed runs to the end, since the closing tag may have been what stopped the model.
+/// The text inside the last `<name>`. A tag that is not closed runs to the end, since the closing tag may have been
+/// what stopped the model.
 fn inside_last_tag<'a>(text: &'a [u8], name: &str) -> Option<&'a [u8]> {
     let is_named = |tag: &Tag| tag.name.eq_ignore_ascii_case(name.as_bytes());
     let rest = &text[tags(text).rfind(|tag| !tag.closes && is_named(tag))?.end..];
     Some(&rest[..tags(rest).find(is_named).map_or(rest.len(), |tag| tag.start)])
 }
 
+/// The value of the last quoted key that names an answer, such as `"solution": ...` in JSON or in a Python dict.
 fn value_of_last_answer_key(text: &[u8]) -> Option<&[u8]> {
     memrchr_iter(b':', text).find_map(|colon| {
         let (quote @ (b'"' | b'\''), before) = text[..colon].trim_ascii_end().split_last()? else { return None };

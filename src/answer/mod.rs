@@ -25,10 +25,11 @@ use crate::grid::Grid;
 use crate::puzzle::Puzzle;
 use crate::sized::{Board, Size, Symbols};
 
-/// The last grid of a text, and the one to take in its place should it be only a copy of the puzzle.
+/// The last grid of a text, and a fallback for when that grid is only a copy of the puzzle.
 #[derive(Clone, Debug)]
 pub(crate) struct Answer {
     pub last: Reading,
+    /// The nearest earlier block that differs from `last`. It is looked for only if `last` has blanks.
     pub before_copies: Option<Reading>,
 }
 
@@ -39,7 +40,7 @@ impl From<Reading> for Answer {
 }
 
 impl Answer {
-    /// With a `tag`, only what lies inside `<tag>` counts.
+    /// Finds the answer in `text`. With a `tag`, only what lies inside `<tag>` counts.
     pub fn find(text: &[u8], tag: Option<&str>, symbols: Symbols) -> Answer {
         let is_plain = tag.is_none() && symbols.size() == Size::CLASSIC;
         if let Some(grid) = text.try_into().ok().and_then(Grid::from_plain).filter(|_| is_plain) {
@@ -59,7 +60,7 @@ impl Answer {
         Answer { last, before_copies }
     }
 
-    /// What it answers to `puzzle`. A bad cell costs only itself, so it becomes a blank.
+    /// The grid that it gives for `puzzle`. A bad cell becomes a blank, so that the other cells still count.
     pub fn to<P: Puzzle>(self, puzzle: Option<&P>) -> Result<P, Fault> {
         let is_copy = P::of(self.last.as_ref()).is_ok_and(|last| Some(last.digits()) == puzzle.map(P::digits));
         let reading = self.before_copies.filter(|_| is_copy).unwrap_or(self.last).or_else(Fault::salvaged);

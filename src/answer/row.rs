@@ -1,4 +1,4 @@
-//! Step 4: the cells of one line. Markup is noise, whatever its kind.
+//! Step 4: the cells of one line. Markup of any kind is skipped.
 //!
 //! Some marks may be a cell or markup: `*` is a blank or bold type, and `.` a blank or a full stop. Such a mark is
 //! *doubtful*, and counts only if the row needs it to be whole.
@@ -91,7 +91,7 @@ struct LineReader<'a> {
     parts: &'a mut Vec<Part>,
     /// The marks since the last word.
     marks: Vec<Mark>,
-    /// The cells of each earlier stretch of marks.
+    /// The cells of each earlier *stretch*, which is a run of marks that no prose interrupts.
     stretches: Vec<Vec<Cell>>,
     letters: usize,
     /// The delimiter before this place, if nothing has followed it.
@@ -114,7 +114,7 @@ impl LineReader<'_> {
             [first, ..] if is_in_word(first) => {
                 let length = length_while(text, is_in_word);
                 self.read_word(&text[..length]);
-                // What a colon follows is a label.
+                // A word before a colon is a label, so it is kept apart from the cells after it.
                 if text.get(length) == Some(&b':') {
                     self.end_stretch();
                 }
@@ -150,6 +150,8 @@ impl LineReader<'_> {
         self.delimiter = None;
     }
 
+    /// Reads the LaTeX command or the escape that `text` starts with, and returns its length. That includes any
+    /// arguments that hold no cell.
     fn read_command(&mut self, text: &[u8]) -> usize {
         let name = &text[1..1 + length_while(&text[1..], |byte| byte.is_ascii_alphabetic())];
         // LaTeX's line break, or JSON's.
@@ -177,6 +179,7 @@ impl LineReader<'_> {
         length
     }
 
+    /// Reads the non-ASCII character that `text` starts with, and returns its length in bytes.
     fn read_symbol(&mut self, text: &[u8]) -> usize {
         let start = text[..text.len().min(4)].utf8_chunks().next();
         let Some(symbol) = start.and_then(|chunk| chunk.valid().chars().next()) else { return 1 };
@@ -206,7 +209,8 @@ impl LineReader<'_> {
         }
     }
 
-    /// Whether letters that are symbols count as cells in this word. `BAD` may be three cells, but is more likely English.
+    /// Whether letters that are symbols count as cells in this word. `BAD` may be three cells, but is more likely
+    /// English.
     fn may_be_cells(&self, word: &[u8]) -> bool {
         let size = self.symbols.size();
         size != Size::CLASSIC
@@ -215,6 +219,7 @@ impl LineReader<'_> {
                 || !word.iter().all(u8::is_ascii_alphabetic))
     }
 
+    /// Decides whether a word is one cell, a run of cells or prose, and reads it as that.
     fn read_word(&mut self, word: &[u8]) {
         let symbols = if self.may_be_cells(word) { self.symbols.list() } else { &[] };
         let is_letter =
@@ -244,6 +249,7 @@ impl LineReader<'_> {
         }
     }
 
+    /// Adds a mark for each character of `word`, and notes which marks are doubtful.
     fn read_cells(&mut self, word: &[u8]) {
         // A word that is a whole grid shares no row with a number before it, such as an id, or after it.
         let long = self.side * self.side - 1;
@@ -275,6 +281,7 @@ impl LineReader<'_> {
         self.delimiter = None;
     }
 
+    /// Turns the pending marks into the cells of a stretch. Afterwards no mark is pending.
     fn end_stretch(&mut self) {
         self.delimiter = None;
         if !self.marks.is_empty() {
@@ -284,6 +291,7 @@ impl LineReader<'_> {
         }
     }
 
+    /// Ends a line or a part of one. Adds a row for each stretch that looks like one or, if none does, a gap or words.
     fn end_part(&mut self) {
         self.end_stretch();
         let letters = std::mem::take(&mut self.letters);

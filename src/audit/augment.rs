@@ -32,7 +32,7 @@ pub struct Augmented<P = Grid> {
 }
 
 impl Augmenter {
-    /// One that makes `copies` rows of each record, and at least one.
+    /// An augmenter that makes `copies` rows of each record, and at least one.
     pub fn new(seed: u64, copies: u64) -> Augmenter {
         Augmenter { seed, copies: copies.max(1) }
     }
@@ -42,7 +42,7 @@ impl Augmenter {
         rows.start / self.copies..rows.end.div_ceil(self.copies)
     }
 
-    /// Those of `rows` that come from `records`, the first of which has the number `first` in its dataset.
+    /// Makes those of `rows` that come from `records`. The first of the records has the number `first` in its dataset.
     pub fn augment(&self, records: &[Record], first: u64, rows: Range<u64>) -> Vec<Augmented> {
         augment_records(self, &Solver::new(), records, first, rows)
     }

@@ -48,7 +48,8 @@ impl AddAssign<&Audit> for Audit {
     }
 }
 
-/// Checks each puzzle, and its label if `labels` has one that is not empty. With `minimal`, a spare clue is a finding too.
+/// Checks each puzzle, and its label if `labels` has one that is not empty. With `minimal`, a spare clue is a finding
+/// too.
 ///
 /// The findings come by ascending index.
 ///
@@ -66,7 +67,8 @@ pub fn check_all(puzzles: &[Grid], labels: &[Grid], minimal: bool) -> (Audit, Ve
 pub fn check_boards(puzzles: &[Board], labels: &[Board], minimal: bool) -> (Audit, Vec<(usize, Finding)>) {
     let mut records = Records::default();
     for (index, puzzle) in puzzles.iter().enumerate() {
-        records.push(Some(puzzle.clone()), labels.get(index).filter(|label| label.clue_count() > 0).cloned().map(Some));
+        let label = labels.get(index).filter(|label| label.clue_count() > 0);
+        records.push(Some(puzzle.clone()), label.cloned().map(Some));
     }
     check_records(&Solver::new(), &records.all(), minimal)
 }

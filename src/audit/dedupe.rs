@@ -40,7 +40,9 @@ pub enum Fate {
     ExactOverlap(u64),
     /// The very same puzzle is not there, but an equivalent one is on this line.
     DisguisedOverlap(u64),
-    /// It has no class: it is damaged, its clues clash, its size has no [canonical form](crate::sized::Size::has_canonical_form), or it lacks the [solution](Deduplicator::by_solution) to compare.
+    /// It has no class: it is damaged, its clues clash, its size has no
+    /// [canonical form](crate::sized::Size::has_canonical_form), or it lacks the [solution](Deduplicator::by_solution)
+    /// to compare.
     Invalid,
 }
 
@@ -71,7 +73,7 @@ pub struct Deduplicator {
 }
 
 impl Deduplicator {
-    /// One that has seen nothing.
+    /// A deduplicator that has seen nothing.
     pub fn new(sameness: Sameness) -> Deduplicator {
         let seen = Seen(vec![HashSet::new(); SHARDS]);
         let excluded = Excluded(vec![Vec::new(); SHARDS]);
@@ -84,13 +86,13 @@ impl Deduplicator {
         }
     }
 
-    /// One that compares the puzzles' [solutions](super::intended_solutions), rather than their clues.
+    /// A deduplicator that compares the puzzles' [solutions](super::intended_solutions), rather than their clues.
     pub fn by_solution(sameness: Sameness) -> Deduplicator {
         Deduplicator { key: Key { sameness, by_solution: true }, ..Deduplicator::new(sameness) }
     }
 
-    /// Takes note of puzzles that later ones must not overlap. An overlap gives the position of one, from 1, as its line.
-    /// `labels` may be empty. Returns the indexes of the [invalid](Fate::Invalid) ones.
+    /// Takes note of puzzles that later ones must not overlap. The line that an overlap reports is the position in
+    /// `puzzles`, from 1. `labels` may be empty. Returns the indexes of the [invalid](Fate::Invalid) puzzles.
     pub fn exclude_all(&mut self, puzzles: &[Grid], labels: &[Grid]) -> Vec<usize> {
         exclude_records(self, &Solver::new(), &Record::all(puzzles, labels))
     }
@@ -110,7 +112,10 @@ pub fn exclude_records(deduplicator: &mut Deduplicator, solver: &Solver, records
 
 /// [`Deduplicator::dedupe_all`] for records of any size.
 pub fn dedupe_records(deduplicator: &mut Deduplicator, solver: &Solver, records: &[Record]) -> Vec<Fate> {
-    deduplicator.seen.admit(deduplicator.excluded.sift(deduplicator.key.entries(solver, records))).0
+    let entries = deduplicator.key.entries(solver, records);
+    let sifted = deduplicator.excluded.sift(entries);
+    let (fates, _) = deduplicator.seen.admit(sifted);
+    fates
 }
 
 /// Why a record is [invalid](Fate::Invalid), in words.
@@ -119,6 +124,7 @@ pub fn why_classless(record: Record) -> String {
     record.flaw().or_else(|| Some(lacks_solution()?.to_string())).unwrap_or_default()
 }
 
+/// 96 bits of the hash of a class. Another 8 bits choose its shard.
 type Class = [u32; 3];
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -126,7 +132,7 @@ pub(super) struct Entry {
     class: Class,
     /// Tells the members of a class apart. A collision could only make a disguised overlap read as exact.
     member: u32,
-    /// Where it is. One word keeps the entry at 24 bytes.
+    /// The file and line of the record. Packing them into one word keeps the entry at 24 bytes.
     ///
     /// ```text
     /// bit  63 .. 40   39 .. 0
@@ -207,11 +213,13 @@ impl Seen {
     }
 }
 
-/// Once tidied, each shard is sorted and has each distinct puzzle once.
+/// The puzzles that later records must not overlap. Once tidied, each shard is sorted and has each distinct puzzle
+/// once.
 pub(super) struct Excluded(Vec<Vec<Entry>>);
 
 impl Excluded {
-    /// Returns the indexes of the records that have no entry.
+    /// Adds the entries of some records of `file`, and returns the indexes of the records that have no entry. The
+    /// shards must be tidied before the next look-up.
     pub fn add(&mut self, entries: Vec<Filed>, file: usize) -> Vec<usize> {
         let invalid = (0..entries.len()).filter(|&index| entries[index].is_none()).collect();
         for (shard, entry) in entries.into_iter().flatten() {
@@ -229,6 +237,7 @@ impl Excluded {
         self.0.par_iter_mut().for_each(tidy);
     }
 
+    /// Settles the fate of each record that is invalid or overlaps an excluded puzzle. The shards must be tidy.
     pub fn sift(&self, entries: Vec<Filed>) -> Vec<Sifted> {
         let look_up =
             |(shard, entry): (usize, Entry)| overlap(&self.0[shard], entry).map_or(Ok((shard, entry.class)), Err);
@@ -241,6 +250,8 @@ fn tidy(shard: &mut Vec<Entry>) {
     shard.dedup_by_key(|entry| (entry.class, entry.member));
 }
 
+/// How `entry` overlaps a tidy `shard`, if it does, and in which file. The very same puzzle wins over an equivalent
+/// one.
 fn overlap(shard: &[Entry], entry: Entry) -> Option<(Fate, Option<usize>)> {
     let from_class = &shard[shard.partition_point(|other| other.class < entry.class)..];
     let relative = from_class.first().filter(|other| other.class == entry.class)?;

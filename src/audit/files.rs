@@ -150,7 +150,8 @@ pub fn score(
     }
 }
 
-/// Like [`score`] for 9x9 puzzles, and `visit` gets each batch of `puzzles` in order, with a mark for each record that is not left out.
+/// Like [`score`] for 9x9 puzzles, and `visit` gets each batch of `puzzles` in order, with a mark for each record that
+/// is not left out.
 ///
 /// # Errors
 /// As for [`score`], or the first error from `visit`.

@@ -37,7 +37,7 @@ pub enum Finding {
     /// [`WrongLabel`](Finding::WrongLabel) at another size than 9x9: the row and the column, from 1.
     #[error("wrong label: it does not solve the puzzle, from r{0}c{1} on")]
     WrongBoardLabel(usize, usize),
-    /// [`SpareClue`](Finding::SpareClue), likewise.
+    /// [`SpareClue`](Finding::SpareClue) at another size than 9x9: the row and the column, from 1.
     #[error("not minimal: the clue in r{0}c{1} is spare")]
     SpareBoardClue(usize, usize),
 }
@@ -70,6 +70,7 @@ impl Finding {
     }
 }
 
+/// A finding about the cell with index `cell`, made by `of_grid` at 9x9 and by `of_board` at any other size.
 fn at_cell(
     puzzle: &impl Puzzle,
     cell: usize,
@@ -104,6 +105,8 @@ pub(super) enum Choice {
     NeedsLabel,
 }
 
+/// Each record's solution, or why it has none. A label that solves its puzzle is taken as it is, and only the other
+/// puzzles go to the solver.
 pub(super) fn find_solutions<P: Puzzle>(
     solver: &Solver,
     records: &[Record],
@@ -129,7 +132,7 @@ pub(super) fn find_solutions<P: Puzzle>(
     solutions
 }
 
-/// For a record whose label, if it has one, is no solution.
+/// The solution or the finding of a record that has no label that solves it. An empty label counts as none.
 fn judge<P: Puzzle>(record: &Record, puzzle: &P, outcome: &P::Outcome, choice: Choice) -> Result<P, Finding> {
     let solution = P::solution(outcome).ok_or_else(|| Finding::unsolved(puzzle))?;
     let is_label_empty = matches!(record.label, Some(Err(fault)) if fault.is_missing());

@@ -1,6 +1,6 @@
 //! Auditing datasets: are the labels right, are the puzzles distinct, and how good are some predictions?
 //!
-//! Each job is a function over slices. With the feature `dataset`, it can also stream a file.
+//! Each job is a function over slices. With the feature `files`, which `dataset` includes, it can also stream a file.
 
 mod augment;
 mod check;

@@ -39,7 +39,7 @@ impl Mark {
     }
 }
 
-/// A [`Mark`] for any size, with room for its counts.
+/// A [`Mark`] for any size. Its counts are wider, so that those of a large board fit.
 #[derive(Clone, Debug)]
 #[allow(missing_docs)]
 pub struct Marking<P> {
@@ -55,7 +55,7 @@ pub struct Marking<P> {
 }
 
 impl<P: Puzzle> Marking<P> {
-    /// A prediction of another size than its puzzle is none.
+    /// Like [`Mark::of`]. A prediction of another size than its puzzle counts as missing.
     #[inline]
     fn of(puzzle: &P, solution: &P, prediction: Option<&P>) -> Marking<P> {
         let cells = puzzle.digits().len() as u16;

@@ -8,7 +8,7 @@ use crate::random::Random;
 
 /// The climb ends at this many [`guesses`].
 const ENOUGH_GUESSES: u32 = 100;
-/// Or after this many steps, which strict symmetries can need.
+/// The climb also ends after this many steps. Strict symmetries can need that many.
 const MOST_STEPS: usize = 400;
 const NEIGHBOURS_PER_STEP: usize = 1024;
 
@@ -48,7 +48,7 @@ struct Scored {
 }
 
 impl Scored {
-    /// Below `floor`, the guesses need not be exact.
+    /// Scores a puzzle. A score below `floor` need not be exact, since it has lost already.
     fn of(puzzle: Grid, floor: u32) -> Scored {
         Scored { guesses: guesses(&puzzle, floor), puzzle }
     }

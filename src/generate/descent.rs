@@ -7,7 +7,7 @@
 //!     count the solutions of each new grid that differs from it in one digit, and queue those that have any
 //! ```
 //!
-//! No grid is taken twice, so the search climbs out of a dip by itself. Counts do not depend on the engine or the CPU,
+//! No grid is taken twice, so a local minimum cannot trap the search. Counts do not depend on the engine or the CPU,
 //! and so neither does the result.
 
 use std::cmp::Reverse;
@@ -19,17 +19,18 @@ use crate::grid::{CellSet, Digit, Grid};
 use crate::random::Random;
 use crate::solver::{Count, Solver};
 
-/// The random grids that a search starts from.
+/// How many random grids a search starts from.
 const STARTS: usize = 8;
 /// The steps after which a search is given up. By then it is likely to be stuck among grids with a few solutions.
 const MOST_STEPS: u64 = 1000;
 /// Each step is a *try*, and so is counting this many solutions, which takes about as long.
 const SOLUTIONS_PER_TRY: u64 = 1000;
-/// The tries after which a search is given up, at about a second.
+/// The tries after which a search is given up. They take about a second.
 const MOST_TRIES: u64 = 10_000;
 /// Solutions are counted up to this. It takes too long to tell larger numbers apart.
 const MOST_SOLUTIONS: u64 = 5000;
-/// A grid that has this many more than its parent is a long way round, whatever its exact number.
+/// A grid's solutions are counted only up to this many more than its parent has. One with so many is unpromising,
+/// whatever its exact number.
 const MOST_WORSENING: u64 = 4;
 /// While there are more solutions than this, many changes help, and a step tries only `FEW_CHANGES` of them.
 const FAR_FROM_UNIQUE: u64 = 20;
@@ -52,7 +53,7 @@ pub(super) fn descend(pattern: Pattern, random: &mut Random, fits: impl Fn(&Grid
                 Count::Exactly(1) if fits(&grid) => return (Some(grid), tries),
                 Count::Exactly(count @ 1..) | Count::AtLeast(count) => {
                     solutions_counted += count;
-                    // A random number breaks ties, or the order of the cells would.
+                    // A random number breaks ties. Without it, the order of the cells would.
                     queue.push(Reverse((count, random.next(), grid)));
                 }
                 _ => {}
@@ -74,7 +75,8 @@ fn cut_down(mut solution: Grid, pattern: Pattern) -> Grid {
     solution
 }
 
-/// The grids in which one clue has another digit that does not clash.
+/// The grids that result from setting one clue to any digit that does not clash. That includes the digit that it has
+/// already, so `grid` itself comes once for each clue.
 fn changes(grid: &Grid, pattern: Pattern) -> Vec<Grid> {
     let mut grids = Vec::new();
     for cell in pattern.0 {

@@ -1,4 +1,16 @@
 //! Removing clues. Many puzzles are dug in step, so that their uniqueness checks fill the lanes.
+//!
+//! An *orbit* is a set of cells that the symmetry maps to each other, so its clues stay or go together.
+//!
+//! ```text
+//! repeat, until no draft has an orbit left to try
+//!     for each draft
+//!         take its next orbit that would not bring it below its target number of clues
+//!         without symmetry: while that clue would come straight back as a single, remove it and take the next
+//!         trial = the draft without that orbit
+//!     judge all the trials in one batch: is each still unique, or still solved by naked singles?
+//!     remove the orbit from each draft whose trial passed
+//! ```
 
 use super::grade::yields_to_naked_singles;
 use super::options::Symmetry;
@@ -22,7 +34,7 @@ pub(super) enum Keep {
 /// A puzzle with one solution, on its way to having fewer clues.
 pub(super) struct Draft {
     pub puzzle: Grid,
-    /// One cell of each orbit that is still to be tried, the next last.
+    /// One cell of each orbit that is still to be tried. They are taken from the end.
     order: Vec<Cell>,
     /// The digits given in each unit.
     given: [Mask; 27],
@@ -55,7 +67,8 @@ impl Draft {
         draft
     }
 
-    /// The next orbit whose removal takes a search to judge. A clue that comes straight back as a single just goes.
+    /// Returns a cell of the next orbit that needs a search to tell whether it is spare. Orbits larger than the
+    /// allowance are skipped. Without symmetry, clues that would come straight back as singles are removed on the way.
     fn next_in_doubt(&mut self, symmetry: Symmetry, keep: Keep) -> Option<Cell> {
         while let Some(leader) = self.order.pop().filter(|_| self.allowance > 0) {
             if symmetry != Symmetry::None {
@@ -71,6 +84,7 @@ impl Draft {
         None
     }
 
+    /// Adds `digit` to the digits given in the cell's units, or takes it out if it is there.
     fn toggle(&mut self, cell: Cell, digit: Digit) {
         for unit in cell.units() {
             self.given[unit.index()] ^= digit.mask();
@@ -90,7 +104,7 @@ impl Draft {
         cell.units().iter().fold(0, |seen, unit| seen | self.given[unit.index()]) == ALL_DIGITS
     }
 
-    /// Whether it would come straight back as a hidden single in its box.
+    /// Whether the clue in `cell` would come straight back as a hidden single in its box.
     fn is_hidden_single(&self, cell: Cell) -> bool {
         let Some(digit) = self.puzzle.get(cell) else { return false };
         let [row, column, block] = cell.units();
@@ -102,7 +116,8 @@ impl Draft {
     }
 }
 
-/// Tries each draft's orbits in turn, and removes those that it can do without.
+/// Tries each draft's orbits in turn, and removes those that it can do without. What `keep` names must hold of each
+/// draft before, and still holds after.
 pub(super) fn dig(drafts: &mut [Draft], symmetry: Symmetry, keep: Keep) {
     let mut trials = Vec::new();
     let mut owners = Vec::new();

@@ -23,6 +23,7 @@ pub(super) fn random_solution(random: &mut Random) -> Grid {
             grid.0[index] = digit.get();
             digit
         };
+        // This takes the digit if it was just placed, and gives it back after a backtrack.
         for unit in Cell::at(index).units() {
             missing[unit.index()] ^= digit.mask();
         }

@@ -61,7 +61,8 @@ impl Generator {
         puzzles
     }
 
-    /// Series of different kinds share no grids, or an easy training set would give away a hard test set.
+    /// The seed of the series for these options and a `request`. Each kind of series has its own, so that they share no
+    /// grids. Otherwise an easy training set would give away the solutions of a hard test set.
     pub(crate) fn series(&self, request: u64) -> u64 {
         Random::new(self.seed, request << 16 | (self.difficulty as u64) << 8 | self.symmetry as u64).next()
     }

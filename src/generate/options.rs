@@ -60,7 +60,8 @@ impl Symmetry {
         Cell::all().filter(|&cell| self.orbit(cell).all(|other| cell <= other)).collect()
     }
 
-    /// Whether whole orbits can make up so many clues. Only a quarter turn is short of small orbits.
+    /// Whether whole orbits can make up so many clues. Only a quarter turn rules some counts out, since all its orbits
+    /// have four cells, apart from the centre.
     pub(super) fn allows(self, clues: usize) -> bool {
         self != Symmetry::Rotate90 || clues % 4 <= 1
     }

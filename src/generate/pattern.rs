@@ -18,7 +18,7 @@ pub enum BadPattern {
     /// It has this many cells.
     #[error("a pattern has 81 cells, with . or 0 for a blank, but this has {0}")]
     Length(usize),
-    /// Its blanks must be written in some other way, if it has any.
+    /// It has no `.` or `0`, so either it has no blank or its blanks are written in some other way.
     #[error("the pattern has no blank; write each as . or 0")]
     NoBlank,
 }
@@ -37,7 +37,7 @@ impl FromStr for Pattern {
         let is_frame = |mark: char| mark.is_whitespace() || "|+,;\"'[]\u{feff}".contains(mark) || is_box_drawing(mark);
         let is_rule = |line: &str| ["--", "==", "──", "━━", "══"].iter().any(|dashes| line.contains(dashes));
         let cells_of = |line: &str| line.chars().filter(|&mark| !is_frame(mark)).collect::<Vec<char>>();
-        // `#` may mark a clue too, but then no letter stands beside it.
+        // `#` may also mark a clue, so a line that starts with it is a comment only if it has a letter.
         let is_comment = |line: &str| cells_of(line).first() == Some(&'#') && line.contains(char::is_alphabetic);
         let cells: Vec<char> = match text.trim() {
             line if line.chars().count() == 81 && !line.contains(char::is_whitespace) => line.chars().collect(),

@@ -10,11 +10,11 @@ use crate::logic::{Rated, Rater, Rating, Technique};
 
 /// Fewer clues are too rare to find by removing them at random.
 const CLUES: RangeInclusive<usize> = 22..=80;
-/// With more, singles always suffice.
+/// With more clues than this, singles always suffice.
 const MOST_CLUES_BEYOND_SINGLES: usize = 73;
-/// With more, some unit always has only one blank.
+/// With more clues than this, some unit always has only one blank.
 const MOST_CLUES_BEYOND_LAST_CELLS: usize = 77;
-/// Each of the 27 units has only one last cell.
+/// Each of the 27 units has only one last cell, so last cells alone can fill at most 27 blanks.
 const FEWEST_CLUES_FOR_LAST_CELLS: usize = 81 - 27;
 
 /// Why puzzles could not be made to order.
@@ -70,6 +70,7 @@ impl Request {
         self.refuse_impossible()
     }
 
+    /// Fails if the difficulty, the ratings and the clue counts plainly cannot all be met by one puzzle.
     pub fn refuse_impossible(&self) -> Result<(), Unmet> {
         let singles = Technique::NakedSingle.rating();
         let last_cells = Technique::LastCell.rating();

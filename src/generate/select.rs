@@ -18,7 +18,7 @@ use crate::logic::{Rating, Technique};
 use crate::random::Random;
 use crate::solver::Solver;
 
-/// The attempts that are dug together. Fewer would cost nearly as much, and more would not fill the lanes any better.
+/// How many attempts are dug together. Fewer would cost nearly as much, and more would not fill the lanes any better.
 const BLOCK_SIZES: RangeInclusive<u64> = 128..=2048;
 
 /// A series of puzzles made to order, from [`Generator::select`].
@@ -28,7 +28,7 @@ const BLOCK_SIZES: RangeInclusive<u64> = 128..=2048;
 pub struct Selection {
     request: Request,
     symmetry: Symmetry,
-    /// It depends on the clues and the rating that were asked for.
+    /// The seed of the series, which depends on the clues and the rating that were asked for.
     seed: u64,
     tries: u64,
 }
@@ -52,7 +52,8 @@ impl Generator {
         let counts = clues.clone().map(|clues| clue_counts(clues, self.symmetry)).transpose()?.unwrap_or_default();
         let clue_ends = clues.map_or([0; 2], |clues| [*clues.start() as u8, *clues.end() as u8]);
         let rating_ends = rating.as_ref().map_or([0; 2], |rating| [rating.start().tenths(), rating.end().tenths()]);
-        let seed = self.series(u32::from_le_bytes([clue_ends[0], clue_ends[1], rating_ends[0], rating_ends[1]]).into());
+        let request_key = u32::from_le_bytes([clue_ends[0], clue_ends[1], rating_ends[0], rating_ends[1]]);
+        let seed = self.series(request_key.into());
         let request = Request { difficulty: self.difficulty, clues: counts, rating, technique: None, pattern: None };
         request.refuse_impossible()?;
         Ok(Selection { request, symmetry: self.symmetry, seed, tries: Selection::TRIES })
@@ -73,7 +74,8 @@ struct Progress {
     attempts: u64,
     tries: u64,
     misses_in_a_row: u64,
-    /// The hashes of the canonical forms of the puzzles on a pattern. It may have so few that they come up again.
+    /// The hashes of the canonical forms of the puzzles that were found on a pattern. A pattern may have so few puzzles
+    /// that the same ones come up again.
     classes: HashSet<u128>,
 }
 
@@ -126,7 +128,8 @@ impl Selection {
         Ok(all)
     }
 
-    /// Gives `visit` the first `count` puzzles as they come, perhaps none at a time, with the number of tries so far.
+    /// Gives `visit` the first `count` puzzles as they come, with the number of tries so far. A call may bring no
+    /// puzzle.
     ///
     /// # Errors
     /// If they are too rare, or the first error from `visit`.
@@ -138,9 +141,10 @@ impl Selection {
         let mut progress = Progress::default();
         while progress.found < count {
             let blocks = self.plan(count, &progress);
-            // An error of `None` only leaves the rest of the blocks undone.
+            // `Err(None)` is no failure: it only stops the pipeline before the remaining blocks.
             let take = |block| {
-                visit(&self.take(block, count, &mut progress), progress.tries).map_err(Some)?;
+                let puzzles = self.take(block, count, &mut progress);
+                visit(&puzzles, progress.tries).map_err(Some)?;
                 if progress.found == count || progress.misses_in_a_row >= self.tries { Err(None) } else { Ok(()) }
             };
             if let Err(Some(error)) = pipeline(blocks, |numbers| self.attempt(numbers), take) {
@@ -153,10 +157,12 @@ impl Selection {
         Ok(())
     }
 
-    /// The blocks of attempts that are likely to make up `count`. With more in hand, threads would work past the end.
+    /// The next blocks of attempt numbers: about as many as it will take to reach `count`, at the rate of success so
+    /// far. With more blocks, threads would go on working after the last puzzle is found.
     fn plan(&self, count: u64, progress: &Progress) -> impl Iterator<Item = Range<u64>> + use<> {
         let attempts_per_puzzle = (progress.attempts + 1) as f64 / (progress.found + 1) as f64;
-        let attempts = (((count - progress.found) as f64 * attempts_per_puzzle) as u64).max(*BLOCK_SIZES.start());
+        let likely_attempts = (count - progress.found) as f64 * attempts_per_puzzle;
+        let attempts = (likely_attempts as u64).max(*BLOCK_SIZES.start());
         let size = match self.request.pattern {
             Some(_) => 1,
             None => (attempts / 16).clamp(*BLOCK_SIZES.start(), *BLOCK_SIZES.end()),
@@ -165,7 +171,8 @@ impl Selection {
         (progress.attempts..end).step_by(size as usize).map(move |start| start..end.min(start.saturating_add(size)))
     }
 
-    /// The puzzles of a block, as far as the `count` or the limit on tries.
+    /// Counts a block's attempts into `progress`, in order, and returns their puzzles, apart from repeats on a pattern.
+    /// It stops once `count` puzzles have been found in all, or the limit on tries is reached.
     fn take(&self, block: Vec<Attempt>, count: u64, progress: &mut Progress) -> Vec<Grid> {
         let mut puzzles = Vec::new();
         for attempt in block {
@@ -201,6 +208,7 @@ impl Selection {
         seed
     }
 
+    /// Makes the attempts with these `numbers`. Each has a random stream of its own, so the blocks do not affect it.
     fn attempt(&self, numbers: Range<u64>) -> Vec<Attempt> {
         let series = self.series();
         let streams = numbers.map(|number| Random::new(series, number));
@@ -218,6 +226,7 @@ impl Selection {
         Attempt { puzzle, tries }
     }
 
+    /// Digs one puzzle from each stream, down to one of the wanted clue counts, or as far as it can if none is given.
     fn dig(&self, streams: impl Iterator<Item = Random>) -> Vec<Attempt> {
         let Request { clues, difficulty, .. } = &self.request;
         let mut solutions = Vec::new();

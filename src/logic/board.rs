@@ -12,15 +12,16 @@ use crate::vector::{BOX_OF_LANE, Boxes, COLUMNS, ROWS, along, three, unless};
 /// A set of digits for every cell: `[row in its box][column in its box]`, with the boxes in the lanes.
 pub(super) type Cells<S> = [[Boxes<S>; 3]; 3];
 
-/// [`Cells`] at rest. The lanes that would repeat a box stay empty.
+/// [`Cells`] as plain arrays, for storage. Only the nine lanes in [`LANES`] are used, and the others stay empty.
 pub(super) type Masks = [[[Mask; 16]; 3]; 3];
 
 #[derive(Clone)]
 pub(super) struct Board {
     pub level: Level,
-    /// A filled cell has none.
+    /// The candidates of each cell. A filled cell has none.
     pub candidates: Masks,
-    /// Only a false assumption can lead to a contradiction, so this spares chains half of their starts.
+    /// The one solution. Only a false assumption can lead to a contradiction, so knowing it saves the search for chains
+    /// half of its starts.
     pub solution: Grid,
 }
 
@@ -29,7 +30,8 @@ pub(super) const SLOTS: [u8; 81] = {
     let mut slots = [0; 81];
     let mut cell = 0;
     while cell < 81 {
-        let (row, column) = (cell / 9, cell % 9);
+        let row = cell / 9;
+        let column = cell % 9;
         slots[cell as usize] = (row % 3 * 3 + column % 3) * 16 + row / 3 * 4 + column / 3;
         cell += 1;
     }
@@ -39,6 +41,7 @@ pub(super) const SLOTS: [u8; 81] = {
 /// The lane of each box.
 pub(super) const LANES: [usize; 9] = [0, 1, 2, 4, 5, 6, 8, 9, 10];
 
+/// The cell at a `row` and `column`, each from 0 to 2, of the box in `lane`.
 pub(super) fn cell_at(row: usize, column: usize, lane: usize) -> Cell {
     let block = usize::from(BOX_OF_LANE[lane]);
     Cell::at((block / 3 * 3 + row) * 9 + block % 3 * 3 + column)
@@ -59,16 +62,16 @@ impl Board {
         board
     }
 
-    /// The start of a grid or of a 9x9 puzzle of candidates, or its status unless it has one solution.
+    /// The starting board of a grid, or of a 9x9 puzzle that is given as candidates. If the puzzle does not have
+    /// exactly one solution, its status is the error. A puzzle of another size is invalid.
     pub fn of_unique<P: Puzzle>(puzzle: &P, outcome: &P::Outcome) -> Result<Board, Status> {
         let as_grid = |puzzle: &P| puzzle.digits().try_into().map(Grid).map_err(|_| Status::Invalid);
         let clues = as_grid(puzzle)?;
         let status = P::status(outcome);
         let solution = P::solution(outcome).filter(|_| status == Status::Unique).ok_or(status)?;
         let mut board = Board::new(&clues, as_grid(solution)?);
-        for (cell, allowed) in
-            Cell::all().zip(puzzle.as_board().and_then(|board| board.candidates()).into_iter().flatten())
-        {
+        let given_candidates = puzzle.as_board().and_then(|board| board.candidates());
+        for (cell, allowed) in Cell::all().zip(given_candidates.into_iter().flatten()) {
             board.remove(cell, !allowed);
         }
         Ok(board)
@@ -143,7 +146,7 @@ pub(super) fn union<S: Simd>([a, b, c]: [Boxes<S>; 3]) -> Boxes<S> {
     a | b | c
 }
 
-/// What the other two boxes of the band have.
+/// For each box, the union of `digits` over the other two boxes of its band along `axis`.
 #[inline(always)]
 pub(super) fn elsewhere<S: Simd>(digits: Boxes<S>, axis: usize) -> Boxes<S> {
     along(digits, axis, 1) | along(digits, axis, 2)

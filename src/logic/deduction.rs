@@ -56,7 +56,7 @@ impl Deduction {
         Deduction { technique, rating: technique.rating(), place: Some(place), remove: Vec::new(), cells, pattern }
     }
 
-    /// A pattern that removes nothing is no deduction.
+    /// The step that removes some candidates, or `None` if `remove` is empty.
     pub(super) fn removing(
         technique: Technique,
         pattern: Pattern,
@@ -73,7 +73,7 @@ impl Deduction {
         })
     }
 
-    /// The step that some chains of so many `nodes` in all make, by proving `conclusion`.
+    /// The step that `chains` make by proving `conclusion`. It is rated by `nodes`, their total length.
     pub(super) fn by_chains(
         technique: Technique,
         nodes: usize,
@@ -97,14 +97,14 @@ impl Deduction {
     }
 }
 
-/// What was seen, beyond the cells.
+/// The details of the pattern that justifies a step, apart from its cells.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Pattern {
-    /// A naked single has no unit.
+    /// `unit` is the one that forces the digit. A naked single has none.
     Single {
         unit: Option<Unit>,
     },
-    /// In `base`, the digit lies within `cover`.
+    /// In `base`, the digit lies within `cover`. For a direct technique, that leaves it one place in `single_in`.
     Locked {
         digit: Digit,
         base: Unit,
@@ -125,13 +125,14 @@ pub(super) enum Pattern {
         bases: u32,
         covers: u32,
     },
-    /// Whichever of its `digits` the pivot takes, `digit` is in the pattern.
+    /// Whichever of its `digits` the pivot takes, some cell of the wing holds `digit`.
     Wing {
         pivot: Cell,
         digits: Mask,
         digit: Digit,
     },
-    /// A loop of a `pair` of digits, or else a grave, which a guard must spoil with an `extra` digit.
+    /// A unique loop of a `pair` of digits, or a bivalue universal grave if there is no pair. Either way, one of the
+    /// `guards` must take an `extra` digit, or the solution would not be unique.
     Deadly {
         pair: Option<Mask>,
         guards: CellSet,
@@ -153,7 +154,7 @@ impl Pattern {
     }
 }
 
-/// What follows from some guard's taking an extra digit.
+/// How a step uses the fact that some guard must take an extra digit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Escape {
     /// There is only one guard.

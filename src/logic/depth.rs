@@ -55,13 +55,15 @@ struct State {
     placed: Masks,
 }
 
+/// What all the trials of one puzzle share.
 struct Trials<'a> {
     level: Level,
     stop: &'a AtomicBool,
 }
 
 impl Trials<'_> {
-    /// Removes every candidate that is refuted at `depth - 1`, or returns `None` on meeting a contradiction.
+    /// Removes every candidate whose assumption is refuted at `depth - 1`, or returns `None` on meeting a
+    /// contradiction. Once `stop` is raised, it returns early with only some of them removed.
     ///
     /// `state` has no singles left, before and after. The candidates in `safe` are known to be true, and are not tried.
     fn reduce(&self, mut state: State, depth: u8, safe: &Masks) -> Option<State> {
@@ -80,9 +82,8 @@ impl Trials<'_> {
                 let digit = Digit::lowest(untried).mask();
                 let mut assumed = NO_DIGITS;
                 *at(&mut assumed, slot) = digit;
-                if let Some(end) =
-                    self.assume(&state, &assumed).and_then(|trial| self.reduce(trial, depth - 1, &NO_DIGITS))
-                {
+                let trial = self.assume(&state, &assumed);
+                if let Some(end) = trial.and_then(|trial| self.reduce(trial, depth - 1, &NO_DIGITS)) {
                     let cells = passed.as_flattened_mut().as_flattened_mut().iter_mut();
                     cells.zip(end.placed.as_flattened().as_flattened()).for_each(|(passed, placed)| *passed |= placed);
                 } else {

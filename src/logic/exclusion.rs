@@ -1,5 +1,5 @@
 //! Aligned exclusion. Two or three cells cannot take digits that would leave nothing for an *excluder*, a cell that
-//! sees them all. A candidate that is in no other combination goes.
+//! sees them all. A candidate is removed if every combination of digits that uses it is ruled out.
 
 use super::deduction::{Deduction, Pattern};
 use super::scale::Technique;
@@ -14,7 +14,8 @@ pub(super) fn pair(view: &View) -> Option<Deduction> {
     for digit in Digit::all() {
         let wings = places.bivalue & places.of(digit);
         for cell in (wings.seeing_two() & places.of(digit)).filter(|&cell| board.solution.get(cell) != Some(digit)) {
-            // The digit there would fill the wings around it. Look for a cell that this leaves without a candidate.
+            // Placing the digit here would force each bivalue peer that has it to its other digit. Any cell that is
+            // then left without a candidate may form a pair with this one.
             let mut taken = [CellSet::EMPTY; 9];
             taken[usize::from(digit.get() - 1)] = cell.peers();
             for wing in wings & cell.peers() {
@@ -58,29 +59,35 @@ pub(super) fn triplet(view: &View) -> Option<Deduction> {
     None
 }
 
+/// The step that removes each candidate of the two or three aligned `cells` that is in no allowed combination, if there
+/// is such a candidate. Each of the `excluders` must see all the `cells`.
 fn deduce(view: &View, technique: Technique, cells: &[Cell], excluders: CellSet) -> Option<Deduction> {
-    // A pair gets a third cell that holds a tenth digit.
+    // So that one routine serves both sizes, a pair is padded with a third cell, which holds an imaginary tenth digit.
     let mut candidates = [1 << 9; 3];
     cells.iter().zip(&mut candidates).for_each(|(&cell, digits)| *digits = view.board.get(cell));
     let all = candidates[0] | candidates[1] | candidates[2];
-    let mut needs = [0; 20];
+    // Keep only the excluders whose candidates could all be taken by the aligned cells.
+    let mut excluder_digits = [0; 20];
     let mut count = 0;
     for excluder in excluders {
-        needs[count] = view.board.get(excluder);
-        count += usize::from(needs[count] & !all == 0);
+        excluder_digits[count] = view.board.get(excluder);
+        count += usize::from(excluder_digits[count] & !all == 0);
     }
     if count == 0 {
         return None;
     }
     let sees = |first: usize, second: usize| cells.get(second).is_some_and(|&cell| cell.peers().has(cells[first]));
-    let unused = unused(candidates, [sees(0, 1), sees(0, 2), sees(1, 2)], &needs[..count])?;
+    let unused = unused(candidates, [sees(0, 1), sees(0, 2), sees(1, 2)], &excluder_digits[..count])?;
     let victims = cells.iter().zip(unused).flat_map(|(&cell, digits)| view.board.among(CellSet::of(cell), digits));
     let aligned: CellSet = cells.iter().copied().collect();
     let excluders: CellSet = excluders.filter(|&cell| view.board.get(cell) & !all == 0).collect();
     Deduction::removing(technique, Pattern::Exclusion { aligned }, aligned | excluders, victims.collect())
 }
 
-/// The candidates of three cells that are in no combination which leaves each of `excluders` a digit, if any are.
+/// For each of three cells, the candidates that are in no allowed combination, or `None` if there is no such candidate.
+///
+/// A combination is allowed if it leaves a digit for each of `excluders`, and obeys `must_differ`. That says whether
+/// the first and second, the first and third, and the second and third cells see each other.
 fn unused(candidates: [Mask; 3], must_differ: [bool; 3], excluders: &[Mask]) -> Option<[Mask; 3]> {
     let [first_second, first_third, second_third] = must_differ.map(|differ| if differ { !0 } else { 0 });
     let mut unused = candidates;
@@ -100,7 +107,7 @@ fn unused(candidates: [Mask; 3], must_differ: [bool; 3], excluders: &[Mask]) -> 
     Some(unused)
 }
 
-/// For each set of candidates, the digits that a peer can take and still leave one.
+/// For each set of a cell's candidates, the digits that a peer can take without leaving the cell empty.
 static SPARING: [Mask; 512] = {
     let mut table = [!0; 512];
     let mut bit = 0;

@@ -24,7 +24,7 @@ use crate::solver::{NEVER_STOP, Outcome, Solver, Status};
 pub struct Explanation {
     /// The steps, in order.
     pub steps: Vec<Deduction>,
-    /// Why there are no more.
+    /// Why there are no more steps.
     pub ending: Ending,
     /// The board before the first step, unless the puzzle has no path.
     pub start: Option<Position>,
@@ -57,7 +57,7 @@ pub enum Ending {
 }
 
 impl Ending {
-    /// Its word, or the status word.
+    /// The word that stands for it in output. For an unrated puzzle, that is the word for its status.
     pub const fn name(self) -> &'static str {
         match self {
             Ending::Solved => "solved",
@@ -133,6 +133,7 @@ impl Explainer {
         self.explain_solved(puzzle, &Solver::new().solve(puzzle))
     }
 
+    /// Explains a puzzle for which the solver has already given its `outcome`.
     fn explain_solved<P: Puzzle>(&self, puzzle: &P, outcome: &P::Outcome) -> Explanation {
         let original = self.original.filter(|_| puzzle.size() == Size::CLASSIC);
         let mistakes = original.map_or(Vec::new(), |[original, solution]| mistakes(puzzle, &original, &solution));
@@ -145,6 +146,7 @@ impl Explainer {
         }
     }
 
+    /// Takes the easiest step again and again, until the board is solved, a limit is reached, or no step is found.
     fn follow_path(&self, mut board: Board) -> Explanation {
         let start = Some(Position::of(&board));
         let nested = self.nested.then(|| Nested::new(self.stop));

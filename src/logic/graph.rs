@@ -19,7 +19,7 @@ pub(super) struct Candidate {
     pub digit: Digit,
     /// Whether the solution is known to have it.
     pub is_true: bool,
-    /// Its cell's group, and then its digit's in its box, row and column.
+    /// The four groups that it is in: that of its cell, and those of its digit in its box, its row and its column.
     pub groups: [Id; 4],
 }
 
@@ -39,7 +39,8 @@ impl Group {
 }
 
 impl Graph {
-    /// The graph of the cells that have a choice. Inside a branch there is no `solution`, as it may have none.
+    /// The graph of the cells that have two or more candidates. Inside a branch `solution` is `None`, since the board
+    /// there may have no solution.
     pub fn new(board: &Board, solution: Option<&Grid>) -> Graph {
         let mut graph =
             Graph { candidates: Vec::with_capacity(256), groups: Vec::with_capacity(256), cells: [(0, 0); 81] };
@@ -127,7 +128,8 @@ impl Graph {
         self.group(self.candidate(id).groups[0]).members().len() > 2
     }
 
-    /// The candidates that are off when `id` is on: in its cell unless chains keep to `one_digit`, and in its units.
+    /// The candidates that are off when `id` is on: the other places of its digit in its units, and, unless `one_digit`
+    /// is set, the other candidates of its cell. A rival that shares two units with it comes twice.
     pub fn rivals(&self, id: Id, one_digit: bool) -> impl Iterator<Item = Id> {
         let groups = self.candidate(id).groups[one_digit.into()..].iter();
         groups.flat_map(|&group| self.group(group).members()).copied().filter(move |&other| other != id)

@@ -1,5 +1,6 @@
 //! The bivalue universal grave. If every blank cell had two candidates, and every digit two places in each unit that
-//! lacks it, there could not be exactly one solution. So some *guard* must take one of the candidates that spoil that.
+//! lacks it, there could not be exactly one solution. So some *guard*, a cell with extra candidates, must take one of
+//! those extras.
 
 use super::board::Board;
 use super::deduction::{Deduction, Escape, Pattern};
@@ -13,17 +14,18 @@ pub(super) fn find(view: &View) -> Vec<Deduction> {
     let board = view.board;
     let guards = view.places().blank - view.places().bivalue;
     let around = guards.common_peers() & view.places().blank;
-    // Every type needs a cell that sees all the guards, or else that there be only one.
-    let Some(grave) = (guards.len() == 1 || !around.is_empty()).then(|| grave(view, guards)).flatten() else {
+    // Each type of deduction needs either a single guard, or a blank cell that sees all the guards.
+    if guards.len() != 1 && around.is_empty() {
         return Vec::new();
-    };
+    }
+    let Some(grave) = grave(view, guards) else { return Vec::new() };
     let extra = guards.fold(0, |extra, cell| extra | (board.get(cell) & !grave.get(cell)));
     let mut found = Vec::new();
     let mut add = |escape: Escape, victims: Vec<(Cell, Digit)>| {
         let pattern = Pattern::Deadly { pair: None, guards, extra, escape };
         let deduction = Deduction::removing(Technique::BivalueGrave, pattern, guards | escape.partners(), victims);
-        found
-            .extend(deduction.map(|deduction| deduction.harder_by(usize::from(guards.len() > 1) + escape.surcharge())));
+        let extra_tenths = usize::from(guards.len() > 1) + escape.surcharge();
+        found.extend(deduction.map(|deduction| deduction.harder_by(extra_tenths)));
     };
     if guards.len() == 1 {
         add(Escape::OneCell, board.among(guards, !extra));
@@ -50,11 +52,12 @@ fn grave(view: &View, guards: CellSet) -> Option<Board> {
     let mut grave = view.board.clone();
     for digit in Digit::all() {
         let mut places = view.places().of(digit);
-        // Where a unit has several guards, others must first tell which of them have the extra candidate.
-        let spoiler = |places: CellSet| {
+        // If a digit does not have two places in a unit, and just one of its places is a guard, the digit is that
+        // guard's extra. A unit with several such guards must wait until other units have settled them.
+        let guard_with_extra = |places: CellSet| {
             Unit::all().map(|unit| places & unit.set()).find_map(|own| (own & guards).only().filter(|_| own.len() != 2))
         };
-        while let Some(guard) = spoiler(places) {
+        while let Some(guard) = guard_with_extra(places) {
             grave.remove(guard, digit.mask());
             places = places - CellSet::of(guard);
         }

@@ -25,7 +25,7 @@ pub fn mean_guesses(puzzle: &Grid) -> Option<f64> {
     Some((0..SYMMETRIES).map(guesses).sum::<f64>() / SYMMETRIES as f64)
 }
 
-/// Which cell to guess in: the least by each field in turn.
+/// How good a cell is to guess in. The least rank wins, and the fields are compared in order.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Rank {
     fewest_candidates: u32,
@@ -33,7 +33,8 @@ struct Rank {
     first_in_direction: i32,
 }
 
-/// The guesses of a full search. `direction` is 1 or -1.
+/// The number of guesses in a search of the whole tree. Ties go to the first cell if `direction` is 1, and to the last
+/// if it is -1.
 pub(crate) fn tree_size(mut board: Board, direction: i32) -> u32 {
     if board.propagate(&mut |_| {}).is_err() {
         return 0;

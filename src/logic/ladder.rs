@@ -7,7 +7,7 @@ use super::view::View;
 use super::{exclusion, grave, locked, loops, sets, singles, wings};
 
 /// What `technique` finds, easiest first, on a board where no earlier one finds anything.
-/// Nested techniques find nothing unless they are given their search.
+/// Nested techniques find nothing if `nested` is `None`.
 pub(super) fn find(view: &View, technique: Technique, want: Want, nested: Option<&Nested>) -> Vec<Deduction> {
     match technique {
         LastCell | HiddenSingleInBox | HiddenSingleInLine | NakedSingle => {

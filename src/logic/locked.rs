@@ -1,4 +1,12 @@
 //! Pointing and claiming: a digit whose places in one unit all lie in another.
+//!
+//! ```text
+//! for each triad, in all nine boxes at once
+//!     locked = its digits that are in the rest of its line, or in the rest of its box, but not in both
+//!     pointing:         keep those that are in the rest of the line, and remove them there
+//!     claiming:         keep those that are in the rest of the box, and remove them there
+//!     direct variants:  if that removal would leave the digit one place in a unit, place it there instead
+//! ```
 
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
@@ -48,6 +56,9 @@ fn find_with<S: Simd>(simd: S, board: &Board, technique: Technique) -> Vec<Deduc
     found
 }
 
+/// The step that follows if `digit`, in `base`, lies only within `cover`. A plain technique removes the digit from the
+/// rest of `cover`. A direct one places it where that would leave it one cell, in another unit of the same kind as
+/// `base`.
 fn deduce(board: &Board, technique: Technique, digit: Digit, base: Unit, cover: Unit) -> Option<Deduction> {
     let cells = board.holding(base.set() & cover.set(), digit.mask());
     let victims = cover.set() - base.set();

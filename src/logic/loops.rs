@@ -15,9 +15,9 @@ pub(super) fn find(view: &View) -> Vec<Deduction> {
     while let Some(start) = starts.next() {
         let pair = view.board.get(start);
         // A loop through an earlier start has been found from there.
-        let room = places.of_all(pair) - (places.bivalue - starts);
-        if room.len() >= 3 {
-            Search { view, pair, room, found: &mut found }.grow(Loop::default(), start, 0);
+        let eligible = places.of_all(pair) - (places.bivalue - starts);
+        if eligible.len() >= 3 {
+            Search { view, pair, eligible, found: &mut found }.grow(Loop::default(), start, 0);
         }
     }
     found.sort_by_key(|deduction| (deduction.rating, deduction.pattern.escape().map(Escape::type_number)));
@@ -28,7 +28,7 @@ pub(super) fn find(view: &View) -> Vec<Deduction> {
 #[derive(Clone, Copy, Default)]
 struct Loop {
     cells: CellSet,
-    /// The units that have each colour.
+    /// For each colour, the units that have a cell of it, as bits.
     units: [u32; 2],
     guards: CellSet,
     extra: Mask,
@@ -37,12 +37,15 @@ struct Loop {
 struct Search<'a> {
     view: &'a View<'a>,
     pair: Mask,
-    /// The cells that may join.
-    room: CellSet,
+    /// The cells that may join the loop. Each has both digits of the pair.
+    eligible: CellSet,
     found: &'a mut Vec<Deduction>,
 }
 
 impl Search<'_> {
+    /// Adds `cell` to the loop in `colour`, unless one of its units has that colour already. If every unit that the
+    /// loop touches then has both colours, the loop is closed, and its deductions are noted. Otherwise it tries each
+    /// cell that could give the first unpaired unit its other colour.
     fn grow(&mut self, mut so_far: Loop, cell: Cell, colour: usize) {
         let units = cell.units().iter().fold(0, |set, unit| set | 1 << unit.index());
         let extra = self.view.board.get(cell) & !self.pair;
@@ -54,6 +57,7 @@ impl Search<'_> {
         if extra != 0 {
             so_far.guards |= CellSet::of(cell);
             so_far.extra |= extra;
+            // No type of deduction has both several extra digits and more than two guards.
             if !so_far.extra.is_power_of_two() && so_far.guards.len() > 2 {
                 return;
             }
@@ -63,11 +67,12 @@ impl Search<'_> {
             return self.deduce(so_far);
         }
         let unit = Unit::at(unpaired.trailing_zeros() as usize);
-        for partner in (self.room & unit.set()) - so_far.cells {
+        for partner in (self.eligible & unit.set()) - so_far.cells {
             self.grow(so_far, partner, (so_far.units[0] >> unit.index() & 1) as usize);
         }
     }
 
+    /// Notes each deduction that a closed loop allows.
     fn deduce(&mut self, whole: Loop) {
         let Loop { guards, extra, .. } = whole;
         let board = self.view.board;
@@ -88,7 +93,8 @@ impl Search<'_> {
         }
     }
 
-    /// Two guards act as one cell of a naked set, or of a hidden set that has the loop's digits.
+    /// Notes the deductions in which the two guards in `unit` act as one cell: of a naked set, or of a hidden set that
+    /// has the loop's digits.
     fn add_sets(&mut self, whole: Loop, unit: Unit) {
         let Loop { guards, extra, .. } = whole;
         let board = self.view.board;
@@ -114,6 +120,7 @@ impl Search<'_> {
         }
     }
 
+    /// Notes one deduction, unless it has no victims. Longer loops and larger sets rate higher.
     fn add(&mut self, Loop { cells, guards, extra, .. }: Loop, escape: Escape, victims: Vec<(Cell, Digit)>) {
         let for_length = [0, 1, 2, 5][(cells.len() / 2 - 2).min(3)];
         let pattern = Pattern::Deadly { pair: Some(self.pair), guards, extra, escape };

@@ -30,7 +30,7 @@ impl Default for Rater {
     }
 }
 
-/// One technique's turn at a board.
+/// What one application of a technique did to a board.
 struct Move {
     rating: Rating,
     technique: Technique,
@@ -67,7 +67,7 @@ impl Rater {
         self.ratings(puzzle).hardest
     }
 
-    /// Rates one puzzle, and also how it opens.
+    /// Rates one puzzle, and also its first step and its first placement.
     pub fn ratings(&self, puzzle: &Grid) -> Ratings {
         self.rate_start(Board::of_unique(puzzle, &Solver::new().solve(puzzle)))
     }
@@ -107,6 +107,8 @@ impl Rater {
         pairs.map(|(puzzle, outcome)| work(Board::of_unique(puzzle, outcome))).collect()
     }
 
+    /// Solves a board move by move, and notes the hardest rating on the way. `level` is the highest rating so far. It
+    /// stops early if a move passes the limit, or if no technique finds anything.
     fn rate_start(&self, start: Result<Board, Status>) -> Ratings {
         let mut board = match start {
             Ok(board) => board,
@@ -144,10 +146,12 @@ impl Rater {
         }
     }
 
-    /// Applies the first technique that finds anything, and then all the singles that `level` or that one allows.
+    /// Applies the first technique that finds anything, and then places all the singles that cannot raise the rating
+    /// above both `level` and that technique's. Returns `None`, with the board unchanged, if no technique within the
+    /// limit finds anything.
     fn advance(&self, board: &mut Board, level: Rating, nested: Option<&Nested>) -> Option<Move> {
         let view = View::new(board);
-        // Up to the level their order does not matter, and these two are the quickest to try.
+        // The order of the techniques at or below `level` does not affect the rating, so the two quickest go first.
         let quick = [Pointing, Claiming].into_iter().filter(|technique| technique.rating() <= level);
         let others = Technique::ALL.iter().copied().filter(|&technique| !is_redundant(technique, level));
         for technique in quick.chain(others).take_while(|technique| technique.rating() <= self.limit) {

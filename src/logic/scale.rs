@@ -182,7 +182,8 @@ techniques! {
 }
 
 impl Technique {
-    /// The ratings of the puzzles whose hardest step it is, if a rating without nested chains can name it.
+    /// The ratings that a puzzle may have if this is its hardest step. It is `None` for a technique that a rating
+    /// without nested chains never names.
     pub(crate) fn ratings(self) -> Option<RangeInclusive<Rating>> {
         let highest = match self {
             // Wherever a line claims directly, a box beside it points directly.
@@ -200,7 +201,8 @@ impl Technique {
 
     /// The rating of chains that have so many nodes in all.
     pub(super) fn rating_for(self, nodes: usize) -> Rating {
-        // Passing each of 4, 6, 8, 12, 16, 24, ... adds a tenth, so two highest bits tell how many have been.
+        // A tenth is added for each of 4, 6, 8, 12, 16, 24, ... that `nodes - 2` exceeds. These are the powers of two
+        // and the midpoints between them, so the two highest bits of `reached` tell how many it has exceeded.
         let reached = nodes.saturating_sub(3).max(3);
         let power = reached.ilog2() as usize;
         self.rating().plus(2 * power + (reached >> (power - 1) & 1) - 3)

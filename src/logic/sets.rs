@@ -1,10 +1,20 @@
-//! Naked sets, hidden sets and fish. Each is k of nine masks that have only k bits between them.
+//! Naked sets, hidden sets and fish. One search finds all three, since each is a choice of K out of nine masks that
+//! have only K bits between them.
 //!
 //! ```text
 //!               a lane is            a mask is    a bit is
 //! naked set     a unit               a cell       a digit
 //! hidden set    a unit               a digit      a cell
 //! fish          a digit and an axis  a line       a line across it
+//! ```
+//!
+//! ```text
+//! in every lane at once
+//!     bar each mask that has fewer than two bits, and all masks of a lane that has too few bits in all
+//!     for each choice of K of the nine masks
+//!         bits = the union of the chosen masks
+//!         if none of them is barred, bits has at most K bits, and a mask that is not chosen has one of those
+//!             note the set
 //! ```
 
 use fearless_simd::prelude::*;
@@ -41,7 +51,7 @@ pub(super) fn hidden<const K: u32>(view: &View, technique: Technique) -> Vec<Ded
         let cells = unit.select(bits);
         Deduction::removing(technique, Pattern::HiddenSet { unit, digits }, cells, view.board.among(cells, !digits))
     };
-    // In a fuller unit, the other cells are a naked set that is no larger.
+    // In a unit with at most 2K blanks, the other cells form a naked set that is no larger, and that is found instead.
     let is_roomy = |set: &Set| view.board.digits(Unit::at(set.lane).set()).count_ones() > 2 * K;
     hidden_sets::<K>(view).iter().copied().filter(is_roomy).filter_map(deduce).collect()
 }
@@ -59,6 +69,8 @@ pub(super) fn direct_hidden<const K: u32>(view: &View, technique: Technique) -> 
     hidden_sets::<K>(view).iter().copied().filter_map(deduce).collect()
 }
 
+/// The fish of `K` lines that remove a candidate. Lanes 0 to 8 take each digit with columns as the base lines, and
+/// lanes 9 to 17 take it with rows.
 pub(super) fn fish<const K: u32>(view: &View, technique: Technique) -> Vec<Deduction> {
     let places = &view.tables().places;
     let mut table: Table = [[0; 32]; 9];
@@ -81,35 +93,36 @@ pub(super) fn fish<const K: u32>(view: &View, technique: Technique) -> Vec<Deduc
     sets::<K>(view.board, &table, 2 * K).into_iter().filter_map(deduce).collect()
 }
 
-/// The sets of `K` that share a bit with another mask, in the lanes that have at least `least_bits` in all.
+/// Each choice of `K` masks that have at most `K` bits between them, and that share one of those bits with another mask
+/// of their lane. Lanes with fewer than `least_bits` bits in all are skipped.
 fn sets<const K: u32>(board: &Board, table: &Table, least_bits: u32) -> Vec<Set> {
     dispatch!(board.level, simd => sets_with::<_, K>(simd, table, least_bits))
 }
 
 #[inline(always)]
 fn sets_with<S: Simd, const K: u32>(simd: S, table: &Table, least_bits: u32) -> Vec<Set> {
-    /// More bits than a set may have, which keeps a mask out of every set.
+    /// More bits than a set may have. Adding them to a mask keeps it out of every set.
     const BARRED: u16 = !ALL_DIGITS;
     let none = u16x32::splat(simd, 0);
     let barred = u16x32::splat(simd, BARRED);
-    let mut all = none;
+    let mut all_bits = none;
     for &masks in table {
-        all |= u16x32::simd_from(simd, masks);
+        all_bits |= u16x32::simd_from(simd, masks);
     }
-    let is_too_full = all.count_ones().simd_lt(least_bits as u16);
+    let is_too_full = all_bits.count_ones().simd_lt(least_bits as u16);
     if is_too_full.all_true() {
         return Vec::new();
     }
     let mut masks = [none; 9];
-    let mut fitting = none;
+    let mut small_masks = none;
     for index in 0..9 {
         let mask = u16x32::simd_from(simd, table[index]);
         let is_barred = is_too_full | (mask & (mask - 1)).simd_eq(0);
         masks[index] = is_barred.select(mask | barred, mask);
-        fitting += excess::<S, K>(masks[index]).simd_eq(0).select(u16x32::splat(simd, 1), none);
+        small_masks += excess::<S, K>(masks[index]).simd_eq(0).select(u16x32::splat(simd, 1), none);
     }
     let mut found = Vec::new();
-    if fitting.simd_lt(K as u16).all_true() {
+    if small_masks.simd_lt(K as u16).all_true() {
         return found;
     }
     // The union of the masks from each index on.
@@ -117,7 +130,9 @@ fn sets_with<S: Simd, const K: u32>(simd: S, table: &Table, least_bits: u32) -> 
     for index in (0..9).rev() {
         later[index] = later[index + 1] | masks[index];
     }
-    // Members are chosen in order, and masks that are passed over go outside. A smaller set skips the outer loops.
+    // Each loop chooses one member, in ascending order. `inside` is the union of the chosen masks, and each `outside`
+    // is the union of those that were passed over. If `K` is below 4, the spare outer loops run once and choose
+    // nothing.
     let choices = |depth: u32, from: usize| if K >= depth { from..10 - depth as usize } else { 0..1 };
     let mut outside = none;
     for first in choices(4, 0) {
@@ -134,7 +149,12 @@ fn sets_with<S: Simd, const K: u32>(simd: S, table: &Table, least_bits: u32) -> 
                     let bits = inside | masks[last];
                     let shared = excess::<S, K>(bits).simd_eq(0).select(bits & (outside_last | later[last + 1]), none);
                     if !shared.simd_eq(0).all_true() {
-                        note(&mut found, shared.simd_gt(0).to_bitmask(), chosen | 1 << third | 1 << last, bits.into());
+                        push_sets(
+                            &mut found,
+                            shared.simd_gt(0).to_bitmask(),
+                            chosen | 1 << third | 1 << last,
+                            bits.into(),
+                        );
                     }
                     outside_last |= masks[last];
                 }
@@ -148,7 +168,7 @@ fn sets_with<S: Simd, const K: u32>(simd: S, table: &Table, least_bits: u32) -> 
 }
 
 #[cold]
-fn note(found: &mut Vec<Set>, lanes: u64, masks: u16, bits: [u16; 32]) {
+fn push_sets(found: &mut Vec<Set>, lanes: u64, masks: u16, bits: [u16; 32]) {
     found.extend(ones(lanes).map(|lane| Set { lane, masks, bits: bits[lane] }));
 }
 
@@ -161,8 +181,8 @@ fn excess<S: Simd, const K: u32>(mut bits: u16x32<S>) -> u16x32<S> {
     bits
 }
 
-/// The naked sets of `unit` in which `guards` count as one cell that has the `extra` digits: their other cells, and
-/// their digits.
+/// The naked sets of `unit` in which all the `guards` together count as one cell, whose candidates are the `extra`
+/// digits. Returns the other cells and the digits of each set.
 pub(super) fn naked_with_guards(view: &View, unit: Unit, guards: CellSet, extra: Mask) -> Vec<(CellSet, Mask)> {
     let mut sets = vec![(CellSet::EMPTY, extra)];
     for cell in (unit.set() & view.places().blank) - guards {

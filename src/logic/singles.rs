@@ -1,4 +1,15 @@
-//! A digit's last place in a unit, or a cell's last digit. The whole grid is searched at once.
+//! Singles: a digit's last place in a unit, or a cell's last digit. The whole grid is searched at once.
+//!
+//! ```text
+//! for each triad:  once = the digits with a place in it,  twice = the digits with two or more
+//! for each unit, from its three triads:
+//!     lone = the digits that are in just one `once`, and in no `twice`
+//!     (where only last cells are allowed: the unit's missing digit, if it lacks just one)
+//! for each cell:
+//!     single = its candidates that are lone in its box, its row or its column
+//!     if naked singles are allowed and it has one candidate, single = that candidate
+//! to fill: place all the singles, and repeat until there is none
+//! ```
 
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
@@ -9,7 +20,8 @@ use super::scale::Technique;
 use crate::grid::{Cell, CellSet, Digit};
 use crate::vector::{Boxes, COLUMNS, ROWS, along, both, is_empty, repeated, three, unless, without_lowest};
 
-/// The candidates once singles up to the `hardest` kind have been placed until none is left, if there were any.
+/// Places singles up to the `hardest` kind until none is left. Returns the candidates that remain, or `None` if there
+/// was no single to place.
 pub(super) fn fill(board: &Board, hardest: Technique) -> Option<Masks> {
     #[inline(always)]
     fn with<S: Simd>(simd: S, masks: &Masks, hardest: Technique) -> Option<Masks> {
@@ -44,6 +56,8 @@ pub(super) fn first(board: &Board, technique: Technique) -> Option<Deduction> {
     None
 }
 
+/// The step that places `digit` in `cell`. It names the first of the cell's box, column and row that forces the digit,
+/// or no unit if none does.
 fn single(board: &Board, technique: Technique, cell: Cell, digit: Digit) -> Deduction {
     let unit = cell.units().into_iter().rev().find(|unit| match technique {
         Technique::LastCell => board.digits(unit.set()) == digit.mask(),
@@ -76,7 +90,8 @@ pub(super) fn whole_line<S: Simd>(triad: Boxes<S>, axis: usize) -> [Boxes<S>; 3]
     [triad, along(triad, axis, 1), along(triad, axis, 2)]
 }
 
-/// The digits with one place in a unit, from those with a place and with several in each of its three triads.
+/// The digits that have exactly one place in a unit. For each of the unit's three triads, `once` has the digits with a
+/// place there, and `twice` those with several. With `only_last_cells`, a unit that lacks several digits gives none.
 #[inline(always)]
 fn lone<S: Simd>(once: [Boxes<S>; 3], twice: [Boxes<S>; 3], only_last_cells: bool) -> Boxes<S> {
     let missing = union(once);

@@ -1,4 +1,4 @@
-//! The board by units, as sets and fish are searched for.
+//! The board laid out by units, for the search for sets and fish.
 
 use std::cell::OnceCell;
 
@@ -15,11 +15,12 @@ pub(super) type Table = [[Mask; 32]; 9];
 #[derive(Clone, Copy)]
 pub(super) struct Set {
     pub lane: usize,
+    /// The chosen masks, as a bit for each index.
     pub masks: u16,
     pub bits: u16,
 }
 
-/// A lane for each unit.
+/// The board as two tables, each with a lane for each unit.
 pub(super) struct Tables {
     /// The digits of each cell of each unit.
     pub digits: Table,
@@ -51,6 +52,7 @@ static UNIT_SLOTS: [[u8; 27]; 9] = {
     slots
 };
 
+/// Transposes the 9x9 bits of each lane: bit `b` of mask `m` becomes bit `m` of mask `b`.
 #[inline(always)]
 fn transposed<S: Simd>(simd: S, table: &Table) -> Table {
     let mut result = [[0; 32]; 9];

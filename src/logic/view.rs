@@ -1,4 +1,4 @@
-//! One board, arranged as each technique likes it. An arrangement is made when it is first asked for.
+//! One board, in each of the layouts that the techniques need. A layout is built when it is first asked for.
 
 use std::cell::OnceCell;
 

@@ -1,4 +1,4 @@
-//! A step's chains as a person walks them: one numbered link at a time.
+//! A step's chains as a numbered list, in which a reader can check one link at a time.
 
 use super::deduction::{Argument, Deduction, Link, Pattern};
 use super::words::{all, statement, why_forced};
@@ -34,6 +34,8 @@ struct Walk<'a> {
 }
 
 impl<'a> Walk<'a> {
+    /// Adds a line for each link of `step`, labelled with `prefix` and a number from 1. The two chains of a
+    /// contradiction start from the same assumption, so the second reuses the lines of the first.
     fn add_step(&mut self, step: &'a Deduction, prefix: &str, depth: usize) {
         let shares_links = matches!(step.pattern, Pattern::Chains { argument: Argument::Contradiction, .. });
         let mut own_lines: Vec<usize> = Vec::new();
@@ -54,6 +56,8 @@ impl<'a> Walk<'a> {
         }
     }
 
+    /// Adds the line of `link`, which follows from the lines in `sources`. Then adds the lines of its inner step, if it
+    /// has one that has not been given before.
     fn add_link(&mut self, link: &'a Link, mut sources: Vec<usize>, label: String, depth: usize) {
         sources.sort_unstable();
         let claim = statement(link);

@@ -5,6 +5,7 @@ use super::scale::Technique;
 use super::view::View;
 use crate::grid::{CellSet, Digit};
 
+/// The wings of one kind that remove a candidate.
 pub(super) fn find(view: &View, technique: Technique) -> Vec<Deduction> {
     let board = view.board;
     let places = view.places();
@@ -24,7 +25,8 @@ pub(super) fn find(view: &View, technique: Technique) -> Vec<Deduction> {
             for second in wings {
                 let shared = board.get(first) & board.get(second);
                 let differing = board.get(first) ^ board.get(second);
-                if differing | if is_xy { 0 } else { shared } != digits || shared == 0 {
+                let pivot_needs = if is_xy { differing } else { differing | shared };
+                if pivot_needs != digits || shared == 0 {
                     continue;
                 }
                 let digit = Digit::lowest(shared);

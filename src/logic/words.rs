@@ -100,6 +100,7 @@ impl Deduction {
     }
 }
 
+/// The words that follow "So a guard must be an extra digit", and say how that removes candidates.
 fn sequel(escape: Escape, pair: Option<Mask>) -> String {
     match escape {
         Escape::OneCell => String::new(),
@@ -140,7 +141,7 @@ pub(super) fn statement(Link { cell, digit, holds, .. }: &Link) -> String {
     format!("{cell} is {}{digit}", if *holds { "" } else { "not " })
 }
 
-/// Each link follows from the one before it, unless it says what from.
+/// A chain as one sentence. A link is taken to follow from the one before it, unless its sources are named in brackets.
 fn chain_in_words(chain: &[Link]) -> String {
     let mut text = String::from("If");
     for (index, link) in chain.iter().enumerate() {
@@ -160,7 +161,7 @@ fn chain_in_words(chain: &[Link]) -> String {
     text
 }
 
-/// `cells` are those of the link and of the links that it follows from.
+/// Why a link's digit must go in its cell. `cells` are those of the link and of the links that it follows from.
 pub(super) fn why_forced(link: &Link, cells: CellSet) -> String {
     match cells.len() {
         1 => "its last candidate".to_owned(),

@@ -10,12 +10,13 @@ use crate::logic::graph::{Graph, Id};
 #[derive(Clone, Copy)]
 pub(super) struct Fact {
     pub cause: Cause,
-    /// The nodes on one path from the assumption. Its whole chain has at least as many.
+    /// The number of nodes on one path from the assumption to this fact. Its whole chain has at least as many.
     pub depth: u8,
     /// A candidate, a group or an inference, as the cause says.
     pub source: Id,
 }
 
+/// Why a candidate is on or off. The order matters: every cause from `AssumedOn` onwards means on.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub(super) enum Cause {
     Unknown,
@@ -40,7 +41,7 @@ impl Fact {
         self.cause != Cause::Unknown && !self.is_on()
     }
 
-    /// Whether it says that its candidate is on, or that it is off, as asked.
+    /// Whether it says that its candidate is on, if `is_on`, or else whether it says that the candidate is off.
     pub fn says(self, is_on: bool) -> bool {
         if is_on { self.is_on() } else { self.is_off() }
     }
@@ -60,7 +61,7 @@ pub(super) struct Branch {
     pub contradiction: Option<Contradiction>,
     /// The inferences that facts name as their source.
     pub used: Vec<Used>,
-    /// The nodes of the chain to each fact, or 0 until they are counted.
+    /// The number of nodes in the chain to each fact, or 0 until they are counted.
     pub sizes: Vec<Cell<u16>>,
 }
 
@@ -83,7 +84,7 @@ impl Branch {
         Some(&used.among[used.index])
     }
 
-    /// Calls `visit` with each candidate from whose fact `fact` about `id` follows directly.
+    /// Calls `visit` with each candidate that is a direct reason for `fact`, which is a fact about `id`.
     #[inline(always)]
     fn for_each_source(&self, graph: &Graph, id: Id, fact: Fact, mut visit: impl FnMut(Id)) {
         match fact.cause {
@@ -125,11 +126,12 @@ impl Branch {
         nodes
     }
 
-    /// The number of [`nodes`](Branch::nodes). Many chains end alike, so it is remembered.
+    /// The number of [`nodes`](Branch::nodes). Many proofs end in the same fact, so the number is cached.
     pub fn size(&self, graph: &Graph, id: Id, fact: Fact) -> usize {
         if fact.cause == Cause::Rival {
             return 1 + self.size(graph, fact.source, self.fact(fact.source));
         }
+        // The cache is for the fact that the branch holds, so a fact that contradicts that one is counted afresh.
         if fact.is_on() != self.fact(id).is_on() {
             return self.nodes(graph, id, fact).len();
         }

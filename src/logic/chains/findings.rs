@@ -10,7 +10,7 @@ use crate::logic::scale::{Rating, Technique};
 pub(in crate::logic) enum Want {
     /// The shortest of the lowest rating, with its links.
     Easiest,
-    /// All up to this rating, or else all of the lowest rating. Their links are left out.
+    /// All chains up to this rating or, if there are none, all of the lowest rating. Their links are left out.
     AllUpTo(Rating),
 }
 
@@ -39,13 +39,17 @@ impl Findings<'_> {
         }
     }
 
-    /// The same, if they settle the candidate `id`.
+    /// Whether chains of so many nodes could still be of use, if what they settle is the candidate `id`.
     pub fn wants_for(&self, id: Id, technique: Technique, nodes: usize) -> bool {
-        let is_news = |level: Rating| level.max(technique.rating_for(nodes)) < self.settled_at[usize::from(id)];
-        self.wants(technique, nodes) && if let Want::AllUpTo(level) = self.want { is_news(level) } else { true }
+        let is_improvement = || match self.want {
+            Want::Easiest => true,
+            Want::AllUpTo(level) => level.max(technique.rating_for(nodes)) < self.settled_at[usize::from(id)],
+        };
+        self.wants(technique, nodes) && is_improvement()
     }
 
-    /// Notes chains that prove a true candidate on, or some false ones off.
+    /// Notes chains that prove a true candidate on, or some false ones off, unless they are no longer of use. `chains`
+    /// is called only if the links are to be kept.
     pub fn add(
         &mut self,
         ids: &[Id],

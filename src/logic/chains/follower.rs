@@ -32,12 +32,14 @@ pub(super) struct Follower<'a> {
     pub technique: Technique,
     board: &'a Board,
     rules: Option<&'a dyn Rules>,
-    /// The first of a candidate's groups that counts. Nishio keeps to one digit, and so skips the cell.
+    /// The index of the first of a candidate's groups that is used. Nishio keeps to one digit, and so skips the cell.
     first_group: usize,
     /// Each candidate's rivals, without repeats: `rivals[bounds[id]..bounds[id + 1]]`.
     rivals: Vec<Id>,
     bounds: Vec<usize>,
+    /// Each group before any assumption is made.
     whole_groups: Vec<Remaining>,
+    /// Each group in the branch that is being followed.
     remaining: Vec<Remaining>,
 }
 
@@ -77,6 +79,8 @@ impl<'a> Follower<'a> {
         branch
     }
 
+    /// Fills an empty `branch` with the assumption and all that follows from it. It stops at the first contradiction,
+    /// and the facts that were learnt until then stay in the branch.
     fn spread(&mut self, branch: &mut Branch, start: Id, is_on: bool) -> Result<(), Contradiction> {
         self.remaining.copy_from_slice(&self.whole_groups);
         let cause = if is_on { Cause::AssumedOn } else { Cause::AssumedOff };
@@ -107,7 +111,8 @@ impl<'a> Follower<'a> {
         rivals.iter().try_for_each(|&rival| learn(branch, rival, fact))
     }
 
-    /// Takes a candidate that is off out of its groups. Only dynamic chains remember that it has gone.
+    /// Takes a candidate that is off out of its groups. Where that leaves one member, it turns that member on and its
+    /// rivals off. Cell and region chains are static: they forget the removal, and so use only groups of two.
     #[inline(always)]
     fn leave_groups(&mut self, branch: &mut Branch, id: Id) -> Result<(), Contradiction> {
         let known = branch.order.len();
@@ -144,7 +149,7 @@ impl<'a> Follower<'a> {
     }
 }
 
-/// Notes a fact unless it is known, and returns it as an error if the opposite is.
+/// Notes a fact unless it is already known. If its opposite is known, returns the fact as a contradiction.
 #[inline(always)]
 fn learn(branch: &mut Branch, id: Id, fact: Fact) -> Result<(), Contradiction> {
     let known = &mut branch.facts[usize::from(id)];

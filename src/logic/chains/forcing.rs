@@ -9,6 +9,7 @@ use crate::logic::deduction::Deduction;
 use crate::logic::scale::Technique::{self, CellChains, DynamicChainsPlus, Nishio};
 use crate::logic::view::View;
 
+/// The steps of `technique` that `want` asks for, easiest first.
 pub(in crate::logic) fn forcing(view: &View, technique: Technique, want: Want) -> Vec<Deduction> {
     let graph = view.graph();
     let rules = (technique == DynamicChainsPlus).then_some(&Patterns as &dyn Rules);

@@ -1,4 +1,4 @@
-//! What a branch may use when its singles run dry.
+//! What a branch may use when it has no single left.
 
 use std::rc::Rc;
 
@@ -24,7 +24,7 @@ pub(super) struct Inference {
     pub premises: Premises,
     /// The nodes of its chains. A pattern has none.
     pub nodes: usize,
-    /// The same for equal chains, which are counted only once.
+    /// A hash of its chains. A proof that uses the same chains twice counts their nodes only once.
     pub fingerprint: u64,
     /// Its chains in full, if the rules were asked to explain them.
     pub step: Option<Box<Deduction>>,

@@ -30,8 +30,9 @@ impl Nested {
 
     /// What a nested `technique` finds, easiest first.
     ///
-    /// Every branch assumes that a candidate is on. Whatever follows from its being off also follows from each
-    /// other candidate of its cell, so such a branch could at most shorten a step, and all but never does.
+    /// Every branch assumes that a candidate is on. Whatever follows from a candidate's being off also follows from
+    /// each other candidate of its cell being on. A branch that assumed it off could therefore only shorten a step, and
+    /// it almost never does.
     pub fn find(&self, view: &View, technique: Technique, want: Want) -> Vec<Deduction> {
         let graph = view.graph();
         let rules = Rulebook { technique, memory: &self.memory, stop: self.stop, explains: false };
@@ -39,7 +40,8 @@ impl Nested {
         let mut branches = Branches::follow(&mut follower, |id, is_on| is_on && !graph.candidate(id).is_true);
         let mut proofs = shortest_proofs(&branches);
 
-        // Only proofs by cases need the true candidates, and those matter only if the rating would otherwise rise.
+        // So far only the false candidates have been followed. The true ones are needed only for proofs by cases, so
+        // they are skipped if a step has been found that does not raise the rating.
         let is_easy_enough =
             |first: &Measured| matches!(want, Want::AllUpTo(level) if technique.rating_for(first.nodes) <= level);
         if !proofs.first().is_some_and(is_easy_enough) {

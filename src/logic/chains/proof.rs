@@ -34,7 +34,8 @@ pub(super) enum Cases {
 }
 
 impl<'a> Branches<'a> {
-    /// Follows the assumptions that the technique makes, as far as `is_needed` says so of a candidate, on or off.
+    /// Follows each assumption, that a candidate is on or that it is off, for which `is_needed` is true. The other
+    /// branches stay empty.
     pub fn follow(follower: &mut Follower<'a>, is_needed: impl Fn(Id, bool) -> bool) -> Branches<'a> {
         let graph = follower.graph;
         let unfollowed = graph.ids().map(|_| Default::default()).collect();
@@ -43,6 +44,7 @@ impl<'a> Branches<'a> {
         branches
     }
 
+    /// Also follows the assumptions for which `is_needed` is true, and keeps the other branches as they are.
     pub fn follow_more(&mut self, follower: &mut Follower<'a>, is_needed: impl Fn(Id, bool) -> bool) {
         for (id, both) in (0..).zip(&mut self.branches) {
             for is_on in [false, true].into_iter().filter(|&is_on| is_needed(id, is_on)) {
@@ -75,7 +77,8 @@ impl<'a> Branches<'a> {
         let mut cases = Vec::new();
         for (index, group) in (0..).zip(&graph.groups) {
             let members = group.members();
-            // The scale starts static chains only from a group whose first cell has more than two candidates.
+            // The rating scale starts static chains, which are cell and region chains, only from a group whose first
+            // cell has more than two candidates.
             if self.technique != CellChains || graph.is_in_wide_cell(members[0]) {
                 cases.clear();
                 cases.extend(members.iter().map(|&id| self.of(id, true)));
@@ -135,7 +138,8 @@ impl<'a> Branches<'a> {
     }
 }
 
-/// Visits what all `branches` agree on. `first` is one of them, and gives the order.
+/// Visits a proof for each fact that all `branches` agree on, in the order in which `first`, which is one of them,
+/// learnt the facts. Visits nothing if any of them was not followed.
 #[inline(always)]
 fn agree(first: &Branch, branches: &[&Branch], cases: Cases, visit: &mut impl FnMut(Proof)) {
     if branches.iter().any(|branch| branch.order.is_empty()) {

@@ -4,7 +4,7 @@ use super::proof::{Branches, Proof};
 use crate::logic::deduction::{Deduction, Link};
 use crate::logic::graph::Id;
 
-/// A proof, and all its nodes.
+/// A proof and its length in nodes, including those of its inner chains.
 #[derive(Clone, Copy)]
 pub(super) struct Measured {
     pub proof: Proof,
@@ -20,6 +20,7 @@ impl Measured {
         Deduction::by_chains(branches.technique(proof), nodes, proof.argument(branches.graph), chains, conclusion)
     }
 
+    /// The sort key: fewer nodes first, then the rank, and then placements before removals.
     fn order(&self) -> (usize, (u8, Id), bool) {
         (self.nodes, self.rank, !self.proof.is_on)
     }
@@ -38,8 +39,8 @@ pub(super) fn shortest_proofs(branches: &Branches) -> Vec<Measured> {
         if own_nodes > most_nodes {
             return;
         }
-        let measured =
-            Measured { proof, nodes: own_nodes + branches.inner_nodes(proof), rank: proof.rank(branches.graph) };
+        let nodes = own_nodes + branches.inner_nodes(proof);
+        let measured = Measured { proof, nodes, rank: proof.rank(branches.graph) };
         if best.is_none_or(|best| measured.order() < best.order()) {
             *best = Some(measured);
         }

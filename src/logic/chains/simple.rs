@@ -10,6 +10,16 @@
 //!
 //! A layer crosses a *strong* link, from one member of a group of two that is off to the other, which is then on, and
 //! from there to all of that one's rivals, which are off.
+//!
+//! ```text
+//! off = each start, for its own bit
+//! repeat, until nothing new comes on in a lane whose chains are still wanted
+//!     turn on the partners of all that is off
+//!         if a start comes on for its own bit, a forcing chain places it
+//!         if a start's rival in a unit comes on for that start's bit, the path closes a cycle
+//!     turn off the rivals of all that is on
+//!         if a start's rival goes off for that start's bit, a forcing chain removes the rival
+//! ```
 
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u64x4};
@@ -23,19 +33,21 @@ use crate::logic::view::View;
 use crate::vector::kernel;
 
 const ONE_DIGIT: usize = 0;
+/// The technique of a cycle in each lane.
 const CYCLES: [Technique; 3] = [Technique::OneDigitCycle, Technique::BivalueCycle, Technique::MixedCycle];
-/// A forcing chain through bivalue cells counts as mixed.
+/// The technique of a forcing chain in each lane. One through bivalue cells counts as mixed.
 const CHAINS: [Option<Technique>; 3] = [Some(Technique::OneDigitChain), None, Some(Technique::MixedChain)];
 
 /// The lanes that may use a link within a cell, and those that may use a strong link within a unit.
 const IN_CELL: [u64; 4] = [0, !0, !0, 0];
 const STRONG_IN_UNIT: [u64; 4] = [!0, 0, !0, 0];
 
+/// The cycles and forcing chains that `want` asks for, easiest first.
 pub(in crate::logic) fn simple(view: &View, want: Want) -> Vec<Deduction> {
     let graph = view.graph();
     let mut findings = Findings::new(graph, want);
     let starts: Vec<Id> = graph.ids().filter(|&id| graph.candidate(id).is_true).collect();
-    // Only a puzzle that is given as candidates has more blanks than a word has bits.
+    // One search takes 64 starts. Only a puzzle that is given as candidates can have more blanks than that.
     for starts in starts.chunks(64) {
         dispatch!(view.board.level, simd => Search::new(simd, graph, starts).run(&mut findings));
     }
@@ -50,10 +62,11 @@ struct Search<'a, S: Simd> {
     nodes: Vec<Node>,
     /// The candidates that have a strong link.
     linked: Vec<Id>,
+    /// For each candidate, the starts that turn it on.
     on: Vec<u64x4<S>>,
-    /// One more than there are candidates: the last stays empty, and stands for no partner.
+    /// For each candidate, the starts that turn it off. One extra entry stays empty, and stands for a missing partner.
     off: Vec<u64x4<S>>,
-    /// For each group, whether a member is on, and whether two are.
+    /// For each group, the starts that turn a member on, and those that turn two on.
     groups: Vec<[u64x4<S>; 2]>,
     /// What came on in each layer, for each candidate.
     layers: Vec<Vec<u64x4<S>>>,
@@ -85,7 +98,8 @@ impl<'a, S: Simd> Search<'a, S> {
                 let start = graph.group(group).true_member.map_or(0, |id| off[usize::from(id)][0]);
                 let is_strong = members.len() == 2;
                 node.partners[slot] = if is_strong { members[0] ^ members[1] ^ id } else { count as Id };
-                // Where a lane could take the link as strong, it leads straight back to the start.
+                // A rival in a unit closes a cycle, unless the lane can use their link as a strong one. That link would
+                // only lead straight back to the start.
                 for lane in 0..3 {
                     node.closing[lane] |= if slot == 0 {
                         0
@@ -105,6 +119,7 @@ impl<'a, S: Simd> Search<'a, S> {
         Search { simd, graph, starts, nodes, linked, on, off, groups, layers: Vec::new() }
     }
 
+    /// Adds layers until nothing new comes on, and reports each chain and cycle to `findings` as it closes.
     fn run(mut self, findings: &mut Findings) {
         loop {
             let nodes = 2 * self.layers.len() + 2;
@@ -116,7 +131,8 @@ impl<'a, S: Simd> Search<'a, S> {
         }
     }
 
-    /// Crosses the strong links. Returns the candidates that close something, unless nothing has come on.
+    /// Adds a layer, by crossing the strong links in the `wanted` lanes. Returns the candidates that close a chain or a
+    /// cycle, or `None` if nothing has come on.
     fn turn_on(&mut self, wanted: u64x4<S>) -> Option<Vec<Id>> {
         kernel!(self.simd, {
             let [none, in_cell, in_unit] =
@@ -167,7 +183,8 @@ impl<'a, S: Simd> Search<'a, S> {
         })
     }
 
-    /// `end` has come on for a start that is itself, or its rival in a unit.
+    /// Reports what `end` closes by coming on in the last layer: a forcing chain if it is the start itself, or a cycle
+    /// if it is the start's rival in a unit.
     fn close(&self, end: Id, findings: &mut Findings) {
         let nodes = 2 * self.layers.len();
         let fresh = self.layers[self.layers.len() - 1][usize::from(end)];
@@ -203,7 +220,8 @@ impl<'a, S: Simd> Search<'a, S> {
         victims
     }
 
-    /// `victim` is off whether or not one of `starts` is.
+    /// Reports the forcing chains that remove `victim`. It is a rival of each of `starts`, and the last layer has shown
+    /// that it is off even if that start is off.
     fn eliminate(&self, victim: Id, starts: u64x4<S>, findings: &mut Findings) {
         let layer = self.layers.len() - 1;
         for (lane, technique) in CHAINS.into_iter().enumerate() {
@@ -244,6 +262,7 @@ impl<'a, S: Simd> Search<'a, S> {
         path
     }
 
+    /// A path as the links of a chain. They are on and off by turns, and each follows from the one before.
     fn links(&self, path: &[Id], starts_on: bool) -> Vec<Link> {
         let link = |(index, &id): (usize, &Id)| {
             self.graph.link(id, starts_on == (index % 2 == 0), Vec::from_iter(index.checked_sub(1)))

@@ -33,7 +33,7 @@ impl Race<'_, Board> {
             self.check(row, checked, &pass(&solver, pool, checked).1, &truth);
         }
         for round in (0..MOST_ROUNDS).take_while(|&round| round < FEWEST_ROUNDS || start.elapsed() < self.budget) {
-            // After the first round they are disguised, so that the CPU cannot learn them.
+            // After the first round the boards are disguised by symmetries, so that the CPU cannot learn them.
             let disguise =
                 |(index, board): (u64, &Board)| Transform::of_copy(board.size(), 0, index, round).apply(board);
             let timed: Vec<Board> = if round == 0 {

@@ -19,7 +19,7 @@ pub struct Contender {
     /// Unknown for an outside command.
     pub threads: Option<usize>,
     pub max_guesses: Option<u64>,
-    /// Whether it is someone else's, and so is taken on no trust.
+    /// Whether it is someone else's solver. Such a one is examined, and is timed on grids that it has not seen.
     pub is_outsider: bool,
     pub runner: Runner,
 }
@@ -31,7 +31,7 @@ pub enum Runner {
         library: Library,
         /// The most solutions to look for.
         limit: usize,
-        /// For one call.
+        /// How long one call may take.
         time_limit: Duration,
     },
     /// A program that reads puzzle lines on standard input, and how long it may take.
@@ -75,7 +75,7 @@ impl Contender {
             Runner::Engine { solver, pool, batch } => Ok(pool.install(|| engine_pass(solver, *batch, grids))),
             Runner::Library { library, limit, time_limit } => {
                 let mut pass = library_pass(library, *limit, *time_limit, grids)?;
-                // Only at a limit of 1 must it show a grid.
+                // A library has to give a grid only at a limit of 1, so its grids are checked in a second pass.
                 if is_thorough && *limit > 1 && pass.failure.is_none() {
                     let second = library_pass(library, 1, *time_limit, grids)?;
                     pass.failure = second.failure;
@@ -159,6 +159,7 @@ fn library_pass(library: &mut Library, limit: usize, time_limit: Duration, grids
     })
 }
 
+/// Checks the output and the exit status of a program's run. With `may_give_up`, a missing grid is no mistake.
 fn judge(run: Finished, grids: Grids, first: bool, may_give_up: bool) -> Result<Pass> {
     let Finished { time, status, output, last_words } = run;
     let mut pass = Pass { time, mistakes: check_printed(grids.timed, output, grids.truth, first)?, ..Pass::default() };
@@ -166,7 +167,8 @@ fn judge(run: Finished, grids: Grids, first: bool, may_give_up: bool) -> Result<
         let unanswered = pass.mistakes.extract_if(.., |(_, cause)| *cause == super::verify::NO_GRID);
         pass.gave_up = unanswered.map(|(index, _)| index).collect();
     }
-    // Many solvers end with status 1 for an unsolvable puzzle. These are the shell's "cannot run it".
+    // Many solvers end with status 1 for an unsolvable puzzle, so a status alone is no failure. The exceptions are 126
+    // and 127, by which the shell says that it cannot run the command.
     let never_started = matches!(status.code(), Some(126 | 127));
     if never_started || (!status.success() && !pass.mistakes.is_empty()) {
         let words = if last_words.is_empty() { String::new() } else { format!("; it said {last_words:?}") };

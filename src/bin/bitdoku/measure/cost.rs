@@ -96,7 +96,7 @@ impl Cost {
         self.nanoseconds = time.min(self.nanoseconds);
     }
 
-    /// Whether two timings agree. One alone may hold a pause of the machine, of any length.
+    /// Whether the two best timings agree. One timing alone may include a pause of the machine, of any length.
     pub fn is_confirmed(&self) -> bool {
         self.runner_up.is_finite() && self.runner_up <= 1.25 * self.nanoseconds
     }
@@ -137,7 +137,8 @@ impl Series {
         self.costs.iter().filter(|cost| !cost.gave_up() && bin_of(cost.nanoseconds, per_decade) == bin).count()
     }
 
-    /// The puzzles that cost most, unless some were cut short. Steps, where known, rank them alike on every run.
+    /// The `count` puzzles that cost most, or `None` if any was cut short. They are ranked by their steps where those
+    /// are known, since steps, unlike times, are the same on every run.
     pub fn costliest(&self, count: usize) -> Option<Vec<&Cost>> {
         let mut costs: Vec<&Cost> = self.costs.iter().collect();
         let steps = |work: &Work| work.placements() + work.backtracks;

@@ -28,6 +28,7 @@ impl Dealer {
         puzzles.iter().map(|puzzle| self.deal_one(puzzle)).collect()
     }
 
+    /// The next renaming of `puzzle` that has been neither dealt nor seen, as far as there is one.
     fn deal_one(&mut self, puzzle: &Grid) -> Grid {
         /// A grid with hardly any clues has few renamings, and all may have been seen.
         const TRIES: usize = 20;
@@ -53,7 +54,7 @@ pub fn renamed(grid: &Grid, names: Names) -> Grid {
     Grid::from_lossy(grid.digits().map(|digit| names[usize::from(digit)]))
 }
 
-/// Gives out `order` to the digits of `grid` as they first appear.
+/// Names the digits of `grid` in the order in which they first appear, with the names taken from `order`.
 pub fn names_in_order(grid: &Grid, mut order: impl Iterator<Item = u8>) -> Names {
     let mut names = [0; 10];
     for &digit in grid.digits() {
@@ -65,7 +66,7 @@ pub fn names_in_order(grid: &Grid, mut order: impl Iterator<Item = u8>) -> Names
     names
 }
 
-/// Each `number` below [`RENAMINGS`] gives another one.
+/// The renaming with this `number`. Each number below [`RENAMINGS`] gives a different one.
 fn renaming(mut number: u64) -> Names {
     let mut names = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9];
     for digit in 2..=9 {

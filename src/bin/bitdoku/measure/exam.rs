@@ -1,4 +1,4 @@
-//! Questions for an outside solver that a file of sound puzzles never asks, made from the file's own puzzles.
+//! The examination of an outside solver: kinds of puzzle that a sound file lacks, made from the file's own puzzles.
 
 use std::time::Duration;
 
@@ -39,7 +39,8 @@ impl Question {
     }
 }
 
-/// Questions with one solution, then with several, and last with none, at which some programs stop.
+/// Questions with one solution, then those with several, and then those with none. Those come last because some
+/// programs stop at an unsolvable puzzle.
 pub fn questions(puzzles: &[Grid]) -> Vec<Question> {
     let mut questions = Vec::new();
     for (source, puzzle) in puzzles.iter().enumerate().cycle().take(SOURCES) {
@@ -58,7 +59,8 @@ pub fn questions(puzzles: &[Grid]) -> Vec<Question> {
     questions
 }
 
-/// Puzzles of each kind, hard and easy, and for some a solution that is to lie late.
+/// Hard and easy variants of `puzzle` with one solution, with several and with none. Some come with a solution, which
+/// the caller arranges for a plain search to meet last.
 fn variants(puzzle: &Grid) -> Vec<(Grid, Option<Grid>)> {
     let solvable = thinned(puzzle).find_map(|grid| Some((grid, solution_of(&grid)?)));
     let Some((solvable, solution)) = solvable else { return Vec::new() };
@@ -78,7 +80,7 @@ fn variants(puzzle: &Grid) -> Vec<(Grid, Option<Grid>)> {
     variants
 }
 
-/// `puzzle` with as many digits of `solution` as leave it no other.
+/// `puzzle` with digits of `solution` added until it has no other solution.
 pub fn made_unique(puzzle: &Grid, solution: &Grid) -> Grid {
     filled(puzzle, solution).find(|grid| count(grid, 2) == 1).unwrap_or(*solution)
 }

@@ -45,7 +45,7 @@ pub fn library(library: &mut Library, questions: &[Question], limit: usize, time
 
 /// Examines a program, which with `first` claims no proof of uniqueness.
 pub fn program(command: &mut Command, questions: &[Question], first: bool, time_limit: Duration) -> Result<Failure> {
-    /// Each takes two runs of the program.
+    /// How many puzzles with several solutions are asked in each tier. Each takes two runs of the program.
     const PROOFS_ASKED: usize = 2;
     for (questions, time_limit) in tiers(questions, time_limit) {
         let (several, others): (Vec<Question>, Vec<Question>) = questions.iter().partition(|each| each.truth == 2);
@@ -76,8 +76,9 @@ fn tiers(questions: &[Question], time_limit: Duration) -> [(Vec<Question>, Durat
     [(easy, time_limit), (hard, TIME_FOR_HARD)]
 }
 
-/// Whether a program says of a puzzle with several solutions just what it says when that solution is the only one.
-/// Any difference counts in its favour, so it may report several in any way it likes.
+/// Whether a program overlooks that `puzzle` has several solutions. It is also run on a twin, whose only solution is
+/// the one that it gave, and it fails if it says the same of both. Any difference counts in its favour, so it may
+/// report several solutions in any way it likes.
 fn overlooks_others(command: &mut Command, puzzle: &Grid, time_limit: Duration) -> Result<bool> {
     let Some(mut run) = process::run(command, &[*puzzle], time_limit)? else { return Ok(false) };
     let said = without_puzzle(&mut run, puzzle)?;

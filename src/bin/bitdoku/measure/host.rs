@@ -21,8 +21,9 @@ pub const HEARTBEAT: Duration = Duration::from_millis(250);
 /// The calls that are timed together: few enough that their text stays in the cache, as in the solver's own harness.
 const CHUNK: usize = 512;
 
-/// The field's signature: `size_t f(const char *puzzle, size_t limit, uint32_t configuration, char *solution,
-/// size_t *guesses)`.
+/// The usual signature of Sudoku benchmarks:
+///
+/// `size_t f(const char *puzzle, size_t limit, uint32_t configuration, char *solution, size_t *guesses)`.
 type Function = unsafe extern "C" fn(*const c_char, usize, u32, *mut c_char, *mut usize) -> usize;
 
 /// 81 cells and then zeros, with room for a solver that reads or writes whole vectors.
@@ -93,7 +94,8 @@ pub fn serve(path: &OsStr, symbol: &OsStr) -> Result<()> {
     Ok(())
 }
 
-/// Lets the parent see a call that never ends, and ends that call if the parent has gone.
+/// Tells the parent at each heartbeat which call is under way, so that it can spot one that never ends. If the parent
+/// has gone, this ends the process.
 fn beat() {
     loop {
         std::thread::sleep(HEARTBEAT);
@@ -112,7 +114,7 @@ fn send(message: &Message) -> Result<()> {
 #[allow(unsafe_code)]
 fn load(path: &Path, symbol: &str) -> Result<Function> {
     let cannot_load = || format!("cannot load {}", shown(path));
-    // The loader would look for a bare name everywhere but here.
+    // Use the full path, since the loader does not look for a bare name in the current directory.
     let file = path.canonicalize().with_context(cannot_load)?;
     // SAFETY: the user named this library in order to have its code run, initialisers included.
     let library = unsafe { libloading::Library::new(&file) }.with_context(cannot_load)?;
@@ -142,7 +144,8 @@ fn answer(function: Function, request: &Request) -> Result<Vec<Vec<Reply>>> {
     Ok(chunks)
 }
 
-/// Such solvers often keep global state, so calls are made one at a time.
+/// Calls the solver on each puzzle, and times all the calls together. `first` is the index of the first call. Such
+/// solvers often keep global state, so the calls are made one at a time.
 #[allow(unsafe_code)]
 fn time_calls(function: Function, puzzles: &[[u8; 81]], first: usize, limit: usize) -> Vec<Reply> {
     let mut texts: Vec<Text> = vec![[0; 128]; puzzles.len()];

@@ -20,7 +20,7 @@ pub struct Rung {
     pub name: &'static str,
     pub idea: &'static str,
     pub ns_per_puzzle: f64,
-    /// For each puzzle, on average. The vector engines place many digits at once, and count none.
+    /// The mean number of digits placed for a puzzle. The vector engines place many at once, and do not count them.
     pub placements: Option<f64>,
     pub guesses: f64,
     /// If this is not 0, the figures are lower bounds.

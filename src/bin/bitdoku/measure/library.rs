@@ -79,7 +79,7 @@ impl Library {
             }
             Err(breakdown) => breakdown,
         };
-        // A crash leaves no word of its puzzle, so the calls are made again, each announced.
+        // A crash does not say which puzzle caused it, so the calls are made again, and each is announced first.
         if breakdown.crash.is_some() && pace != Pace::Announced {
             breakdown.call = self.solve(calls, Pace::Announced)?.err().and_then(|again| again.call);
         }
@@ -121,7 +121,7 @@ impl Host {
     fn listen(&mut self, time_limit: Duration) -> Result<Result<Vec<Reply>, Breakdown>> {
         let mut replies = Vec::new();
         let mut call = None;
-        // Counting heartbeats, rather than seconds, spares a run that was suspended.
+        // Time is counted in heartbeats rather than by the clock, so that a run that was suspended does not time out.
         let mut time_in_call = Duration::ZERO;
         while let Some(message) = self.next_message()? {
             match message {
@@ -141,7 +141,8 @@ impl Host {
         Ok(Err(Breakdown { call, crash: Some(self.child.wait()?) }))
     }
 
-    /// What the solver itself prints goes to standard error, where it cannot spoil a report.
+    /// The host's next message, or `None` once its output has closed. What the solver itself prints goes to standard
+    /// error, where it cannot spoil a report.
     fn next_message(&mut self) -> Result<Option<Message>> {
         loop {
             let mut line = Vec::new();
@@ -159,7 +160,7 @@ impl Host {
 }
 
 impl Drop for Host {
-    /// Lets an idle host end by itself, so that a solver's own last words and profiles are written.
+    /// Gives an idle host time to end by itself, so that a solver can write its final output and its profiles.
     fn drop(&mut self) {
         drop(self.child.stdin.take());
         for _ in 0..200 {

@@ -16,16 +16,15 @@ pub struct Finished {
     pub last_words: String,
 }
 
-/// Feeds `puzzles` to a command, unless it takes longer than `time_limit`.
+/// Runs a command on `puzzles`. If it takes longer than `time_limit`, it is killed, and the result is `None`.
 ///
 /// Input and output are files, so that this process does nothing while the other is timed.
 pub fn run(command: &mut Command, puzzles: &[Grid], time_limit: Duration) -> io::Result<Option<Finished>> {
     let mut input = tempfile::tempfile()?;
     let mut output = tempfile::tempfile()?;
     let mut errors = tempfile::tempfile()?;
-    input.write_all(
-        &puzzles.iter().flat_map(|puzzle| puzzle.to_ascii().into_iter().chain(*b"\n")).collect::<Vec<u8>>(),
-    )?;
+    let lines = puzzles.iter().flat_map(|puzzle| puzzle.to_ascii().into_iter().chain(*b"\n"));
+    input.write_all(&lines.collect::<Vec<u8>>())?;
     input.rewind()?;
     command.stdin(input).stdout(output.try_clone()?).stderr(errors.try_clone()?);
 
@@ -64,7 +63,7 @@ fn start_watchdog(command: &mut Command) -> io::Result<Option<Child>> {
     shell.args(["-c", "echo; read _; kill -KILL 0"]);
     let mut watchdog =
         shell.stdin(std::process::Stdio::piped()).stdout(std::process::Stdio::piped()).process_group(0).spawn()?;
-    // Its own start must not be timed.
+    // Wait until the shell is ready, so that its start-up is not timed.
     watchdog.stdout.as_mut().map(|ready| ready.read_exact(&mut [0])).transpose()?;
     command.process_group(watchdog.id().cast_signed());
     Ok(Some(watchdog))

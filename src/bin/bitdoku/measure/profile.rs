@@ -17,11 +17,12 @@ use super::statistics::Sorted;
 use super::verify::check_reply;
 use super::{exam, examiner};
 
-/// What a weak search may guess for one puzzle, however many share the budget.
+/// The least guess limit that a weak search gets for one puzzle, however many puzzles share the budget.
 const FEWEST_GUESSES: u64 = 50_000;
 /// A puzzle is timed until two timings agree, or this often.
 const MOST_TIMINGS: u64 = 5;
-/// Before a pass over fewer puzzles, as many of their symmetries are solved. Otherwise the CPU would know them by heart.
+/// Before a pass over fewer puzzles than this, this many of their symmetries are solved as decoys. Otherwise the CPU's
+/// branch predictor would have learnt the puzzles.
 const DECOYS: usize = 200;
 const DECOY_GUESSES: u64 = 2000;
 /// The passes of which a vector engine's time is the median.
@@ -55,11 +56,21 @@ impl Profile {
         let counts = Solver::new().count_all(&sample.puzzles, 2);
         let [unsolvable, multiple] =
             [Count::Exactly(0), Count::AtLeast(2)].map(|kind| counts.iter().filter(|&&count| count == kind).count());
-        let (series, ladder, wrong) = Default::default();
-        Profile { sample, first, unsolvable, multiple, series, ladder, ratio: None, lanes: None, wrong }
+        Profile {
+            sample,
+            first,
+            unsolvable,
+            multiple,
+            series: Vec::new(),
+            ladder: Vec::new(),
+            ratio: None,
+            lanes: None,
+            wrong: Vec::new(),
+        }
     }
 
-    /// Measures the rungs that `engines` span. `max_guesses` holds for those below `fast`.
+    /// Measures each of `engines`, and the rungs of the ladder between them. `max_guesses` limits the rungs below
+    /// `fast`.
     pub fn climb(&mut self, engines: &[Engine], solver: Solver, max_guesses: Option<u64>) -> Result<()> {
         let has = |engine| engines.contains(&engine);
         let solver = solver.first(self.first);
@@ -124,7 +135,8 @@ impl Profile {
         Ok(())
     }
 
-    /// The wrong answers, or else the first question of the examination that it fails.
+    /// Checks a library's answers. Returns the wrong ones or, if there are none, the first question of the examination
+    /// that it fails. The inner error says where it crashed or hung.
     fn check_library(&self, library: &mut Library, costs: &[Cost]) -> Result<Result<Vec<Fault>, Fault>> {
         let puzzles: Vec<Grid> = costs.iter().map(|cost| cost.puzzle).collect();
         let solutions_up_to_two = |outcome: &Outcome| match outcome {
@@ -154,7 +166,8 @@ impl Profile {
         Ok(Ok(wrong.into_iter().collect()))
     }
 
-    /// Each timing has a new process, since the best one counts and a solver might remember its answers.
+    /// Times a library on each puzzle until the time is confirmed. Each timing has a new process, since the best one
+    /// counts and a solver might remember its answers. The inner error says where it crashed or hung.
     fn time_library(&self, library: &mut Library, costs: &mut [Cost]) -> Result<Result<(), Fault>> {
         for timing in 0..MOST_TIMINGS {
             let mut open: Vec<&mut Cost> = costs.iter_mut().filter(|cost| !cost.is_confirmed()).collect();
@@ -200,7 +213,8 @@ impl Profile {
         costs
     }
 
-    /// Without `max_guesses`, the puzzles share a budget. What the easy ones leave goes to those that were cut short.
+    /// Measures a search that may have to be cut short. Without `max_guesses`, the puzzles share a budget of guesses,
+    /// and what the easy ones leave goes to those that were cut short.
     fn capped_series(&self, name: &str, solver: Solver, ideas: Option<Ideas>, max_guesses: Option<u64>) -> Series {
         let mut costs = self.unmeasured();
         let solve = traced(solver, ideas);
@@ -223,7 +237,7 @@ impl Profile {
         Series { name: name.to_owned(), has_steps: true, max_guesses: Some(limit), costs }
     }
 
-    /// Times each puzzle until its time is confirmed. The repeats are whole passes apart.
+    /// Times each puzzle until its time is confirmed. A whole pass lies between two timings of the same puzzle.
     fn time(&self, costs: &mut [Cost], limit: u64, solve: impl Fn(&Grid, u64) -> (Status, Work) + Sync) {
         for timing in 0..MOST_TIMINGS {
             let decoys = self.decoys(timing);
@@ -247,12 +261,11 @@ impl Profile {
         if puzzles.len() < DECOYS { filled_out(puzzles, round)[puzzles.len()..][..DECOYS].to_vec() } else { Vec::new() }
     }
 
-    /// A clock would take as long to read as these engines take for a puzzle, so whole passes are timed.
+    /// Measures a vector engine. Reading the clock takes as long as it takes for a puzzle, so whole passes are timed.
     fn vector_rung(&self, idea: Idea, solver: Solver) -> Rung {
         let pass = |round: u64| {
-            let (grids, start);
-            grids = filled_out(&self.sample.puzzles, round);
-            start = Instant::now();
+            let grids = filled_out(&self.sample.puzzles, round);
+            let start = Instant::now();
             std::hint::black_box(solver.solve_all_with_effort(&grids));
             start.elapsed().as_nanos().max(1) as f64 / grids.len() as f64
         };

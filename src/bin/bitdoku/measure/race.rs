@@ -71,7 +71,9 @@ impl Race<'_> {
         Ok(rows)
     }
 
-    /// Times each contender once, all on the same grids. With a `dealer`, none of them has been seen before.
+    /// Times each contender once, all on the same grids. With a `dealer`, no contender has seen those grids before.
+    ///
+    /// A contender whose passes are brief first gets an untimed rehearsal on other grids, to warm the caches.
     fn round(
         &self,
         round: u64,
@@ -107,6 +109,8 @@ impl Race<'_> {
         Ok(())
     }
 
+    /// Puts the `questions` to an outside solver that has been right so far, and marks its row as wrong if it fails
+    /// one.
     fn examine(&self, contender: &mut Contender, row: &mut Row, questions: &[Question]) -> Result<()> {
         if contender.is_outsider
             && row.wrong.is_none()
@@ -125,7 +129,7 @@ impl Race<'_> {
     fn warm_up(&self, contender: &mut Contender, truth: &mut Truth, slice: Duration) -> Result<Row> {
         let distinct = truth.puzzles.len();
         let grids = filled_out(truth.puzzles, 0);
-        // A new process has learnt nothing.
+        // Each pass of a whole process starts afresh and remembers nothing, so its puzzles need not be filled out.
         let available = if self.setting.whole_process { distinct } else { filled_length(distinct) };
         let slice = if self.is_fixed { Duration::MAX } else { slice };
         let (count, start_up, pass) = fit(available, slice, |count| {
@@ -137,7 +141,7 @@ impl Race<'_> {
             threads: contender.threads,
             puzzles: count.min(distinct),
             dataset_puzzles: self.sample.total,
-            // Each puzzle as often as the others.
+            // Round down, so that each puzzle is timed as often as the others.
             grids: if count > distinct { count - count % distinct } else { count },
             verified: count.min(distinct),
             max_guesses: contender.max_guesses,
@@ -149,9 +153,11 @@ impl Race<'_> {
         Ok(row)
     }
 
+    /// Checks a contender's answers to the whole sample, unless the warm-up has covered it. A program's time limit is
+    /// stretched for that one pass.
     fn verify_all(&self, contender: &mut Contender, row: &mut Row, whole: &mut Truth) -> Result<()> {
         let puzzles = whole.puzzles;
-        // The textbook engine could take hours, and is the tests' own oracle.
+        // Skip the textbook engine, which has a guess limit. It could take hours, and it is the tests' own oracle.
         if row.verified < puzzles.len() && contender.max_guesses.is_none() {
             let factor = if row.wrong.is_some() { 1.0 } else { puzzles.len() as f64 / row.verified as f64 };
             contender.stretch_time_limit(factor);
@@ -164,7 +170,8 @@ impl Race<'_> {
         Ok(())
     }
 
-    /// `grids` are the first `distinct` puzzles of the sample, over and over.
+    /// Marks the row as wrong if the pass was, and lists its wrong answers by line. `grids` are forms of the first
+    /// `distinct` puzzles of the sample, over and over.
     fn note_mistakes(&self, row: &mut Row, pass: &Pass, grids: &[Grid], distinct: usize) {
         let answer = |&(index, cause): &(usize, &str)| WrongAnswer {
             line: self.sample.places[index % distinct].line,
@@ -189,12 +196,13 @@ struct Truth<'a> {
 }
 
 impl Truth<'_> {
-    /// For the first `grids` of the puzzles when they are filled out.
+    /// The counts for the first `grids` grids, when the puzzles are filled out with their symmetries.
     fn first(&mut self, grids: usize) -> &[u8] {
-        let [known, wanted] = [self.counts.len(), grids].map(|count| count.min(self.puzzles.len()));
+        let known = self.counts.len().min(self.puzzles.len());
+        let wanted = grids.min(self.puzzles.len());
         let up_to_two = |count| if let Count::Exactly(count) | Count::AtLeast(count) = count { count as u8 } else { 0 };
-        self.counts
-            .extend(Solver::new().count_all(&self.puzzles[known.min(wanted)..wanted], 2).into_iter().map(up_to_two));
+        let uncounted = &self.puzzles[known.min(wanted)..wanted];
+        self.counts.extend(Solver::new().count_all(uncounted, 2).into_iter().map(up_to_two));
         for index in self.counts.len()..grids {
             self.counts.push(self.counts[index % self.puzzles.len()]);
         }
@@ -202,7 +210,10 @@ impl Truth<'_> {
     }
 }
 
-/// Runs ever longer passes. Returns how many puzzles fit in `slice` after start-up, the start-up, and the last pass.
+/// Runs ever longer passes, until one about fills `slice` or has all the `available` puzzles. The shortest pass is
+/// taken as the start-up time, which does not count against `slice`.
+///
+/// Returns the number of puzzles in the last pass, the start-up time, and that pass.
 pub(super) fn fit(
     available: usize,
     slice: Duration,
@@ -226,7 +237,7 @@ fn lead_in_length(grids: usize) -> usize {
     (grids / 8).min(256)
 }
 
-/// Whether a pass is so short that the caches which the contender before it left cold would show in its time.
+/// Whether a pass is so short that cold caches, left by the contender before it, would show in its time.
 fn is_brief(row: &Row) -> bool {
     const BRIEF_NANOSECONDS: f64 = 50e6;
     row.samples.last().is_some_and(|time| time * (row.grids as f64) < BRIEF_NANOSECONDS)
@@ -235,7 +246,7 @@ fn is_brief(row: &Row) -> bool {
 pub(super) fn record(row: &mut Row, pass: &Pass) {
     let grids = row.grids as f64;
     row.samples.push(pass.time.as_nanos() as f64 / grids);
-    // The first round's, so that they do not depend on how many rounds there was time for.
+    // The guess figures come from the first round, so that they do not depend on how many rounds there was time for.
     if row.samples.len() == 1 {
         row.guesses_per_puzzle = pass.guesses.map(|(guesses, _)| guesses as f64 / grids);
         row.no_guess_share = pass.guesses.map(|(_, without)| without as f64 / grids);
@@ -244,6 +255,8 @@ pub(super) fn record(row: &mut Row, pass: &Pass) {
     row.gave_up = row.gave_up.max(given_up.len());
 }
 
+/// Fills in each row's medians and spreads from its samples. Speed-ups are relative to the first row that is not wrong.
+/// A wrong row loses its samples.
 pub(super) fn conclude(rows: &mut [Row]) {
     let reference = rows.iter().find(|row| row.wrong.is_none());
     let (reference, reference_grids) = reference.map(|row| (row.samples.clone(), row.grids)).unwrap_or_default();

@@ -1,4 +1,4 @@
-//! How many times as fast as `slow` `fast` is. `bench` and `profile` both measure it here.
+//! The speed-up of the `fast` engine over `slow`. `bench` and `profile` both measure it here.
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
@@ -12,7 +12,7 @@ use super::statistics::Sorted;
 /// The guesses after which `slow` is given no further puzzle. Unlike a time, it picks the same puzzles on every run.
 pub const GUESS_BUDGET: u64 = 100_000_000;
 pub const MOST_PUZZLES: usize = 2000;
-/// With fewer puzzles, drawing from them again says nothing about others.
+/// The fewest puzzles for which a range is given. Resampling fewer says nothing about other puzzles.
 const FEWEST_FOR_RANGE: usize = 10;
 const RESAMPLES: u64 = 1000;
 
@@ -27,7 +27,7 @@ pub struct Ratio {
     pub slowest_share: f64,
     /// The puzzles on which `slow` was cut short. If there are any, the ratio is a lower bound.
     pub gave_up: usize,
-    /// For each puzzle, on average.
+    /// The mean number of digits that each engine placed for a puzzle.
     pub slow_placements: f64,
     pub fast_placements: f64,
 }
@@ -39,7 +39,8 @@ struct Pair {
 }
 
 impl Ratio {
-    /// Takes `puzzles` in order until `slow` has used up the `budget`. The engines take turns, so a slow spell cancels.
+    /// Times `puzzles` in order until `slow` has used up the `budget` of guesses. The engines take turns, so that a
+    /// slow spell of the machine affects both alike.
     pub fn measure(puzzles: &[Grid], solver: Solver, budget: u64, max_guesses: Option<u64>) -> Ratio {
         let limit = max_guesses.unwrap_or(budget / 2);
         let mut pairs = Vec::new();
@@ -69,7 +70,8 @@ impl Ratio {
 /// Times a puzzle until two timings agree, or once if it takes so long that a pause of the machine would not show.
 fn cost(puzzle: &Grid, solver: Solver, limit: u64) -> Cost {
     const LONG_NANOSECONDS: f64 = 10e6;
-    /// Solved before each timing, so that the CPU is warm but does not know the puzzle by heart.
+    /// How many symmetries of the puzzle are solved before each timing. They warm the CPU up without teaching its
+    /// branch predictor the puzzle itself.
     const DECOYS: u64 = 8;
     const DECOY_GUESSES: u64 = 500;
     let solve = traced(solver, None);
@@ -79,7 +81,7 @@ fn cost(puzzle: &Grid, solver: Solver, limit: u64) -> Cost {
             std::hint::black_box(solve(&Transform::random(timing, decoy).apply(puzzle), DECOY_GUESSES));
         }
         cost.measure(|puzzle| solve(puzzle, limit));
-        // Few guesses in a long time are a pause, not a long search.
+        // A long time with few guesses means that the machine paused, so such a puzzle is timed again.
         if cost.is_confirmed() || (cost.nanoseconds > LONG_NANOSECONDS && cost.work.guesses > 100_000) {
             break;
         }
@@ -92,9 +94,10 @@ fn ratio_of<'a>(pairs: impl Iterator<Item = &'a Pair> + Clone) -> f64 {
     slow / pairs.map(|pair| pair.fast.nanoseconds).sum::<f64>()
 }
 
+/// The range that holds the middle 95% of the ratios when `pairs` are resampled with replacement.
 fn bootstrap(pairs: &[Pair]) -> [f64; 2] {
-    let lot = |resample: u64, draw: usize| BuildHasherDefault::<DefaultHasher>::new().hash_one((resample, draw));
-    let ratio = |resample| ratio_of((0..pairs.len()).map(|draw| &pairs[lot(resample, draw) as usize % pairs.len()]));
+    let random = |resample: u64, draw: usize| BuildHasherDefault::<DefaultHasher>::new().hash_one((resample, draw));
+    let ratio = |resample| ratio_of((0..pairs.len()).map(|draw| &pairs[random(resample, draw) as usize % pairs.len()]));
     let ratios: Sorted = (0..RESAMPLES).map(ratio).collect();
     [ratios.quantile(0.025), ratios.quantile(0.975)]
 }

@@ -72,7 +72,8 @@ pub struct WrongAnswer {
 }
 
 impl Row {
-    /// Notes the change since the matching row of an earlier run. Between bounds there is none to note.
+    /// Notes the change since the matching row of an earlier run. If either row gave up on a puzzle, its time is only a
+    /// bound, and no change is noted.
     pub fn compare(&mut self, baseline: &[Row]) {
         let matching = baseline.iter().filter(|old| self.is_like(old) && old.gave_up == 0 && self.gave_up == 0);
         let Some(old) = matching.max_by_key(|old| old.dataset == self.dataset) else { return };
@@ -83,7 +84,8 @@ impl Row {
         self.change_spread = Some(self.ns_spread.unwrap_or(0.0).hypot(old.ns_spread.unwrap_or(0.0)) / old_time);
     }
 
-    /// Whether a gate would let it pass unseen. A row that gave up has only bounds, which are not gated.
+    /// Whether a check for slowdowns would miss this row, because the baseline has nothing to compare it with. Rows
+    /// that gave up do not count, since their times are only bounds and are never checked.
     pub fn lacks_baseline(&self, baseline: &[Row]) -> bool {
         let is_bound = |old: &Row| self.is_like(old) && (old.gave_up > 0 || self.gave_up > 0);
         self.wrong.is_none() && self.change.is_none() && !baseline.iter().any(is_bound)

@@ -10,7 +10,8 @@ use bitdoku::{Grid, Transform};
 
 use crate::console::{Console, counted, grouped};
 
-/// A CPU learns the branches of fewer puzzles than this by heart, and they leave the lanes half empty.
+/// A sample with fewer puzzles than this is filled out. The CPU would learn its branches, and it would leave the lanes
+/// half empty.
 const FEWEST_PUZZLES: usize = 1000;
 /// What a smaller sample is filled out to.
 const FILLED_PUZZLES: usize = 2000;
@@ -18,14 +19,15 @@ const FILLED_PUZZLES: usize = 2000;
 /// Where a puzzle is.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Place {
-    /// An index of [`Sample::files`].
+    /// An index of [`Sample::shards`].
     pub file: usize,
     pub line: u64,
 }
 
 pub struct Sample<P = Grid> {
-    /// The inputs as they were named, and the files that they came to.
+    /// The inputs as they were named.
     pub files: Vec<String>,
+    /// The files that those inputs expanded to.
     pub shards: Vec<String>,
     /// In a fixed random order, so that any prefix is a fair sample too.
     pub puzzles: Vec<P>,
@@ -36,7 +38,8 @@ pub struct Sample<P = Grid> {
 }
 
 impl<P: Puzzle> Sample<P> {
-    /// Keeps at most `most` puzzles, however long the files are.
+    /// Draws a sample of at most `most` puzzles, however long the files are. Each valid puzzle gets a hash of its
+    /// position as its lot, and those with the lowest lots are kept.
     pub fn read(readers: Vec<Reader>, most: usize, console: &mut Console) -> Result<Sample<P>> {
         let files: Vec<String> = readers.iter().map(|reader| reader.name().to_owned()).collect();
         let mut total = 0;
@@ -46,8 +49,9 @@ impl<P: Puzzle> Sample<P> {
         for reader in readers {
             for batch in reader {
                 let batch = batch?;
-                shards
-                    .extend((shards.last().map(String::as_str) != Some(batch.name())).then(|| batch.name().to_owned()));
+                if shards.last().map(String::as_str) != Some(batch.name()) {
+                    shards.push(batch.name().to_owned());
+                }
                 let file = shards.len() - 1;
                 for record in batch.records() {
                     if let Some(cause) = record.flaw() {
@@ -81,7 +85,7 @@ impl<P: Puzzle> Sample<P> {
         if self.shards.len() == 1 { line.to_string() } else { format!("{}:{line}", self.shards[file]) }
     }
 
-    /// What was drawn from what.
+    /// The size of the sample in words, and that of the files if they have more puzzles.
     pub fn describe(&self) -> String {
         let all = counted(self.total as u64, "puzzle");
         let drawn = self.puzzles.len();
@@ -94,7 +98,7 @@ pub fn filled_length(puzzles: usize) -> usize {
     if puzzles < FEWEST_PUZZLES { FILLED_PUZZLES.next_multiple_of(puzzles) } else { puzzles }
 }
 
-/// `puzzles`, and after a few of them their symmetries, which are other ones in each `round`.
+/// `puzzles`, followed by symmetries of them if they are too few to time. Each `round` has different symmetries.
 ///
 /// The grid at an index is a form of the puzzle at that index modulo their number.
 pub fn filled_out(puzzles: &[Grid], round: u64) -> Cow<'_, [Grid]> {

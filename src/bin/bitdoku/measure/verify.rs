@@ -29,7 +29,8 @@ pub fn check_outcome(puzzle: &Grid, outcome: &Outcome, truth: u8) -> Option<&'st
     if is_grid_wrong { Some(WRONG_GRID) } else { (!is_count_right).then_some(WRONG_COUNT) }
 }
 
-/// Above a `limit` of 1 a library need not give a grid, so only a complete one is judged.
+/// What is wrong with a library's reply, if anything. Above a `limit` of 1 it need not give a grid, so only a complete
+/// one is judged.
 pub fn check_reply(puzzle: &Grid, limit: usize, reply: &Reply, truth: u8) -> Option<&'static str> {
     let grid = reply.grid.parse::<Grid>().ok();
     let owes_grid = truth > 0 && (limit == 1 || (truth == 1 && grid.is_some_and(|grid| grid.clue_count() == 81)));
@@ -54,7 +55,8 @@ pub fn check_printed(puzzles: &[Grid], mut output: File, truth: &[u8], first: bo
     let has_header = lines.len() == puzzles.len() + 1 && lines[0].solution.is_none();
     let lines = &lines[usize::from(has_header)..];
     let counts = lines.iter().filter(|line| line.solution.is_none() && line.says_several()).count();
-    // A grid may solve both a puzzle that was only counted and the next, so either reading will do.
+    // A program may print only a count for a puzzle with several solutions. The next grid may then solve both that
+    // puzzle and the one after it, so both readings are tried, and the one with fewer mistakes is taken.
     let [counts_first, grids_first] =
         [true, false].map(|counts_first| check_in_order(puzzles, &grids, counts, counts_first, truth));
     let in_order = if counts_first.len() < grids_first.len() { counts_first } else { grids_first };
@@ -89,7 +91,10 @@ pub fn complete_grids(output: File) -> Vec<Grid> {
     grids
 }
 
-/// Matches `grids` to their puzzles. As many puzzles with several solutions as there are `counts` may have no grid.
+/// Matches `grids` to their puzzles in order, and returns the mistakes.
+///
+/// Up to `counts` puzzles with several solutions may have no grid. With `counts_first`, those are the first such
+/// puzzles. Without it, they are the ones that the next grid does not solve.
 fn check_in_order(
     puzzles: &[Grid],
     mut grids: &[Grid],

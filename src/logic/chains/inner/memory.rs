@@ -8,7 +8,7 @@ use crate::logic::board::{Board, SLOTS};
 use crate::logic::chains::inference::Inferences;
 use crate::logic::scale::Technique;
 
-/// The boards and inferences that are kept, at about 250 bytes each. Past that, all are forgotten.
+/// How many boards and inferences are kept in all, at about 250 bytes each. Past that, the whole cache is cleared.
 const CAPACITY: usize = 60_000;
 
 #[derive(Default)]

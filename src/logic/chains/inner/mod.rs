@@ -1,4 +1,4 @@
-//! The rules of each nested technique: what its branches may use when their singles run dry.
+//! The rules of each nested technique: what its branches may use when they have no single left.
 
 mod memory;
 mod patterns;

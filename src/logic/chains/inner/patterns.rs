@@ -33,6 +33,7 @@ fn first_patterns(board: &Board) -> Vec<Deduction> {
     found
 }
 
+/// A pattern as an inference. Its premises are the candidates that must be off for the pattern to hold.
 fn inference(deduction: Deduction) -> Inference {
     let mut premises = Premises::NONE;
     match deduction.pattern {

@@ -20,7 +20,7 @@ type Lanes<S> = u64x4<S>;
 /// The assumptions that are followed at a time.
 const LANES: usize = 256;
 
-/// The set of each lane alone, and then the empty set.
+/// Entry `i` is the set that has only lane `i`. The last entry is the empty set.
 static ONLY: [[u64; 4]; LANES + 1] = {
     let mut sets = [[0; 4]; LANES + 1];
     let mut lane = 0;
@@ -35,7 +35,8 @@ static ONLY: [[u64; 4]; LANES + 1] = {
 pub(super) struct Reach {
     /// The candidates that would turn themselves off. Each has a forcing chain.
     pub self_denying: Vec<Id>,
-    /// If there are none: the groups all of whose members would turn off the same candidate.
+    /// The groups all of whose members would turn off the same candidate. It is complete only if `self_denying` is
+    /// empty.
     pub agreeing: Vec<Id>,
 }
 
@@ -70,7 +71,8 @@ impl Reach {
         if !self.self_denying.is_empty() {
             return;
         }
-        // A static chain also holds backwards, so an assumption that turns off a whole group is turned off by it.
+        // A static chain also holds backwards. So if an assumption turns off every member of a group, then every member
+        // turns off the assumed candidate.
         for (index, group) in (0..).zip(&graph.groups) {
             let mut emptying = !none;
             for &id in group.members() {
@@ -83,6 +85,7 @@ impl Reach {
     }
 }
 
+/// The set that has only the assumption that `id` is on. It is empty unless `id` is among the lanes from `first` on.
 #[inline(always)]
 fn lane_of<S: Simd>(simd: S, id: Id, first: usize) -> Lanes<S> {
     Lanes::simd_from(simd, ONLY[usize::from(id).wrapping_sub(first).min(LANES)])
@@ -102,22 +105,23 @@ struct Search<'a, S: Simd> {
 }
 
 impl<S: Simd> Search<'_, S> {
+    /// Turns on the partners of all that is off, until nothing changes.
     #[inline(always)]
     fn cross_strong_links(&mut self, none: Lanes<S>) {
         let links = self.graph.strong_links();
         loop {
-            let mut news = none;
+            let mut changed = none;
             for &[a, b] in &links {
-                news |= self.turn_on(b, self.off(a));
-                news |= self.turn_on(a, self.off(b));
+                changed |= self.turn_on(b, self.off(a));
+                changed |= self.turn_on(a, self.off(b));
             }
-            if is_empty(news) {
+            if is_empty(changed) {
                 return;
             }
         }
     }
 
-    /// Returns those of the `lanes` for which that is news.
+    /// Turns `id` on under the assumptions in `lanes`. Returns those under which it was not on before.
     #[inline(always)]
     fn turn_on(&mut self, id: Id, lanes: Lanes<S>) -> Lanes<S> {
         let fresh = lanes & !self.on[usize::from(id)];

@@ -46,7 +46,7 @@ impl Rules for Rulebook<'_> {
     }
 }
 
-/// The board of a branch, and what the inner techniques share of it.
+/// The board of a branch, with the data that the inner techniques share. Each part is built when first needed.
 struct InnerBoard<'a> {
     board: &'a Board,
     graph: OnceCell<Graph>,
@@ -64,6 +64,7 @@ impl InnerBoard<'_> {
 }
 
 impl Rulebook<'_> {
+    /// All that one inner `technique` finds on the board of a branch, easiest first.
     fn search(&self, inner: &InnerBoard, technique: Technique) -> Inferences {
         match technique {
             MixedChain => self.forcing_chains(inner),
@@ -95,7 +96,8 @@ impl Rulebook<'_> {
         if self_denying.is_empty() {
             return Inferences::default();
         }
-        // If a candidate would deny itself, its partners are on.
+        // A candidate that would turn itself off is false, so its partners in strong links are true. Try to refute both
+        // that it is on, and that each partner is off.
         let mut assumptions: Vec<(Id, bool)> = self_denying.iter().map(|&id| (id, true)).collect();
         assumptions.extend(self_denying.iter().flat_map(|&id| graph.partners(id)).map(|id| (id, false)));
         assumptions.sort_unstable_by_key(|&(id, is_on)| (id, !is_on));
@@ -105,8 +107,10 @@ impl Rulebook<'_> {
             assumptions.into_iter().filter_map(|(id, is_on)| tracer.refute(id, is_on)).collect();
         traces.sort_by_key(Trace::difficulty);
         let mut victims = Victims::new(graph);
-        let inference =
-            |trace: &Trace| Some(trace.inference(graph, victims.new_ones(trace.conclusion())?, self.explains));
+        let inference = |trace: &Trace| {
+            let victims = victims.new_ones(trace.conclusion())?;
+            Some(trace.inference(graph, victims, self.explains))
+        };
         traces.iter().filter_map(inference).collect()
     }
 
@@ -128,17 +132,19 @@ impl Rulebook<'_> {
         shortest_proofs(&branches).into_iter().filter_map(inference).collect()
     }
 
+    /// A proof as an inference that removes `victims`. Its premises are the group of its cases, if it has one, each
+    /// group whose last member a chain turns on, and the premises of the inferences that its chains use.
     fn inference(&self, branches: &Branches, measured: Measured, victims: Vec<(Cell, Digit)>) -> Inference {
         let Measured { proof, nodes, .. } = measured;
         let graph = branches.graph;
         let mut premises = Premises::NONE;
-        let mut sum: u64 = 0;
+        let mut fingerprint_sum: u64 = 0;
         if let Cases::Group(group) = proof.cases {
             premises.add_group(graph, graph.group(group).members()[0], group);
         }
         for (branch, last, fact) in branches.ends(proof) {
             for (id, fact) in branch.nodes(graph, last, fact) {
-                sum = sum.wrapping_add(fingerprint(graph, id, fact.is_on()));
+                fingerprint_sum = fingerprint_sum.wrapping_add(fingerprint(graph, id, fact.is_on()));
                 if fact.cause == Cause::Last {
                     premises.add_group(graph, id, fact.source);
                 }
@@ -148,11 +154,12 @@ impl Rulebook<'_> {
             }
         }
         let step = self.explains.then(|| Box::new(measured.step(branches, branches.chains(proof))));
-        Inference { technique: branches.technique(proof), victims, premises, nodes, fingerprint: sum, step }
+        Inference { technique: branches.technique(proof), victims, premises, nodes, fingerprint: fingerprint_sum, step }
     }
 }
 
-/// Gives each victim to the first conclusion that removes it.
+/// The candidates that have been removed so far, so that only the first conclusion that removes one gets it as a
+/// victim.
 struct Victims<'a> {
     graph: &'a Graph,
     is_taken: Vec<bool>,
@@ -163,7 +170,8 @@ impl Victims<'_> {
         Victims { graph, is_taken: vec![false; graph.candidates.len()] }
     }
 
-    /// The candidates that are newly removed if `id` is off, or if it is on and so clears its cell.
+    /// Takes the victims of a conclusion: `id` itself if it is off, or the other candidates of its cell if it is on.
+    /// Those that were taken before are left out, and the result is `None` if that leaves none.
     fn new_ones(&mut self, (id, is_on): (Id, bool)) -> Option<Vec<(Cell, Digit)>> {
         let in_cell = self.graph.group(self.graph.candidate(id).groups[0]).members();
         let mut victims = Vec::new();

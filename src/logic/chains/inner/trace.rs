@@ -7,7 +7,8 @@ use crate::logic::graph::{Graph, Id};
 use crate::logic::scale::Rating;
 use crate::logic::scale::Technique::{self, BivalueCycle, MixedChain, MixedCycle, OneDigitChain, OneDigitCycle};
 
-/// The links that a chain may use. Each range counts a candidate's groups: its cell, and then its three units.
+/// The links that one kind of chain may use. Each range indexes a candidate's groups: 0 is its cell, and 1 to 3 are its
+/// units.
 struct Kind {
     /// From a candidate that is on to its rivals.
     weak: std::ops::Range<usize>,
@@ -66,7 +67,8 @@ impl<'a> Tracer<'a> {
         easiest
     }
 
-    /// Goes outwards a layer at a time, up to the first layer that closes a chain.
+    /// Searches breadth first from `start`, and stops after the first layer that closes a chain of this `kind`.
+    /// Afterwards `easiest` is the easiest of what it was and the chains that were found.
     fn search(&mut self, start: Node, kind: &Kind, easiest: &mut Option<Trace>) {
         self.is_reached.fill([false; 2]);
         self.is_reached[usize::from(start.id)][usize::from(start.is_on)] = true;
@@ -87,10 +89,11 @@ impl<'a> Tracer<'a> {
                         let node = Node { id: other, is_on: !is_on, parent: parent as u16, group };
                         if other == start.id && node.is_on != start.is_on {
                             has_closed |= self.close(node, kind, easiest);
-                        } else if !std::mem::replace(
-                            &mut self.is_reached[usize::from(other)][usize::from(!is_on)],
-                            true,
-                        ) {
+                            continue;
+                        }
+                        let is_reached = &mut self.is_reached[usize::from(other)][usize::from(node.is_on)];
+                        if !*is_reached {
+                            *is_reached = true;
                             self.queue.push(node);
                         }
                     }
@@ -100,7 +103,8 @@ impl<'a> Tracer<'a> {
         }
     }
 
-    /// Keeps the chain that ends in `last` if it is the easiest yet. Returns whether this kind has such a chain.
+    /// Keeps the chain that ends in `last` if it is the easiest yet. Returns false if it does not count for this
+    /// `kind`, because it is no cycle and the kind has only cycles.
     fn close(&self, last: Node, kind: &Kind, easiest: &mut Option<Trace>) -> bool {
         let mut path = Vec::with_capacity(16);
         path.push(last);
@@ -150,6 +154,7 @@ impl Trace {
         (self.path[0].id, self.path[0].is_on)
     }
 
+    /// The chain as an inference that removes `victims`. With `explains`, the inference carries the chain in full.
     pub fn inference(&self, graph: &Graph, victims: Vec<(Cell, Digit)>, explains: bool) -> Inference {
         let mut premises = Premises::NONE;
         let counted = self.counted();
