@@ -14,7 +14,7 @@ pub struct ReadError {
 }
 
 impl ReadError {
-    /// `name` is that of the input, and gives way to that of the file at fault.
+    /// `name` is the name of the input. If `cause` names the file at fault, that name is used instead.
     pub(super) fn new(name: &str, cause: Refusal) -> ReadError {
         match cause {
             Refusal::In(file, cause) => ReadError::new(&file, *cause),
@@ -34,8 +34,10 @@ impl ReadError {
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum Refusal {
+    /// A cause, and the line at which it was found.
     #[error("{1}")]
     At(u64, Box<Refusal>),
+    /// A cause, and the name of the file in which it was found.
     #[error("{1}")]
     In(String, Box<Refusal>),
     #[error("{0}")]
@@ -114,7 +116,7 @@ pub(super) enum Refusal {
     Parquet(String),
     #[error("the NumPy file cannot be read: {0}")]
     Npy(String),
-    /// The panic itself reaches the caller, so this is never shown.
+    /// An earlier block panicked. The panic itself reaches the caller, so this message is never shown.
     #[error("an earlier part of the input could not be read")]
     Abandoned,
 }
@@ -128,7 +130,7 @@ impl Refusal {
         Refusal::In(name.to_owned(), Box::new(self))
     }
 
-    /// For a refusal whose line was counted from the start of a block.
+    /// Adds `first_line` to a line number that was counted from the start of a block.
     pub fn after(self, first_line: u64) -> Refusal {
         match self {
             Refusal::At(line, cause) => Refusal::At(first_line + line, cause),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::error::{ReadError, Refusal};
 use super::plan::decision::DecidedColumn;
-use super::plan::sniff::Keepable;
+use super::plan::sniff::RowFormat;
 use super::reader::Reader;
 use super::records::batch::Batch;
 use super::records::json::JsonLines;
@@ -19,13 +19,14 @@ pub struct Field(Place);
 enum Place {
     Table(Arc<Table>, usize),
     JsonLines(Arc<JsonLines>, usize),
-    /// Its position among the leaf columns.
+    /// The column's position among the leaf columns.
     Parquet(usize),
     Nowhere,
 }
 
 impl Reader {
-    /// Finds a column by its name or number, for `flag`. The reader must keep [`columns`](super::ReadOptions::columns).
+    /// Finds a column by its name or number. `flag` is the flag that asked for it, which errors name. The reader must
+    /// keep [`columns`](super::ReadOptions::columns).
     ///
     /// # Errors
     /// If there is no such column of plain values, or the input is not a table, JSON Lines or Parquet.
@@ -33,37 +34,41 @@ impl Reader {
     pub fn field(&self, wanted: &str, flag: &'static str) -> Result<Field, ReadError> {
         let columns = &self.decision().columns;
         let index = || find(columns, wanted, flag);
-        let place = match &self.keepable {
+        let place = match &self.row_format {
             _ if self.is_empty => Ok(Place::Nowhere),
-            Keepable::Table(table) => index().map(|index| Place::Table(Arc::clone(table), index)),
-            Keepable::JsonLines(lines) => index().map(|index| Place::JsonLines(Arc::clone(lines), index)),
-            Keepable::Parquet(whole) => index().and_then(|index| match columns[index].number - 1 {
-                leaf if whole.is_plain(leaf) => Ok(Place::Parquet(leaf)),
+            RowFormat::Table(table) => index().map(|index| Place::Table(Arc::clone(table), index)),
+            RowFormat::JsonLines(lines) => index().map(|index| Place::JsonLines(Arc::clone(lines), index)),
+            RowFormat::Parquet(kept_metadata) => index().and_then(|index| match columns[index].number - 1 {
+                leaf if kept_metadata.is_plain(leaf) => Ok(Place::Parquet(leaf)),
                 _ => Err(Refusal::FieldType { flag, column: columns[index].planned().to_string() }),
             }),
-            Keepable::Nothing => Err(Refusal::NoFields { flag, format: self.decision().format.name() }),
+            RowFormat::NotKept => Err(Refusal::NoFields { flag, format: self.decision().format.name() }),
         };
         place.map(Field).map_err(|cause| ReadError::new(self.name(), cause))
     }
 }
 
+/// The index of the column that `wanted` means. An exact name is tried first, then a loose match, then a number.
 fn find(columns: &[DecidedColumn], wanted: &str, flag: &'static str) -> Result<usize, Refusal> {
-    let having = |test: &dyn Fn(&DecidedColumn) -> bool| (0..columns.len()).filter(|&at| test(&columns[at])).collect();
+    let indexes_where =
+        |test: &dyn Fn(&DecidedColumn) -> bool| (0..columns.len()).filter(|&at| test(&columns[at])).collect();
     let list = |all: &[usize]| all.iter().map(|&at| columns[at].planned().to_string()).collect::<Vec<_>>().join(", ");
     let matches: [Vec<usize>; 3] = [
-        having(&|column| column.name.as_deref() == Some(wanted)),
-        having(&|column| column.name.as_deref().is_some_and(|name| is_called(name, wanted))),
-        having(&|column| wanted.parse() == Ok(column.number)),
+        indexes_where(&|column| column.name.as_deref() == Some(wanted)),
+        indexes_where(&|column| column.name.as_deref().is_some_and(|name| is_called(name, wanted))),
+        indexes_where(&|column| wanted.parse() == Ok(column.number)),
     ];
     match matches.iter().find(|found| !found.is_empty()).map(Vec::as_slice) {
         Some(&[index]) => Ok(index),
         Some(several) => Err(Refusal::AmbiguousColumn { role: "one meant", columns: list(several), flag }),
-        None => Err(Refusal::UnknownColumn { wanted: wanted.to_owned(), columns: list(&having(&|_| true)), flag }),
+        None => {
+            Err(Refusal::UnknownColumn { wanted: wanted.to_owned(), columns: list(&indexes_where(&|_| true)), flag })
+        }
     }
 }
 
 impl Field {
-    /// Its value in each record of a batch of its input. What is null or missing is empty.
+    /// The column's value in each record of a batch of its input. A null or missing value is an empty string.
     pub fn values(&self, batch: &Batch) -> Vec<String> {
         let rows = batch.records().map(|record| without_ending(record.text.unwrap_or_default()));
         match &self.0 {

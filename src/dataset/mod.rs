@@ -35,7 +35,7 @@ pub use crate::answer::{answer_in, prediction_in};
 pub use crate::fault::Fault;
 pub use crate::record::Record;
 
-// The program's plumbing. What was released of it keeps working, but it is no part of the manual.
+// These items serve the program. Those that have been released keep working, but they are left out of the manual.
 #[doc(hidden)]
 pub mod write;
 #[doc(hidden)]

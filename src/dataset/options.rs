@@ -1,4 +1,4 @@
-//! What a caller may decide in the reader's place.
+//! Options with which a caller overrides what the reader would detect.
 
 use std::path::PathBuf;
 
@@ -48,16 +48,16 @@ pub struct ReadOptions {
     pub(super) scoring: Option<Scoring>,
 }
 
-/// `options` for puzzles whose predictions are in another input.
+/// Returns a copy of `options` for reading puzzles whose predictions are in another input.
 pub fn scored_apart(options: &ReadOptions) -> ReadOptions {
     ReadOptions { scoring: Some(Scoring::Apart), ..options.clone() }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Scoring {
-    /// In another input.
+    /// The predictions are in another input.
     Apart,
-    /// In this one, in the column of this number if it has columns.
+    /// The predictions are in this input. If it has columns, this is the number of their column.
     Beside(Option<usize>),
 }
 
@@ -87,7 +87,7 @@ impl ReadOptions {
         self.label_column.as_ref().map(|_| self.label_flag()).or(self.column.as_ref().map(|_| "--column"))
     }
 
-    /// These options for a layout whose records have no text to keep.
+    /// Adapts these options to a layout whose records have no text to keep. Labels are read instead of rows.
     pub(super) fn without_rows(&self) -> ReadOptions {
         ReadOptions { labels: self.labels || self.rows, rows: false, ..self.clone() }
     }
@@ -97,7 +97,7 @@ impl ReadOptions {
         self.other_sizes && self.symbols.is_none() && self.size != Some(Size::CLASSIC)
     }
 
-    /// These options for an input whose symbols cannot be detected.
+    /// Adapts these options to an input whose symbols cannot be detected. A given size gets its usual symbols.
     pub(super) fn with_usual_symbols(&self) -> ReadOptions {
         let usual = self.size.filter(|_| self.other_sizes).map(Symbols::usual);
         ReadOptions { symbols: self.symbols.or(usual), ..self.clone() }

@@ -9,7 +9,7 @@ use super::bytes::Bytes;
 use super::error::{ReadError, Refusal, printable};
 use super::options::{ReadOptions, Scoring};
 use super::plan::decision::Decision;
-use super::plan::sniff::{Keepable, Sniffed};
+use super::plan::sniff::{RowFormat, Sniffed};
 use super::plan::words::{Plan, Role};
 use super::records::batch::Batch;
 use super::records::follow::Labelled;
@@ -37,7 +37,7 @@ pub struct Reader {
     name: String,
     summary: Summary,
     header: Option<Vec<u8>>,
-    pub(super) keepable: Keepable,
+    pub(super) row_format: RowFormat,
     /// Whether it is known to have no records.
     pub(super) is_empty: bool,
     pub(super) offset: i64,
@@ -45,8 +45,8 @@ pub struct Reader {
     is_line_buffered: bool,
     /// Absent after the end or an error.
     source: Option<Box<dyn Source>>,
-    /// What to say at the end, unless a puzzle turns up.
-    lack: Option<Refusal>,
+    /// The refusal to give at the end of the input, unless a puzzle turns up before then.
+    pending_refusal: Option<Refusal>,
     has_puzzle: Arc<AtomicBool>,
 }
 
@@ -92,18 +92,18 @@ impl Reader {
             None => open(options, &ledger),
         };
         let Opened { sniffed, opening, files } = opened.map_err(|cause| ReadError::new(name, cause))?;
-        let Sniffed { decision, source, header, keepable, is_empty, .. } = sniffed;
+        let Sniffed { decision, source, header, row_format, is_empty, .. } = sniffed;
         Ok(Reader {
             name: name.to_owned(),
             summary: Summary { plan: Arc::new(decision.plan(files)), decision: Arc::new(decision), ledger },
             header,
-            keepable,
+            row_format,
             is_empty,
             offset: options.offset,
             is_solved: opening.is_solved,
             is_line_buffered: options.line_buffered,
             source: Some(source),
-            lack: opening.lack,
+            pending_refusal: opening.pending_refusal,
             has_puzzle: Arc::default(),
         })
     }
@@ -112,7 +112,7 @@ impl Reader {
         &self.summary.decision
     }
 
-    /// `options` for the puzzles that this reader's predictions are to be scored against. With them, a column of
+    /// Adapts `options` to the puzzles that this reader's predictions are to be scored against, so that a column of
     /// predictions is never taken for the labels. `is_same_input` says that both are read from one file.
     pub fn options_for_puzzles(&self, options: &ReadOptions, is_same_input: bool) -> ReadOptions {
         let column = self.decision().column_of(Role::Prediction).map(|column| column.number);
@@ -120,7 +120,8 @@ impl Reader {
         ReadOptions { scoring: Some(scoring), ..options.clone() }
     }
 
-    /// Makes sure that this reader of predictions has found some beside the puzzles, rather than the puzzles or labels.
+    /// Makes sure that this reader of predictions has found real predictions beside the puzzles, and has not fallen
+    /// back on the puzzles or the labels.
     ///
     /// # Errors
     /// If it has not.
@@ -146,7 +147,7 @@ impl Reader {
         self.symbols().size()
     }
 
-    /// How their digits are written.
+    /// How the digits of its puzzles are written.
     pub fn symbols(&self) -> Symbols {
         self.decision().symbols
     }
@@ -187,7 +188,7 @@ impl Reader {
             |job| job().map(&work),
             |result| emit(result.map_err(error)?),
         )?;
-        Ok(self.verdict().map_or(Ok(()), |cause| Err(error(cause)))?)
+        Ok(self.final_refusal().map_or(Ok(()), |cause| Err(error(cause)))?)
     }
 
     fn next_job(&mut self) -> Option<Job> {
@@ -204,8 +205,9 @@ impl Reader {
         }))
     }
 
-    fn verdict(&mut self) -> Option<Refusal> {
-        self.lack.take().filter(|_| !self.has_puzzle.load(Ordering::Relaxed))
+    /// The refusal to give now that the input has ended, if one was pending and no puzzle turned up.
+    fn final_refusal(&mut self) -> Option<Refusal> {
+        self.pending_refusal.take().filter(|_| !self.has_puzzle.load(Ordering::Relaxed))
     }
 }
 
@@ -214,15 +216,16 @@ impl Iterator for Reader {
     type Item = Result<Batch, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let batch = self.next_job().map(|job| job()).or_else(|| self.verdict().map(Err))?;
+        let batch = self.next_job().map(|job| job()).or_else(|| self.final_refusal().map(Err))?;
         Some(batch.map_err(|cause| {
             self.source = None;
-            self.lack = None;
+            self.pending_refusal = None;
             ReadError::new(&self.name, cause)
         }))
     }
 }
 
+/// Opens the puzzles with `open`, and pairs them in order with the labels in the file at `path`.
 fn open_with_labels(
     open: impl FnOnce(&ReadOptions, &Ledger) -> Result<Opened, Refusal>,
     path: &Path,
@@ -232,7 +235,7 @@ fn open_with_labels(
     // The input's own labels matter only if they are written back.
     let mut opened = open(&ReadOptions { labels: options.columns, label_column: None, ..options.clone() }, ledger)?;
     let column = options.label_column.clone();
-    let of_labels = ReadOptions {
+    let label_options = ReadOptions {
         labels: column.is_none(),
         column,
         offset: options.offset,
@@ -241,7 +244,7 @@ fn open_with_labels(
         ..Default::default()
     };
     let name = printable(&path.to_string_lossy());
-    let labels = Shards::of_path(path, &of_labels, ledger).map_err(|refusal| refusal.in_file(&name))?;
+    let labels = Shards::of_path(path, &label_options, ledger).map_err(|refusal| refusal.in_file(&name))?;
     opened.sniffed.source = Box::new(Labelled::new(opened.sniffed.source, labels.sniffed.source, name));
     Ok(opened)
 }

@@ -12,7 +12,7 @@ use super::error::{Refusal, printable};
 use super::options::ReadOptions;
 use super::plan::decision::Compression;
 use super::plan::opening::{Opening, read_opening};
-use super::plan::sniff::{self, Keepable, Sniffed};
+use super::plan::sniff::{self, RowFormat, Sniffed};
 use super::records::npz;
 use super::records::source::{Job, Source};
 use super::records::summary::{Ledger, Skipped, Skips};
@@ -47,7 +47,7 @@ struct Current {
 
 struct First {
     name: Arc<str>,
-    keepable: Keepable,
+    row_format: RowFormat,
     is_solved: bool,
 }
 
@@ -89,7 +89,8 @@ impl Shards {
         self.ledger.enter("", skips);
     }
 
-    /// Opens shards until one has records. If none has, the first that has columns speaks for the input.
+    /// Opens shards until one has records, and takes the input's plan from that. If none has records, the plan comes
+    /// from the first that has columns.
     fn start(mut self) -> Result<Opened, Refusal> {
         let mut files = Vec::new();
         let mut chosen = (Sniffed::empty(), Opening::default());
@@ -97,7 +98,7 @@ impl Shards {
             && let Some(opened) = self.open_next()?
         {
             files.extend(self.current.as_ref().map(|current| current.name.to_string()));
-            if !opened.0.is_empty || matches!(chosen.0.keepable, Keepable::Nothing) {
+            if !opened.0.is_empty || matches!(chosen.0.row_format, RowFormat::NotKept) {
                 chosen = opened;
             }
         }
@@ -106,7 +107,8 @@ impl Shards {
         Ok(Opened { sniffed: Sniffed { source: Box::new(self), ..sniffed }, opening, files })
     }
 
-    /// Makes the next shard the current one, and returns all but its source. An archive gives way to its members.
+    /// Makes the next shard the current one, and returns what is known of it. Its source stays in `current`. An archive
+    /// is replaced by its members.
     fn open_next(&mut self) -> Result<Option<(Sniffed, Opening)>, Refusal> {
         self.bytes_done += self.current.take().map_or(0, |current| current.size);
         while let Some((name, place)) = self.waiting.pop_front() {
@@ -118,6 +120,8 @@ impl Shards {
         Ok(None)
     }
 
+    /// Decides the layout of one shard, checks it against the first, and makes it current. `None` for an archive of
+    /// shards.
     fn open(&mut self, name: &Arc<str>, place: Place) -> Result<Option<(Sniffed, Opening)>, Refusal> {
         let (bytes, member) = match place {
             Place::File(path) => (Bytes::of_file(File::open(path)?)?, None),
@@ -127,11 +131,11 @@ impl Shards {
         let size = member.as_ref().map_or(bytes.size(), |member| member.packed_size);
         let Some(mut sniffed) = self.sniff(name, bytes, member.is_some())? else { return Ok(None) };
         sniffed.decision.compression = sniffed.decision.compression.or(member.as_ref().map(|_| Compression::Zip));
-        sniff::refuse_idle_flags(&sniffed, &self.options)?;
+        sniff::refuse_inapplicable_flags(&sniffed, &self.options)?;
         self.ledger.enter(name, std::mem::take(&mut sniffed.skipped));
         let opening = read_opening(&mut sniffed, &self.options)?;
         if !sniffed.is_empty {
-            self.compare_with_first(name, &sniffed.keepable, opening.is_solved)?;
+            self.compare_with_first(name, &sniffed.row_format, opening.is_solved)?;
             // One input has one size.
             self.options.symbols = Some(sniffed.decision.symbols);
         }
@@ -142,12 +146,12 @@ impl Shards {
         Ok(Some((sniffed, opening)))
     }
 
-    /// `None` for an archive of shards, which are then next in line.
+    /// Decides the layout of some bytes. Returns `None` for an archive of shards, and puts its members next in line.
     fn sniff(&mut self, name: &str, bytes: Bytes, is_member: bool) -> Result<Option<Sniffed>, Refusal> {
         if self.options.line_buffered {
             return Ok(Some(sniff::line_by_line(bytes, &self.options)));
         }
-        let input = Input::open(if self.options.waits { bytes.waited_for() } else { bytes })?;
+        let input = Input::open(if self.options.waits { bytes.without_deadlines() } else { bytes })?;
         if !Archive::starts(&input.buffer) {
             return sniff::sniff(input, &self.options).map(Some);
         }
@@ -169,10 +173,13 @@ impl Shards {
         Ok(None)
     }
 
-    fn compare_with_first(&mut self, name: &Arc<str>, keepable: &Keepable, is_solved: bool) -> Result<(), Refusal> {
-        let first =
-            self.first.get_or_insert_with(|| First { name: Arc::clone(name), keepable: keepable.clone(), is_solved });
-        if (self.options.rows || self.options.columns) && !first.keepable.is_like(keepable) {
+    fn compare_with_first(&mut self, name: &Arc<str>, row_format: &RowFormat, is_solved: bool) -> Result<(), Refusal> {
+        let first = self.first.get_or_insert_with(|| First {
+            name: Arc::clone(name),
+            row_format: row_format.clone(),
+            is_solved,
+        });
+        if (self.options.rows || self.options.columns) && !first.row_format.is_like(row_format) {
             return Err(Refusal::OtherShape(first.name.to_string()));
         }
         if first.is_solved != is_solved && !self.options.predictions {

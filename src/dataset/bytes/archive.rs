@@ -20,7 +20,7 @@ pub struct Archive {
 #[derive(Clone)]
 pub struct Member {
     pub name: String,
-    /// Its packed bytes are the first `packed_size` of these.
+    /// The archive from the start of this member. The member's packed bytes are the first `packed_size` of it.
     data: Stored,
     pub packed_size: u64,
     pub size: u64,
@@ -37,6 +37,7 @@ impl Archive {
         head.starts_with(b"PK\x03\x04") || head.starts_with(b"PK\x05\x06")
     }
 
+    /// Lists the members, and sets aside those that are not shards. Nothing is unpacked yet.
     pub fn open(stored: Stored) -> Result<Archive, Refusal> {
         let mut zip = ZipArchive::new(BufReader::new(stored.clone())).map_err(refuse)?;
         if zip.has_duplicate_names() || zip.has_overlapping_files().map_err(refuse)? {
@@ -78,17 +79,18 @@ impl Member {
         let packed = self.data.clone().take(self.packed_size);
         let unpacked: Box<dyn Read + Send> =
             if self.is_deflated { Box::new(DeflateDecoder::new(packed)) } else { Box::new(packed) };
-        Bytes::Stream(Box::new(Verified { stream: CrcReader::new(unpacked), checksum: self.checksum }))
+        Bytes::Stream(Box::new(ChecksumReader { stream: CrcReader::new(unpacked), checksum: self.checksum }))
     }
 }
 
-/// A stream that fails at its end unless it has the right checksum. The zip crate's own cannot leave its archive.
-struct Verified {
+/// A stream that fails at its end unless it has the right checksum. The zip crate's own reader checks that too, but it
+/// borrows the archive, and so cannot outlive it.
+struct ChecksumReader {
     stream: CrcReader<Box<dyn Read + Send>>,
     checksum: u32,
 }
 
-impl Read for Verified {
+impl Read for ChecksumReader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         match self.stream.read(buffer) {
             Ok(0) if !buffer.is_empty() && self.stream.crc().sum() != self.checksum => Err("wrong checksum".to_owned()),

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-/// Folders nest no deeper, unless a link leads in a circle.
+/// The deepest that folders may nest. Only a link that leads in a circle is likely to go deeper.
 const MOST_LEVELS: usize = 16;
 
 #[derive(Default)]
@@ -13,7 +13,7 @@ pub struct Listing {
     pub skipped: Vec<PathBuf>,
 }
 
-/// Whether a file or a folder lies beside the shards, as `_SUCCESS`, hidden files and a README do.
+/// Whether a file or a folder is not a shard, but only lies beside them, as `_SUCCESS`, hidden files and a README do.
 pub fn is_beside_shards(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
     let is_document = ["readme", "license", "licence"].contains(&name.split('.').next().unwrap_or_default());
@@ -33,9 +33,10 @@ impl Listing {
                 if matches.is_empty() {
                     return Err(io::Error::new(io::ErrorKind::NotFound, "no file has this name, or matches it"));
                 }
-                // A pattern for `_part-*` means them.
-                let asks_for_others = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"_"));
-                matches.into_iter().try_for_each(|found| listing.add(found, asks_for_others, 0))?;
+                // Names that start with `_` are usually skipped, but a pattern such as `_part-*` asks for them.
+                let asks_for_underscores =
+                    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"_"));
+                matches.into_iter().try_for_each(|found| listing.add(found, asks_for_underscores, 0))?;
             }
         }
         Ok(listing)

@@ -21,7 +21,7 @@ use super::plan::decision::Compression;
 use super::records::text::lines::whole_lines_length;
 use crate::bulk::lock;
 
-/// How long a pipe may take over a batch before what has come is handed on.
+/// How long to wait for a pipe to fill a batch. After that, the rows that have come are handed on.
 const BATCH_TIMEOUT: Duration = Duration::from_millis(40);
 
 pub(super) enum Bytes {
@@ -34,7 +34,7 @@ pub(super) enum Bytes {
 /// A copy of the head of a text, and whether the text has ended.
 pub(super) type Recording = Arc<Mutex<(Vec<u8>, bool)>>;
 
-/// An input as decompressed UTF-8, give or take stray bytes.
+/// An input as decompressed UTF-8 text. It may still contain stray bytes that are not valid UTF-8.
 pub(super) struct Input {
     stream: Box<dyn Read + Send>,
     deadline: Deadline,
@@ -44,7 +44,7 @@ pub(super) struct Input {
     pub ended: bool,
     /// Bytes taken from the stored input.
     consumed: Arc<AtomicU64>,
-    /// The file, if its bytes are the text itself.
+    /// The stored file, if its bytes are the text itself and need no unpacking or decoding.
     pub verbatim: Option<Stored>,
     recording: Option<Recording>,
 }
@@ -54,19 +54,19 @@ impl Bytes {
         let kind = file.metadata()?;
         match kind.len() {
             _ if kind.is_dir() => Err(Refusal::Folder),
-            // Files under /proc have no length.
+            // Files under /proc report a length of 0, so they are read like pipes.
             length if kind.is_file() && length > 0 => Ok(Bytes::Stored(Stored::new(file, length))),
             _ => Ok(Bytes::Pipe(file)),
         }
     }
 
-    /// How many there are, or 0 if that is not known.
+    /// The number of bytes, or 0 if that is not known.
     pub fn size(&self) -> u64 {
         if let Bytes::Stored(stored) = self { stored.length } else { 0 }
     }
 
     /// The same bytes, read without deadlines.
-    pub fn waited_for(self) -> Bytes {
+    pub fn without_deadlines(self) -> Bytes {
         if let Bytes::Pipe(file) = self { Bytes::Stream(Box::new(file)) } else { self }
     }
 
@@ -80,6 +80,7 @@ impl Bytes {
 }
 
 impl Input {
+    /// Detects compression and encoding from the first bytes, and puts the decoders that they need around the stream.
     pub fn open(bytes: Bytes) -> Result<Input, Refusal> {
         let deadline = Deadline::default();
         let consumed = Arc::new(AtomicU64::new(0));
@@ -88,7 +89,7 @@ impl Input {
             Bytes::Pipe(file) => (Box::new(Pipe { file, deadline: Arc::clone(&deadline) }), None),
             Bytes::Stream(stream) => (stream, None),
         };
-        let mut stream = Metered { stream, consumed: Arc::clone(&consumed) };
+        let mut stream = CountingReader { stream, consumed: Arc::clone(&consumed) };
         let mut magic = Vec::new();
         stream.by_ref().take(4).read_to_end(&mut magic)?;
         let stream = Cursor::new(magic.clone()).chain(stream);
@@ -108,7 +109,8 @@ impl Input {
 
     pub fn of_text(buffer: Vec<u8>) -> Input {
         let stream = Box::new(io::empty());
-        let (deadline, consumed) = Default::default();
+        let deadline = Deadline::default();
+        let consumed = Arc::default();
         Input { stream, deadline, compression: None, buffer, ended: true, consumed, verbatim: None, recording: None }
     }
 
@@ -117,7 +119,7 @@ impl Input {
         self.fill_by(length, None)
     }
 
-    /// The same, but from a pipe only until `timeout` has passed.
+    /// Like [`fill`](Input::fill), but waits for a pipe only until `timeout` has passed.
     pub fn fill_within(&mut self, length: usize, timeout: Duration) -> Result<(), Refusal> {
         self.fill_by(length, Some(Instant::now() + timeout))
     }
@@ -146,7 +148,7 @@ impl Input {
         Ok(())
     }
 
-    /// Starts to keep a copy of the head, of which nothing has been handed out yet.
+    /// Starts to keep a copy of the head of the text. Nothing may have been handed out before this call.
     pub fn record(&mut self) -> Recording {
         Arc::clone(self.recording.insert(Arc::new(Mutex::new((self.buffer.clone(), self.ended)))))
     }
@@ -160,11 +162,12 @@ impl Input {
         std::mem::replace(&mut self.buffer, rest)
     }
 
-    /// Hands out whole rows, about `size` bytes of them: none if a pipe has stalled, and `None` at the end.
+    /// Hands out about `size` bytes of whole rows. The result is empty if a pipe has stalled, and `None` at the end.
     ///
-    /// `cut` gives the length of the rows that a text starts with. It is told whether any text follows.
+    /// `cut` gives the length of the whole rows that a text starts with. Its second argument is true if no text
+    /// follows.
     pub fn take_rows(&mut self, size: usize, cut: impl Fn(&[u8], bool) -> usize) -> Result<Option<Vec<u8>>, Refusal> {
-        // Only a long row calls for a look at more.
+        // The second, larger size is tried only if not even one row fits in the first.
         for size in [size, MAX_LINE_BYTES + 2] {
             self.fill_within(size, BATCH_TIMEOUT)?;
             let window = &self.buffer[..size.min(self.buffer.len())];
@@ -185,7 +188,8 @@ impl Input {
     /// Forgets the buffer, and reads the file as a stream from `offset`.
     pub fn resume(&mut self, file: &Stored, offset: u64) {
         self.consumed.store(offset, Ordering::Relaxed);
-        let stream = Metered { stream: Box::new(file.starting_at(offset)), consumed: Arc::clone(&self.consumed) };
+        let stream =
+            CountingReader { stream: Box::new(file.starting_at(offset)), consumed: Arc::clone(&self.consumed) };
         self.stream = Box::new(stream);
         self.buffer = Vec::new();
         self.ended = offset >= file.length;
@@ -194,17 +198,14 @@ impl Input {
     /// The whole text, for a format that is held in memory.
     pub fn into_document(mut self) -> Result<Vec<u8>, Refusal> {
         self.fill(MAX_DOCUMENT_BYTES / 8)?;
-        // Growing by doubling would take twice the limit.
-        self.buffer.reserve_exact(if self.ended {
-            0
-        } else {
-            MAX_DOCUMENT_BYTES + 1 + LONG_HEAD_BYTES - self.buffer.len()
-        });
+        // Reserve all the room at once, since growing by doubling would take twice the limit.
+        let room = if self.ended { 0 } else { MAX_DOCUMENT_BYTES + 1 + LONG_HEAD_BYTES - self.buffer.len() };
+        self.buffer.reserve_exact(room);
         self.fill(MAX_DOCUMENT_BYTES + 1)?;
         self.ended.then_some(self.buffer).ok_or(Refusal::DocumentSize)
     }
 
-    /// The input as a file that allows seeking.
+    /// The input as a file that allows seeking. A stream is first copied to a temporary file.
     pub fn into_stored(mut self) -> Result<Stored, Refusal> {
         if let Some(stored) = self.verbatim.take() {
             return Ok(stored);
@@ -224,12 +225,13 @@ impl Input {
     }
 }
 
-struct Metered {
+/// A stream that counts the bytes read from it, for showing progress.
+struct CountingReader {
     stream: Box<dyn Read + Send>,
     consumed: Arc<AtomicU64>,
 }
 
-impl Read for Metered {
+impl Read for CountingReader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.stream.read(buffer)?;
         self.consumed.fetch_add(count as u64, Ordering::Relaxed);

@@ -7,7 +7,8 @@ use std::time::Instant;
 
 use crate::bulk::lock;
 
-/// Until when a read may wait, if not for ever. It reaches the pipe through the decoders around it.
+/// The time until which a read may wait, or `None` to wait for ever. It is shared, so that it can be set while the pipe
+/// is wrapped in decoders.
 pub type Deadline = Arc<Mutex<Option<Instant>>>;
 
 /// Past its deadline, a read that would have to wait fails with `WouldBlock`, after which the decoders can go on.

@@ -87,7 +87,7 @@ impl Decision {
         self.columns.iter().find(|column| column.roles.contains(&role))
     }
 
-    /// The same in words, for an input made of `files`.
+    /// This decision in words, for an input made of `files`.
     pub fn plan(&self, files: Vec<String>) -> Plan {
         Plan {
             format: self.format.name(),

@@ -1,11 +1,11 @@
-//! Naming the files that people have in place of 9x9 puzzles.
+//! Recognising files that do not hold 9x9 puzzles, so that the message can say what they are.
 
 use crate::dataset::error::Refusal;
 use crate::dataset::records::text::cells::{OTHER_SIDES, groups, is_cell};
 use crate::dataset::records::text::lines::lines;
 use crate::dataset::records::text::row::is_comment;
 
-/// Enough of a file to know its kind by.
+/// How much of the start of a file is looked at to tell its kind.
 const START_BYTES: usize = 4096;
 
 /// Refuses a file that is surely of another kind.
@@ -72,10 +72,10 @@ pub(crate) fn drawn_side(head: &[u8]) -> Option<usize> {
     OTHER_SIDES.into_iter().find(fits)
 }
 
-/// What a text in which nothing is a puzzle seems to be instead.
+/// Guesses what a text is if nothing in it is a puzzle: a list of coordinates, or grids of another size.
 pub(crate) fn explain(head: &[u8]) -> Option<Refusal> {
     let start = &head[..head.len().min(START_BYTES)];
-    // Numbers that come in threes, on lines or in brackets: a row, a column and a digit.
+    // Coordinates are single digits that come in threes, on lines or in brackets: a row, a column and a digit.
     let numbers = |part: &[u8]| {
         // Only a short part, such as `12=3`, may run its digits together.
         let is_apart = part.len() > "r1c1=1".len();

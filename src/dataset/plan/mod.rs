@@ -1,7 +1,7 @@
 //! The second stage of reading: deciding, once and from the head of an input, how it is laid out.
 //!
 //! ```text
-//! foreign    refuses files of other kinds, by name
+//! foreign    refuses files of other kinds, and says what they are
 //! sniff      tries each layout on the head
 //! roles      says which column is the puzzle, and which the label
 //! decision   holds the result, as enums and numbers

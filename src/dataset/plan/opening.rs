@@ -18,28 +18,31 @@ use crate::sized::Board;
 
 /// An input that starts with this many damaged records is refused at once, rather than at its end.
 const MOST_LEADING_FAULTS: usize = 20_000;
-/// So few mistyped puzzles each get their message, even with no sound one among them. More are a fault of the file.
+/// Up to this many mistyped puzzles each get their own message, even with no sound puzzle among them. If there are
+/// more, the whole file is refused.
 const FEW_FAULTS: usize = 64;
 
 /// What the first records showed.
 #[derive(Default)]
 pub(crate) struct Opening {
-    /// What to say at the end, unless a puzzle turns up.
-    pub lack: Option<Refusal>,
+    /// The refusal to give at the end of the input, unless a puzzle turns up before then.
+    pub pending_refusal: Option<Refusal>,
     /// Whether every one of its first puzzles is complete, as in a file of labels.
     pub is_solved: bool,
 }
 
-/// Reads up to the first puzzle, and leaves the source as if it had not.
+/// Reads up to the first puzzle, and refuses an input whose first records are shifted or all damaged.
+///
+/// The batches that were read are put back, so that `sniffed.source` still starts at the first record.
 pub(crate) fn read_opening(sniffed: &mut Sniffed, options: &ReadOptions) -> Result<Opening, Refusal> {
-    // A co-process must not be waited for.
+    // A co-process sends a line only when it wants an answer, so reading ahead could wait for ever.
     if options.line_buffered || sniffed.is_empty {
         return Ok(Opening::default());
     }
     let mut ahead = VecDeque::<Batch>::new();
     let mut records = 0;
     let mut has_ended = false;
-    // Every prediction may be wrong, so among those the first record will do.
+    // Every prediction may be damaged, so among predictions any first record is enough.
     let is_enough = |batch: &Batch| batch.has_puzzle() || (options.predictions && !batch.lines.is_empty());
     while records < MOST_LEADING_FAULTS && !has_ended && !ahead.back().is_some_and(is_enough) {
         let mut batch = sniffed.source.next_job()?.map(|job| job()).transpose()?;
@@ -59,14 +62,14 @@ pub(crate) fn read_opening(sniffed: &mut Sniffed, options: &ReadOptions) -> Resu
                 && !batch.sound_boards().any(Board::has_blanks);
         }
         None if options.predictions || sniffed.decision.format == Format::Npy && records == 0 => {}
-        None => opening.lack = lack(sniffed, &ahead, records, has_ended)?,
+        None => opening.pending_refusal = judge_damaged_opening(sniffed, &ahead, records, has_ended)?,
     }
     let rest = std::mem::replace(&mut sniffed.source, Box::new(None));
     sniffed.source = Box::new(Resumed { ahead, rest });
     Ok(opening)
 }
 
-/// The offset that most of the first puzzles, labels or predictions call for.
+/// The offset that most of the first puzzles, labels or predictions need, if their values look shifted.
 fn shift(batch: &Batch, decision: &Decision, options: &ReadOptions) -> Option<i8> {
     let has_arrays =
         decision.format == Format::Npy || decision.column_of(Role::Prediction).is_some_and(|column| column.has_arrays);
@@ -76,45 +79,43 @@ fn shift(batch: &Batch, decision: &Decision, options: &ReadOptions) -> Option<i8
             Ok(grid) => offset_of(grid.digits()).filter(|_| are_predictions && has_arrays),
         };
         let present = (0..batch.lines.len().min(SAMPLE_ROWS)).filter_map(|index| readings.get(index));
-        usual_offset(
-            present
-                .filter(|reading| !reading.is_err_and(Fault::is_missing))
-                .map(offset)
-                .collect::<Vec<_>>()
-                .into_iter(),
-        )
+        let offsets: Vec<_> = present.filter(|reading| !reading.is_err_and(Fault::is_missing)).map(offset).collect();
+        usual_offset(offsets.into_iter())
     };
     let has_own_puzzles = decision.column_of(Role::Puzzle).is_some();
     of_readings(&batch.puzzles, options.predictions && !has_own_puzzles)
         .or(of_readings(&batch.labels, options.predictions))
 }
 
-/// What to say about a file whose first `records` are all damaged: now, or at its end, or nothing.
-fn lack(
+/// Judges an input whose first `records` are all damaged.
+///
+/// Returns `Err` to refuse it now, `Ok(Some(_))` to refuse it at its end unless a puzzle turns up, and `Ok(None)` to
+/// let each record get its own message.
+fn judge_damaged_opening(
     sniffed: &mut Sniffed,
     ahead: &VecDeque<Batch>,
     records: usize,
     has_ended: bool,
 ) -> Result<Option<Refusal>, Refusal> {
-    // A run in which no puzzle got a grid still has a result for each.
+    // The output of a run in which no puzzle got a grid is still a valid input: it has a result for each puzzle.
     let is_result = |batch: &Batch| batch.records().all(|record| record.puzzle.is_err_and(Fault::is_result));
     let names = sniffed.decision.columns.iter().filter_map(|column| column.name.as_deref());
     let has_result_columns = names.filter(|&name| ["line", "puzzle"].contains(&name)).count() == 2;
     if records > 0 && (has_result_columns || ahead.iter().all(is_result)) {
         return Ok(None);
     }
-    let place = match has_ended || sniffed.awaits_puzzles {
+    let place = match has_ended || sniffed.puzzles_may_follow {
         true => "the whole input".to_owned(),
         false => format!("the first {records} records"),
     };
-    let refusal = match (ahead.iter().find_map(Batch::first_fault), sniffed.suspicion.take()) {
+    let refusal = match (ahead.iter().find_map(Batch::first_fault), sniffed.diagnosis.take()) {
         (Some((line, fault)), _) if fault.is_other_size() => Refusal::AllDamaged { fault, place }.at(line),
-        (_, Some(suspicion)) => suspicion,
+        (_, Some(diagnosis)) => diagnosis,
         (Some((_, fault)), None) if records <= FEW_FAULTS && fault.is_near_miss() => return Ok(None),
         (Some((line, fault)), None) => Refusal::AllDamaged { fault, place }.at(line),
         (None, None) => Refusal::NoPuzzle,
     };
-    if has_ended || !sniffed.awaits_puzzles { Err(refusal) } else { Ok(Some(refusal)) }
+    if has_ended || !sniffed.puzzles_may_follow { Err(refusal) } else { Ok(Some(refusal)) }
 }
 
 /// Batches that were read ahead, and then the rest of their source.

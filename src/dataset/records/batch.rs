@@ -19,7 +19,8 @@ const DAMAGED: Grid = Grid([1; 81]);
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Readings {
     grids: Vec<Grid>,
-    /// Sorted by position. `None` is a record without a label, among others that have one.
+    /// The positions that hold no sound grid, in order, each with its fault. `None` is a record without a label, among
+    /// others that have one.
     gaps: Vec<(usize, Option<Fault>)>,
 }
 
@@ -34,7 +35,7 @@ impl Readings {
         }
     }
 
-    /// Reads digits and dots straight into place. Says whether the grid has a blank, or `None` if it is none.
+    /// Reads digits and dots straight into place. Says whether the grid has a blank, or `None` if `text` is not a grid.
     /// Either way something has been added, which [`Batch::retract`] takes back.
     #[inline(always)]
     pub fn push_plain(&mut self, text: &[u8; 81]) -> Option<bool> {
@@ -103,13 +104,13 @@ impl Batch {
         self.puzzles.push(Some(puzzle));
     }
 
-    /// Drops the grids of a record that never got its line.
+    /// Drops the grids that a fast path added for records that it then gave up on. Those records have no line.
     pub(crate) fn retract(&mut self) {
         self.puzzles.grids.truncate(self.lines.len());
         self.labels.grids.truncate(self.lines.len());
     }
 
-    /// The puzzles that are sound although they are no grids.
+    /// The sound puzzles that a [`Grid`] cannot hold: boards of other sizes, and candidates. They are kept as faults.
     pub(crate) fn sound_boards(&self) -> impl Iterator<Item = &Board> {
         self.puzzles.gaps.iter().filter_map(|(_, fault)| fault.as_ref()?.board())
     }
@@ -126,7 +127,7 @@ impl Batch {
         }
     }
 
-    /// The line and fault of the first damaged record, preferring one that is more than missing.
+    /// The line and fault of the first damaged record. A missing puzzle is chosen only if there is no other fault.
     pub(crate) fn first_fault(&self) -> Option<(u64, Fault)> {
         let faults = || self.puzzles.gaps.iter().filter_map(|(at, fault)| Some((self.lines[*at], fault.as_ref()?)));
         let (line, fault) = faults().find(|(_, fault)| !fault.is_missing()).or_else(|| faults().next())?;
@@ -143,8 +144,9 @@ impl Batch {
         &self.puzzles.grids
     }
 
-    /// A board for each record, to use in place of the [`puzzles`](Batch::puzzles), unless those say all.
-    /// That takes [other sizes](crate::dataset::ReadOptions::other_sizes) or [candidates](crate::dataset::ReadOptions::candidates).
+    /// A board for each record, to use in place of the [`puzzles`](Batch::puzzles), or `None` if those are enough.
+    /// Boards come only with the option [`other_sizes`](crate::dataset::ReadOptions::other_sizes) or
+    /// [`candidates`](crate::dataset::ReadOptions::candidates).
     pub fn boards(&self) -> Option<Vec<Board>> {
         let board =
             |record: Record| Board::of(record.puzzle).map_or_else(|_| damaged_board(), |board| board.into_owned());

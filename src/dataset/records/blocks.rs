@@ -19,7 +19,7 @@ use crate::dataset::records::batch::Batch;
 use crate::dataset::records::source::{Job, Source};
 use crate::dataset::records::text::lines::{line_length, whole_lines_length};
 
-/// Between the 82 bytes of a plain line and the 164 of a labelled one.
+/// An estimate for sizing blocks. It lies between the 82 bytes of a plain line and the 164 of a labelled one.
 const BYTES_PER_RECORD: usize = 128;
 /// How far a block of a file reads past its share, to finish its last row.
 const MARGIN_BYTES: u64 = 16 << 10;
@@ -89,6 +89,7 @@ impl<R: Rows> Blocks<R> {
         Blocks { input, parser: Arc::new(parser), size: records * BYTES_PER_RECORD, end, shares }
     }
 
+    /// Links a new block to the one before it. Returns where that one will end, and the sender for the new one's end.
     fn next_ends(&mut self) -> (End, BlockEndSender) {
         (std::mem::take(&mut self.end), BlockEndSender(Arc::clone(&self.end)))
     }
@@ -123,7 +124,7 @@ impl<R: Rows> Source for Blocks<R> {
 }
 
 thread_local! {
-    /// The thread's last block. Reading over it spares clearing a new one.
+    /// The buffer of the thread's last block. Reusing it saves zeroing a new one.
     static SPARE_BUFFER: Cell<Vec<u8>> = const { Cell::new(Vec::new()) };
 }
 
@@ -138,6 +139,10 @@ impl<R: Rows> Parser<R> {
         ends.take(self.most_records + 1).last().unwrap_or(0)
     }
 
+    /// Parses the rows that start in one share of a file, on the guess that the first follows a line break.
+    ///
+    /// It then waits for the block `before` to end. If that shows the guess to be wrong, or an earlier guess was, the
+    /// batch is empty and this block ends where it starts, so that its rows are read again as a stream.
     fn parse_share(
         &self,
         file: &Stored,
@@ -145,7 +150,7 @@ impl<R: Rows> Parser<R> {
         before: &End,
         end_sender: BlockEndSender,
     ) -> Result<Batch, Refusal> {
-        // From the byte before the share, which may be the line break that its first row follows.
+        // Reading starts one byte before the share, since that byte may be the line break before its first row.
         let window = share.start.saturating_sub(1)..file.length.min(share.end + MARGIN_BYTES);
         let mut text = SPARE_BUFFER.take();
         text.resize((window.end - window.start) as usize, 0);
@@ -209,10 +214,10 @@ mod tests {
 
     use super::*;
 
-    /// A row on each line, of which `!` cannot be read.
-    struct Explosive;
+    /// A layout with a row on each line, which panics on a row that starts with `!`.
+    struct PanickingRows;
 
-    impl Rows for Explosive {
+    impl Rows for PanickingRows {
         fn may_span_lines(&self, _: &[u8]) -> bool {
             false
         }
@@ -234,7 +239,8 @@ mod tests {
     #[test]
     fn a_panic_in_one_block_frees_the_next() {
         let options = ReadOptions { batch_size: Some(1), ..ReadOptions::default() };
-        let mut blocks = Blocks::new(Input::of_text(b"!\na\nb\nc\n".to_vec()), Extent::default(), Explosive, &options);
+        let mut blocks =
+            Blocks::new(Input::of_text(b"!\na\nb\nc\n".to_vec()), Extent::default(), PanickingRows, &options);
         let [first, second] = [(); 2].map(|()| blocks.next_job().unwrap().unwrap());
         let waiter = std::thread::spawn(second);
         assert!(catch_unwind(AssertUnwindSafe(first)).is_err());

@@ -10,7 +10,7 @@ use crate::dataset::records::source::{Job, Source, done};
 use crate::puzzle::Puzzle;
 use crate::record::Record;
 
-/// The records of some batches, so many at a time.
+/// Hands out the records of some batches, as many at a time as the caller asks for.
 pub(crate) struct Follower<I> {
     batches: I,
     current: Arc<Batch>,
@@ -30,7 +30,7 @@ impl<E, I: Iterator<Item = Result<Batch, E>>> Follower<I> {
         Follower { batches, current: Arc::default(), next: 0, count: 0 }
     }
 
-    /// Fewer than `wanted` only at the end.
+    /// Takes the next `wanted` records. There are fewer only at the end of the input.
     pub fn draw(&mut self, wanted: usize) -> Result<Vec<Taken>, E> {
         let mut taken = Vec::with_capacity(wanted);
         while taken.len() < wanted {
@@ -62,7 +62,7 @@ impl Taken {
         self.batch.record(self.index)
     }
 
-    /// The puzzle that it says its answer is for.
+    /// The puzzle that the record stores beside its answer, if it has both.
     pub fn own_puzzle<P: Puzzle>(&self) -> Option<Cow<'_, P>> {
         let record = self.record();
         record.label.and_then(|_| P::of(record.puzzle).ok())

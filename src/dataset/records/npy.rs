@@ -17,7 +17,7 @@ use crate::sized::{Size, Symbols};
 /// NumPy pads the header of a plain array to 128 bytes. This leaves room for other writers.
 const LONGEST_HEADER: usize = 1024;
 
-/// What the commands fill the row of a result without a grid with.
+/// The byte with which the commands fill the row of a result that has no grid.
 pub(crate) const FILLER: u8 = 127;
 
 pub(crate) struct Npy {
@@ -42,14 +42,15 @@ fn refuse(cause: impl ToString) -> Refusal {
     Refusal::Npy(cause.to_string().escape_debug().collect())
 }
 
-fn is_read(kind: TypeChar, bytes: u64) -> bool {
+fn is_supported(kind: TypeChar, bytes: u64) -> bool {
     matches!((kind, bytes), (TypeChar::Int | TypeChar::Uint, 1..=8) | (TypeChar::Float, 2 | 4 | 8))
 }
 
 /// The size of the grids in an array of some `shape`, how many they are, and whether each is stored as rows.
 fn grids_of_shape(shape: &[u64], options: &ReadOptions) -> Result<(Size, u64, bool), Refusal> {
     let reading = |size: Size| {
-        let [side, cells] = [size.side(), size.cells()].map(|count| count as u64);
+        let side = size.side() as u64;
+        let cells = size.cells() as u64;
         [(&[cells][..], false), (&[side, side], true)].into_iter().find_map(|(grid, is_square)| {
             match shape.strip_suffix(grid)? {
                 [] => Some((size, 1, is_square)),
@@ -77,7 +78,8 @@ impl Npy {
     pub fn open(mut input: Input, options: &ReadOptions) -> Result<Npy, Refusal> {
         input.fill(LONGEST_HEADER)?;
         let mut rest = &input.buffer[..input.buffer.len().min(LONGEST_HEADER)];
-        // The header's parser recurses, multiplies and allocates without checks, so it sees only what a plain array has.
+        // The header's parser recurses, multiplies and allocates without checks. So a header is refused first if it has
+        // more brackets, digits or bytes than that of a plain array.
         let text = rest.get(10..).unwrap_or_default().split(|&byte| byte == b'}').next().unwrap_or_default();
         let count = |marks: &[u8]| text.iter().filter(|byte| marks.contains(byte)).count();
         let length = rest.get(8..if rest.get(6) == Some(&1) { 10 } else { 12 }).unwrap_or_default();
@@ -90,7 +92,7 @@ impl Npy {
         input.take(before - rest.len());
 
         let number = match header.dtype() {
-            DType::Plain(kind) if is_read(kind.type_char(), kind.size_field()) => Number {
+            DType::Plain(kind) if is_supported(kind.type_char(), kind.size_field()) => Number {
                 bytes: kind.size_field() as usize,
                 is_big_endian: kind.endianness() == Endianness::Big,
                 kind: kind.type_char(),
@@ -114,7 +116,8 @@ impl Npy {
         self.symbols
     }
 
-    /// In Fortran order the first index changes fastest, so no grid is whole until the last bytes.
+    /// Reads a whole Fortran-ordered array, and puts it back in the input's buffer in row order. In Fortran order the
+    /// first index changes fastest, so no grid is whole until the last bytes.
     fn put_in_row_order(&mut self, is_square: bool) -> Result<(), Refusal> {
         let bytes = self.number.bytes;
         let side = self.symbols.size().side();
@@ -161,11 +164,9 @@ impl Source for Npy {
             let mut batch = Batch::with_capacity(rows as usize, false);
             batch.progress = progress;
             for (line, row) in (first_line..).zip(bytes.chunks(symbols.size().cells() * number.bytes)) {
-                batch.push(
-                    line,
-                    if symbols.size() == Size::CLASSIC { number.grid(row) } else { number.board(row, symbols) },
-                    None,
-                );
+                let puzzle =
+                    if symbols.size() == Size::CLASSIC { number.grid(row) } else { number.board(row, symbols) };
+                batch.push(line, puzzle, None);
             }
             Ok(batch)
         })))
@@ -185,10 +186,8 @@ impl Number {
         if row.iter().all(|&byte| byte == FILLER) {
             return Err(Damage::Filler.into());
         }
-        boards::of_values(
-            row.chunks(self.bytes).map(|cell| boards::whole_value(self.read(cell) - self.offset as f64)),
-            symbols,
-        )
+        let values = row.chunks(self.bytes).map(|cell| boards::whole_value(self.read(cell) - self.offset as f64));
+        boards::of_values(values, symbols)
     }
 
     fn read(self, bytes: &[u8]) -> f64 {

@@ -14,6 +14,7 @@ use crate::dataset::records::source::Source;
 use crate::dataset::records::text::cells::Found;
 use crate::dataset::records::value::Value;
 
+/// Samples each array to give it a role, and then opens the puzzles, paired with the labels if there are any.
 pub(crate) fn open(arrays: &[Member], options: &ReadOptions) -> Result<Sniffed, Refusal> {
     let read = |array: &Member, options: &ReadOptions| Npy::open(Input::open(array.bytes())?, options);
     let mut columns = Vec::new();
@@ -27,7 +28,7 @@ pub(crate) fn open(arrays: &[Member], options: &ReadOptions) -> Result<Sniffed, 
                     column.add(&Value::Cells(Found::new(record.puzzle.copied().map_err(Clone::clone))));
                 }
             }
-            // An array of ids or ratings.
+            // An array that holds no grids, such as ids or ratings, counts as a column of numbers.
             Err(refusal) => {
                 column.add(&Value::Number(0.0));
                 first_refusal.get_or_insert(refusal);

@@ -6,7 +6,7 @@ use crate::dataset::records::batch::Batch;
 /// The part of reading a batch that any thread can do. Jobs must be run in order, or at the same time.
 pub(crate) type Job = Box<dyn FnOnce() -> Result<Batch, Refusal> + Send>;
 
-/// An input and its layout.
+/// An input whose layout is known, and which hands out a job for each batch.
 pub(crate) trait Source: Send {
     /// Does the serial part of reading the next batch.
     fn next_job(&mut self) -> Result<Option<Job>, Refusal>;

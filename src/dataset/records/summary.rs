@@ -12,7 +12,7 @@ use crate::dataset::records::text::cells::NEAR_MISS_CELLS;
 use crate::dataset::records::value::Value;
 use crate::fault::excerpt;
 
-/// So many skipped things are named, and as many again that hold a grid. The rest are counted.
+/// This many skipped things are named, and as many again that hold a grid. The rest are only counted.
 const MOST_NAMED: usize = 100;
 
 /// Something in an input that is part of no record. It prints as `FILE:LINE: "text"`.
@@ -73,7 +73,7 @@ impl fmt::Display for Skipped {
 /// The things that some part of an input skips: all are counted, and the first are named.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Skips {
-    /// By [`SkippedKind`].
+    /// How many there are of each [`SkippedKind`].
     counts: [u64; 3],
     with_grids: u64,
     named: Vec<Skipped>,
@@ -99,7 +99,7 @@ impl Skips {
         self.named.is_empty()
     }
 
-    /// For lines that were counted from the start of a block.
+    /// Adds `lines` to line numbers that were counted from the start of a block.
     pub fn move_down(&mut self, lines: u64) {
         self.named.iter_mut().filter_map(|skipped| skipped.line.as_mut()).for_each(|line| *line += lines);
     }
@@ -110,6 +110,7 @@ impl Skips {
 pub(crate) struct Ledger(Arc<Mutex<Skips>>);
 
 impl Ledger {
+    /// Adds the skips of one part of `file`. The things that stay named are the first by file and line.
     pub fn enter(&self, file: &str, mut skips: Skips) {
         if skips.is_empty() {
             return;

@@ -33,7 +33,7 @@ pub(crate) enum Value<'a> {
     Text(Cow<'a, [u8]>),
     /// Text in an input of another size than 9x9, which is long enough to hold a board.
     Sized(Cow<'a, [u8]>, Symbols),
-    /// Cells that came apart already: a list of numbers, or a field for each.
+    /// A grid whose cells were stored separately: as a list of numbers, or with a field for each.
     Cells(Found),
     List(Vec<Value<'a>>),
 }
@@ -90,7 +90,8 @@ impl<'a> Value<'a> {
     pub fn chat(turns: Vec<(Value, Value<'a>)>) -> [Value<'a>; 2] {
         let is_model = |speaker: &Value| {
             let names = ["assistant", "model", "gpt", "bot", "ai"];
-            matches!(speaker, Value::Text(name) if names.iter().any(|known| name.eq_ignore_ascii_case(known.as_bytes())))
+            let Value::Text(name) = speaker else { return false };
+            names.iter().any(|known| name.eq_ignore_ascii_case(known.as_bytes()))
         };
         let asks = |(speaker, content): &(Value, Value)| {
             !is_model(speaker) && content.grids().iter().any(|found| found.has_blanks)
@@ -154,7 +155,10 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// The last grid with blanks, since examples come first. With `needs_blanks`, a complete grid among words is no puzzle.
+    /// Reads the value as a puzzle: its last grid with blanks, since examples come first.
+    ///
+    /// Several puzzles with no words between them are damage. Without any blanks, a damaged first grid is taken, or
+    /// else the last grid. With `needs_blanks`, a complete grid among words is no puzzle.
     pub fn puzzle(&self, needs_blanks: bool) -> Reading {
         if let Some(grid) = self.plain_grid() {
             return Ok(grid);
@@ -188,7 +192,7 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// The last grid.
+    /// Reads the value as a label, which is its last grid.
     pub fn label(&self) -> Reading {
         if let Some(grid) = self.plain_grid() {
             return Ok(grid);
@@ -219,7 +223,7 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// The cell that an item of a list is, or the text to blame.
+    /// Reads an item of a list as a cell. If it is not one, the error has the text that the message shows.
     fn cell(&self) -> Result<u8, String> {
         match self {
             Value::Null => Ok(0),

@@ -1,4 +1,4 @@
-//! What the other modules name of `parquet/`, in a build without the feature `parquet`.
+//! Stand-ins for the items of `parquet/` that other modules use, in a build without the feature `parquet`.
 //!
 //! These types have no values, so the compiler knows that no code for Parquet is ever reached.
 
@@ -9,10 +9,10 @@ pub const LEFT_OUT: &str = "this build of bitdoku has no Parquet; install it aga
 pub enum Decoded {}
 
 #[derive(Clone)]
-pub enum Whole {}
+pub enum KeptMetadata {}
 
-impl Whole {
-    pub fn has_roles_like(&self, _: &Whole) -> bool {
+impl KeptMetadata {
+    pub fn has_roles_like(&self, _: &KeptMetadata) -> bool {
         match *self {}
     }
 

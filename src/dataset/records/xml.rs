@@ -21,7 +21,8 @@ use crate::dataset::records::value::Value;
 /// Whether a text starts as XML does. A model's answer may start with a tag too.
 pub(crate) fn detect(head: &[u8], predictions: bool) -> bool {
     let has = |mark: &[u8]| memchr::memmem::find(head, mark).is_some();
-    matches!(head.trim_ascii_start(), [b'<', next, ..] if b"?!".contains(next) || (!predictions && (has(b"</") || has(b"/>"))))
+    let [b'<', next, ..] = head.trim_ascii_start() else { return false };
+    b"?!".contains(next) || (!predictions && (has(b"</") || has(b"/>")))
 }
 
 struct Element {
@@ -52,8 +53,8 @@ impl<R: AsRef<[u8]>> Elements<R> {
         loop {
             let (counted, line) = self.counted;
             let offset = self.xml.get_ref().position() as usize;
-            let line = line
-                + memchr::memchr_iter(b'\n', &self.xml.get_ref().get_ref().as_ref()[counted..offset]).count() as u64;
+            let document = self.xml.get_ref().get_ref().as_ref();
+            let line = line + memchr::memchr_iter(b'\n', &document[counted..offset]).count() as u64;
             self.counted = (offset, line);
             let refuse = |cause: &dyn ToString| Refusal::Xml(cause.to_string().escape_debug().collect()).at(line);
             buffer.clear();
@@ -104,6 +105,8 @@ struct Xml {
     batch_size: usize,
 }
 
+/// Walks the document once to check it and to sample its columns. The kind of element that has the puzzle column makes
+/// the records, and only its columns get roles.
 pub(crate) fn open(text: Vec<u8>, options: &ReadOptions) -> Result<Sniffed, Refusal> {
     let mut columns = Vec::<(Column, String)>::new();
     let mut positions = HashMap::new();

@@ -12,11 +12,14 @@ pub(super) enum Codec {
 }
 
 impl Codec {
-    /// Digits hardly repeat, so for text that `is_digits` a search for matches gains almost nothing.
+    /// Compresses `text` as one gzip member or zstd frame.
+    ///
+    /// `is_digits` says that it is mostly digits. Those hardly repeat, so a search for matches gains almost nothing.
     pub fn compress(self, text: &[u8], is_digits: bool) -> io::Result<Vec<u8>> {
         match self {
             Codec::Gzip => {
-                // Its quickest search is quicker than zlib's Huffman coding with none.
+                // The quickest level of libdeflate is faster than zlib's Huffman coding alone, with no search for
+                // matches.
                 let level = CompressionLvl::new(1).unwrap_or_default();
                 let mut compressor = libdeflater::Compressor::new(level);
                 let mut packed = vec![0; compressor.gzip_compress_bound(text.len())];

@@ -11,7 +11,7 @@ use crate::dataset::records::batch::Batch;
 use crate::dataset::records::json::JsonLines;
 use crate::dataset::records::table::Table;
 
-/// Less text waits for more: alone it would compress badly.
+/// The least text that is compressed as a block. Less would compress badly, so it waits for more.
 pub(super) const SMALLEST_BLOCK_BYTES: usize = 64 << 10;
 
 /// Turns rows into chunks for the [`Writer`](super::Writer) that it came from.
@@ -57,7 +57,8 @@ impl Encoder {
     /// Encodes rows, each of which belongs to the record of `batch` at its index.
     ///
     /// # Errors
-    /// If rows are kept but were not read with [`columns`](crate::dataset::ReadOptions::columns), or one cannot be rewritten.
+    /// If rows are kept but were not read with [`columns`](crate::dataset::ReadOptions::columns), or one cannot be
+    /// rewritten.
     pub fn encode_for<R: Row>(&self, batch: &Batch, rows: impl IntoIterator<Item = (usize, R)>) -> io::Result<Chunk> {
         let rows = rows.into_iter();
         let lost = || io::Error::other("the input's rows were not kept");

@@ -16,7 +16,7 @@ pub(super) fn added<R: Row>() -> impl Iterator<Item = (usize, &'static Column)> 
     R::COLUMNS.iter().enumerate().filter(|(_, column)| column.is_added)
 }
 
-/// `text` with the grid or board of `value` in place of its own, and with the blank and the punctuation that it has.
+/// Rewrites `text` with the grid or board of `value` in place of its own. Its punctuation and its blank are kept.
 pub(super) fn respell(text: &[u8], value: &Value) -> io::Result<Vec<u8>> {
     let mut respelt = text.to_vec();
     match value {
@@ -96,6 +96,8 @@ pub(super) fn table_header<R: Row>(table: &Table) -> Vec<u8> {
     [&text, ending(header)].concat()
 }
 
+/// Appends the table row `source`, with the results of `row` as further fields. A short row is padded first. A row with
+/// too many fields is an error, unless the extra ones are empty.
 pub(super) fn push_table_row<R: Row>(text: &mut Vec<u8>, table: &Table, source: &[u8], row: &R) -> io::Result<()> {
     let mut body = without_ending(source);
     let start = text.len();
@@ -129,6 +131,7 @@ pub(super) fn push_table_row<R: Row>(text: &mut Vec<u8>, table: &Table, source: 
     Ok(())
 }
 
+/// Appends the line of JSON `source`, with the results of `row` as further members.
 pub(super) fn push_json_row<R: Row>(text: &mut Vec<u8>, lines: &JsonLines, source: &[u8], row: &R) -> io::Result<()> {
     let body = without_ending(source).trim_ascii_end();
     let start = text.len();
@@ -136,7 +139,7 @@ pub(super) fn push_json_row<R: Row>(text: &mut Vec<u8>, lines: &JsonLines, sourc
         text.extend([without_ending(source), ending(source)].concat());
         return Ok(());
     }
-    // What is no object has no place for more members, so it becomes a member itself.
+    // Only an object can take more members, so anything else becomes the member `bitdoku_row` of a new object.
     let is_valid = json::parse(body).is_ok();
     let is_object = is_valid && body.ends_with(b"}");
     text.extend_from_slice(if is_object { b"" } else { b"{\"bitdoku_row\":" });

@@ -10,25 +10,26 @@ use parquet::schema::types::{ColumnDescPtr, SchemaDescriptor};
 use super::kept::{added, respell};
 use super::row::{Kind, Row, Value};
 use super::text::push_bare;
-use crate::dataset::records::parquet::{Decoded, Values, Whole};
+use crate::dataset::records::parquet::{Decoded, KeptMetadata, Values};
 
 /// Every leaf column of some rows.
 pub(super) type Leaves = Vec<Arc<Decoded>>;
 
-/// The columns of `rows`, each after the row of `source` that its index names, if rows are kept.
+/// The leaf columns of `rows`. If the input's rows are kept, `source` has its columns, and each result is added to the
+/// row of those that its index names.
 pub(super) fn of_rows<R: Row>(
     schema: &SchemaDescriptor,
     rows: &[(usize, R)],
-    source: Option<(&Whole, &[Arc<Decoded>])>,
+    source: Option<(&KeptMetadata, &[Arc<Decoded>])>,
 ) -> io::Result<Leaves> {
-    let Some((whole, source)) = source else {
+    let Some((kept_metadata, source)) = source else {
         return Ok((0..R::COLUMNS.len()).map(|column| of_results(rows, column, schema.column(column))).collect());
     };
     let indexes: Vec<usize> = rows.iter().map(|&(index, _)| index).collect();
     let is_every_row = |leaf: &Decoded| indexes.iter().copied().eq(0..leaf.rows);
     let take = |leaf: &Arc<Decoded>| if is_every_row(leaf) { Arc::clone(leaf) } else { Arc::new(leaf.take(&indexes)) };
     let mut leaves: Leaves = source.iter().map(take).collect();
-    for (column, leaf) in whole.grid_leaves.into_iter().enumerate().filter(|_| R::REPLACES_GRIDS) {
+    for (column, leaf) in kept_metadata.grid_leaves.into_iter().enumerate().filter(|_| R::REPLACES_GRIDS) {
         let grids = rows.iter().map(|(_, row)| row.value(column));
         if let Some(leaf) = leaf {
             replace_grids(Arc::make_mut(&mut leaves[leaf]), grids)?;
@@ -40,6 +41,7 @@ pub(super) fn of_rows<R: Row>(
     Ok(leaves)
 }
 
+/// The leaf column that holds each row's value in the result column at `index`.
 fn of_results<R: Row>(rows: &[(usize, R)], index: usize, column: ColumnDescPtr) -> Arc<Decoded> {
     let mut values = match R::COLUMNS[index].kind {
         Kind::Text => Values::Bytes(Vec::new()),

@@ -22,9 +22,9 @@ use super::kept::added;
 use super::leaves::{self, Leaves};
 use super::row::{Kind, Row};
 use crate::dataset::records::batch::Batch;
-use crate::dataset::records::parquet::{ARROW_NOTE, Decoded, Values, Whole, for_all_types};
+use crate::dataset::records::parquet::{ARROW_NOTE, Decoded, KeptMetadata, Values, for_all_types};
 
-/// Fewer rows, in fewer bytes, wait for more: alone they would compress badly.
+/// Rows that are under both of these limits would compress badly as a row group, so they wait for more.
 const SMALLEST_GROUP_ROWS: usize = 2048;
 const SMALLEST_GROUP_BYTES: usize = 4 << 20;
 
@@ -41,16 +41,16 @@ pub(super) enum ParquetChunk {
 /// Turns rows into chunks for one file, on any thread.
 pub(super) struct ParquetEncoder {
     schema: SchemaDescPtr,
-    kept: Option<Whole>,
+    kept: Option<KeptMetadata>,
 }
 
 impl ParquetEncoder {
     /// Encodes rows, each of which belongs to the record of `batch` at its index.
     pub fn encode<R: Row>(&self, batch: &Batch, rows: &[(usize, R)]) -> io::Result<ParquetChunk> {
-        if self.kept.as_ref().is_some_and(|whole| batch.leaves.len() != whole.schema.num_columns()) {
+        if self.kept.as_ref().is_some_and(|kept_metadata| batch.leaves.len() != kept_metadata.schema.num_columns()) {
             return Err(io::Error::other("the input's rows were not kept"));
         }
-        let source = self.kept.as_ref().map(|whole| (whole, &batch.leaves[..]));
+        let source = self.kept.as_ref().map(|kept_metadata| (kept_metadata, &batch.leaves[..]));
         let parts = [leaves::of_rows(&self.schema, rows, source)?];
         if is_small(&parts, 1) {
             Ok(ParquetChunk::Small(parts[0].iter().map(|leaf| Arc::new(leaf.detached())).collect()))
@@ -64,11 +64,11 @@ pub(super) struct ParquetFile {
     /// Its buffer is emptied into the output after each row group.
     file: SerializedFileWriter<Vec<u8>>,
     schema: SchemaDescPtr,
-    kept: Option<Whole>,
+    kept: Option<KeptMetadata>,
     waiting: Vec<Leaves>,
 }
 
-/// Whether some rows are too few to be a row group.
+/// Whether some rows are too few to be a row group, if the limits are multiplied by `times`.
 fn is_small(parts: &[Leaves], times: usize) -> bool {
     let rows: usize = parts.iter().filter_map(|leaves| Some(leaves.first()?.rows)).sum();
     rows < times * SMALLEST_GROUP_ROWS
@@ -77,20 +77,20 @@ fn is_small(parts: &[Leaves], times: usize) -> bool {
 
 impl ParquetFile {
     /// A file for the columns of `R`, or for those that it adds to the input's.
-    pub fn new<R: Row>(kept: Option<Whole>) -> io::Result<ParquetFile> {
+    pub fn new<R: Row>(kept: Option<KeptMetadata>) -> io::Result<ParquetFile> {
         let results: Vec<(String, Kind)> = match &kept {
             Some(_) => added::<R>().map(|(_, column)| (column.kept_name(), column.kind)).collect(),
             None => R::COLUMNS.iter().map(|column| (column.name.to_owned(), column.kind)).collect(),
         };
-        let root = kept.as_ref().map(|whole| whole.schema.root_schema());
+        let root = kept.as_ref().map(|kept_metadata| kept_metadata.schema.root_schema());
         let mut fields = root.map_or(Vec::new(), |root| root.get_fields().to_vec());
         for (name, kind) in &results {
             let field = Type::primitive_type_builder(name, types(*kind).0).with_repetition(Repetition::OPTIONAL);
-            fields
-                .push(Arc::new(field.with_logical_type((*kind == Kind::Text).then_some(LogicalType::String)).build()?));
+            let logical_type = (*kind == Kind::Text).then_some(LogicalType::String);
+            fields.push(Arc::new(field.with_logical_type(logical_type).build()?));
         }
         let root = Arc::new(Type::group_type_builder(root.map_or("schema", Type::name)).with_fields(fields).build()?);
-        let notes = kept.as_ref().map(|whole| notes(whole, &results)).transpose()?;
+        let notes = kept.as_ref().map(|kept_metadata| notes(kept_metadata, &results)).transpose()?;
         let properties = Arc::new(properties().set_key_value_metadata(notes).build());
         // A type that cannot be written fails here, before the run, rather than in the footer.
         SerializedFileWriter::new(io::sink(), Arc::clone(&root), Arc::clone(&properties))?.close()?;
@@ -99,7 +99,7 @@ impl ParquetFile {
     }
 
     /// An encoder for the rows of an input that is `kept`, or for results alone, unless they would not fit this file.
-    pub fn encoder(&self, kept: Option<Whole>) -> Option<ParquetEncoder> {
+    pub fn encoder(&self, kept: Option<KeptMetadata>) -> Option<ParquetEncoder> {
         let fits = match (&self.kept, &kept) {
             (Some(first), Some(next)) => first.is_like(next),
             (first, next) => first.is_none() && next.is_none(),
@@ -152,16 +152,17 @@ fn types(kind: Kind) -> (Physical, DataType) {
     }
 }
 
-/// The input's notes. Arrow's gains the results' columns. Spark's and Avro's would hide them, and add nothing.
-fn notes(whole: &Whole, results: &[(String, Kind)]) -> io::Result<Vec<KeyValue>> {
-    let mut notes = whole.notes.clone();
+/// The input's notes, changed to fit the output. Arrow's schema gains the columns of the results. Spark's and Avro's
+/// schemas are dropped, since they would hide those columns and add nothing.
+fn notes(kept_metadata: &KeptMetadata, results: &[(String, Kind)]) -> io::Result<Vec<KeyValue>> {
+    let mut notes = kept_metadata.notes.clone();
     if results.is_empty() {
         return Ok(notes);
     }
     notes.retain(|note| {
         ![ARROW_NOTE, "org.apache.spark.sql.parquet.row.metadata", "parquet.avro.schema"].contains(&&*note.key)
     });
-    if let Some(old) = &whole.arrow_schema {
+    if let Some(old) = &kept_metadata.arrow_schema {
         let results = results.iter().map(|(name, kind)| Arc::new(Field::new(name, types(*kind).1, true)));
         let fields: Vec<_> = old.fields().iter().cloned().chain(results).collect();
         let mut message = Vec::new();
@@ -186,6 +187,7 @@ fn encode(schema: &SchemaDescriptor, parts: &[Leaves]) -> io::Result<Group> {
     Ok(Group((0..schema.num_columns()).map(column).collect::<Result<_, _>>()?))
 }
 
+/// Encodes one leaf column of a row group from its `parts`, and keeps the order of any categories.
 fn encode_column(column: ColumnDescPtr, parts: Vec<&Decoded>) -> Result<(Bytes, ColumnCloseResult), ParquetError> {
     // A dictionary is filled in the order of the values. So the categories go first, as a page that is then dropped.
     let mut dictionaries: Vec<&[ByteArray]> = parts.iter().map(|part| &*part.categories).collect();
@@ -229,7 +231,7 @@ fn encode_column(column: ColumnDescPtr, parts: Vec<&Decoded>) -> Result<(Bytes, 
     Ok((sink.into_inner()?.into(), closed))
 }
 
-/// Writes the pages of a column, but for the data pages that hold its first `values_to_drop`.
+/// Writes the pages of a column, except for the data pages that hold its first `values_to_drop` values.
 struct Pages<'a> {
     pages: SerializedPageWriter<'a, Vec<u8>>,
     values_to_drop: usize,

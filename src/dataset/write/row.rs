@@ -145,12 +145,12 @@ pub trait Row {
     /// Its value in the column at an index.
     fn value(&self, column: usize) -> Value<'_>;
 
-    /// The grid that it comes to.
+    /// The grid that is its result, if it has one.
     fn grid(&self) -> Option<&Grid> {
         None
     }
 
-    /// The grid or the board that it comes to.
+    /// The grid or the board that is its result, if it has one.
     #[inline(always)]
     fn result(&self) -> Value<'_> {
         self.grid().into()

@@ -1,10 +1,11 @@
-//! What the writer names of `parquet.rs`, in a build without the feature `parquet`. No such file can be begun.
+//! Stand-ins for the items of `parquet.rs` that the writer uses, in a build without the feature `parquet`. Beginning a
+//! Parquet file always fails.
 
 use std::io::{self, Write};
 
 use super::row::Row;
 use crate::dataset::records::batch::Batch;
-use crate::dataset::records::parquet::{LEFT_OUT, Whole};
+use crate::dataset::records::parquet::{KeptMetadata, LEFT_OUT};
 
 pub(super) enum ParquetChunk {}
 
@@ -20,11 +21,11 @@ pub(super) enum ParquetFile {}
 
 impl ParquetFile {
     #[expect(clippy::extra_unused_type_parameters)]
-    pub fn new<R: Row>(_: Option<Whole>) -> io::Result<ParquetFile> {
+    pub fn new<R: Row>(_: Option<KeptMetadata>) -> io::Result<ParquetFile> {
         Err(io::Error::new(io::ErrorKind::Unsupported, LEFT_OUT))
     }
 
-    pub fn encoder(&self, _: Option<Whole>) -> Option<ParquetEncoder> {
+    pub fn encoder(&self, _: Option<KeptMetadata>) -> Option<ParquetEncoder> {
         match *self {}
     }
 

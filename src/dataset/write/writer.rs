@@ -10,7 +10,7 @@ use super::kept;
 use super::parquet::ParquetFile;
 use super::row::{Format, Pair, Row};
 use crate::dataset::plan::decision::Holds;
-use crate::dataset::plan::sniff::Keepable;
+use crate::dataset::plan::sniff::RowFormat;
 use crate::dataset::reader::Reader;
 use crate::dataset::records::table::TableShape;
 
@@ -20,7 +20,7 @@ pub struct Writer<W: Write + Seek + Send> {
     container: Container,
     /// The layout of the first rows. Later inputs must agree.
     layout: Option<Layout>,
-    /// Whether that came from an input without rows, and gives way to the next.
+    /// Whether `layout` came from an input without rows. If so, the next input's layout replaces it.
     is_provisional: bool,
     /// Goes before the next chunk that has rows: the header, and then what lies between chunks.
     before: Vec<u8>,
@@ -38,7 +38,7 @@ enum Container {
     Text(Option<Codec>),
     Parquet,
     Npy,
-    /// A name that promises what is not written.
+    /// The name asks for a format that cannot be written. This is the message that refuses it.
     Unwritten(&'static str),
 }
 
@@ -59,14 +59,15 @@ fn refuse<T>(cause: impl Into<String>) -> io::Result<T> {
     Err(io::Error::new(io::ErrorKind::InvalidInput, cause.into()))
 }
 
-/// Always 128 bytes, so that it can be written again once the rows have been counted.
+/// The header of a `.npy` file. It is always 128 bytes, so that it can be written again once the rows have been
+/// counted.
 fn npy_header(rows: u64, cells: u64) -> Vec<u8> {
     let fields = format!("{{'descr': '|u1', 'fortran_order': False, 'shape': ({rows}, {cells}), }}");
     [&b"\x93NUMPY\x01\0\x76\0"[..], format!("{fields:117}\n").as_bytes()].concat()
 }
 
 impl<W: Write + Seek + Send> Writer<W> {
-    /// Only NumPy needs `out` to seek.
+    /// A writer to `out`, in the format that `name` asks for. Only NumPy needs `out` to seek.
     pub fn new(out: W, name: &Path) -> Writer<W> {
         let ending = |name: &Path| name.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
         let container = match (&*ending(Path::new(name.file_stem().unwrap_or_default())), &*ending(name)) {
@@ -105,19 +106,19 @@ impl<W: Write + Seek + Send> Writer<W> {
     }
 
     fn can_keep_columns(&self, input: &Reader) -> bool {
-        match input.keepable {
-            Keepable::Table(_) | Keepable::JsonLines(_) => self.is_text(),
-            Keepable::Parquet(_) => self.container == Container::Parquet,
-            Keepable::Nothing => false,
+        match input.row_format {
+            RowFormat::Table(_) | RowFormat::JsonLines(_) => self.is_text(),
+            RowFormat::Parquet(_) => self.container == Container::Parquet,
+            RowFormat::NotKept => false,
         }
     }
 
-    /// Prepares for rows of `R`, which are added to those of an input that is `kept`. Call it again for each such input.
+    /// Prepares for rows of `R`. If an input is `kept`, they are added to its rows. Call it again for each kept input.
     ///
     /// Without a `format`, text has the input's if that is kept, and is lines if not.
     ///
     /// # Errors
-    /// If that cannot be written here, or does not fit what has been.
+    /// If such rows cannot be written to this output, or do not fit those that have been written.
     pub fn begin<R: Row>(&mut self, format: Option<Format>, kept: Option<&Reader>) -> io::Result<Encoder> {
         let codec = if let Container::Text(codec) = self.container { codec } else { None };
         if let Container::Unwritten(cause) = self.container {
@@ -132,9 +133,10 @@ impl<W: Write + Seek + Send> Writer<W> {
             self.layout = None;
             self.parquet = None;
         }
-        let (shape, header) = match (self.container, kept.map(|input| &input.keepable), format) {
+        let (shape, header) = match (self.container, kept.map(|input| &input.row_format), format) {
             (Container::Parquet, kept, None | Some(Format::Line | Format::Csv)) => {
-                let kept = if let Some(Keepable::Parquet(whole)) = kept { Some(whole.clone()) } else { None };
+                let kept =
+                    if let Some(RowFormat::Parquet(kept_metadata)) = kept { Some(kept_metadata.clone()) } else { None };
                 let file = match &mut self.parquet {
                     Some(file) => file,
                     none => none.insert(ParquetFile::new::<R>(kept.clone())?),
@@ -154,10 +156,10 @@ impl<W: Write + Seek + Send> Writer<W> {
             (Container::Parquet | Container::Npy, _, Some(format)) => {
                 return refuse(format!("--format {format} is text, but the name asks for Parquet or NumPy"));
             }
-            (_, Some(Keepable::Table(table)), _) => {
+            (_, Some(RowFormat::Table(table)), _) => {
                 (Shape::KeptTable(Arc::clone(table)), kept::table_header::<R>(table))
             }
-            (_, Some(Keepable::JsonLines(lines)), _) => (Shape::KeptJson(Arc::clone(lines)), Vec::new()),
+            (_, Some(RowFormat::JsonLines(lines)), _) => (Shape::KeptJson(Arc::clone(lines)), Vec::new()),
             (_, _, Some(Format::Csv)) => {
                 let names: Vec<&str> = R::COLUMNS.iter().map(|column| column.name).collect();
                 (Shape::Text(Format::Csv), (names.join(",") + "\n").into_bytes())
@@ -186,11 +188,13 @@ impl<W: Write + Seek + Send> Writer<W> {
         Ok(Encoder { shape, codec })
     }
 
+    /// Refuses to keep the rows of `input` if their format does not match the output, if an added column is there
+    /// already, or if `R` replaces grids that cannot be replaced.
     fn check_kept<R: Row>(&self, format: Option<Format>, input: &Reader) -> io::Result<()> {
         let columns = &input.decision().columns;
         let kind = input.decision().format.name();
-        let agrees = match input.keepable {
-            Keepable::JsonLines(_) => format.is_none_or(|format| format == Format::Jsonl),
+        let agrees = match input.row_format {
+            RowFormat::JsonLines(_) => format.is_none_or(|format| format == Format::Jsonl),
             _ => format.is_none_or(|format| format == Format::Csv),
         };
         if !(agrees || input.is_empty) || !self.can_keep(input) {
@@ -207,8 +211,8 @@ impl<W: Write + Seek + Send> Writer<W> {
         let is_bare = columns.iter().all(|column| {
             column.roles.is_empty() || ![Holds::PuzzlesInText, Holds::SolutionsInText].contains(&column.holds)
         });
-        let has_fit_types = match &input.keepable {
-            Keepable::Parquet(whole) => whole.can_take_grids(),
+        let has_fit_types = match &input.row_format {
+            RowFormat::Parquet(kept_metadata) => kept_metadata.can_take_grids(),
             _ => true,
         };
         if R::REPLACES_GRIDS && input.offset != 0 {
@@ -284,7 +288,8 @@ impl<W: Write + Seek + Send> Writer<W> {
             (Container::Npy, _) => {
                 self.out.rewind()?;
                 let cells = self.array_cells.unwrap_or(81) as u64;
-                self.out.write_all(&npy_header((self.written - npy_header(0, cells).len() as u64) / cells, cells))?;
+                let rows = (self.written - npy_header(0, cells).len() as u64) / cells;
+                self.out.write_all(&npy_header(rows, cells))?;
             }
             _ => {}
         }

@@ -1,4 +1,7 @@
-//! Picking the columns: names before contents, nothing stands in, and a doubt is a refusal.
+//! Choosing the column for each role.
+//!
+//! Names count before contents. A label is not taken for the puzzle or the prediction while another column could be
+//! that. If several columns fit equally well, the input is refused.
 
 use super::column::Column;
 use crate::dataset::error::Refusal;
@@ -7,8 +10,9 @@ use crate::role_names::{Named, Sureness, is_called};
 
 /// The most columns that a message lists.
 const MOST_LISTED: usize = 20;
-/// A column that is empty for fewer rows is a stray delimiter in prose, not one whose puzzles are yet to come.
-const LONG_RUN: usize = 16;
+/// An empty column may be one whose puzzles are yet to come, if it has at least this many rows. With fewer, it comes
+/// from a stray delimiter in prose.
+const FEWEST_EMPTY_ROWS: usize = 16;
 
 /// A column, and whether a later row could still show that another should have been chosen.
 #[derive(Clone, Copy, Debug)]
@@ -30,7 +34,8 @@ pub struct Chooser<'a> {
 }
 
 impl Chooser<'_> {
-    /// The column that a flag names.
+    /// The column that a flag names: by exact name, by a loose match, by number, or else as a part of a chat or a
+    /// struct.
     pub fn wanted(&self, wanted: &str) -> Result<Choice, Refusal> {
         let called = |test: &dyn Fn(&str) -> bool| {
             let all = 0..self.columns.len();
@@ -39,7 +44,7 @@ impl Chooser<'_> {
         let numbered = self.columns.iter().position(|column| wanted.parse() == Ok(column.number));
         let found = self.only(called(&|name| name == wanted))?;
         let found = if found.is_some() { found } else { self.only(called(&|name| is_called(name, wanted)))? };
-        // A chat or a struct stands for its part that suits the role.
+        // The name of a whole chat or struct means whichever of its parts suits the role best.
         let part = || {
             let mut parts = called(&|name| name.rsplit_once('.').is_some_and(|(whole, _)| is_called(whole, wanted)));
             parts.sort_by_key(|&index| {
@@ -71,59 +76,68 @@ impl Chooser<'_> {
         }
     }
 
+    /// Chooses the puzzle column. It takes the first of these that exists: a column that is named as the puzzle and
+    /// holds puzzles; one that is so named and may yet hold them; the only column of puzzles that is not named as an
+    /// answer; a column of damaged or complete grids.
     pub fn puzzle(&self) -> Result<Choice, Refusal> {
         let named = |column: &Column| column.named(Named::Puzzle);
         if let Some(index) = self.best(|column| column.holds_puzzles(), named)? {
             return Ok(sure(index));
         }
-        let bearers = self.matching(|column| column.holds_puzzles() && !column.is_named_as_answer());
-        // A `puzzle` that holds ids or titles gives way to a column of puzzles, and is watched.
-        let may_be = |column: &Column| {
+        let with_puzzles = self.matching(|column| column.holds_puzzles() && !column.is_named_as_answer());
+        // A column named `puzzle` that holds ids or titles gives way to a column of puzzles, and is watched.
+        let is_candidate = |column: &Column| {
             let is_vacant = column.is_empty() && named(column) > Some(Sureness::Hint);
-            if bearers.is_empty() { !column.is_numeric() } else { column.has_grids() || is_vacant }
+            if with_puzzles.is_empty() { !column.is_numeric() } else { column.has_grids() || is_vacant }
         };
-        let shown = self.best(|column| may_be(column) && column.has_grids(), named)?;
-        if let Some(index) = if shown.is_some() { shown } else { self.best(may_be, named)? } {
-            return Ok(Choice {
-                index,
-                is_sure: self.columns[index].has_grids() || named(&self.columns[index]) > Some(Sureness::Hint),
-            });
+        let shown = self.best(|column| is_candidate(column) && column.has_grids(), named)?;
+        if let Some(index) = if shown.is_some() { shown } else { self.best(is_candidate, named)? } {
+            let column = &self.columns[index];
+            let is_sure = column.has_grids() || named(column) > Some(Sureness::Hint);
+            return Ok(Choice { index, is_sure });
         }
-        if let Some(index) = self.only(bearers)? {
-            // A model's working quotes some puzzle, but a column beside it may be the real one.
+        if let Some(index) = self.only(with_puzzles)? {
+            // A model's working quotes some puzzle, but an empty column beside it may be the real puzzle column.
             let rivals = self.matching(|column| column.is_undecided() && column.is_empty());
             if self.columns[index].ends_in_answers() && !rivals.is_empty() {
-                return Err(self.doubt(rivals.into_iter().chain([index])));
+                return Err(self.ambiguity(rivals.into_iter().chain([index])));
             }
             return Ok(Choice { index, is_sure: self.matching(|column| named(column).is_some()).is_empty() });
         }
         self.puzzle_without_blanks().map(unsure)
     }
 
-    /// Where no column holds puzzles: one of damaged grids, or else complete grids that nothing else could precede.
+    /// Chooses the puzzle column when no column holds mostly puzzles. It takes a column of damaged grids, or else a
+    /// column of complete grids if no other column could be the puzzle. With no grids at all, it takes the only column
+    /// that is empty so far, or a lone column of statuses.
     fn puzzle_without_blanks(&self) -> Result<usize, Refusal> {
-        let is_ruined =
+        let has_damaged_puzzles =
             |column: &Column| column.count(Kind::Puzzle) > 0 || column.count(Kind::Damaged) > column.sound_grids();
-        if let Some(&index) = self.matching(|column| is_ruined(column) && !column.is_named_as_answer()).first() {
+        if let Some(&index) =
+            self.matching(|column| has_damaged_puzzles(column) && !column.is_named_as_answer()).first()
+        {
             return Ok(index);
         }
         let with_grids = self.matching(Column::has_grids);
         let first = with_grids.iter().find(|&&index| !self.columns[index].is_named_as_answer()).or(with_grids.first());
         let Some(&first) = first else {
-            let is_awaited = |column: &Column| column.is_empty() && column.count(Kind::Empty) >= LONG_RUN;
+            let is_awaited = |column: &Column| column.is_empty() && column.count(Kind::Empty) >= FEWEST_EMPTY_ROWS;
             let empty =
                 self.matching(|column| column.is_undecided() && is_awaited(column) && !column.is_named_as_answer());
             let only_statuses = matches!(self.columns, [column] if column.is_unnamed_status());
             return self.only(empty)?.or(only_statuses.then_some(0)).ok_or(Refusal::NoPuzzle);
         };
         let mut rivals = self.matching(Column::is_undecided);
-        // A puzzle comes before its solution or next to it, so a later gap without a name is some other value.
+        // A puzzle comes before its solution or right after it, so an empty, unnamed column further on is no rival.
         rivals.retain(|&index| {
             index <= first + 1 || self.columns[index].name.is_some() || !self.columns[index].is_empty()
         });
-        if rivals.is_empty() { Ok(first) } else { Err(self.doubt(rivals.into_iter().chain([first]))) }
+        if rivals.is_empty() { Ok(first) } else { Err(self.ambiguity(rivals.into_iter().chain([first]))) }
     }
 
+    /// Chooses the label column, if there is one. It takes the first of these that exists: a column that is named as
+    /// the label and has grids; one that is so named and may yet have them; the only column of solutions that is not
+    /// named as an answer; a column of predictions; the puzzle's own column, if solutions follow the puzzles in it.
     pub fn label(&self) -> Result<Option<Choice>, Refusal> {
         let named = |column: &Column| column.named(Named::Label);
         if let Some(index) = self.best(Column::has_grids, named)? {
@@ -156,6 +170,10 @@ impl Chooser<'_> {
         named.or_else(|| self.matching(is_bare).first().copied())
     }
 
+    /// Chooses the prediction column, if there is one. Only a name that means exactly that makes the choice sure.
+    ///
+    /// Otherwise it looks among the *open* columns, which are named as neither label nor puzzle and may hold grids. A
+    /// label column is taken only if no column is open.
     pub fn prediction(&self) -> Result<Option<Choice>, Refusal> {
         let named = |column: &Column| column.named(Named::Prediction);
         let is_exact = |column: &Column| named(column) == Some(Sureness::Exact) && !column.is_numeric();
@@ -180,12 +198,13 @@ impl Chooser<'_> {
                 let rivals = labels.iter().copied().filter(|index| shown.contains(index) || is_vacant(index));
                 self.only(rivals.collect())?
             }
-            _ => return Err(self.doubt(open.iter().chain(&labels).copied())),
+            _ => return Err(self.ambiguity(open.iter().chain(&labels).copied())),
         };
         let last_resort = || self.only(self.matching(Column::has_grids));
         Ok(if index.is_some() { index } else { last_resort()? }.map(unsure))
     }
 
+    /// The indexes of the columns that pass `test`, among those that are allowed and not taken.
     fn matching(&self, test: impl Fn(&Column) -> bool) -> Vec<usize> {
         (0..self.columns.len())
             .filter(|&index| {
@@ -207,11 +226,12 @@ impl Chooser<'_> {
         self.only(found)
     }
 
+    /// The one index in `found`, if there is any. Several are an error.
     fn only(&self, found: Vec<usize>) -> Result<Option<usize>, Refusal> {
-        if found.len() > 1 { Err(self.doubt(found)) } else { Ok(found.first().copied()) }
+        if found.len() > 1 { Err(self.ambiguity(found)) } else { Ok(found.first().copied()) }
     }
 
-    fn doubt(&self, indexes: impl IntoIterator<Item = usize>) -> Refusal {
+    fn ambiguity(&self, indexes: impl IntoIterator<Item = usize>) -> Refusal {
         Refusal::AmbiguousColumn { role: self.role, columns: self.list(indexes), flag: self.flag }
     }
 

@@ -14,11 +14,12 @@ pub struct Column {
     pub meaning: Option<(Named, Sureness)>,
     /// How many values are of each [`Kind`].
     counts: [usize; 6],
-    /// Grids that lay among words, and puzzles that had their solution after them.
+    /// How many values had their grid among words.
     pub among_words: usize,
+    /// How many puzzles had a solution after them in the same value.
     answered: usize,
     /// Whether some value without a grid is a list, or is long enough to state a puzzle in another notation.
-    pub is_roomy: bool,
+    pub has_long_values: bool,
     has_arrays: bool,
     /// How many values are a status, as the commands write.
     statuses: usize,
@@ -32,10 +33,11 @@ impl Column {
         Column { is_result, meaning: name.as_deref().and_then(meaning), name, number, ..Column::default() }
     }
 
+    /// Counts one more value of the sample, and returns its kind.
     pub fn add(&mut self, value: &Value) -> Kind {
         let grids = value.grids();
         let kind = match value {
-            // After a grid, this word is a remark on it, and stands in for nothing.
+            // The word `multiple` is a remark on the grid before it, not a placeholder for a missing value.
             Value::Text(text) if status(text) == Some(Status::Multiple) => Kind::Words,
             _ => value.kind_given(&grids),
         };
@@ -45,7 +47,7 @@ impl Column {
         let is_status = |text: &[u8]| text == b"unique" || text == b"solved" || status(text).is_some();
         self.statuses += usize::from(matches!(value, Value::Text(text) if is_status(text)));
         self.answered += usize::from(kind == Kind::Puzzle && grids.last().is_some_and(|last| !last.has_blanks));
-        self.is_roomy |= kind == Kind::Words && !matches!(value, Value::Text(text) if text.len() < STUB_CELLS);
+        self.has_long_values |= kind == Kind::Words && !matches!(value, Value::Text(text) if text.len() < STUB_CELLS);
         kind
     }
 
@@ -89,7 +91,7 @@ impl Column {
 
     /// Whether it shows no grid, but might be where the grids belong.
     pub fn is_undecided(&self) -> bool {
-        let is_remark = self.name.is_none() && !self.is_empty() && !self.is_roomy;
+        let is_remark = self.name.is_none() && !self.is_empty() && !self.has_long_values;
         !self.has_grids() && !self.is_numeric() && !is_remark && self.named(Named::Detail).is_none()
     }
 
@@ -102,7 +104,8 @@ impl Column {
         self.name.as_deref().is_some_and(|name| is_reasoning(last_part(name).as_bytes()))
     }
 
-    /// Puzzles under a key such as `ground_truth.board` are puzzles, whatever the outer key says.
+    /// Lets the innermost key decide the meaning where it names the puzzle. Puzzles under a key such as
+    /// `ground_truth.board` are puzzles, although the outer key names a label.
     pub fn let_inner_name_prevail(&mut self) {
         let inner = self.name.as_deref().map(last_part).and_then(meaning);
         if self.holds_puzzles() && self.named(Named::Label).is_some() && matches!(inner, Some((Named::Puzzle, _))) {
@@ -125,7 +128,7 @@ impl Column {
         DecidedColumn { number: self.number, name, roles: Vec::new(), holds, has_arrays: self.has_arrays }
     }
 
-    /// What messages call it.
+    /// The column's name in messages.
     pub fn title(&self) -> String {
         self.decided().planned().to_string()
     }

@@ -16,7 +16,7 @@ use crate::dataset::records::value::{Kind, Notation, Value};
 use crate::fault::{Damage, Reading};
 use crate::role_names::Named;
 
-/// Positions in a list of columns.
+/// The columns of an input, and the positions among them of the puzzle and the label.
 #[derive(Clone, Debug)]
 pub(crate) struct Roles {
     pub columns: Vec<Column>,
@@ -34,14 +34,19 @@ pub(crate) struct Roles {
 }
 
 impl Roles {
+    /// Gives the sampled `columns` their roles. A flag decides first, then names, then contents.
+    ///
+    /// A choice that later rows could still prove wrong is kept in `doubt`, and [`push`](Roles::push) checks each row
+    /// against it.
     pub fn assign(mut columns: Vec<Column>, options: &ReadOptions) -> Result<Roles, Refusal> {
         columns.iter_mut().for_each(Column::let_inner_name_prevail);
-        // A table without a header gets no names for its results either. They lie around a column of statuses.
+        // Results that were added to a table without a header have no names, so they are found by their column of
+        // statuses. They are that column and those after it. If it is the last, the column before it is a result too.
         if let Some(status) = columns.iter().rposition(Column::is_unnamed_status).filter(|&status| status > 0) {
             let is_last = status > 1 && status + 1 == columns.len();
             columns[status - usize::from(is_last)..].iter_mut().for_each(|column| column.is_result = true);
         }
-        // A column has one role, so one of predictions is not the label too.
+        // A column has only one role, so a column of predictions cannot also be the label.
         let may_be_label = |column: &Column| match options.scoring {
             _ if options.predictions => !column.is_reasoning(),
             Some(scoring) => {
@@ -113,17 +118,19 @@ impl Roles {
         self.doubt.is_some() || self.takes_late_labels
     }
 
+    /// Whether the column at `index` is *watched*: it has no role and showed no sound grid in the sample, but a later
+    /// grid in it would be its row's label, or would put the plan in doubt.
     pub fn watches(&self, index: usize) -> bool {
         let is_used = index == self.puzzle || Some(index) == self.label;
         self.watches_new_columns() && !is_used && self.columns[index].sound_grids() == 0
     }
 
-    /// The label's column, or else the first watched one that passes `test`, where a late label may be.
+    /// The label's column. If there is none, the first watched column that passes `test`, which may hold a late label.
     pub fn label_or_late(&self, test: impl Fn(usize) -> bool) -> Option<usize> {
         self.label.or_else(|| (0..self.columns.len()).find(|&index| self.watches(index) && test(index)))
     }
 
-    /// Whether a plain grid in the puzzle's column, and one in the label's, need no further look.
+    /// Whether plain grids in the puzzle's column and the label's can be taken as they are, which the fast paths need.
     pub fn reads_plainly(&self) -> bool {
         self.label != Some(self.puzzle) && self.answer_tag.is_none()
     }
@@ -131,7 +138,7 @@ impl Roles {
     /// Adds the record of a row. `watched` has the row's values in the watched columns, each with a way to name it.
     ///
     /// # Errors
-    /// If one of those shows that the plan chose wrongly.
+    /// If a watched value shows that the plan chose the wrong column.
     pub fn push<'a>(
         &self,
         batch: &mut Batch,
@@ -200,8 +207,8 @@ impl Roles {
         self.push(batch, line, [&value_of(self.puzzle), &self.label.map_or(Value::Null, &value_of)], named)
     }
 
-    /// Whether later rows may hold puzzles although the sample held none, as a column that is named for them may.
-    pub fn awaits_puzzles(&self) -> bool {
+    /// Whether the puzzle column showed no grid in the sample, so that its puzzles may still come in later rows.
+    pub fn puzzles_may_follow(&self) -> bool {
         !self.columns[self.puzzle].has_grids()
     }
 }

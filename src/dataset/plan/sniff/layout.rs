@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::sniffed::{Keepable, Sniffed};
+use super::sniffed::{RowFormat, Sniffed};
 use crate::answer::{has_marks, has_open_reasoning};
 use crate::dataset::bytes::Input;
 use crate::dataset::error::Refusal;
@@ -40,7 +40,10 @@ pub fn head_length(text: &[u8]) -> usize {
     if is_long { LONG_HEAD_BYTES } else { HEAD_BYTES }
 }
 
-/// The layout of a text, from its head. `ended` says that nothing follows `text`.
+/// Decides the layout of a text from its head. `ended` says that nothing follows `text`.
+///
+/// The first layout that fits is taken, in this order: empty, XML, JSON, drawn candidates, classroom, drawn grids,
+/// groups of lines, and table. If `options` declares a layout, those that conflict with it are not tried.
 pub fn text_layout(text: &[u8], ended: bool, options: &ReadOptions) -> Result<TextLayout, Refusal> {
     let is_whole = ended && text.len() <= head_length(text);
     let start = if is_whole { text } else { &text[..head_length(text).min(text.len())] };
@@ -79,7 +82,7 @@ pub fn text_layout(text: &[u8], ended: bool, options: &ReadOptions) -> Result<Te
     if lines(start).next().is_some_and(|line| line.len() > MAX_LINE_BYTES) {
         return Err(Refusal::LongLine.at(1));
     }
-    // A run in which no puzzle got a grid.
+    // Every line is a status: this is the output of a run in which no puzzle got a grid.
     if lines(head).filter(|line| !line.is_empty()).all(|line| status(line).is_some()) {
         return Ok(TextLayout::Table(Sample::of_whole_lines(head, is_whole, notation).into_table(options)?));
     }
@@ -87,7 +90,8 @@ pub fn text_layout(text: &[u8], ended: bool, options: &ReadOptions) -> Result<Te
     if options.predictions && !sample.is_surely_a_table() {
         if lines(head).any(has_open_reasoning) && !sample.spans_lines() {
             return Err(Refusal::AmbiguousLayout(
-                "its reasoning takes several lines, so nothing shows where an answer ends; save each in JSON Lines or CSV",
+                "its reasoning takes several lines, so nothing shows where an answer ends; \
+                 save each in JSON Lines or CSV",
             ));
         }
         // Each line is one model's answer, whatever punctuation it has.
@@ -122,18 +126,18 @@ impl TextLayout {
             TextLayout::Xml => xml::open(input.into_document()?, options)?,
             TextLayout::JsonLines(rows) => {
                 let sniffed = Sniffed::with_columns(&rows.schema.roles, Format::JsonLines);
-                let keepable = Keepable::JsonLines(Arc::new(rows.clone()));
+                let row_format = RowFormat::JsonLines(Arc::new(rows.clone()));
                 let source = Box::new(Blocks::new(input, Extent { bytes: 0, lines: 1 }, rows, options));
-                Sniffed { source, keepable, header: Some(Vec::new()), ..sniffed }
+                Sniffed { source, row_format, header: Some(Vec::new()), ..sniffed }
             }
             TextLayout::Table(table) => Sniffed {
                 decision: table.decision(),
                 header: Some(table.header.clone().map_or(Vec::new(), |(_, row)| row)),
-                keepable: Keepable::Table(Arc::new(table.clone())),
+                row_format: RowFormat::Table(Arc::new(table.clone())),
                 skipped: table.titles.clone(),
                 is_empty: table.is_empty,
-                awaits_puzzles: table.roles.awaits_puzzles(),
-                suspicion: None,
+                puzzles_may_follow: table.roles.puzzles_may_follow(),
+                diagnosis: None,
                 source: Box::new(Blocks::new(input, table.start, table, options)),
             },
         })

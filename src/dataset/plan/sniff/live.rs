@@ -35,7 +35,8 @@ pub fn open_provisional(layout: TextLayout, mut input: Input, options: &ReadOpti
     Ok(sniffed)
 }
 
-/// The layout of the start of a text, if it streams and has a puzzle already.
+/// The layout of a text whose head has only partly come. `None` unless that layout can be read as a stream, and the
+/// text has a puzzle already and does not stop inside quotes.
 pub fn provisional_layout(text: &[u8], options: &ReadOptions) -> Option<TextLayout> {
     let layout = || {
         text_layout(text, false, options)
@@ -58,7 +59,8 @@ fn records(layout: TextLayout, text: &[u8], options: &ReadOptions) -> Result<Vec
     Ok(batches)
 }
 
-/// An input whose plan was made before its head had come. Once that has, it must read the same under a proper plan.
+/// An input whose plan was made before all of its head had come. Once the head is complete, a proper plan is made. The
+/// input is refused unless both plans give the same records.
 struct Provisional {
     source: Box<dyn Source>,
     recording: Option<Recording>,
@@ -79,14 +81,11 @@ impl Source for Provisional {
             let read = |layout| {
                 let batches = records(layout, head, &self.options)?;
                 let records = batches.iter().flat_map(Batch::records);
-                Ok::<Vec<_>, Refusal>(
-                    records
-                        .map(|record| {
-                            let sound = |reading| Board::of(reading).ok().map(|board| board.into_owned());
-                            (record.line, sound(record.puzzle), record.label.and_then(sound))
-                        })
-                        .collect(),
-                )
+                let contents = records.map(|record| {
+                    let sound = |reading| Board::of(reading).ok().map(|board| board.into_owned());
+                    (record.line, sound(record.puzzle), record.label.and_then(sound))
+                });
+                Ok::<Vec<_>, Refusal>(contents.collect())
             };
             let provisional = read(text_layout(&text[..self.sniffed_bytes], false, &self.options)?)?;
             if read(text_layout(text, *ended, &self.options)?)? != provisional {

@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use layout::{head_length, text_layout};
 pub(crate) use live::line_by_line;
-pub(crate) use sniffed::{Keepable, Sniffed};
+pub(crate) use sniffed::{RowFormat, Sniffed};
 
 use crate::dataset::bytes::Input;
 use crate::dataset::error::Refusal;
@@ -23,7 +23,7 @@ use crate::dataset::records::npy::Npy;
 use crate::dataset::records::text::boards::not_of_size;
 use crate::dataset::records::text::lines::whole_lines_length;
 
-/// How long a pipe may take over the head before a plan is made from what has come.
+/// How long to wait for a pipe to fill the head. After that, a plan is tried on what has come.
 const HEAD_WAIT: Duration = Duration::from_millis(200);
 
 pub(crate) fn sniff(input: Input, options: &ReadOptions) -> Result<Sniffed, Refusal> {
@@ -33,8 +33,8 @@ pub(crate) fn sniff(input: Input, options: &ReadOptions) -> Result<Sniffed, Refu
     Ok(sniffed)
 }
 
-/// A flag that cannot apply is an error.
-pub(crate) fn refuse_idle_flags(sniffed: &Sniffed, options: &ReadOptions) -> Result<(), Refusal> {
+/// Refuses a flag that cannot apply to this input, such as `--column` where there are no columns.
+pub(crate) fn refuse_inapplicable_flags(sniffed: &Sniffed, options: &ReadOptions) -> Result<(), Refusal> {
     let Decision { format, columns, .. } = &sniffed.decision;
     let lacks_columns = columns.is_empty() && !sniffed.is_empty;
     match (options.column_flag(), &options.answer_tag) {
@@ -46,8 +46,11 @@ pub(crate) fn refuse_idle_flags(sniffed: &Sniffed, options: &ReadOptions) -> Res
     }
 }
 
+/// Reads the head of an input, and opens it as Parquet, NumPy or text.
+///
+/// While a pipe stalls, this tries a provisional plan each time that more text has come.
 fn sniff_input(mut input: Input, options: &ReadOptions) -> Result<Sniffed, Refusal> {
-    let mut tried = 0;
+    let mut tried_length = 0;
     loop {
         input.fill_within(HEAD_BYTES + 1, HEAD_WAIT)?;
         input.fill_within(head_length(&input.buffer) + 1, HEAD_WAIT)?;
@@ -65,19 +68,21 @@ fn sniff_input(mut input: Input, options: &ReadOptions) -> Result<Sniffed, Refus
             let head = &input.buffer[..head_length(&input.buffer).min(input.buffer.len())];
             let options = &size::detect(head, options)?;
             let symbols = options.notation().symbols;
-            let suspicion = explain(&input.buffer).filter(|_| symbols.is_none());
+            let diagnosis = explain(&input.buffer).filter(|_| symbols.is_none());
             let sniffed =
                 text_layout(&input.buffer, input.ended, options).and_then(|layout| layout.open(input, options));
-            return match (sniffed, suspicion) {
-                (Err(Refusal::NoPuzzle), Some(suspicion)) => Err(suspicion),
+            return match (sniffed, diagnosis) {
+                (Err(Refusal::NoPuzzle), Some(diagnosis)) => Err(diagnosis),
                 (Err(Refusal::NoPuzzle), None) => Err(symbols.map_or(Refusal::NoPuzzle, |symbols| {
                     Refusal::AllDamaged { fault: not_of_size(symbols), place: "the start of the input".to_owned() }
                 })),
-                (sniffed, suspicion) => Ok(Sniffed { suspicion, ..sniffed? }),
+                (sniffed, diagnosis) => Ok(Sniffed { diagnosis, ..sniffed? }),
             };
         }
         // A pipe has stalled. If what has come shows a puzzle, its results need not wait.
-        if std::mem::replace(&mut tried, input.buffer.len()) < tried
+        let has_grown = tried_length < input.buffer.len();
+        tried_length = input.buffer.len();
+        if has_grown
             && let Ok(options) = &size::detect(&input.buffer[..whole_lines_length(&input.buffer)], options)
             && let Some(layout) = live::provisional_layout(&input.buffer, options)
         {

@@ -1,7 +1,7 @@
 //! Deciding how to read a Parquet file.
 
 use super::size;
-use super::sniffed::{Keepable, Sniffed};
+use super::sniffed::{RowFormat, Sniffed};
 use crate::dataset::bytes::Input;
 use crate::dataset::error::Refusal;
 use crate::dataset::options::ReadOptions;
@@ -12,13 +12,15 @@ pub fn sniff(input: Input, options: &ReadOptions) -> Result<Sniffed, Refusal> {
     let file = parquet::open(input.into_stored()?)?;
     let options =
         &if options.detects_size() { size::detect(&parquet::first_rows(&file)?, options)? } else { options.clone() };
-    let whole = options.columns.then(|| parquet::whole(&file)).transpose()?;
-    Ok(match Parquet::open(file, whole.clone(), options)? {
+    let kept_metadata = options.columns.then(|| parquet::kept_metadata(&file)).transpose()?;
+    Ok(match Parquet::open(file, kept_metadata.clone(), options)? {
         Some(parquet) => {
             let sniffed = Sniffed::with_columns(parquet.roles(), Format::Parquet);
-            let keepable = parquet.whole().map_or(Keepable::Nothing, Keepable::Parquet);
-            Sniffed { source: Box::new(parquet), keepable, ..sniffed }
+            let row_format = parquet.kept_metadata().map_or(RowFormat::NotKept, RowFormat::Parquet);
+            Sniffed { source: Box::new(parquet), row_format, ..sniffed }
         }
-        None => Sniffed { keepable: whole.map_or(Keepable::Nothing, Keepable::Parquet), ..Sniffed::empty() },
+        None => {
+            Sniffed { row_format: kept_metadata.map_or(RowFormat::NotKept, RowFormat::Parquet), ..Sniffed::empty() }
+        }
     })
 }

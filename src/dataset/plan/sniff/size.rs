@@ -16,7 +16,10 @@ const SAMPLE_BYTES: usize = 32 << 10;
 /// A word of about 81 cells is a 9x9 grid, sound or mistyped.
 const CLASSIC_LENGTHS: std::ops::RangeInclusive<usize> = 72..=90;
 
-/// `options` with the symbols of the boards in `head`, or with none if it is to be read as 9x9.
+/// Returns `options` with the symbols of the boards in `head`. They are unchanged if the text is to be read as 9x9.
+///
+/// Each board that can be read in some set of symbols is a vote for that set. Unless a size was given, a 9x9 grid in
+/// the sample settles the size as 9x9.
 pub fn detect(head: &[u8], options: &ReadOptions) -> Result<ReadOptions, Refusal> {
     if !options.detects_size() || (options.size.is_none() && sample(head).flat_map(words).any(is_classic)) {
         return Ok(options.clone());
@@ -48,11 +51,12 @@ fn is_classic(word: &[u8]) -> bool {
     (CLASSIC_LENGTHS.contains(&word.len()) && is_of_cells) || word.len() == 729
 }
 
-/// The quick way, where most lines have a board that is one word.
+/// A vote for each board that is written as one word, which is quick to find. There are no votes unless most lines that
+/// have a long word have such a board.
 fn votes_of_words(text: &[u8]) -> Vec<Vote> {
     let all_symbols: Vec<Symbols> = other_sizes().flat_map(Symbols::customary).collect();
     let mut votes = Vec::new();
-    let mut lead = 0;
+    let mut majority = 0;
     for line in sample(text).filter(|line| words(line).next().is_some()) {
         let before = votes.len();
         for word in words(line) {
@@ -60,9 +64,9 @@ fn votes_of_words(text: &[u8]) -> Vec<Vote> {
                 all_symbols.iter().filter_map(|&tried| Some(Vote { tried, board: Board::from_word(word, tried)? })),
             );
         }
-        lead += if votes.len() > before { 1 } else { -1 };
+        majority += if votes.len() > before { 1 } else { -1 };
     }
-    if lead > 0 { votes } else { Vec::new() }
+    if majority > 0 { votes } else { Vec::new() }
 }
 
 /// The boards in each piece of a text that may be one value: all of it, a line, a field, a string or a list.
@@ -77,7 +81,7 @@ fn votes_of_pieces(text: &[u8], tried: Symbols) -> Vec<Vote> {
     for at in memchr::memchr2_iter(b'[', b']', text) {
         match text[at] {
             b'[' => open.push(at),
-            // Only so deep, since each list is read again with those around it.
+            // Deeply nested lists are left out, since each list is read again with every list around it.
             _ => pieces.extend(open.pop().map(|start| &text[start..at]).filter(|_| open.len() < 8)),
         }
     }

@@ -6,7 +6,7 @@ use crate::dataset::error::Refusal;
 use crate::dataset::plan::decision::{Decision, Format};
 use crate::dataset::plan::roles::Roles;
 use crate::dataset::records::json::JsonLines;
-use crate::dataset::records::parquet::Whole;
+use crate::dataset::records::parquet::KeptMetadata;
 use crate::dataset::records::source::Source;
 use crate::dataset::records::summary::Skips;
 use crate::dataset::records::table::Table;
@@ -17,35 +17,36 @@ pub struct Sniffed {
     pub source: Box<dyn Source>,
     /// The header row with its ending, if records can be written back row by row.
     pub header: Option<Vec<u8>>,
-    pub keepable: Keepable,
-    /// What lies above the first record.
+    pub row_format: RowFormat,
+    /// The titles, comments and values that were skipped while the layout was decided.
     pub skipped: Skips,
     /// Whether it is known to have no records.
     pub is_empty: bool,
     /// Whether puzzles may come although the first records have none.
-    pub awaits_puzzles: bool,
-    /// What the input seems to be, should nothing in it be a puzzle.
-    pub suspicion: Option<Refusal>,
+    pub puzzles_may_follow: bool,
+    /// A refusal that says what else the input seems to be. It is used only if nothing in the input is a puzzle.
+    pub diagnosis: Option<Refusal>,
 }
 
-/// What it takes to write an input's rows back with more columns.
+/// The format of an input's rows, with all that is needed to write them back with more columns.
 #[derive(Clone)]
-pub enum Keepable {
+pub enum RowFormat {
     Table(Arc<Table>),
     JsonLines(Arc<JsonLines>),
     #[cfg_attr(not(feature = "parquet"), expect(dead_code))]
-    Parquet(Whole),
-    Nothing,
+    Parquet(KeptMetadata),
+    /// The rows cannot be written back.
+    NotKept,
 }
 
-impl Keepable {
+impl RowFormat {
     /// Whether the rows of `other` can be written back as those of this input are.
-    pub fn is_like(&self, other: &Keepable) -> bool {
+    pub fn is_like(&self, other: &RowFormat) -> bool {
         match (self, other) {
-            (Keepable::Table(ours), Keepable::Table(theirs)) => ours.shape() == theirs.shape(),
-            (Keepable::JsonLines(ours), Keepable::JsonLines(theirs)) => ours.grid_names() == theirs.grid_names(),
-            (Keepable::Parquet(ours), Keepable::Parquet(theirs)) => ours.has_roles_like(theirs),
-            (Keepable::Nothing, Keepable::Nothing) => true,
+            (RowFormat::Table(ours), RowFormat::Table(theirs)) => ours.shape() == theirs.shape(),
+            (RowFormat::JsonLines(ours), RowFormat::JsonLines(theirs)) => ours.grid_names() == theirs.grid_names(),
+            (RowFormat::Parquet(ours), RowFormat::Parquet(theirs)) => ours.has_roles_like(theirs),
+            (RowFormat::NotKept, RowFormat::NotKept) => true,
             _ => false,
         }
     }
@@ -57,16 +58,16 @@ impl Sniffed {
             decision,
             source: Box::new(source),
             header: None,
-            keepable: Keepable::Nothing,
+            row_format: RowFormat::NotKept,
             skipped: Skips::default(),
             is_empty: false,
-            awaits_puzzles: false,
-            suspicion: None,
+            puzzles_may_follow: false,
+            diagnosis: None,
         }
     }
 
     pub fn with_columns(roles: &Roles, format: Format) -> Sniffed {
-        Sniffed { awaits_puzzles: roles.awaits_puzzles(), ..Sniffed::new(roles.decision(format), None) }
+        Sniffed { puzzles_may_follow: roles.puzzles_may_follow(), ..Sniffed::new(roles.decision(format), None) }
     }
 
     pub fn empty() -> Sniffed {

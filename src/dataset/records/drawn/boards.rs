@@ -15,7 +15,7 @@ use crate::grid::Mask;
 use crate::sized::{Board, Symbols, pencilmarks};
 use crate::solver::Status;
 
-/// Grids with nothing between them are handed on once they have so many rows, a multiple of every side.
+/// Grids with nothing between them are handed on once they have this many rows. It is a multiple of every side.
 const LONGEST_PART: usize = 36_000;
 
 enum Line {
@@ -36,6 +36,7 @@ pub struct BoardDrawing {
 }
 
 impl BoardDrawing {
+    /// Learns from the first `lines` whether boards are drawn as rows, and how many parts make one grid.
     pub fn of(lines: &[&[u8]], symbols: Option<Symbols>) -> BoardDrawing {
         let mut drawing = BoardDrawing { symbols, parts_per_grid: 1, has_rows: false };
         let side = drawing.side();
@@ -96,8 +97,9 @@ pub struct BoardScanner {
     items: Vec<(u64, Item)>,
     /// The rows of the grids in progress, each with its line.
     rows: Vec<(u64, Option<Vec<Mask>>)>,
-    /// How many parts of those have ended, and whether another has begun.
+    /// How many parts of those grids have ended.
     parts: usize,
+    /// Whether another part has begun.
     is_in_part: bool,
 }
 
@@ -176,7 +178,8 @@ impl Scan for BoardScanner {
         // There is no telling where a row was lost, so every grid of the run is in doubt.
         let damage =
             (!rows.len().is_multiple_of(side)).then_some(Damage::BoardRows { start, end, rows: rows.len(), side });
-        for grid in rows.chunks(side).take(((rows.len() + side / 2) / side).max(1)) {
+        let nearest_count = ((rows.len() + side / 2) / side).max(1);
+        for grid in rows.chunks(side).take(nearest_count) {
             let found = damage.clone().map_or_else(|| self.assemble(grid), |damage| Found::new(Err(damage.into())));
             self.items.push((grid[0].0, Item::Grid { found, is_drawn: true }));
         }

@@ -7,7 +7,7 @@ use crate::dataset::records::text::row::is_comment;
 use crate::fault::{Damage, Reading};
 use crate::grid::{Grid, cell_value};
 
-/// Room for nine rows and some paragraphs of instructions.
+/// The longest classroom file, in bytes. It has room for nine rows and some paragraphs of instructions.
 const LONGEST_FILE: usize = 4096;
 
 /// A line and its number.
@@ -50,7 +50,10 @@ pub fn detect(text: &[u8]) -> Result<bool, Refusal> {
     Ok(with_blanks == 0 || count(|row| row.contains(&b' ')) > 1)
 }
 
-/// Reads the one puzzle of a whole input. With `declared`, its rows start at the first line that they can.
+/// Reads the one puzzle of a whole input.
+///
+/// Empty lines may allow several choices of nine lines. If the layout was `declared`, the first choice is taken.
+/// Otherwise it is the one whose clues do not clash, and the input is refused if there are several.
 pub fn parse(text: &[u8], declared: bool) -> Result<Batch, Refusal> {
     let rows = rows(text);
     let first_clue = rows.iter().position(|(_, row)| !row.is_empty()).unwrap_or(0);
@@ -72,10 +75,11 @@ pub fn parse(text: &[u8], declared: bool) -> Result<Batch, Refusal> {
     for (number, line) in (1..).zip(lines(text)).filter(|(number, _)| !rows.iter().any(|(row, _)| row == number)) {
         batch.skipped.add_line(number, line);
     }
-    match (chosen, rows.first(), rows.get(end.max(rows.len().min(9)).saturating_sub(1))) {
+    let row_count = end.max(rows.len().min(9));
+    match (chosen, rows.first(), rows.get(row_count.saturating_sub(1))) {
         (Some((line, reading)), ..) => batch.push(*line, reading.clone(), None),
         (None, Some(&(start, _)), Some(&(last, _))) => {
-            batch.push(start, Err(Damage::Rows { start, end: last, rows: end.max(rows.len().min(9)) }.into()), None);
+            batch.push(start, Err(Damage::Rows { start, end: last, rows: row_count }.into()), None);
         }
         _ => return Err(Refusal::NoPuzzle),
     }

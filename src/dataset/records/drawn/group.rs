@@ -17,7 +17,7 @@ pub struct Grouping {
 }
 
 impl Grouping {
-    /// The pattern of the first items of an input, which `is_whole` if nothing follows them.
+    /// Finds the pattern in the first items of an input. `is_whole` says that nothing follows them.
     pub fn of(items: &[(u64, Item)], is_whole: bool, predictions: bool) -> Grouping {
         let label = label_place(items, predictions);
         // Words in the place of a prediction are a prediction, however regularly they come.
@@ -26,6 +26,8 @@ impl Grouping {
     }
 }
 
+/// Whether labels come before or after their puzzles, or `None` if the grids do not pair up. They pair up if most
+/// puzzles are solved by a neighbour, or if grids with and without blanks alternate.
 fn label_place(items: &[(u64, Item)], predictions: bool) -> Option<LabelPlace> {
     let grids: Vec<&Found> = items
         .iter()
@@ -45,11 +47,8 @@ fn label_place(items: &[(u64, Item)], predictions: bool) -> Option<LabelPlace> {
     let alternates = 10 * (turns + 1) >= 9 * grids.len() && grids.len() >= if predictions { 10 } else { 4 };
     let has_pairs = items.iter().any(|(_, item)| matches!(item, Item::Pair(_)));
     let is_label_first = before > after || (before == after && grids.first().is_some_and(|first| !first.has_blanks));
-    ((is_usual || alternates) && !has_pairs).then_some(if is_label_first {
-        LabelPlace::Before
-    } else {
-        LabelPlace::After
-    })
+    let place = if is_label_first { LabelPlace::Before } else { LabelPlace::After };
+    ((is_usual || alternates) && !has_pairs).then_some(place)
 }
 
 /// The number of notes that nearly every puzzle has, or 0.
@@ -58,7 +57,7 @@ fn notes(items: &[(u64, Item)], is_whole: bool, has_labels: bool) -> usize {
         Item::Grid { found, .. } => found.has_blanks || !has_labels,
         item => matches!(item, Item::Pair(_) | Item::Absent(_)),
     };
-    // A count above the first puzzle is no note like the words in the place of a later one.
+    // Notes with words are counted apart, since a count above the first puzzle must not pass for a note of words.
     let count = |between: &[(u64, Item)]| {
         let notes = between.iter().filter_map(|(_, item)| if let Item::Note(note) = item { Some(note) } else { None });
         let with_words = notes.clone().filter(|note| note.skipped.text.contains(char::is_alphabetic)).count();
@@ -68,7 +67,7 @@ fn notes(items: &[(u64, Item)], is_whole: bool, has_labels: bool) -> usize {
     let [first, ref inner @ .., last] = counts[..] else { return 0 };
     let has_words_at_ends = words[0] + words[inner.len() + 1] > 0 || words.iter().all(|&words| words == 0);
     let votes = |notes: usize| inner.iter().filter(|&&count| count == notes).count();
-    // The notes of the first and the last group, together, are one more set.
+    // The notes before the first puzzle and after the last must together make one more full set.
     let fits_ends = |notes: usize| !is_whole || (first + last >= notes && has_words_at_ends);
     let repeats = |&notes: &usize| 3 * votes(notes) >= 2 * inner.len() && fits_ends(notes);
     inner.iter().copied().max_by_key(|&notes| votes(notes)).filter(repeats).unwrap_or(0)
@@ -78,11 +77,11 @@ fn notes(items: &[(u64, Item)], is_whole: bool, has_labels: bool) -> usize {
 pub struct Grouper {
     grouping: Grouping,
     wants_labels: bool,
-    /// Whether any line of words is a note. If not, one too many stands in the place of a puzzle.
+    /// Whether every line of words is a note. If not, a line beyond the usual number of notes is a damaged grid.
     has_titles: bool,
     /// The first grid of a group whose second has not come.
     pending: Option<(u64, Reading)>,
-    /// Absent before the first puzzle.
+    /// How many notes have followed the latest puzzle. `None` before the first puzzle.
     notes_since_puzzle: Option<usize>,
 }
 
@@ -91,6 +90,8 @@ impl Grouper {
         Grouper { grouping, wants_labels, has_titles, pending: None, notes_since_puzzle: None }
     }
 
+    /// Takes the next item. A group that it completes becomes a record of `batch`. So does a group that it cuts short,
+    /// with its puzzle or its label missing.
     pub fn add(&mut self, line: u64, item: Item, batch: &mut Batch) {
         let is_label_due = (self.grouping.label == Some(LabelPlace::After)) == self.pending.is_some();
         let (reading, is_label) = match item {
@@ -134,9 +135,11 @@ impl Grouper {
         let (puzzle, label) =
             if self.grouping.label == Some(LabelPlace::Before) { (second, first) } else { (first, second) };
         let line = puzzle.as_ref().or(label.as_ref()).map_or(0, |&(line, _)| line);
-        let or = |grid: Option<(u64, Reading)>, damage: Damage| {
+        let reading_or = |grid: Option<(u64, Reading)>, damage: Damage| {
             grid.map_or_else(|| Err(damage.into()), |(_, reading)| reading)
         };
-        batch.push(line, or(puzzle, Damage::OnlyLabel), self.wants_labels.then(|| or(label, Damage::Missing)));
+        let puzzle = reading_or(puzzle, Damage::OnlyLabel);
+        let label = self.wants_labels.then(|| reading_or(label, Damage::Missing));
+        batch.push(line, puzzle, label);
     }
 }

@@ -2,7 +2,7 @@
 
 mod boards;
 pub(crate) mod classroom;
-mod crowd;
+mod game_log;
 mod group;
 mod run;
 mod scan;
@@ -22,7 +22,7 @@ use crate::dataset::records::text::lines::lines;
 use crate::dataset::records::text::row::is_comment;
 use crate::sized::{Board, Symbols};
 
-/// Lines of the head that are enough to decide from: some twenty ruled grids.
+/// How many lines of the head the layout is decided from. They hold some twenty ruled grids.
 const SAMPLE_LINES: usize = 300;
 /// A block this size, however short its lines, makes a batch of some megabytes at most.
 const MOST_BLOCK_BYTES: usize = 256 << 10;
@@ -73,7 +73,7 @@ pub(crate) fn first_boards(head: &[u8], symbols: Symbols) -> Vec<Board> {
 }
 
 impl Drawn {
-    /// The layout of a head that draws grids, or that is said to. `is_whole` says that nothing follows it.
+    /// The layout of a head that draws grids, or that `--layout` says does. `is_whole` says that nothing follows it.
     pub fn of_grids(head: &[u8], is_whole: bool, options: &ReadOptions) -> Result<Option<Drawn>, Refusal> {
         if let Some(symbols) = options.notation().symbols {
             return Drawn::of_boards(Some(symbols), head, is_whole, options);
@@ -107,13 +107,14 @@ impl Drawn {
         Ok(Some(Drawn::scan(kind, head, is_whole, options)?).filter(|drawn| drawn.grouping != Grouping::default()))
     }
 
+    /// Scans the first lines as `kind` to learn how they are grouped. A log or a saved game is refused.
     fn scan(kind: Kind, head: &[u8], is_whole: bool, options: &ReadOptions) -> Result<Drawn, Refusal> {
         let mut scanner = kind.scanner();
         (1..).zip(lines(head)).take(SAMPLE_LINES).for_each(|(number, line)| scanner.scan(number, line));
         scanner.finish();
         let is_whole = is_whole && lines(head).nth(SAMPLE_LINES).is_none();
         if options.layout.is_none() && !options.predictions {
-            crowd::refuse_crowded_groups(scanner.items(), if kind.is_drawn() { "grids" } else { "records" })?;
+            game_log::refuse_game_log(scanner.items(), if kind.is_drawn() { "grids" } else { "records" })?;
         }
         let grouping = Grouping::of(scanner.items(), is_whole, options.predictions);
         Ok(Drawn { kind, grouping, symbols: options.symbols.unwrap_or_default() })

@@ -4,10 +4,11 @@ use crate::dataset::records::text::cells::Found;
 use crate::dataset::records::text::row::{Numbered, Row, assemble, have_blanks};
 use crate::fault::Damage;
 
-/// How many grids at the end of a run show whether it is still in step.
-pub(super) const WITNESSES: usize = 20;
+/// How many grids at the end of a run are checked for clashes, to tell whether its rows still fall into grids by nines.
+pub(super) const STEP_CHECK_GRIDS: usize = 20;
 
-/// Each grid of a run, with its first line.
+/// Cuts a run into grids, each with its first line. It tries bands, then empty rows between grids, then every nine
+/// rows.
 pub(super) fn grids(rows: &[Numbered]) -> Vec<(u64, Found)> {
     if rows.iter().all(is_spacer) && rows.len() != 9 {
         return Vec::new();
@@ -52,11 +53,13 @@ fn by_spacers(rows: &[Numbered]) -> Option<Vec<&[Numbered]>> {
     patterns.into_iter().filter_map(cut).min_by_key(|grids| clashes(grids.iter().copied()))
 }
 
+/// Cuts a run every nine rows, unless its length or the clashes in its last grids show that it is out of step.
 fn by_nines(rows: &[Numbered]) -> Option<Vec<&[Numbered]>> {
-    // A long run is read a part at a time, and the length of a part cannot show a lost row. Its clashes do.
-    let is_out_of_step = rows.len().checked_sub(9 * (WITNESSES + 1)).is_some_and(|start| {
-        let clashes_at = |offset: usize| clashes(rows[start + offset..].chunks_exact(9).take(WITNESSES));
-        clashes_at(9) > WITNESSES / 2 && (1..9).any(|offset| clashes_at(offset) == 0)
+    // A long run is read a part at a time, so the length of a part cannot show a lost row. Clashes show it instead:
+    // most of the last grids clash as they are cut, but none does if the cut is moved by some rows.
+    let is_out_of_step = rows.len().checked_sub(9 * (STEP_CHECK_GRIDS + 1)).is_some_and(|start| {
+        let clashes_at = |offset: usize| clashes(rows[start + offset..].chunks_exact(9).take(STEP_CHECK_GRIDS));
+        clashes_at(9) > STEP_CHECK_GRIDS / 2 && (1..9).any(|offset| clashes_at(offset) == 0)
     });
     (rows.len().is_multiple_of(9) && !is_out_of_step).then(|| rows.chunks(9).collect())
 }

@@ -13,7 +13,8 @@ use crate::dataset::records::value::{Kind, Value};
 use crate::fault::Fault;
 use crate::solver::Status;
 
-/// A run is cut by here, a multiple of every stride, so that grids with nothing between them stream too.
+/// The most rows that a run holds before its start is handed on, so that grids with nothing between them stream too. It
+/// is a multiple of every stride (9, 10 and 11 rows).
 const LONGEST_RUN: usize = 99_000;
 
 pub enum Item {
@@ -29,7 +30,7 @@ pub enum Item {
     Comment(Skipped),
 }
 
-/// A line of words: what is wrong with it as a grid, and what it is if it is skipped.
+/// A line of words. It has a `fault` in case it stands for a grid, and a `skipped` in case it is only a note.
 pub struct Note {
     pub fault: Fault,
     pub skipped: Skipped,
@@ -49,7 +50,7 @@ pub trait Scan: Send {
     /// Ends the grid in progress, complete or not.
     fn finish(&mut self);
 
-    /// Ends what is sure to be over, while the input stalls.
+    /// Called while the input stalls. Ends any grids that no later line could change.
     fn settle(&mut self) {}
 
     /// What has been found, each with its line.
@@ -86,12 +87,15 @@ pub struct Drawing {
     inner_gaps: Vec<Gap>,
     /// Whether each grid has a row of column numbers above it.
     has_column_numbers: bool,
-    /// How many of the lines that it was learnt from have nine cells, and how many hold a whole grid.
+    /// How many of the sampled lines have nine cells.
     pub rows: usize,
+    /// How many of the sampled lines hold a whole grid.
     pub one_line_grids: usize,
 }
 
 impl Drawing {
+    /// Learns from the first `lines` how rows are written, which gaps lie inside a grid, and whether columns are
+    /// numbered.
     pub fn of(lines: &[&[u8]]) -> Drawing {
         let one_line_grids = lines.iter().filter(|line| is_one_line_grid(line)).count();
         let lines: Vec<&[u8]> =
@@ -116,7 +120,8 @@ impl Drawing {
             rows = rows.chunks(10).flat_map(|grid| &grid[1..]).copied().collect();
         }
         let gaps = rows.iter().skip(1).map(|&(gap, _)| gap);
-        // Gaps between grids alone come every nine rows, and between bands every three.
+        // Gaps only between grids come every nine rows, and gaps between bands every three. So gaps that come at least
+        // every five rows lie inside the grids too.
         let are_common = 5 * gaps.clone().filter(|gap| gap.height() > 0).count() >= rows.len();
         Drawing {
             style,
@@ -137,12 +142,14 @@ pub struct Scanner {
     /// Absent if every grid lies on one line.
     drawing: Option<Drawing>,
     items: Vec<(u64, Item)>,
-    /// The rows of an unfinished grid, from earlier runs, and whether words came after them.
+    /// The rows of an unfinished grid, from earlier runs.
     unfinished: Vec<Numbered>,
+    /// Whether words came after the unfinished rows.
     is_interrupted: bool,
     run: Vec<Numbered>,
-    /// How many gaps the run has, and what has followed its last row.
+    /// How many gaps the run has.
     gaps_in_run: usize,
+    /// What has followed the run's last row.
     gap: Gap,
     /// The latest title that was only a number.
     last_number: Option<u64>,
@@ -241,6 +248,8 @@ impl Scanner {
         self.drawing.as_ref().map_or(&[], |drawing| &drawing.inner_gaps)
     }
 
+    /// Adds a row to the run. The run is ended first if the gap above the row is not one that lies inside a grid, or if
+    /// the run is very long and this gap lies between two grids.
     fn push(&mut self, line: u64, row: Row) {
         let gap = std::mem::take(&mut self.gap);
         self.is_below_column_numbers = false;
@@ -257,11 +266,14 @@ impl Scanner {
         }
     }
 
-    /// The last grids of a run vouch for those before them, and wait for later ones to vouch for them in turn.
+    /// Hands on all but the last grids of a very long run.
+    ///
+    /// The last grids show whether those before them are in step. They stay in the run until later grids show the same
+    /// for them.
     fn hand_on_start_of_run(&mut self) {
         self.flush();
         let mut grids = run::grids(&self.run);
-        let waiting = grids.split_off(grids.len().saturating_sub(run::WITNESSES + 1));
+        let waiting = grids.split_off(grids.len().saturating_sub(run::STEP_CHECK_GRIDS + 1));
         self.run.retain(|&(line, _)| waiting.first().is_some_and(|&(first, _)| line >= first));
         self.items.extend(grids.into_iter().map(|(line, found)| (line, Item::Grid { found, is_drawn: true })));
     }
@@ -270,12 +282,15 @@ impl Scanner {
         self.last_number.is_some_and(|last| whole_number(line) == Some(last + 1))
     }
 
+    /// Ends the run at a line of words, which becomes a note.
     fn interrupt(&mut self, number: u64, line: &[u8]) {
         self.end_run();
         self.is_interrupted = true;
         self.items.push((number, Item::Note(Note::of(number, line))));
     }
 
+    /// Ends the run. Its rows join the unfinished ones if both can belong to one grid, and otherwise those are handed
+    /// on first. Afterwards the run is empty, and fewer than nine rows are unfinished.
     fn end_run(&mut self) {
         let Some(&(first, _)) = self.run.first() else { return };
         let widest_gap = self.inner_gaps().iter().map(|gap| gap.height()).fold(1, u64::max);
@@ -298,6 +313,7 @@ impl Scanner {
         }
     }
 
+    /// Hands on the unfinished rows as grids, damaged or not.
     fn flush(&mut self) {
         self.items.extend(
             run::grids(&self.unfinished).into_iter().map(|(line, found)| (line, Item::Grid { found, is_drawn: true })),

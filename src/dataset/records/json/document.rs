@@ -34,7 +34,8 @@ struct Rows {
 }
 
 impl Document {
-    /// The document, unless it is only empty lists, and the values that are part of none of its rows.
+    /// Cuts `text` into rows, and decides their columns. Returns the document, which is `None` if it has only empty
+    /// lists, and the values that are part of no row.
     pub fn new(text: Vec<u8>, options: &ReadOptions) -> Result<(Option<Document>, Skips), Refusal> {
         let text = mended(text);
         check_size(&text)?;
@@ -94,8 +95,8 @@ impl Source for Document {
                 self.schema.puzzle_field(&fields).map(|field| field.text.as_ptr().addr() - text.as_ptr().addr());
             let (counted, line) = self.counted;
             let offset = puzzle.unwrap_or(row[0].start as usize).max(counted);
-            self.counted =
-                (offset, line + memchr::memchr_iter(b'\n', &text.as_bytes()[counted..offset]).count() as u64);
+            let breaks = memchr::memchr_iter(b'\n', &text.as_bytes()[counted..offset]).count();
+            self.counted = (offset, line + breaks as u64);
             self.schema.push(&mut batch, self.counted.1, &fields)?;
             self.next += row.len();
         }

@@ -1,4 +1,5 @@
-//! The values of a document that no row has taken, found afresh rather than trusted to whatever cut it into rows.
+//! The values of a document that no row has taken. They are found by a walk of their own, so that the count does not
+//! rely on the code that cut the document into rows.
 
 use super::member::holds_grid;
 use super::shape::Shape;
@@ -6,7 +7,7 @@ use super::walk::{for_each_child, is_container, is_object, key_text};
 use crate::dataset::records::summary::{Skipped, Skips};
 use crate::dataset::records::value::Notation;
 
-/// `objects` are the top-level values of `text` that may have such values.
+/// Lists the values that no row has taken. `objects` are the top-level values of `text` in which there may be some.
 pub fn leftovers(text: &str, objects: &[&str], shape: &Shape) -> Skips {
     let parts = if objects.is_empty() { &[] } else { &shape.parts[..] };
     let mut starts: Vec<u32> = parts.iter().map(|part| part.start).chain(shape.structure.iter().copied()).collect();
@@ -36,6 +37,7 @@ impl<'a> Search<'a> {
         });
     }
 
+    /// Notes `value` as skipped if no row has taken any of it. If rows have taken only parts, it visits the children.
     fn visit(&mut self, value: &'a str, path: &mut Vec<&'a str>) {
         let start = value.as_ptr().addr() - self.text.as_ptr().addr();
         let next_taken = self.starts.get(self.starts.partition_point(|&taken| (taken as usize) < start));
@@ -46,8 +48,8 @@ impl<'a> Search<'a> {
             _ if is_empty_list => {}
             _ => {
                 let (counted, line) = self.counted;
-                self.counted =
-                    (start, line + memchr::memchr_iter(b'\n', &self.text.as_bytes()[counted..start]).count() as u64);
+                let breaks = memchr::memchr_iter(b'\n', &self.text.as_bytes()[counted..start]).count();
+                self.counted = (start, line + breaks as u64);
                 let keys = path.iter().filter(|key| !key.is_empty()).map(|key| format!("{:.64}", key_text(key)));
                 let name = keys.collect::<Vec<_>>().join(".");
                 self.skips.add(Skipped::value(self.counted.1, &name, holds_grid(value, self.notation)));

@@ -30,7 +30,8 @@ fn is_row(line: &[u8]) -> bool {
     !line.trim_ascii().is_empty() && !is_comment(line)
 }
 
-/// The valid JSON of a line, without the white space around it. It is as long as the line's own.
+/// A line as valid JSON, without the white space around it. Mending keeps the length, so offsets in the result are
+/// offsets in the trimmed line too.
 pub fn parse(line: &[u8]) -> Result<Cow<'_, str>, Refusal> {
     let line = line.trim_ascii();
     let validate = |text: &str| serde_json::from_str::<IgnoredAny>(text).map(drop);
@@ -57,7 +58,7 @@ pub fn detect(head: &[u8], is_whole: bool, options: &ReadOptions) -> Option<Kind
     let start: Vec<u8> = rows().flatten().copied().filter(|byte| !byte.is_ascii_whitespace()).take(3).collect();
     let is_record = |line: &[u8]| match (line, parse(line)) {
         ([b'{', ..], parsed) => parsed.is_ok(),
-        // Not a row of a drawn grid.
+        // An array must have a string or a whole grid, or it could be one row of a drawn grid.
         ([b'[', ..], Ok(text)) => text.contains('"') || matches!(value(&text, Notation::default()), Value::Cells(_)),
         _ => false,
     };
@@ -91,7 +92,7 @@ pub struct JsonLines {
 }
 
 impl JsonLines {
-    /// The bytes of a valid row's puzzle, and of its label if it has one.
+    /// Where a valid row's puzzle lies in it, and where its label does if it has one.
     pub fn grid_places(&self, row: &[u8]) -> [Option<Range<usize>>; 2] {
         let Ok(text) = parse(row) else { return [Some(0..0), None] };
         let indent = row.len() - row.trim_ascii_start().len();

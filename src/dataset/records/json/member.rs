@@ -7,9 +7,9 @@ use super::walk::{for_each_child, is_container, is_object, key_text};
 use crate::dataset::records::value::{Notation, Value};
 use crate::role_names::{Named, meaning};
 
-/// Longer arrays are lists of things, however they are indented.
+/// The longest text of an array that is one grid, however it is indented. A longer array is a list of things.
 const LONGEST_GRID_BYTES: usize = 16 << 10;
-/// Grids that are enough to tell a member of puzzles from one of solutions.
+/// How many grids are counted to tell a member of puzzles from one of solutions.
 pub const SAMPLE_GRIDS: u8 = 32;
 
 #[derive(Clone, Copy)]
@@ -36,11 +36,13 @@ impl<'a> Member<'a> {
         members
     }
 
+    /// Counts the puzzles, damaged grids and complete grids in `text`, up to [`SAMPLE_GRIDS`] in all.
     fn count(&mut self, text: &str, notation: Notation) {
         if text.len() < "4e80".len() || self.puzzles + self.damaged + self.complete >= SAMPLE_GRIDS {
             return;
         }
-        // Only a number in exponent form is the remains of a grid at less than this length.
+        // A list or an object this short holds no grid. At this length, only a number in exponent form is the remains
+        // of one.
         if is_container(text) && text.len() < 24 {
             return;
         }
@@ -72,7 +74,7 @@ impl<'a> Member<'a> {
         self.has_grids() && !self.has_puzzles()
     }
 
-    /// What its key names it as. `puzzle7` is one puzzle of a set, not the column of them.
+    /// The role that its key names. A key with a digit names none: `puzzle7` is one puzzle of a set, not a column.
     pub fn named(&self) -> Option<Named> {
         meaning(&self.key())
             .map(|(named, _)| named)
@@ -84,6 +86,7 @@ impl<'a> Member<'a> {
     }
 }
 
+/// Whether some JSON is one value rather than a collection: a scalar, an array that spells a grid, or a chat.
 pub fn is_leaf(text: &str) -> bool {
     let notation = Notation::default();
     let is_grid =

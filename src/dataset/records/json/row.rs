@@ -21,7 +21,7 @@ pub struct Field<'a> {
     pub text: &'a str,
 }
 
-/// What some JSON is as the value of one column.
+/// Reads some JSON as the value of one column.
 pub fn value(text: &str, notation: Notation) -> Value<'_> {
     match text.as_bytes() {
         _ if text.len() > MAX_LINE_BYTES => {
@@ -65,7 +65,7 @@ pub fn chat(text: &str, notation: Notation) -> Option<[Value<'_>; 2]> {
     items.into_iter().map(turn).collect::<Option<Vec<_>>>().map(Value::chat)
 }
 
-/// Adds the columns of `text`, to which the keys `name` lead.
+/// Adds a field for each column of `text`. `name` has the keys that lead to `text`, joined by dots.
 pub fn flatten<'a>(name: &str, text: &'a str, notation: Notation, fields: &mut Vec<Field<'a>>) {
     /// Bounds the memory of the names in one row.
     const LONGEST_NAME: usize = 1024;
@@ -82,7 +82,8 @@ pub fn flatten<'a>(name: &str, text: &'a str, notation: Notation, fields: &mut V
     }
 }
 
-/// The columns of a whole row. One that is an array, as in `[["puzzle", "solution"], ..]`, has `names` or numbers.
+/// The columns of a whole row. If the row is an array, as in `[["puzzle", "solution"], ..]`, its items are called by
+/// `names`, or else by their numbers.
 pub fn fields<'a>(text: &'a str, names: &[String], notation: Notation) -> Vec<Field<'a>> {
     let mut fields = Vec::new();
     flatten("", text, notation, &mut fields);
@@ -104,7 +105,10 @@ pub struct Schema {
 }
 
 impl Schema {
-    /// `is_whole` says that `rows` are all the rows, so that a column that they lack does not exist.
+    /// Finds the columns in a sample of `rows`, and gives them their roles.
+    ///
+    /// `is_whole` says that these are all the rows. If they are not, a column that a flag names is added even if the
+    /// sample lacks it, since it may come later.
     pub fn of<'a>(
         rows: impl Iterator<Item = Vec<Field<'a>>>,
         is_whole: bool,

@@ -12,7 +12,8 @@ use crate::dataset::options::ReadOptions;
 use crate::dataset::records::value::Notation;
 use crate::role_names::{Named, is_called, meaning};
 
-/// One column's part of a row. `name` is a position in [`Shape::names`]. A document is under 4 GiB.
+/// One column's part of a row. `name` is a position in [`Shape::names`]. `start` and `end` are offsets in the document,
+/// which fit in 32 bits since a document is under 4 GiB.
 #[derive(Clone, Copy)]
 pub struct Part {
     pub starts_row: bool,
@@ -31,11 +32,11 @@ pub struct Shape<'a> {
     document: &'a str,
     options: &'a ReadOptions,
     pub parts: Vec<Part>,
-    /// The first is empty, for a part that is a whole row.
+    /// The names of the columns. The first is empty, and is for a part that is a whole row.
     pub names: Vec<String>,
     /// The names of the items of rows that are arrays.
     pub item_names: Vec<String>,
-    /// Where the values start that only say how the rows are laid out.
+    /// The offsets of the values that only say how the rows are laid out, such as the `index` of pandas.
     pub structure: Vec<u32>,
     rows: usize,
     /// Why the document cannot be read. Once there is one, nothing more is added.
@@ -100,6 +101,8 @@ impl<'a> Shape<'a> {
         }
     }
 
+    /// Adds the rows of an object. These readings are tried in order: an orient of pandas, one row, columns that their
+    /// names show, a row under each key, columns that their contents show, and sets.
     fn split_object(&mut self, object: &'a str) {
         let mut members = self.members(object);
         let member = |key: &str| members.iter().find(|member| member.key() == key).map(|member| member.text);
@@ -131,7 +134,7 @@ impl<'a> Shape<'a> {
         if let Some(lead) = self.named_member(&members).filter(|&lead| !members[lead].is_leaf) {
             return self.split_columns(&members, lead);
         }
-        // Where only the inner keys are numbers, it is those that number the rows.
+        // If only the inner keys are numbers, they number the rows, and so the members are columns.
         let is_row = |member: &Member| {
             let inner = self.members(member.text);
             self.is_row(&inner) && (are_numbered(&members) || !are_numbered(&inner))
@@ -144,9 +147,8 @@ impl<'a> Shape<'a> {
         let lead = only(&members, Member::has_puzzles).or_else(|| {
             members.iter().position(Member::has_grids).filter(|_| !members.iter().any(Member::has_puzzles))
         });
-        match lead.filter(|&lead| {
-            !members[lead].is_leaf && members.iter().all(|member| !member.is_leaf || !member.has_grids())
-        }) {
+        let has_lone_grid = || members.iter().any(|member| member.is_leaf && member.has_grids());
+        match lead.filter(|&lead| !members[lead].is_leaf && !has_lone_grid()) {
             Some(lead) => self.split_columns(&members, lead),
             None => self.split_sets(&members),
         }
@@ -158,18 +160,18 @@ impl<'a> Shape<'a> {
             |member: &Member| self.options.column.as_ref().is_some_and(|wanted| is_called(&member.key(), wanted));
         let is_puzzle = |member: &Member| member.named() == Some(Named::Puzzle);
         let is_answer = |member: &Member| member.named().is_some() && member.is_named_as_answer();
+        let first_beside_answers = || {
+            let first = members.iter().position(|member| is_puzzle(member) && member.has_grids());
+            first.filter(|_| members.iter().any(is_answer))
+        };
+        let by_name_alone = || {
+            let has_puzzles = members.iter().any(Member::has_puzzles);
+            (!has_puzzles).then(|| only(members, is_puzzle).or(members.iter().position(is_answer)))?
+        };
         only(members, flagged)
             .or_else(|| only(members, |member| is_puzzle(member) && member.has_grids()))
-            .or_else(|| {
-                members
-                    .iter()
-                    .position(|member| is_puzzle(member) && member.has_grids())
-                    .filter(|_| members.iter().any(is_answer))
-            })
-            .or_else(|| {
-                (!members.iter().any(Member::has_puzzles))
-                    .then(|| only(members, is_puzzle).or(members.iter().position(is_answer)))?
-            })
+            .or_else(first_beside_answers)
+            .or_else(by_name_alone)
     }
 
     /// Whether an object is one record: it names a single puzzle, or has one beside other values.
@@ -187,7 +189,10 @@ impl<'a> Shape<'a> {
         }
     }
 
-    /// Each member that is a collection is a column, with a row for each key or position of the `lead`.
+    /// Reads the members as columns, with a row for each key or position of the member at index `lead`.
+    ///
+    /// Another collection is a column if it is as long as that one, is named as an answer, or has grids under keys. Any
+    /// other collection of grids makes the document a refusal, unless a name has settled the puzzle column.
     fn split_columns(&mut self, members: &[Member<'a>], lead: usize) {
         let first = members[lead];
         let rows = length(members[lead].text);
@@ -219,7 +224,8 @@ impl<'a> Shape<'a> {
         self.zip(&keys.iter().zip(&columns).map(|(key, member)| (&**key, member.text)).collect::<Vec<_>>());
     }
 
-    /// A row for each key or position of the first column.
+    /// Adds a row for each key or position of the first column, with the values that the other columns have there. Each
+    /// column is a name and its JSON. A key that holds a set of rows, such as `"easy"`, is zipped in turn.
     fn zip(&mut self, columns: &[(&str, &'a str)]) {
         let document = self.document;
         let text_of = |[start, end]: [u32; 2]| &document[start as usize..end as usize];
@@ -241,7 +247,7 @@ impl<'a> Shape<'a> {
             values += entries.len();
             others.push(entries);
         }
-        // Doubling would take up to twice the room, and both blocks at once.
+        // Reserve the room at once. Growing by doubling would take up to twice as much, and hold the old block too.
         self.parts.reserve(length(columns[0].1).saturating_mul(columns.len()).min(values + MAX_ITEMS));
         let mut position = 0;
         for_each_child(columns[0].1, |key, child| {

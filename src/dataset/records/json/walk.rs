@@ -91,10 +91,11 @@ pub fn children(text: &str) -> Vec<(Cow<'_, str>, &str)> {
     children
 }
 
-/// The same, one at a time, and with keys as they are written. Anything else has no children.
+/// Calls `each` with every key and child of `text`, with keys as they are written. Only arrays and objects have
+/// children.
 pub fn for_each_child<'a>(text: &'a str, each: impl FnMut(&'a str, &'a str)) {
     if is_container(text) {
-        // The text has been checked.
+        // The text is known to be valid JSON, so there is no error to handle.
         serde_json::Deserializer::from_str(text).deserialize_any(Children(each)).ok();
     }
 }
@@ -115,7 +116,7 @@ pub fn key_text(key: &str) -> Cow<'_, str> {
     }
 }
 
-/// The text of a JSON string, in which half a surrogate pair does no harm.
+/// The text of a JSON string, with its escapes undone. Half a surrogate pair is no error.
 pub fn unquoted(string: &str) -> Vec<u8> {
     let bytes = serde_json::Deserializer::from_str(string).deserialize_bytes(Bytes);
     bytes.unwrap_or_default()

@@ -44,7 +44,7 @@ pub fn is_decoding() -> bool {
     IS_DECODING.get()
 }
 
-/// The decoder asserts on some kinds of damage, rather than returning an error. This makes those errors too.
+/// Runs `decode`, and turns both its errors and its panics into a refusal. The decoder panics on some kinds of damage.
 pub fn guarded<T>(decode: impl FnOnce() -> Result<T, ParquetError>) -> Result<T, Refusal> {
     IS_DECODING.set(true);
     let caught = catch_unwind(AssertUnwindSafe(decode));

@@ -19,7 +19,7 @@ pub struct Leaf {
 /// The dictionary of a categorical column, whose order is that of its categories. Empty for any other.
 pub type Categories = Arc<[ByteArray]>;
 
-/// The values that are not null, and two levels for every entry.
+/// Some rows of a leaf column: the values that are not null, and a definition and a repetition level for every entry.
 #[derive(Clone, Debug)]
 pub struct Decoded {
     pub column: ColumnDescPtr,
@@ -91,7 +91,8 @@ impl Leaf {
                 match &mut self.reader {
                     $(ColumnReader::$reader(reader) => {
                         let mut values = Vec::new();
-                        let read = reader.read_records(rows, Some(&mut definitions), Some(&mut repetitions), &mut values)?;
+                        let read =
+                            reader.read_records(rows, Some(&mut definitions), Some(&mut repetitions), &mut values)?;
                         (read.0, Values::$values(values))
                     }),+
                 }
@@ -197,7 +198,7 @@ impl Decoded {
                     lists.push(Vec::new());
                 }
                 let value = if definition == self.column.max_def_level() { values.next() } else { None };
-                // Below that level, it is the list that is null or empty.
+                // At a lower definition level the entry is no item, but stands for a list that is null or empty.
                 let is_item = definition >= self.column.repeated_ancestor_def_level();
                 if is_item && let Some(list) = lists.last_mut() {
                     list.push(value.unwrap_or_default().read_in(&notation));

@@ -2,9 +2,9 @@
 
 mod columns;
 mod file;
+mod kept_metadata;
 mod leaf;
 mod spell;
-mod whole;
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -13,13 +13,13 @@ use std::sync::{Arc, Mutex};
 use columns::Origin;
 pub use file::is_decoding;
 use file::{ParquetFile, guarded};
+pub(crate) use kept_metadata::{ARROW_NOTE, KeptMetadata};
 use leaf::Leaf;
 pub(crate) use leaf::{Decoded, Values, for_all_types};
 use parquet::basic::Encoding;
 use parquet::errors::ParquetError;
 use parquet::file::reader::FileReader;
 pub(crate) use spell::texts;
-pub(crate) use whole::{ARROW_NOTE, Whole};
 
 use crate::bulk::lock;
 use crate::dataset::bytes::stored::Stored;
@@ -34,12 +34,13 @@ use crate::dataset::records::value::{Notation, Value};
 pub(crate) struct Parquet {
     decoder: Arc<Decoder>,
     batch_size: usize,
-    /// As the file is stored, for showing progress.
+    /// The mean stored size of a row, for showing progress.
     bytes_per_row: f64,
     /// For each leaf column, the mean size of its first rows.
     sampled_row_bytes: Vec<usize>,
-    /// The group after the one that `ranges` are left of.
+    /// The next row group to cut into ranges.
     next_group: usize,
+    /// The ranges of rows that are left of the row group before `next_group`.
     ranges: VecDeque<Range<usize>>,
     rows_given: u64,
 }
@@ -52,8 +53,8 @@ struct Decoder {
     wanted: Vec<(usize, Origin)>,
     /// The leaf columns that are decoded, in order: those of the wanted columns, or all if they are kept.
     leaves: Vec<usize>,
-    whole: Option<Whole>,
-    /// Readers that a job has finished with. Going on with one spares decoding its dictionaries again.
+    kept_metadata: Option<KeptMetadata>,
+    /// Readers that jobs have finished with. A later job that reuses one need not decode its dictionaries again.
     idle: Mutex<Vec<Cursor>>,
 }
 
@@ -67,8 +68,8 @@ pub(crate) fn open(stored: Stored) -> Result<ParquetFile, Refusal> {
     guarded(|| ParquetFile::new(stored))
 }
 
-pub(crate) fn whole(file: &ParquetFile) -> Result<Whole, Refusal> {
-    guarded(|| Whole::of(file.metadata().file_metadata()))
+pub(crate) fn kept_metadata(file: &ParquetFile) -> Result<KeptMetadata, Refusal> {
+    guarded(|| KeptMetadata::of(file.metadata().file_metadata()))
 }
 
 /// The first values of every column as lines of text, in which the size of the puzzles shows.
@@ -100,18 +101,19 @@ pub(crate) fn first_rows(file: &ParquetFile) -> Result<Vec<u8>, Refusal> {
     })
 }
 
-/// Readers of some leaf columns in one row group. With `whole`, they know their categories.
+/// Readers of some leaf columns in one row group. With `kept_metadata`, they know their categories.
 fn open_leaves(
     file: &ParquetFile,
     group: usize,
     leaves: &[usize],
-    whole: Option<&Whole>,
+    kept_metadata: Option<&KeptMetadata>,
 ) -> Result<Vec<Leaf>, ParquetError> {
     let group = file.get_row_group(group)?;
-    let categorical = whole.map(Whole::categorical_leaves).unwrap_or_default();
+    let categorical = kept_metadata.map(KeptMetadata::categorical_leaves).unwrap_or_default();
     let open = |&leaf: &usize| {
         let is_ordered = categorical.get(leaf).copied().flatten();
-        let categories = is_ordered.map(|is_ordered| whole::categories(&*group, leaf, is_ordered)).transpose()?;
+        let categories =
+            is_ordered.map(|is_ordered| kept_metadata::categories(&*group, leaf, is_ordered)).transpose()?;
         let column = group.metadata().schema_descr().column(leaf);
         Ok(Leaf { column, reader: group.get_column_reader(leaf)?, categories: categories.unwrap_or_default() })
     };
@@ -119,8 +121,13 @@ fn open_leaves(
 }
 
 impl Parquet {
-    /// `None` if the file has no rows. With `whole`, every column is kept.
-    pub fn open(file: ParquetFile, whole: Option<Whole>, options: &ReadOptions) -> Result<Option<Parquet>, Refusal> {
+    /// Samples each column and gives it a role. `None` if the file has no rows. With `kept_metadata`, every column is
+    /// kept.
+    pub fn open(
+        file: ParquetFile,
+        kept_metadata: Option<KeptMetadata>,
+        options: &ReadOptions,
+    ) -> Result<Option<Parquet>, Refusal> {
         if file.metadata().row_groups().iter().all(|group| group.num_rows() == 0) {
             return Ok(None);
         }
@@ -140,10 +147,10 @@ impl Parquet {
         let wanted = [roles.puzzle].into_iter().chain(label).chain((0..all.len()).filter(may_hold_grids));
         let wanted: Vec<_> = wanted.map(|index| (index, all[index].1)).collect();
         let is_wanted =
-            |leaf: &usize| whole.is_some() || wanted.iter().any(|(_, origin)| origin.leaves().contains(leaf));
+            |leaf: &usize| kept_metadata.is_some() || wanted.iter().any(|(_, origin)| origin.leaves().contains(leaf));
         let leaves = (0..schema.num_columns()).filter(is_wanted).collect();
         let grid_leaves = [Some(roles.puzzle), roles.label].map(|column| Some(all[column?].1.leaves()[0]));
-        let whole = whole.map(|whole| Whole { grid_leaves, ..whole });
+        let kept_metadata = kept_metadata.map(|kept_metadata| KeptMetadata { grid_leaves, ..kept_metadata });
         let sizes = file
             .metadata()
             .row_groups()
@@ -153,7 +160,7 @@ impl Parquet {
         let bytes_per_row = sizes.sum::<f64>() / file.metadata().file_metadata().num_rows().max(1) as f64;
         Ok(Some(Parquet {
             bytes_per_row,
-            decoder: Arc::new(Decoder { file, roles, notation, wanted, leaves, whole, idle: Mutex::default() }),
+            decoder: Arc::new(Decoder { file, roles, notation, wanted, leaves, kept_metadata, idle: Mutex::default() }),
             batch_size: options.records_per_batch(),
             sampled_row_bytes,
             next_group: 0,
@@ -166,9 +173,9 @@ impl Parquet {
         &self.decoder.roles
     }
 
-    /// What writing the rows back takes, if they are kept.
-    pub fn whole(&self) -> Option<Whole> {
-        self.decoder.whole.clone()
+    /// The metadata that is needed to write the rows back, if they are kept.
+    pub fn kept_metadata(&self) -> Option<KeptMetadata> {
+        self.decoder.kept_metadata.clone()
     }
 
     /// Cuts a row group where the pages of the puzzles end, so that no page is unpacked twice.
@@ -176,7 +183,8 @@ impl Parquet {
         let group = self.decoder.file.get_row_group(group)?;
         let rows = usize::try_from(group.metadata().num_rows())?;
         let puzzles = self.decoder.wanted[0].1.leaves()[0];
-        // Long texts make short batches. Those from a dictionary share its memory, but shared prefixes are spelt out.
+        // Long texts make short batches, to bound memory. Texts from a dictionary share its memory, so their stored
+        // size is a fair measure. Texts stored with shared prefixes grow when decoded, so the sample is used too.
         let row_bytes = |&leaf: &usize| {
             let column = group.metadata().column(leaf);
             let stored = column.uncompressed_size().max(column.num_values()).max(0) as usize / rows.max(1);
@@ -214,7 +222,7 @@ impl Parquet {
 
 /// What the first rows of a column hold, and their mean size.
 fn sample(file: &ParquetFile, name: &str, origin: Origin, notation: Notation) -> Result<(Column, usize), ParquetError> {
-    /// Few enough that a column of pictures is not read for long.
+    /// How many rows are read at a time. They are few, so that a column of pictures is not read for long.
     const STEP: usize = 8;
     let mut column = Column::new(Some(name.to_owned()), origin.leaves()[0] + 1);
     let mut is_sampled = sampler();
@@ -255,13 +263,15 @@ impl Source for Parquet {
             let decoded = guarded(|| decoder.decode(group, range.clone()))?;
             let mut batch = decoder.records(&decoded, first_line, range.len())?;
             batch.progress = progress;
-            batch.leaves.extend(decoded.into_iter().filter(|_| decoder.whole.is_some()).map(Arc::new));
+            batch.leaves.extend(decoded.into_iter().filter(|_| decoder.kept_metadata.is_some()).map(Arc::new));
             Ok(batch)
         })))
     }
 }
 
 impl Decoder {
+    /// Decodes some rows of a row group. It reuses the idle cursor that is nearest before them, or opens a new one, and
+    /// leaves that cursor idle at their end.
     fn decode(&self, group: usize, rows: Range<usize>) -> Result<Vec<Decoded>, ParquetError> {
         let nearest = {
             let mut idle = lock(&self.idle);
@@ -269,7 +279,7 @@ impl Decoder {
             let usable = (0..idle.len()).filter(|&index| idle[index].group == group && idle[index].row <= rows.start);
             usable.max_by_key(|&index| idle[index].row).map(|index| idle.swap_remove(index))
         };
-        let open = || open_leaves(&self.file, group, &self.leaves, self.whole.as_ref());
+        let open = || open_leaves(&self.file, group, &self.leaves, self.kept_metadata.as_ref());
         let mut cursor = nearest.map_or_else(|| open().map(|leaves| Cursor { group, row: 0, leaves }), Ok)?;
         let gap = rows.start - cursor.row;
         let read = |leaf: &mut Leaf| leaf.skip(gap).and_then(|()| leaf.read(rows.len()));
@@ -303,14 +313,12 @@ impl Decoder {
         Ok(batch)
     }
 
-    /// The common case: every puzzle and label is a string of 81 digits and dots, and no watched string is as long.
+    /// Reads the common case: every puzzle and label is a string of 81 digits and dots, and every watched string is
+    /// shorter. It adds grids but no lines to `batch`. After `None`, the caller must [retract](Batch::retract) them.
     fn read_plainly(&self, decoded: &[Decoded], batch: &mut Batch) -> Option<()> {
         for &(index, origin) in &self.wanted {
-            for string in self
-                .leaf(decoded, origin.leaves()[0])
-                .strings()
-                .filter(|_| self.roles.reads_plainly() && self.notation.symbols.is_none())?
-            {
+            let strings = self.leaf(decoded, origin.leaves()[0]).strings();
+            for string in strings.filter(|_| self.roles.reads_plainly() && self.notation.symbols.is_none())? {
                 match string.data() {
                     text if index == self.roles.puzzle => batch.puzzles.push_plain(text.try_into().ok()?),
                     text if Some(index) == self.roles.label => batch.labels.push_plain(text.try_into().ok()?),

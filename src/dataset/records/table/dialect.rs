@@ -22,7 +22,7 @@ pub struct Dialect {
 
 pub const NO_DELIMITER: u8 = b'\n';
 
-/// What an opening quote turns out to be.
+/// What an opening quote turns out to be: the start of a quoted field, or an ordinary character.
 enum Quote {
     /// It starts a field of this length, quotes included.
     Field(usize),
@@ -31,7 +31,7 @@ enum Quote {
     Open,
 }
 
-/// How many fields a line has, and its first puzzle with that one's field and offset.
+/// How many fields a line has, and its first puzzle with the index of its field and its offset in the line.
 #[derive(Clone, Copy)]
 struct Shape {
     fields: usize,
@@ -41,16 +41,17 @@ struct Shape {
 }
 
 impl Dialect {
+    /// The dialect with `delimiter`. It is pasted if the first lines all have the same number of CRs before delimiters.
     pub fn new(delimiter: u8, head: &[u8]) -> Dialect {
         // How many CRs a line has inside it, if each is before a delimiter and none can be in a quoted field.
-        let joints = |line: &[u8]| {
+        let inner_crs = |line: &[u8]| {
             let parts: Vec<&[u8]> = line.trim_ascii_end().split(|&byte| byte == b'\r').skip(1).collect();
             let is_plain = line.ends_with(b"\n") && !line.contains(&b'"');
             (is_plain && parts.iter().all(|part| part.first() == Some(&delimiter))).then_some(parts.len())
         };
-        let first_lines: Vec<_> = head.split_inclusive(|&byte| byte == b'\n').take(3).map(joints).collect();
+        let first_lines: Vec<_> = head.split_inclusive(|&byte| byte == b'\n').take(3).map(inner_crs).collect();
         let is_pasted =
-            first_lines.first() > Some(&Some(0)) && first_lines.iter().all(|joints| *joints == first_lines[0]);
+            first_lines.first() > Some(&Some(0)) && first_lines.iter().all(|inner_crs| *inner_crs == first_lines[0]);
         Dialect { delimiter, is_pasted }
     }
 
@@ -88,7 +89,10 @@ impl Dialect {
         }
     }
 
-    /// Judges the quote at `open` in the row that `text` starts with.
+    /// Decides whether the quote at offset `open` starts a quoted field. `text` starts with the quote's row.
+    ///
+    /// A quote is stray if it does not close at the end of a field. One that spans lines is also stray if it opens in a
+    /// comment, or if the lines that it would take in look like rows of their own.
     fn quote(self, text: &[u8], open: usize, is_last: bool) -> Quote {
         let rest = &text[open..];
         let close = closing_quote(rest);
@@ -109,7 +113,8 @@ impl Dialect {
         let later = &rest[line_end..if is_last { rest.len() } else { whole_lines_length(rest).max(line_end) }];
         let later = || lines(later).filter(|line| !line.is_empty());
         let own = self.shape(first_line);
-        // A model's answer may repeat its own row's puzzle.
+        // A line is the next row if it has the same shape. But a model's answer may repeat its own row's puzzle, so a
+        // puzzle that lay before the quote must differ.
         let is_next_row = |line: &[u8]| {
             own.zip(self.shape(line)).is_some_and(|(own, next)| {
                 (own.fields, own.field) == (next.fields, next.field)
@@ -154,7 +159,7 @@ impl Dialect {
         })
     }
 
-    /// The same, with their quotes.
+    /// The fields of a row without its ending, trimmed but still in their quotes.
     pub fn raw_fields(self, row: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
         let spaced = self.delimiter == b' ';
         let mut rest = Some(if spaced { row.trim_ascii() } else { row });

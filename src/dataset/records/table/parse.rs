@@ -29,15 +29,17 @@ pub struct Table {
     pub(super) width: usize,
     /// The header row with its ending, and its line.
     pub header: Option<(u64, Vec<u8>)>,
-    /// Where the first record starts, and the titles and comments before it.
+    /// Where the first record starts.
     pub start: Extent,
+    /// The titles and comments before the first record.
     pub titles: Skips,
     /// Whether it has only a header.
     pub is_empty: bool,
     /// A list that opens with a title may have more of them between its puzzles.
     pub(super) has_titles: bool,
-    /// Whether a row with other fields than usual is read as one text. Not if a second column could then stand in.
-    pub(super) may_wander: bool,
+    /// Whether a row with more or fewer fields than usual is read as one text. It is not if a grid from another column
+    /// could then be taken for the wanted one.
+    pub(super) falls_back_to_text: bool,
     pub(super) predictions: bool,
     /// What the quick path does with each field. Empty if it cannot read this table.
     pub(super) steps: Vec<Step>,
@@ -89,6 +91,7 @@ impl Table {
         Decision { delimiter, header_line, ..self.roles.decision(format) }
     }
 
+    /// What the quick path is to do with each field, or no steps if it cannot read this table.
     pub(super) fn plain_steps(&self) -> Vec<Step> {
         let step = |index: usize| match index {
             _ if index == self.roles.puzzle => Step::Puzzle,
@@ -164,12 +167,14 @@ impl Table {
         Some(length)
     }
 
+    /// The slow path, which reads any row. The row becomes one record, or is skipped as a title, a rule or a header.
     #[inline(never)]
     fn read_any_row(&self, row: &[u8], line: u64, batch: &mut Batch) -> Result<(), Refusal> {
+        let nothing_watched = std::iter::empty::<(_, fn() -> String)>();
         let is_header = self.header.as_ref().is_some_and(|(_, header)| row == without_ending(header));
-        // It would be taken apart below.
+        // A line from HoDoKu has colons and spaces, so it is read before the row is split into fields.
         if let Some(whole) = candidates::hodoku(row).filter(|_| !self.predictions).map(Value::Cells) {
-            return self.roles.push(batch, line, [&whole, &Value::Null], std::iter::empty::<(_, fn() -> String)>());
+            return self.roles.push(batch, line, [&whole, &Value::Null], nothing_watched);
         }
         if is_decoration(row) || is_header || (self.has_titles && is_title(row, &self.roles.notation)) {
             batch.skipped.add_line(line, row);
@@ -183,19 +188,16 @@ impl Table {
         };
         let is_irregular = fields.len() != self.width || self.dialect.is_loose();
         // In a list of answers, a sentence is one answer, whatever its punctuation.
-        if self.predictions && self.may_wander && is_irregular && (has_marks(&row) || self.whole(&row).has_words()) {
+        if self.predictions
+            && self.falls_back_to_text
+            && is_irregular
+            && (has_marks(&row) || self.whole(&row).has_words())
+        {
             let puzzle = if self.roles.label.is_some() { value_of(self.roles.puzzle) } else { self.whole(&row) };
-            return self.roles.push(
-                batch,
-                line,
-                [&puzzle, &self.whole(&row)],
-                std::iter::empty::<(_, fn() -> String)>(),
-            );
+            return self.roles.push(batch, line, [&puzzle, &self.whole(&row)], nothing_watched);
         }
         match is_irregular.then(|| self.read_irregular_row(&row, &fields, &value_of(self.roles.puzzle))).flatten() {
-            Some([puzzle, label]) => {
-                self.roles.push(batch, line, [&puzzle, &label], std::iter::empty::<(_, fn() -> String)>())
-            }
+            Some([puzzle, label]) => self.roles.push(batch, line, [&puzzle, &label], nothing_watched),
             None => self.roles.push_row(batch, line, value_of),
         }
     }
@@ -205,7 +207,11 @@ impl Table {
         Value::from(row).read_in(&self.roles.notation)
     }
 
-    /// The puzzle and label of a row whose fields may have moved, unless they are in their places.
+    /// The puzzle and the label of a row whose fields may have moved. `in_place` is the value in the puzzle's usual
+    /// field.
+    ///
+    /// Returns `None` if the row is to be read by its columns after all. Otherwise the grids are found in the row as
+    /// one text, or both values are damaged if that could take the wrong grid.
     fn read_irregular_row<'a>(&self, row: &'a [u8], fields: &[&[u8]], in_place: &Value) -> Option<[Value<'a>; 2]> {
         let damaged = |damage: Damage| {
             Some([damage.clone(), damage].map(|damage| Value::Cells(cells::Found::new(Err(damage.into())))))
@@ -232,10 +238,10 @@ impl Table {
                 .label
                 .map(|label| self.spans[label].value(fields, self.width, true).read_in(&self.roles.notation));
             let has_moved = label.is_some_and(|label| !label.kind().is_grid()) && in_place.kind() == Kind::Puzzle;
-            if !(has_moved && self.may_wander && is_misfit) {
+            if !(has_moved && self.falls_back_to_text && is_misfit) {
                 return None;
             }
-        } else if !self.may_wander {
+        } else if !self.falls_back_to_text {
             return if is_misfit && (self.predictions || in_place.kind() == Kind::Complete) {
                 damaged(misfit)
             } else {
@@ -244,8 +250,8 @@ impl Table {
         }
         let (puzzles, answers): (Vec<_>, Vec<_>) =
             self.whole(row).grids().into_iter().partition(|found| found.has_blanks);
-        let [puzzles, answers] =
-            [puzzles, answers].map(|found| found.into_iter().map(Value::Cells).collect::<Vec<_>>());
+        let puzzles: Vec<_> = puzzles.into_iter().map(Value::Cells).collect();
+        let answers: Vec<_> = answers.into_iter().map(Value::Cells).collect();
         match (puzzles.is_empty(), answers.is_empty()) {
             (true, false) if grid_columns > 1 && self.predictions => Some([Value::Null, Value::List(answers)]),
             (true, false) if grid_columns > 1 => damaged(Damage::OnlyLabel),
@@ -278,7 +284,7 @@ pub(super) fn is_decoration(row: &[u8]) -> bool {
     let is_stroke = |byte: &u8| b"-=+*_~".contains(byte);
     // A lone dash is a missing value.
     let has_rule = || row.windows(2).any(|pair| pair.iter().all(is_stroke)) && cells::whole_grid(row).is_none();
-    // Every puzzle has a clue, so a board of another size is no rule either.
+    // A rule has only strokes and punctuation. A board of another size has a clue, so it is never taken for one.
     let is_rule = row.iter().all(|byte| is_punctuation(byte) || is_stroke(byte)) && has_rule();
     row.iter().all(is_punctuation) || is_rule || is_comment(row)
 }

@@ -31,7 +31,7 @@ impl Table {
         self.dialect.delimiter != NO_DELIMITER
     }
 
-    /// What to put before another field.
+    /// The delimiter to write before an added field.
     pub fn delimiter(&self) -> u8 {
         if self.has_fields() { self.dialect.delimiter } else { b',' }
     }
@@ -42,7 +42,8 @@ impl Table {
         if self.is_list() { 0 } else { columns as isize - self.dialect.raw_fields(row).count() as isize }
     }
 
-    /// The same for the header, unless it is short because R has left its first name out.
+    /// How many empty fields the header needs to reach the last column. A header that is short because R has left its
+    /// first name out needs none.
     pub fn fields_lacking_in_header(&self) -> usize {
         let ends_unnamed = self.roles.columns.last().is_some_and(|last| last.name.is_none());
         self.header
@@ -57,7 +58,7 @@ impl Table {
         String::from_utf8_lossy(field).replace("\"\"", "\"")
     }
 
-    /// The bytes of a row's puzzle, and of its label if it has one.
+    /// Where a row's puzzle lies in it, and where its label does if it has one.
     pub fn grid_places(&self, row: &[u8]) -> [Option<Range<usize>>; 2] {
         let fields: Vec<&[u8]> = self.dialect.fields(row).collect();
         let offset = |field: &[u8]| field.as_ptr().addr() - row.as_ptr().addr();
@@ -67,17 +68,11 @@ impl Table {
             let last = fields.get(span.first + span.fields - 1)?;
             Some(offset(first)..offset(last) + last.len()).filter(|place| !place.is_empty())
         };
-        // A puzzle that is not in its place must not be passed over.
+        // A puzzle that is not in its place gets an empty range, so that replacing it fails rather than being left out.
         let puzzle = place(self.roles.puzzle).unwrap_or(0..0);
-        [
-            Some(puzzle),
-            self.roles
-                .label_or_late(|column| {
-                    fields.get(self.spans[column].first).is_some_and(|field| {
-                        field.len() >= self.roles.notation.symbols.unwrap_or_default().size().cells()
-                    })
-                })
-                .and_then(place),
-        ]
+        let is_grid_sized =
+            |field: &&[u8]| field.len() >= self.roles.notation.symbols.unwrap_or_default().size().cells();
+        let label = self.roles.label_or_late(|column| fields.get(self.spans[column].first).is_some_and(is_grid_sized));
+        [Some(puzzle), label.and_then(place)]
     }
 }

@@ -20,7 +20,7 @@ use crate::role_names::{Named, meaning};
 
 /// In order of preference, for rows that read equally well under several.
 const DELIMITERS: [u8; 7] = [NO_DELIMITER, b',', b'\t', b';', b'|', b':', b' '];
-/// Rows with a grid that are enough to choose a delimiter by.
+/// How many rows with a grid are sampled to choose a delimiter.
 const DIALECT_ROWS: usize = 32;
 
 /// The first rows of an input, split by one delimiter.
@@ -51,7 +51,7 @@ struct Fit {
 }
 
 impl<'a> Sample<'a> {
-    /// Tries each delimiter on the head of an input, which `is_whole` if nothing follows.
+    /// Tries each delimiter on the head of an input, and keeps the best [`Fit`]. `is_whole` says that nothing follows.
     pub fn of(head: &'a [u8], is_whole: bool, notation: Notation) -> Sample<'a> {
         let present = DELIMITERS.into_iter().skip(1).filter(|&delimiter| memchr::memchr(delimiter, head).is_some());
         let mut samples = Vec::new();
@@ -83,6 +83,7 @@ impl<'a> Sample<'a> {
         self.spans_lines
     }
 
+    /// Splits the head by one delimiter, and collects the first rows with a grid and the rows above them.
     fn split_by(delimiter: u8, head: &'a [u8], is_whole: bool, notation: Notation) -> Sample<'a> {
         let dialect = Dialect::new(delimiter, head);
         let mut preamble = Vec::new();
@@ -206,7 +207,8 @@ impl<'a> Sample<'a> {
             && (self.width == 1 || self.dialect.is_loose() || is_ragged())
     }
 
-    /// Whether a row has about as many fields as the records. R leaves the first name out, and some rows end in a delimiter.
+    /// Whether a row has about as many fields as the records. It may have one fewer, since R leaves the first name out,
+    /// and some rows end in a delimiter.
     fn fits(&self, row: &'a [u8]) -> bool {
         let names = self.names(row);
         let filled = names.iter().filter(|name| !name.is_empty()).count();
@@ -296,7 +298,10 @@ impl<'a> Sample<'a> {
         self.preamble.iter().find(is_record).map(|&(start, _)| start).or(self.first_grid)
     }
 
-    /// Settles the columns and their roles.
+    /// Settles the header, the first record, the columns and their roles.
+    ///
+    /// The columns are judged by a sample of the first rows. If grids may start only after that sample, some rows from
+    /// the first grid onwards are added to it.
     pub fn into_table(self, options: &ReadOptions) -> Result<Table, Refusal> {
         let lone_header = self.lone_header(options).filter(|_| self.header().is_none());
         let header = self.header().or(lone_header);
@@ -339,8 +344,8 @@ impl<'a> Sample<'a> {
             let fields: Vec<&[u8]> = self.dialect.fields(&row).collect();
             if fields.len() == self.width {
                 for (span, column) in spans.iter().zip(&mut columns) {
-                    column
-                        .add(&span.value(&fields, self.width, self.dialect.delimiter == b' ').read_in(&self.notation));
+                    let value = span.value(&fields, self.width, self.dialect.delimiter == b' ');
+                    column.add(&value.read_in(&self.notation));
                 }
             }
         }
@@ -360,7 +365,7 @@ impl<'a> Sample<'a> {
             titles,
             is_empty,
             has_titles: match lone_header {
-                // It may be the first of some titles after all, and the next lie past the sample.
+                // The header may really be the first of several titles, with the next one past the sample.
                 Some((_, row)) => row[0].is_ascii_alphabetic(),
                 None => {
                     header.is_none()
@@ -370,7 +375,9 @@ impl<'a> Sample<'a> {
                         })
                 }
             },
-            may_wander: !has_rival && options.column_flag().is_none() && !(options.predictions && header.is_some()),
+            falls_back_to_text: !has_rival
+                && options.column_flag().is_none()
+                && !(options.predictions && header.is_some()),
             predictions: options.predictions,
             steps: Vec::new(),
             roles,

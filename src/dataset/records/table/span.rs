@@ -52,6 +52,9 @@ pub fn has_a_field_for_each_cell(fields: &[&[u8]]) -> bool {
 }
 
 /// The spans of the grids that lie across the fields of `row`, which is one of `rows`.
+///
+/// It looks for runs of fields that each have 1, 3 or 9 cells. A run must make a whole number of grids, apart from a
+/// row number before it or an empty field after it.
 pub fn spread_grids(row: &[&[u8]], rows: &[Vec<&[u8]>]) -> Vec<Span> {
     let mut spans = Vec::new();
     let mut first = 0;

@@ -30,7 +30,7 @@ pub fn in_text(text: &[u8], symbols: Symbols) -> Vec<Found> {
     all
 }
 
-/// The board of some values, of which `None` is no whole number.
+/// The board that some cell values make. `None` stands for a value that is not a whole number.
 pub fn of_values(values: impl Iterator<Item = Option<u8>>, symbols: Symbols) -> Reading {
     let size = symbols.size();
     let values: Vec<u8> = values.map(|value| value.unwrap_or(u8::MAX)).collect();

@@ -11,7 +11,7 @@ use crate::solver::Status;
 
 /// Text with half a grid's cells is meant as a grid, however damaged.
 pub const NEAR_MISS_CELLS: usize = 40;
-/// A value of nothing but cells is meant as a grid from this length, which no 64-bit number has.
+/// A value of nothing but cells is meant as a grid if it is at least this long. No 64-bit number has so many digits.
 pub const STUB_CELLS: usize = 24;
 /// More than half the cells of a row. Fewer are a count, a date or a few ratings.
 pub const NEAR_MISS_ROW_CELLS: usize = 5;
@@ -37,7 +37,7 @@ impl Found {
         Found { has_blanks: blanks != Some(0), reading }
     }
 
-    /// What `text`, which is nothing else, comes to.
+    /// Reads all of `text` as one grid, sound or damaged.
     pub fn of(text: &[u8]) -> Found {
         let reading: Reading = whole_grid(text).ok_or_else(|| diagnose(text).into());
         let has_blanks = is_scientific(text) || text.iter().any(|&byte| cell_value(byte) == Some(0));
@@ -93,9 +93,9 @@ pub fn item_value(item: &[u8]) -> Option<u8> {
     }
 }
 
-/// The grid of 81 values. One that is no cell comes as the text to blame.
+/// The grid of 81 values. A value that is not a cell comes as `Err`, with the text that the message shows.
 pub fn grid_of(values: impl IntoIterator<Item = Result<u8, String>>) -> Reading {
-    // A cell that is 10 stays so, and any other bad one is larger.
+    // A bad cell is stored as 10 if it is 10, and as `u8::MAX` otherwise, so that shifted values can be recognised.
     let mut cells = [0; 81];
     let mut count = 0;
     let mut first_bad = None;
@@ -117,7 +117,7 @@ pub fn grid_of(values: impl IntoIterator<Item = Result<u8, String>>) -> Reading 
     }
 }
 
-/// The value of a cell that is a number, or the text to blame.
+/// The value of a cell that is a number. If it is not a digit, the error has the text that the message shows.
 pub fn number_value(number: f64) -> Result<u8, String> {
     let digit = (number as u8).min(9);
     if f64::from(digit) == number { Ok(digit) } else { Err(number.to_string()) }
@@ -157,7 +157,7 @@ pub fn without_name_or_note(text: &[u8]) -> &[u8] {
     assigned.iter().position(|byte| b"[{".contains(byte)).map_or(text, |open| &assigned[open..])
 }
 
-/// A line whose cells a program wrote as `4.`, `4.0` or `4.000e+00`, with plain digits in their place.
+/// Replaces cells that a program wrote as `4.`, `4.0` or `4.000e+00` with plain digits. Other lines are unchanged.
 pub fn without_fractions(line: &[u8]) -> Cow<'_, [u8]> {
     let ends_word = |&byte: &u8| byte != b'+' && is_separator(byte);
     let is_whole = |word: &[u8]| match word.strip_suffix(b"e+00").unwrap_or(word) {
@@ -205,13 +205,13 @@ fn is_scientific(text: &[u8]) -> bool {
         .is_some_and(|value| (1e40..1e82).contains(&value))
 }
 
-/// The status that `text` is, if it is what a command writes in place of a grid.
+/// Reads `text` as a status that a command writes in place of a grid.
 pub fn status(text: &[u8]) -> Option<Status> {
     let is_spelt = |status: &Status| [status.name(), status.sentence()].map(str::as_bytes).contains(&text.trim_ascii());
     [Status::Multiple, Status::Unsolvable, Status::Invalid, Status::GaveUp].into_iter().find(is_spelt)
 }
 
-/// The best account of why `text` is no grid.
+/// The likeliest reason why `text` is not a grid.
 pub fn diagnose(text: &[u8]) -> Damage {
     /// A puzzle may start with two empty rows and more, but not with three.
     const MOST_LEADING_BLANKS: usize = 21;

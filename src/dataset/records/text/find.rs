@@ -25,7 +25,7 @@ pub fn grids(text: &[u8]) -> Vec<Found> {
     if text.len() < NEAR_MISS_CELLS {
         return Vec::new();
     }
-    // Text that has been through JSON once too often.
+    // Text that was escaped as JSON once too often has a backslash and an `n` for each line break.
     let unescaped = memchr::memmem::find(text, b"\\n").map(|_| String::from_utf8_lossy(text).replace("\\n", "\n"));
     let lines: Vec<_> = lines(unescaped.as_ref().map_or(text, String::as_bytes)).map(without_fractions).collect();
     let mut finder = Finder::default();
@@ -56,6 +56,7 @@ struct Finder {
 }
 
 impl Finder {
+    /// Adds a row of a drawn grid to the run. Any other line, except a gap, ends the run and is searched for grids.
     fn read_line(&mut self, number: u64, line: &[u8]) {
         if let Some(found) = candidates::find(line) {
             self.end_run(None);
@@ -79,9 +80,9 @@ impl Finder {
         let trailer = row_in(stretches.first());
         let lead = row_in(stretches.last());
         let in_line: Vec<Found> = stretches.iter().flat_map(|stretch| in_stretch(line, stretch.clone())).collect();
-        if matches!(self.style.as_ref().map(|style| style.classify(&line[..line.len().min(200)])), Some(Line::Gap))
-            && in_line.is_empty()
-        {
+        let start = &line[..line.len().min(200)];
+        let is_gap = matches!(self.style.as_ref().map(|style| style.classify(start)), Some(Line::Gap));
+        if is_gap && in_line.is_empty() {
             return;
         }
         self.end_run(trailer);
@@ -89,6 +90,8 @@ impl Finder {
         self.lead = lead;
     }
 
+    /// Turns the run into grids. If it lacks a row or two, they are taken from the words before and after it.
+    ///
     /// `trailer` is nine cells that begin the words after the run, and may be its last row.
     fn end_run(&mut self, trailer: Option<Numbered>) {
         let mut rows = std::mem::take(&mut self.run);

@@ -70,7 +70,7 @@ fn split_label(line: &[u8]) -> Option<(u8, &[u8])> {
     })
 }
 
-/// The habits of one input.
+/// How one input writes the rows of its grids.
 #[derive(Clone, Debug, Default)]
 pub struct Style {
     /// The characters that it uses for blanks. They decide whether `---------` is a row or a rule.
@@ -84,6 +84,7 @@ pub struct Style {
 }
 
 impl Style {
+    /// Learns from some `lines` whether rows have labels, which characters are blanks, and whether a field is spare.
     pub fn of(lines: &[&[u8]]) -> Style {
         let plain = Style::default();
         let is_sound = |line: &[u8]| matches!(plain.classify(line), Line::Row(Row::Sound(_) | Row::Empty));
@@ -132,6 +133,7 @@ impl Style {
         }
     }
 
+    /// Classifies a line that has no row label: by its fields, else by positions between bars, else by its characters.
     fn classify_cells(&self, line: &[u8]) -> Line {
         let marks = Marks::of(line);
         let by_field = fields(line).and_then(|fields| self.classify_fields(&fields, &marks));
@@ -141,7 +143,7 @@ impl Style {
             .unwrap_or_else(|| self.classify_marks(line, &marks))
     }
 
-    /// A line with a field for each cell, unless its marks alone say more.
+    /// Classifies a line that has a field for each cell. `None` if its characters alone are the better guide.
     fn classify_fields(&self, fields: &[Field], marks: &Marks) -> Option<Line> {
         let fields = match (self.spare_field, fields) {
             (Some(9), [cells @ .., Ok(None)]) | (Some(0), [Ok(None), cells @ ..]) => cells,
@@ -166,6 +168,8 @@ impl Style {
         }
     }
 
+    /// Classifies a line by its characters, as a rule, a title, or a sound or damaged row. A *native* cell is a digit,
+    /// or a blank that this input uses.
     fn classify_marks(&self, line: &[u8], marks: &Marks) -> Line {
         /// A longer line of blanks is a rule, not a row with a few too many.
         const LONGEST_ROW: usize = 12;

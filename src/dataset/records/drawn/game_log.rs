@@ -5,7 +5,7 @@ use crate::dataset::error::Refusal;
 use crate::grid::Grid;
 
 /// A grid, and what tells it from the others of its group.
-struct Shown<'a> {
+struct ShownGrid<'a> {
     line: u64,
     grid: &'a Grid,
     is_drawn: bool,
@@ -13,8 +13,8 @@ struct Shown<'a> {
     caption: Option<&'a str>,
 }
 
-impl Shown<'_> {
-    fn keeps_clues_of(&self, puzzle: &Shown) -> bool {
+impl ShownGrid<'_> {
+    fn keeps_clues_of(&self, puzzle: &ShownGrid) -> bool {
         puzzle.grid.clues().all(|(cell, digit)| self.grid.get(cell) == Some(digit))
     }
 
@@ -22,16 +22,16 @@ impl Shown<'_> {
         self.grid.clue_count() == 81
     }
 
-    /// Captions such as `Grid 01` and `Grid 02` are the same.
-    fn has_caption_of(&self, other: &Shown) -> bool {
-        let words = |shown: &Shown| shown.caption.map(|text| text.replace(|mark: char| !mark.is_alphabetic(), ""));
+    /// Whether both have the same caption. Only letters count, so `Grid 01` and `Grid 02` are the same.
+    fn has_caption_of(&self, other: &ShownGrid) -> bool {
+        let words = |shown: &ShownGrid| shown.caption.map(|text| text.replace(|mark: char| !mark.is_alphabetic(), ""));
         words(self) == words(other)
     }
 }
 
 /// Refuses the first items of an input if most of their puzzles are shown again, or have several solutions after them.
-pub fn refuse_crowded_groups(items: &[(u64, Item)], layout: &'static str) -> Result<(), Refusal> {
-    let mut groups: Vec<Vec<Shown>> = Vec::new();
+pub fn refuse_game_log(items: &[(u64, Item)], layout: &'static str) -> Result<(), Refusal> {
+    let mut groups: Vec<Vec<ShownGrid>> = Vec::new();
     let mut caption = None;
     for (line, item) in items {
         let shown = match item {
@@ -41,13 +41,13 @@ pub fn refuse_crowded_groups(items: &[(u64, Item)], layout: &'static str) -> Res
             }
             Item::Grid { found, is_drawn } => {
                 let Ok(grid) = &found.reading else { continue };
-                Shown { line: *line, grid, is_drawn: *is_drawn, caption: caption.take() }
+                ShownGrid { line: *line, grid, is_drawn: *is_drawn, caption: caption.take() }
             }
             _ => continue,
         };
         // A group is a puzzle, its later states, and then complete grids.
-        let goes_on = |group: &Vec<Shown>| {
-            shown.is_complete() || (shown.keeps_clues_of(&group[0]) && !group.iter().any(Shown::is_complete))
+        let goes_on = |group: &Vec<ShownGrid>| {
+            shown.is_complete() || (shown.keeps_clues_of(&group[0]) && !group.iter().any(ShownGrid::is_complete))
         };
         match groups.last_mut().filter(|group| goes_on(group)) {
             Some(group) => group.push(shown),
@@ -56,7 +56,7 @@ pub fn refuse_crowded_groups(items: &[(u64, Item)], layout: &'static str) -> Res
     }
     groups.retain(|group| !group[0].is_complete());
     let has_pattern = groups.len() > 1 || items.iter().any(|(_, item)| matches!(item, Item::Note(_)));
-    let surplus: Vec<&Shown> = groups.iter().filter_map(|group| surplus(group)).collect();
+    let surplus: Vec<&ShownGrid> = groups.iter().filter_map(|group| surplus(group)).collect();
     match surplus.first() {
         Some(shown) if has_pattern && 2 * surplus.len() > groups.len() => {
             let caption = shown.caption.map(|caption| format!(", as under {caption:?}")).unwrap_or_default();
@@ -67,10 +67,10 @@ pub fn refuse_crowded_groups(items: &[(u64, Item)], layout: &'static str) -> Res
 }
 
 /// A grid of a group that is neither its puzzle nor its label, and is no puzzle of its own either.
-fn surplus<'g, 'a>(group: &'g [Shown<'a>]) -> Option<&'g Shown<'a>> {
+fn surplus<'g, 'a>(group: &'g [ShownGrid<'a>]) -> Option<&'g ShownGrid<'a>> {
     let (puzzle, rest) = group.split_first()?;
     let is_solved = rest.iter().any(|shown| shown.is_complete() && shown.keeps_clues_of(puzzle));
-    let is_state = |shown: &&Shown| {
+    let is_state = |shown: &&ShownGrid| {
         let is_progress = shown.grid != puzzle.grid && !shown.has_caption_of(puzzle);
         !shown.is_complete() && (is_solved || is_progress || shown.is_drawn != puzzle.is_drawn)
     };

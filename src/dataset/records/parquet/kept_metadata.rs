@@ -20,16 +20,16 @@ use super::spell;
 pub const ARROW_NOTE: &str = "ARROW:schema";
 
 #[derive(Clone)]
-pub struct Whole {
+pub struct KeptMetadata {
     pub schema: SchemaDescPtr,
     pub notes: Vec<KeyValue>,
     pub arrow_schema: Option<Arc<Schema>>,
-    /// The positions of the puzzle's and the label's among the leaf columns.
+    /// The positions of the puzzle and the label among the leaf columns.
     pub grid_leaves: [Option<usize>; 2],
 }
 
-impl Whole {
-    pub fn of(file: &FileMetaData) -> Result<Whole, ParquetError> {
+impl KeptMetadata {
+    pub fn of(file: &FileMetaData) -> Result<KeptMetadata, ParquetError> {
         let notes = file.key_value_metadata().cloned().unwrap_or_default();
         let decode = |text: &String| {
             let bytes = BASE64_STANDARD.decode(text).ok();
@@ -41,12 +41,13 @@ impl Whole {
         // Arrow's readers pass over a note that does not fit.
         let arrow_schema =
             note.map(decode).transpose()?.filter(|schema| schema.fields().len() == columns).map(Arc::new);
-        Ok(Whole { schema: file.schema_descr_ptr(), notes, arrow_schema, grid_leaves: [None; 2] })
+        Ok(KeptMetadata { schema: file.schema_descr_ptr(), notes, arrow_schema, grid_leaves: [None; 2] })
     }
 
     /// Whether the rows of both can share a file.
-    pub fn is_like(&self, other: &Whole) -> bool {
-        let (ours, theirs) = (self.schema.columns(), other.schema.columns());
+    pub fn is_like(&self, other: &KeptMetadata) -> bool {
+        let ours = self.schema.columns();
+        let theirs = other.schema.columns();
         let arrow_types_agree = match (&self.arrow_schema, &other.arrow_schema) {
             (Some(ours), Some(theirs)) => {
                 ours.fields().iter().zip(theirs.fields()).all(|(a, b)| a.data_type().equals_datatype(b.data_type()))
@@ -56,8 +57,8 @@ impl Whole {
         arrow_types_agree && ours.len() == theirs.len() && ours.iter().zip(theirs).all(|(a, b)| are_alike(a, b))
     }
 
-    /// Whether they also have their puzzles and their labels in the same columns.
-    pub fn has_roles_like(&self, other: &Whole) -> bool {
+    /// Whether the rows of both can share a file, and have their puzzles and their labels in the same columns.
+    pub fn has_roles_like(&self, other: &KeptMetadata) -> bool {
         self.is_like(other) && self.grid_leaves == other.grid_leaves
     }
 
@@ -79,7 +80,7 @@ impl Whole {
         })
     }
 
-    /// For each leaf column: nothing unless it is categorical, and then whether its categories are ordered.
+    /// For each leaf column, whether its categories are ordered, or `None` if it is not categorical.
     pub fn categorical_leaves(&self) -> Vec<Option<bool>> {
         let mut leaves = Vec::new();
         self.arrow_schema.iter().flat_map(|schema| schema.fields()).for_each(|field| add_leaves(field, &mut leaves));
@@ -88,7 +89,8 @@ impl Whole {
     }
 }
 
-/// Writers spell one type in several ways: with the old annotation, the new one, or for plain integers none.
+/// Whether two leaf columns have the same name and type. Writers spell one type in several ways: with the old
+/// annotation, with the new one, or for plain integers with none.
 fn are_alike(left: &ColumnDescriptor, right: &ColumnDescriptor) -> bool {
     let shape = |column: &ColumnDescriptor| {
         let is_plain = [ConvertedType::INT_32, ConvertedType::INT_64].contains(&column.converted_type());
@@ -120,7 +122,7 @@ fn add_leaves(field: &Field, leaves: &mut Vec<Option<bool>>) {
 
 /// The categories of a categorical column in one row group.
 pub fn categories(group: &dyn RowGroupReader, leaf: usize, is_ordered: bool) -> Result<Categories, ParquetError> {
-    /// They are repeated in each row group that is written. Without an order, so many are not worth that.
+    /// Categories are repeated in each row group that is written. Unordered ones above this size are not worth that.
     const MOST_UNORDERED_BYTES: usize = 64 << 10;
     let mut categories = Vec::new();
     if group.metadata().column(leaf).column_type() == Type::BYTE_ARRAY
