@@ -1,4 +1,15 @@
 //! The one ordered, bounded pipeline that every command streams through.
+//!
+//! A *slot* is permission to have one job in flight, so the number of slots bounds the memory in use.
+//!
+//! ```text
+//! start a task for each of the first few slots; each task does this:
+//!     draw the next job, and work on it
+//!     open one more slot for each 20 ms of work done, up to about two slots for each thread
+//!     store the result at the job's place in the queue
+//!     unless another thread is emitting:
+//!         while the next result in order is ready: emit it, and start a new task in its slot
+//! ```
 
 use std::collections::VecDeque;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -6,10 +17,10 @@ use std::time::{Duration, Instant};
 
 use rayon::Scope;
 
-/// The jobs that may be under way at first. A short run would spend more on waking many threads than on its work.
-const FIRST_TURNS: usize = 7;
-/// The work that earns one more. A thread's first job costs some milliseconds in fresh memory.
-const WORK_PER_TURN: Duration = Duration::from_millis(20);
+/// How many slots are open at first. A short run would spend more on waking many threads than on its work.
+const FIRST_SLOTS: usize = 7;
+/// One more slot opens after this much work. A thread's first job costs some milliseconds in fresh memory.
+const WORK_PER_SLOT: Duration = Duration::from_millis(20);
 
 /// Runs `work` on each of `jobs` on the current rayon pool, and hands the results to `emit` in the order of the jobs.
 ///
@@ -28,13 +39,14 @@ pub fn pipeline<J, R: Send, E: Send>(
     work: impl Fn(J) -> R + Sync,
     emit: impl FnMut(R) -> Result<(), E> + Send,
 ) -> Result<(), E> {
-    // One turn to spare for each other thread, so that none waits for a slower job to be emitted.
-    let turns = 2 * rayon::current_num_threads() - 1;
-    let spare_turns = turns.saturating_sub(FIRST_TURNS);
+    // Each thread has a slot, and all but one have a spare, so that none waits for a slower job to be emitted.
+    let slots = 2 * rayon::current_num_threads() - 1;
+    let unopened_slots = slots.saturating_sub(FIRST_SLOTS);
     let credit = Duration::ZERO;
-    let queue = Queue { emitted: 0, results: VecDeque::new(), emit: Some(emit), error: None, spare_turns, credit };
+    let queue = Queue { emitted: 0, results: VecDeque::new(), emit: Some(emit), error: None, unopened_slots, credit };
     let pipeline = Pipeline { jobs: Mutex::new(jobs.fuse().enumerate()), work, queue: Mutex::new(queue) };
-    rayon::scope(|scope| (0..turns - spare_turns).for_each(|_| scope.spawn(|scope| pipeline.take_turn(scope))));
+    let open_slots = slots - unopened_slots;
+    rayon::scope(|scope| (0..open_slots).for_each(|_| scope.spawn(|scope| pipeline.run_job(scope))));
     lock(&pipeline.queue).error.take().map_or(Ok(()), Err)
 }
 
@@ -51,8 +63,9 @@ struct Queue<R, F, E> {
     /// Absent while a thread is emitting.
     emit: Option<F>,
     error: Option<E>,
-    /// The turns that are still to be earned, and the work done towards the next.
-    spare_turns: usize,
+    /// How many more slots may still be opened.
+    unopened_slots: usize,
+    /// The work done towards opening the next slot.
     credit: Duration,
 }
 
@@ -64,9 +77,11 @@ where
     F: FnMut(R) -> Result<(), E> + Send,
     E: Send,
 {
-    /// Does one job. Each result emitted grants a new turn, which bounds memory without ever parking a thread: one
-    /// that has no turn is free to help inside another's job.
-    fn take_turn<'s>(&'s self, scope: &Scope<'s>) {
+    /// Does one job, and then emits the results that are ready, unless another thread is doing so.
+    ///
+    /// Each result that is emitted frees its slot for a new job. That bounds memory without ever parking a thread, so a
+    /// thread that has no job is free to help inside another's.
+    fn run_job<'s>(&'s self, scope: &Scope<'s>) {
         if lock(&self.queue).error.is_some() {
             return;
         }
@@ -76,10 +91,10 @@ where
 
         let mut queue = lock(&self.queue);
         queue.credit += started.elapsed();
-        while queue.spare_turns > 0 && queue.credit >= WORK_PER_TURN {
-            queue.spare_turns -= 1;
-            queue.credit -= WORK_PER_TURN;
-            scope.spawn(|scope| self.take_turn(scope));
+        while queue.unopened_slots > 0 && queue.credit >= WORK_PER_SLOT {
+            queue.unopened_slots -= 1;
+            queue.credit -= WORK_PER_SLOT;
+            scope.spawn(|scope| self.run_job(scope));
         }
         let position = number - queue.emitted;
         if queue.results.len() <= position {
@@ -94,14 +109,14 @@ where
                 lock(&self.queue).error = Some(error);
                 return;
             }
-            scope.spawn(|scope| self.take_turn(scope));
+            scope.spawn(|scope| self.run_job(scope));
             queue = lock(&self.queue);
         }
         queue.emit = Some(emit);
     }
 }
 
-/// Rayon passes a worker's panic on to the caller, so a poisoned lock needs no report of its own.
+/// Locks `mutex`, even if it is poisoned. Rayon passes a worker's panic on to the caller, so it needs no second report.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,4 +1,4 @@
-//! Threads that still work after a fork, which leaves rayon's global pool without any.
+//! Thread pools that still work after a fork. A forked child inherits rayon's global pool, but none of its threads.
 
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Mutex};
@@ -8,8 +8,8 @@ use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 /// The process that first used the global pool, or 0.
 static OWNER_OF_GLOBAL_POOL: AtomicU32 = AtomicU32::new(0);
 
-/// The latest pool, with the process and the thread count that it was made for.
-/// No one waits for its lock, since a child may inherit it locked.
+/// The latest pool, with the process and the thread count that it was made for. It is only ever locked with `try_lock`,
+/// since a forked child may inherit the lock while it is held.
 static LATEST: Mutex<Option<(u32, usize, Arc<ThreadPool>)>> = Mutex::new(None);
 
 /// A pool of this process with so many `threads`, or with one for each core if that is 0.

@@ -1,4 +1,4 @@
-//! What the vector code shares: macros that keep it straight and inlined, and a vector with a lane for each box.
+//! What the vector code shares: macros that unroll and inline it, and a vector type with a lane for each box.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u8x32, u16x16, u64x4};
@@ -36,7 +36,7 @@ macro_rules! three {
     };
 }
 
-/// `[body; 2]`, likewise.
+/// `[body; 2]`, with `$i` running over 0 and 1.
 macro_rules! both {
     (|$i:ident| $body:expr) => {
         [
@@ -93,7 +93,7 @@ pub(crate) fn others<S: Simd>([a, b, c]: [Boxes<S>; 3]) -> [Boxes<S>; 3] {
     [b | c, a | c, a | b]
 }
 
-/// The digits that are in two or more.
+/// The digits that are in at least two of the three sets.
 #[inline(always)]
 pub(crate) fn repeated<S: Simd>([a, b, c]: [Boxes<S>; 3]) -> Boxes<S> {
     (a & b) | (c & (a | b))
@@ -126,14 +126,15 @@ pub(crate) fn look_up<S: Simd>(table: [u8; 16], indexes: u8x32<S>) -> Boxes<S> {
 /// Each quarter of a vector takes eight bytes of one row of one band, so the same shuffle serves all nine boxes.
 #[inline(always)]
 pub(crate) fn clues<S: Simd>(simd: S, cells: &[u8; 81], row: usize, column: usize) -> Boxes<S> {
-    // Eight bytes hold the first two cells of each triad of a row, and the eight after the first hold the third.
+    // Bytes 0 to 7 of a row hold the first two cells of each triad. The third cells need bytes 1 to 8.
     let skipped = column / 2;
     let [a, b, c] = three!(|band| u64::from_le_bytes(cells[27 * band + 9 * row + skipped..].as_chunks().0[0]));
     let [first, second, third] = three!(|stack| (3 * stack + column - skipped) as u8);
     let bytes = u64x4::simd_from(simd, [a, b, c, a]).bitcast();
     let doubled: u8x32<S> =
         shuffle_quarters(bytes, [first, first, second, second, third, third, first, first]).bitcast();
-    // The low byte of a set looks up its digit. The high byte looks up 10, or 11 for a nine.
+    // Each byte of a set comes from the table. The low byte's index is the clue. The high byte's index is 10, which
+    // gives 0, or 11 if the clue is a nine, which gives 1.
     let [floor, offset] = [Boxes::splat(simd, 0x0800).bitcast(), Boxes::splat(simd, 0x0200).bitcast::<u8x32<S>>()];
     look_up([0, 1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 1, 0, 0, 0, 0], doubled.max(floor) + offset)
 }

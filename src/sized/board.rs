@@ -8,8 +8,8 @@ use crate::grid::{ALL_DIGITS, Grid, Mask};
 
 /// A puzzle or a solution of any size, with the symbols that it is written in. Its digits may clash.
 ///
-/// It prints as a character for each cell, with dots for blanks, and `{:#}` draws its rows.
-/// One that is given as candidates prints nine characters for each cell.
+/// It prints as a character for each cell, with dots for blanks, and `{:#}` draws its rows. A board that is given as
+/// candidates prints nine characters for each cell.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Board {
     symbols: Symbols,
@@ -111,7 +111,7 @@ impl Board {
         self.digits.contains(&0)
     }
 
-    /// The digits that a cell is given as: its clue, its candidates, or all.
+    /// The digits that the puzzle allows in a cell: its clue, its given candidates, or else every digit.
     #[inline]
     pub(super) fn allowed(&self, cell: usize) -> Digits {
         match &self.candidates {
@@ -120,7 +120,7 @@ impl Board {
         }
     }
 
-    /// The first digit that repeats an earlier one, in words.
+    /// Describes the first digit that repeats an earlier one in its row, column or box.
     pub(crate) fn first_clash(&self) -> Option<String> {
         let (cell, unit) = self.repeats().next()?;
         let symbol = self.symbols.spell(self.digits[cell]);
@@ -156,7 +156,7 @@ impl Board {
     }
 }
 
-/// The digits that a cell may hold if it has this `digit`, or 0 for none.
+/// The set of digits allowed in a cell whose clue is `digit`. A `digit` of 0 is a blank, which allows them all.
 #[inline]
 pub(super) fn allowed_by(digit: u8, size: Size) -> Digits {
     if digit == 0 { size.all_digits() } else { 1 << (digit - 1) }

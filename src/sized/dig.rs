@@ -1,4 +1,4 @@
-//! Taking clues from a board that has one solution.
+//! Removing clues from a board that has one solution. A clue is *spare* if the solution stays unique without it.
 
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
@@ -12,8 +12,8 @@ use crate::solver::{Solver, Status};
 
 /// Removes clues from each board, in a random order, until none is spare. It runs on the current rayon pool.
 ///
-/// A result depends on its board and `seed` alone. One without exactly one solution gets its status, and one that is
-/// given as candidates is invalid. `solver` may limit the guesses for each clue.
+/// A result depends on its board and `seed` alone. For a board without exactly one solution, the error is its status,
+/// and a board that is given as candidates is invalid. `solver` may limit the guesses for each clue.
 pub fn minimize_all(solver: &Solver, boards: &[Board], seed: u64) -> Vec<Result<Board, Status>> {
     boards.par_iter().with_max_len(1).map(|board| minimize(&solver.first(false), board, seed)).collect()
 }
@@ -44,7 +44,7 @@ pub(crate) fn spare_clue(solver: &Solver, board: &Board) -> Option<usize> {
     (0..digits.len()).find(|&cell| digits[cell] != 0 && are_spare(solver, board.size(), digits, &[cell]) == Some(true))
 }
 
-/// Whether a puzzle stays unique without the clues in `cells`, unless the search gives up.
+/// Whether a puzzle with one solution stays unique without the clues in `cells`. It is `None` if a search gives up.
 ///
 /// Any new solution differs from the old in one of those cells, so only such solutions are looked for.
 pub(super) fn are_spare(solver: &Solver, size: Size, digits: &[u8], cells: &[usize]) -> Option<bool> {

@@ -1,7 +1,8 @@
 //! Seeded puzzles of other sizes.
 //!
-//! A seed must give the same puzzles in every release, so nothing here may lean on the search's heuristics. It asks
-//! only whether a solution exists, and borrows singles, whose end result does not depend on the order of their steps.
+//! A seed must give the same puzzles in every release, so nothing here may depend on the search's heuristics. This
+//! module asks the search only whether a solution exists. It also fills singles, whose end result does not depend on
+//! the order in which they are filled.
 
 use std::ops::{Range, RangeInclusive};
 
@@ -31,7 +32,7 @@ pub struct Series {
 impl Generator {
     /// Makes puzzles of the size of `symbols`, with a number of `clues` or else as few as each allows.
     ///
-    /// At 25x25, proving a clue spare can take hours, so clues go only while singles still solve the puzzle.
+    /// At 25x25, proving a clue spare can take hours, so a clue is removed only if singles still solve the puzzle.
     ///
     /// # Errors
     /// If this size has no such puzzles.
@@ -65,7 +66,7 @@ impl Generator {
 }
 
 impl Series {
-    /// Gives up once this many tries at one puzzle have not fitted.
+    /// Gives up on a puzzle after this many tries that miss the wanted number of clues or difficulty.
     #[must_use]
     pub fn tries(self, tries: u64) -> Series {
         Series { tries, ..self }
@@ -82,8 +83,8 @@ impl Series {
 
     fn puzzle(&self, solver: &Solver, number: u64) -> Result<(Board, Board), Unmet> {
         let size = self.symbols.size();
-        let ends = self.clues.as_ref().map_or(0, |clues| clues.start() << 10 | clues.end());
-        let random = &mut Random::new(self.generator.series((size.side() as u64) << 40 | ends as u64), number);
+        let clue_bounds = self.clues.as_ref().map_or(0, |clues| clues.start() << 10 | clues.end());
+        let random = &mut Random::new(self.generator.series((size.side() as u64) << 40 | clue_bounds as u64), number);
         for _ in 0..self.tries {
             let solution = random_solution(size, random);
             let puzzle = self.dig(solver, &solution, random).ok_or(Unmet::Impossible("a search was given up"))?;
@@ -95,28 +96,29 @@ impl Series {
         Err(Unmet::Rare { tries: self.tries, found: number })
     }
 
-    /// Tries each orbit of clues once, in a random order. It is `None` if a search gives up.
+    /// Makes a puzzle from `solution` by trying to remove each orbit of clues once, in a random order. An orbit is a
+    /// set of cells that the symmetry maps onto each other. The result is `None` if a search gives up.
     fn dig(&self, solver: &Solver, solution: &[u8], random: &mut Random) -> Option<Vec<u8>> {
         let size = self.symbols.size();
         let fewest = self.clues.as_ref().map_or(0, |clues| clues.start() + random.below(clues.clone().count()));
-        let mut allowance = size.cells() - fewest;
+        let mut removals_left = size.cells() - fewest;
         let mut orbits = self.generator.symmetry.orbits(size.side());
         random.shuffle(&mut orbits);
         let mut puzzle = solution.to_vec();
         for orbit in orbits.iter().take_while(|_| !solver.is_stopped()) {
             let mut trial = puzzle.clone();
             orbit.iter().for_each(|&cell| trial[cell] = 0);
-            let may_go = match self.generator.difficulty {
-                _ if orbit.len() > allowance => false,
+            let may_remove = match self.generator.difficulty {
+                _ if orbit.len() > removals_left => false,
                 Difficulty::Easy => grade(size, &trial) == Difficulty::Easy,
                 difficulty if difficulty == Difficulty::Medium || size.side() == 25 => {
                     grade(size, &trial) != Difficulty::Hard
                 }
                 _ => are_spare(solver, size, &puzzle, orbit)?,
             };
-            if may_go {
+            if may_remove {
                 puzzle = trial;
-                allowance -= orbit.len();
+                removals_left -= orbit.len();
             }
         }
         (!solver.is_stopped()).then_some(puzzle)
@@ -133,7 +135,7 @@ impl Series {
 /// `Easy` if naked singles solve a puzzle, `Medium` if it takes hidden singles too, and otherwise `Hard`.
 fn grade(size: Size, puzzle: &[u8]) -> Difficulty {
     let mut node = Blanks::new(size, |cell| allowed_by(puzzle[cell], size));
-    if node.yields_to_naked_singles() {
+    if node.solve_by_naked_singles() {
         Difficulty::Easy
     } else if matches!(node.propagate(), Verdict::Solved) {
         Difficulty::Medium
@@ -142,7 +144,8 @@ fn grade(size: Size, puzzle: &[u8]) -> Difficulty {
     }
 }
 
-/// Gives the first cell with the fewest candidates a random one, over and over. After many dead ends, it starts again.
+/// Makes a random complete board. It repeatedly takes the first cell with the fewest candidates, and gives it one of
+/// them at random. After as many dead ends as there are cells, it starts again.
 fn random_solution(size: Size, random: &mut Random) -> Vec<u8> {
     loop {
         let mut untried = vec![Blanks::new(size, |_| size.all_digits())];

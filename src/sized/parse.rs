@@ -1,4 +1,4 @@
-//! Reading a board that is all of a text, and telling its size and symbols from examples.
+//! Parsing a text that holds one board, and inferring the size and symbols of an input from samples of it.
 
 use std::str::FromStr;
 
@@ -13,7 +13,7 @@ impl Board {
     /// Reads a character for each cell, or else a number, with any white space or commas between them.
     ///
     /// # Errors
-    /// If the cells do not fit `symbols`. All blanks must be written alike, so that `0` is never both.
+    /// If the cells do not fit `symbols`. All blanks must be written alike, so `0` is never both a blank and a symbol.
     pub fn from_text(text: &str, symbols: Symbols) -> Result<Board, BadBoard> {
         if let Some(board) = Board::from_word(text.as_bytes(), symbols) {
             return Ok(board);
@@ -54,11 +54,11 @@ impl Board {
 impl FromStr for Board {
     type Err = BadBoard;
 
-    /// Reads a 9x9 puzzle with or without candidates, or one of another size whose symbols it shows beyond doubt.
+    /// Reads a 9x9 puzzle with or without candidates, or a board of another size if the text leaves no doubt about its
+    /// symbols.
     fn from_str(text: &str) -> Result<Board, BadBoard> {
-        if let Some(board) =
-            text.parse().ok().map(|grid: crate::Grid| grid.into()).or_else(|| pencilmarks::read(text.as_bytes()))
-        {
+        let grid: Option<crate::Grid> = text.parse().ok();
+        if let Some(board) = grid.map(Board::from).or_else(|| pencilmarks::read(text.as_bytes())) {
             return Ok(board);
         }
         let symbols = notation_of_words(&[text], None).ok().flatten().ok_or(BadBoard)?;
@@ -66,7 +66,7 @@ impl FromStr for Board {
     }
 }
 
-/// A board that some piece of an input is, if it is read in that board's symbols.
+/// Evidence for one set of symbols: a piece of the input could be read as this board.
 pub(crate) struct Vote {
     /// The symbols that were tried.
     pub tried: Symbols,
@@ -76,11 +76,12 @@ pub(crate) struct Vote {
 /// The size and symbols that explain most of an input, or `None` if it is to be read as 9x9.
 ///
 /// # Errors
-/// Two sets of symbols that explain it equally well.
+/// If two sets of symbols explain it equally well. The error holds both.
 pub(crate) fn elect(mut votes: Vec<Vote>, size: Option<Size>) -> Result<Option<Symbols>, [Symbols; 2]> {
-    /// A 9x9 puzzle that is cut short can pass for 8x8 by chance, but not so many times running.
+    /// A 9x9 puzzle that is cut short can pass for 8x8 by chance, so 8x8 needs at least this many boards.
     const FEWEST_OF_SIDE_8: usize = 3;
-    // A list of sixteen 4x4 puzzles is also a 16x16 board, but one with clashes. An id may be a board with hardly a clue.
+    // Each size is weighed by the cells of its boards. Boards with clashes do not count, since sixteen 4x4 puzzles also
+    // read as one 16x16 board. Nor do boards with hardly a clue, since an id can read as one.
     let cells_of = |size: Size| {
         let sound = votes.iter().filter(|vote| vote.board.size() == size && !vote.board.has_clash());
         let count = sound
@@ -106,7 +107,8 @@ pub(crate) fn elect(mut votes: Vec<Vote>, size: Option<Size>) -> Result<Option<S
     }
 }
 
-/// The notation of some texts that are each one board, or damaged. One 9x9 grid among them makes them all 9x9.
+/// The symbols in which `texts` are written, or `None` for 9x9. Each text is either one board or damaged. Unless `size`
+/// is given, one 9x9 grid among them makes them all 9x9.
 pub fn notation_of_words(texts: &[&str], size: Option<Size>) -> Result<Option<Symbols>, [Symbols; 2]> {
     let is_classic = |text: &&str| text.parse::<crate::Grid>().is_ok();
     if size.map_or_else(|| texts.iter().any(is_classic), |size| size == Size::CLASSIC) {

@@ -3,7 +3,7 @@
 use super::board::Board;
 use crate::grid::{ALL_DIGITS, Grid, Mask};
 
-/// The puzzle that all of `text` is, in any of the three.
+/// Reads the whole of `text` as one puzzle, in any of the three notations.
 pub fn read(text: &[u8]) -> Option<Board> {
     let text = text.trim_ascii();
     nine_marks_a_cell(text).or_else(|| hodoku(text)?.ok()).or_else(|| drawn(text))
@@ -20,13 +20,14 @@ fn nine_marks_a_cell(text: &[u8]) -> Option<Board> {
             _ => return None,
         }
     }
-    // A rule of dots is no puzzle.
+    // A line of nothing but dots is a separator, not a puzzle.
     candidates.iter().any(|&digits| digits != 0).then(|| Board::from_candidates(candidates))
 }
 
 /// HoDoKu's `:TECHNIQUE:DIGIT:CELLS:DELETED:…`, in which each deleted candidate is a digit, a row and a column.
 ///
-/// It is `None` if the line is no such thing or deletes nothing. The error is a list of deletions that makes no sense.
+/// It is `None` if the line is not in this notation, deletes nothing, or has clues that clash. If the list of deletions
+/// is malformed, the error holds that list.
 pub fn hodoku(text: &[u8]) -> Option<Result<Board, &[u8]>> {
     let mut fields = text.trim_ascii().strip_prefix(b":")?.split(|&byte| byte == b':');
     fields.next().filter(|technique| technique.get(..4).is_some_and(|code| code.iter().all(u8::is_ascii_digit)))?;
@@ -49,14 +50,14 @@ pub fn hodoku(text: &[u8]) -> Option<Result<Board, &[u8]>> {
     Some(Ok(Board::from_candidates(candidates)))
 }
 
-/// Nine rows as forums post them, with nothing else but the rules between them.
+/// Reads nine rows of candidates as forums post them. Lines without a digit, such as separators, are skipped.
 fn drawn(text: &[u8]) -> Option<Board> {
     let lines = text.split(|&byte| byte == b'\n').filter(|line| line.iter().any(u8::is_ascii_digit));
     let rows: Vec<[Mask; 9]> = lines.map(drawn_row).collect::<Option<_>>()?;
     show_candidates(&rows).then(|| rows.as_flattened().try_into().ok().map(Board::from_candidates))?
 }
 
-/// The cells of a row such as `| 4 *27 a127 | …`. The marks and letters with which people point at cells do not count.
+/// The cells of a row such as `| 4 *27 a127 | …`. Marks and letters that only highlight a cell are ignored.
 pub fn drawn_row(line: &[u8]) -> Option<[Mask; 9]> {
     let words = line.split(|&byte| byte.is_ascii_whitespace() || !byte.is_ascii() || b"|!:".contains(&byte));
     let candidates = |word: &[u8]| {
@@ -70,7 +71,7 @@ pub fn drawn_row(line: &[u8]) -> Option<[Mask; 9]> {
     cells.try_into().ok()
 }
 
-/// Whether some rows have too many cells of several digits to be a complete grid with a slip of the finger.
+/// Whether `rows` list candidates. A complete grid with a few typing errors has too few cells with several digits.
 pub fn show_candidates(rows: &[[Mask; 9]]) -> bool {
     let cells = rows.as_flattened();
     let several = cells.iter().filter(|digits| !digits.is_power_of_two()).count();

@@ -1,4 +1,5 @@
-//! Solving, counting and listing. A board has one engine, so a [`Solver`] gives only its limits and instruction set.
+//! Solving, counting and listing. Boards have only one engine, so a [`Solver`] supplies just the limits and the
+//! instruction set.
 
 use rayon::prelude::*;
 
@@ -24,7 +25,7 @@ pub struct Outcome {
 
 /// Solves each board on the current rayon pool. A result does not depend on the others, the threads or the CPU.
 pub fn solve_all(solver: &Solver, boards: &[Board]) -> Vec<Outcome> {
-    boards.par_iter().with_max_len(share(boards)).map(|board| solve(solver, board)).collect()
+    boards.par_iter().with_max_len(boards_per_task(boards)).map(|board| solve(solver, board)).collect()
 }
 
 /// Counts each board's solutions up to `limit`, on the current rayon pool. One whose clues clash has none.
@@ -34,11 +35,11 @@ pub fn count_all(solver: &Solver, boards: &[Board], limit: u64) -> Vec<Count> {
         Some(grid) => solver.count(&grid, limit),
         None => count_of(first_solution(solver, board, goal).0, goal),
     };
-    boards.par_iter().with_max_len(share(boards)).map(count).collect()
+    boards.par_iter().with_max_len(boards_per_task(boards)).map(count).collect()
 }
 
-/// How many boards a thread takes at a time. A large one may take as long as thousands of small ones.
-fn share(boards: &[Board]) -> usize {
+/// How many boards a thread takes at a time. One large board may take as long as thousands of small ones.
+fn boards_per_task(boards: &[Board]) -> usize {
     if boards.iter().all(|board| board.size().side() < 9) { 512 } else { 1 }
 }
 
@@ -73,7 +74,8 @@ fn first_solution(solver: &Solver, board: &Board, goal: Goal) -> (Report, Option
     (report, first)
 }
 
-/// `solo` searches a 9x9 puzzle of candidates. Each part of the tree that outlasts its budget goes to clause learning.
+/// Searches a 9x9 puzzle of candidates with `solo`. Each subtree on which `solo` uses up its budget goes to this
+/// module's search, which can fall back on clause learning.
 pub(super) fn search_candidates(solver: &Solver, candidates: &[Mask; 81], goal: Goal) -> Progress {
     solver.search_among(candidates, goal, |part, progress| {
         let Progress { report, first } = progress;
@@ -98,10 +100,11 @@ pub fn enumerate<E: Send>(
     limit: u64,
     mut visit: impl FnMut(Vec<Listing<Board>>) -> Result<(), E>,
 ) -> Result<(), E> {
-    /// The boards whose first listings are made side by side.
+    /// How many boards have their first listing made in parallel.
     const WAVE: usize = 64;
     for (first, wave) in (0..).step_by(WAVE).zip(boards.chunks(WAVE)) {
-        // A list that proves longer than one listing is begun again, and written as it goes.
+        // Gives a board's solutions if they fit in one listing. A longer list is made again below, and passed to
+        // `visit` a listing at a time.
         let whole_list = |(index, board): (usize, &Board)| {
             let mut whole = None;
             list(solver, board, first + index, limit, &mut |listing| {
@@ -112,7 +115,8 @@ pub fn enumerate<E: Send>(
             whole
         };
         let mut short = Vec::new();
-        for (index, whole) in wave.par_iter().enumerate().map(whole_list).collect::<Vec<_>>().into_iter().enumerate() {
+        let whole_lists: Vec<_> = wave.par_iter().enumerate().map(whole_list).collect();
+        for (index, whole) in whole_lists.into_iter().enumerate() {
             match whole {
                 Some(listing) => short.push(listing),
                 None => {
@@ -126,6 +130,7 @@ pub fn enumerate<E: Send>(
     Ok(())
 }
 
+/// Passes up to `limit` solutions of one board to `visit`, a listing at a time. Only the last listing has a total.
 fn list<E>(
     solver: &Solver,
     board: &Board,
@@ -138,7 +143,7 @@ fn list<E>(
             visit(Listing { index, solutions: solutions.into_iter().map(Board::from).collect(), total })
         });
     }
-    // One more than the limit tells whether any are left out.
+    // Looking for one solution more than the limit shows whether any are left out.
     let goal = Goal { limit: limit.saturating_add(1), ..solver.solving() };
     let mut solutions = Vec::new();
     let mut room = limit;

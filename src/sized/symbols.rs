@@ -37,12 +37,13 @@ impl Symbols {
         Symbols { are_numbers: size > Size::CLASSIC, ..Symbols::usual(size) }
     }
 
-    /// The size that has so many digits.
+    /// The size of board that these symbols are for.
     pub fn size(&self) -> Size {
         self.size
     }
 
-    /// The ways in which people write a size: as usual, in letters alone, or from zero; in capitals or small letters.
+    /// The sets of symbols in common use for a size: the usual ones, letters alone, and at 16x16 hexadecimal. Each
+    /// comes in capitals and in small letters.
     pub(crate) fn customary(size: Size) -> Vec<Symbols> {
         let lists = [USUAL, LETTERS].into_iter().chain((size.side() == HEXADECIMAL.len()).then_some(HEXADECIMAL));
         let lists = lists.flat_map(|list| [list.to_owned(), list.to_lowercase()]);

@@ -7,7 +7,7 @@ use super::board::Board;
 use super::shape::Size;
 use crate::random::Random;
 
-/// The largest side whose symmetries are few enough to try them all.
+/// The largest side at which there are few enough symmetries to try them all.
 const LARGEST_CANONICAL_SIDE: usize = 6;
 
 /// A rearrangement of the rows and columns of a board, and a relabelling of its digits.
@@ -62,7 +62,8 @@ impl Size {
 impl Board {
     /// The smallest board, with blanks first, that a [`Transform`] can make of this one.
     ///
-    /// It is `None` if two digits clash, if it is given as candidates, or if its size [has none](Size::has_canonical_form).
+    /// It is `None` if two digits clash, if it is given as candidates, or if its size [has no canonical
+    /// form](Size::has_canonical_form).
     pub fn canonical(&self) -> Option<Board> {
         static OF_4: LazyLock<Vec<Vec<u16>>> = LazyLock::new(|| rearrangements(2, 2));
         static OF_6: LazyLock<Vec<Vec<u16>>> = LazyLock::new(|| rearrangements(2, 3));
@@ -110,7 +111,7 @@ fn random_lines(side: usize, width: usize, random: &mut Random) -> Vec<usize> {
     bands.concat()
 }
 
-/// Every such order.
+/// Every order of the lines that keeps each band of `width` together.
 fn line_orders(side: usize, width: usize) -> Vec<Vec<usize>> {
     let mut orders = vec![Vec::new()];
     for place in 0..side {
@@ -125,7 +126,7 @@ fn line_orders(side: usize, width: usize) -> Vec<Vec<usize>> {
     orders
 }
 
-/// The sources of every symmetry of a board with such boxes.
+/// Every rearrangement of a board with boxes of this shape. Each lists, for every cell, the cell that it comes from.
 fn rearrangements(box_rows: usize, box_columns: usize) -> Vec<Vec<u16>> {
     let side = box_rows * box_columns;
     let mut all = Vec::new();

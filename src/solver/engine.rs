@@ -31,9 +31,9 @@ pub struct Effort {
     pub without_guess: u64,
     /// Rounds of sweeps by `simd`.
     pub rounds: u64,
-    /// The lanes that those rounds had, in total.
+    /// The number of lanes, summed over those rounds.
     pub lane_rounds: u64,
-    /// How many of those held a search node.
+    /// The number of lanes that held a search node, summed over those rounds.
     pub busy_lane_rounds: u64,
 }
 
@@ -57,6 +57,6 @@ pub enum Ideas {
     FewestCandidates,
     /// A cell with one candidate is filled without a guess.
     NakedSingles,
-    /// So is a digit's only place in a unit. This is all of `fast`.
+    /// A digit's only place in a unit is filled without a guess too. This is all of `fast`.
     HiddenSingles,
 }

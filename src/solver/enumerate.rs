@@ -1,7 +1,12 @@
 //! Listing every solution, in order, on all threads and in bounded memory.
 //!
-//! A queue holds parts of the searches in the order of their solutions. In each wave the new parts run side by side, up to
-//! a quota. What they found is given out as far as the first that is unfinished, which is then cut into new parts.
+//! A queue holds parts of the search trees, in the order of their solutions. The work goes in waves:
+//!
+//! ```text
+//! if the queue is empty, make a part of each of the next puzzles; otherwise cut its first part into smaller ones
+//! search the new parts in parallel, each up to a quota of solutions
+//! give out solutions from the front of the queue, up to and including the first part that is unfinished
+//! ```
 
 use std::collections::VecDeque;
 
@@ -31,7 +36,8 @@ pub struct Listing<P = Grid> {
     pub total: Option<Count>,
 }
 
-/// Lists up to `limit` solutions of each puzzle, each once, on the current rayon pool. Each item is a wave of listings.
+/// Lists up to `limit` solutions of each puzzle, each once, on the current rayon pool. Each item of the iterator is a
+/// batch of listings.
 ///
 /// The order is the same for every thread count and CPU, and a shorter list is the start of a longer one.
 ///
@@ -69,13 +75,13 @@ struct Enumeration<'a> {
     parts: VecDeque<Part>,
     /// How many puzzles have entered the queue.
     begun: usize,
-    /// How many solutions the puzzle at the front has been given.
+    /// How many solutions have been given out for the puzzle at the front of the queue.
     listed: u64,
 }
 
 impl Enumeration<'_> {
     fn wave(&mut self) -> Option<Vec<Listing>> {
-        // One more than the limit tells whether any are left out.
+        // Looking for one solution more than the limit shows whether any are left out.
         let wanted = (self.limit - self.listed).saturating_add(1);
         let mut parts = match self.parts.pop_front() {
             Some(unfinished) => self.cut(unfinished, wanted),
@@ -98,37 +104,40 @@ impl Enumeration<'_> {
             .collect()
     }
 
-    /// Few parts when few solutions are `wanted`, since what lies past the limit is wasted.
+    /// Cuts small parts from the front of `part`, and returns them followed by what is left of it. It cuts few when few
+    /// solutions are `wanted`, since work past the limit is wasted.
     fn cut(&self, mut part: Part, wanted: u64) -> Vec<Part> {
         let walks = part.walk.carve(self.setup.level, PARTS_PER_WAVE.min(2 * (wanted / QUOTA)) as usize);
         let index = part.index;
         walks.into_iter().map(|walk| Part { index, walk, found: Vec::new() }).chain([part]).collect()
     }
 
+    /// Takes the solutions that are ready from the front of the queue. Afterwards the queue is empty, or starts with an
+    /// unfinished part that holds no solutions. A puzzle that passes the limit loses its remaining parts.
     fn give_out(&mut self) -> Vec<Listing> {
         let mut listings = Vec::new();
         while let Some(Part { index, walk, found: mut solutions }) = self.parts.pop_front() {
             let room = self.limit - self.listed;
-            let is_cut = solutions.len() as u64 > room;
-            if is_cut {
+            let is_over_limit = solutions.len() as u64 > room;
+            if is_over_limit {
                 solutions.truncate(room as usize);
                 while self.parts.pop_front_if(|part| part.index == index).is_some() {}
             }
             self.listed += solutions.len() as u64;
-            if !is_cut && !walk.is_over() {
+            if !is_over_limit && !walk.is_over() {
                 listings.push(Listing { index, solutions, total: None });
                 self.parts.push_front(Part { index, walk, found: Vec::new() });
                 break;
             }
             let is_last = self.parts.front().is_none_or(|next| next.index != index);
-            listings.push(Listing { index, solutions, total: is_last.then(|| self.end_puzzle(index, is_cut)) });
+            listings.push(Listing { index, solutions, total: is_last.then(|| self.end_puzzle(index, is_over_limit)) });
         }
         listings
     }
 
-    fn end_puzzle(&mut self, index: usize, is_cut: bool) -> Count {
+    fn end_puzzle(&mut self, index: usize, is_over_limit: bool) -> Count {
         match std::mem::take(&mut self.listed) {
-            listed if is_cut => Count::AtLeast(listed),
+            listed if is_over_limit => Count::AtLeast(listed),
             0 => self.puzzles[index].first_clash().map_or(Count::Exactly(0), Count::Invalid),
             listed => Count::Exactly(listed),
         }

@@ -1,4 +1,4 @@
-//! The public face of the engines: a [`Solver`] holds the options, and hands each call to `handover.rs`.
+//! The public interface of the engines: a [`Solver`] holds the options, and passes each call to `handover.rs`.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
@@ -84,8 +84,8 @@ impl Solver {
         Solver { stop: flag, ..self }
     }
 
-    /// Adds to `meter` as a long search goes on, so that another thread can show its progress. Each few hundred
-    /// guesses of one search are added, except in the lanes of `simd`.
+    /// Adds guesses to `meter` as a long search goes on, so that another thread can show its progress. Each search adds
+    /// its guesses a few hundred at a time, except in the lanes of `simd`.
     #[must_use]
     pub const fn count_guesses_in(self, meter: &'static AtomicU64) -> Solver {
         Solver { meter: Some(meter), ..self }
@@ -131,12 +131,13 @@ impl Solver {
         self.setup.count_all(puzzles, self.counting(limit))
     }
 
-    /// Solves one puzzle and shows each step to `observe`. `simd` and `solo` place many digits at once, so `fast` stands in.
+    /// Solves one puzzle and shows each step to `observe`. `simd` and `solo` place many digits at once, so `fast` runs
+    /// in their place.
     ///
     /// ```
     /// use bitdoku::{Grid, Solver, Step};
     ///
-    /// let mut grid: Grid = ".....7..4.....6..386.2.....5.9.82...64.....8.......7.........42.1..3....7.3.....9".parse()?;
+    /// let grid: Grid = ".....7..4.....6..386.2.....5.9.82...64.....8.......7.........42.1..3....7.3.....9".parse()?;
     /// let mut placements = 0;
     /// Solver::new().trace(&grid, |step| placements += u32::from(matches!(step, Step::Place(..))));
     /// assert!(placements >= 59);
@@ -155,7 +156,8 @@ impl Solver {
             .map_or_else(|| fast::search_with(ideas, puzzle, goal, observe).answer(goal), Outcome::Invalid)
     }
 
-    /// Counts one puzzle's solutions up to `limit` on the calling thread, and keeps the first. `solo` stands in for `simd`.
+    /// Counts one puzzle's solutions up to `limit` on the calling thread, and keeps the first. If the engine is `simd`,
+    /// `solo` runs in its place.
     #[inline]
     pub fn search(&self, puzzle: &Grid, limit: u64) -> Search {
         let engine = if self.setup.engine == Engine::Simd { Engine::Solo } else { self.setup.engine };
@@ -165,7 +167,8 @@ impl Solver {
         Search { count, solution: progress.first, guesses: progress.report.guesses.min(goal.max_guesses) }
     }
 
-    /// Searches a puzzle that is given as `candidates`. `finish` gets each part of the tree that outlasts its budget.
+    /// Searches a puzzle that is given as `candidates`. `finish` must search each subtree on which `solo` uses up its
+    /// budget.
     pub(crate) fn search_among(
         &self,
         candidates: &[Mask; 81],

@@ -1,7 +1,9 @@
-//! Who gets a puzzle, and who gets it next. Every budget is here, with its reason.
+//! Which engine gets a puzzle first, and which takes over if it runs out of guesses. Every budget is here, with its
+//! reason.
 //!
 //! ```text
-//! a few puzzles ──> solo ──(the rest prove hard; a count passes 1,000)──> lanes ──(a count passes 50,000)──> all threads
+//! a few puzzles ──> solo ──(the rest prove hard; a count passes 1,000)──> lanes
+//! a large count ──> lanes ──(it passes 50,000)──> all threads
 //! many puzzles ───> lanes ──(1,000 guesses without a solution)──> solo ──(4,000 more)──> fast
 //! candidates ─────> solo ──(two million guesses without a solution)──> clause learning
 //! other sizes ────> the search of `sized` ──(5,000 guesses, or 50 at 25x25, without a solution)──> clause learning
@@ -26,17 +28,17 @@ use crate::pool;
 pub(crate) static BUDGETS: Budgets = Budgets {
     // A lane takes a whole round for each guess, so it is the first to give up.
     lane: 1000,
-    // Each helper of a count descends on its own before any meets a solution.
+    // Each lane that shares a count makes its own descent before any of them meets a solution.
     shared_count: 64_000,
     // `fast` is ten times slower for each guess, but learns where branches die.
     solo: 4000,
-    // Weighing conflicts costs more than it saves before then.
-    before_steering: 1000,
-    // Each later try gets half as many again, so that one of them finishes.
-    first_try: 1000,
+    // In a shorter search, weighing conflicts costs more than it saves.
+    before_conflict_driven: 1000,
+    // Each later restart allows half as many guesses again, so the search finishes in the end.
+    first_restart: 1000,
     // The hardest puzzles of candidates take about this many, and clause learning is slower on them.
     candidates: 2_000_000,
-    // Each is the quickest on minimal 16x16 puzzles, and on 25x25 with a third of the cells given.
+    // These values are the quickest on minimal 16x16 puzzles, and on 25x25 with a third of the cells given.
     boxes: 5000,
     blanks: 50,
 };
@@ -45,26 +47,27 @@ pub(crate) static BUDGETS: Budgets = Budgets {
 const SMALL_COUNT: u64 = 1000;
 /// A count beyond this takes long enough to be worth splitting among the threads.
 const LARGE_COUNT: u64 = 50_000;
-/// Enough parts of such a count that uneven ones even out.
+/// A large count is split into this many parts for each thread, so that parts of uneven size balance out.
 const PARTS_PER_THREAD: usize = 64;
-/// With so many puzzles for each thread, none is left waiting for one large count.
+/// With this many puzzles for each thread, one large count leaves no thread idle, so counts are not split.
 const COUNTS_PER_THREAD: usize = 16;
 
-// Work is counted in the time that `solo` takes for a guess, which is also about what it takes for an easy puzzle.
+// The unit of work is the time that `solo` takes for a guess, which is also about what it takes for an easy puzzle.
 
-/// The lanes take as long for one puzzle as for hundreds. They win from this many puzzles for each lane, however easy.
+/// A round takes as long for one puzzle as for hundreds. With at least this many puzzles for each lane, the lanes are
+/// quicker than `solo`, however easy the puzzles are.
 const PUZZLES_PER_LANE: f64 = 0.65;
-/// With fewer, they win from this much work for each lane.
+/// With fewer puzzles, the lanes are quicker if there is at least this much work for each lane.
 const WORK_PER_LANE: f64 = 1.5;
-/// Enough work that another thread's lanes are full for most of it.
+/// A thread is added for each this much work, which keeps its lanes full for most of the time.
 const WORK_PER_THREAD: f64 = 4000.0;
-/// How much more a guess costs when a lone lane is followed too.
+/// How many times as much a guess costs when the puzzle is also searched by the lone lane of `simd/lone.rs`.
 const LONE_LANE_WORK: u64 = 3;
-/// The work in a slice is judged from so many of its puzzles, each searched for so many guesses.
+/// The work in a slice is estimated from `PROBES` of its puzzles, each searched for up to `PROBE_GUESSES` guesses.
 const PROBES: usize = 4;
 const PROBE_GUESSES: u64 = 64;
 
-/// Each way in which a search changes hands. A test checks that every one is reached.
+/// Each way in which a search moves to another engine or to more threads. A test checks that every one is reached.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum HandOver {
     FewToLanes,
@@ -80,6 +83,7 @@ pub(super) enum HandOver {
 #[cfg(test)]
 thread_local!(pub(super) static REACHED: std::cell::RefCell<Vec<HandOver>> = Default::default());
 
+/// Records a hand-over for the tests. In other builds it does nothing.
 #[inline(always)]
 fn note(_hand_over: HandOver) {
     #[cfg(test)]
@@ -128,16 +132,17 @@ impl Setup {
     /// Gives `fast` each part of the tree on which `solo` ran out of guesses, and `solo` the parts after it.
     #[cold]
     fn finish_solo(self, mut unfinished: Unfinished, goal: Goal, progress: &mut Progress) {
-        while let Some(barren) = unfinished.pop() {
+        while let Some(subtree) = unfinished.pop() {
             note(HandOver::SoloToFast);
-            if fast::search_among(&barren.candidates(), goal, progress) == Flow::Stop {
+            if fast::search_among(&subtree.candidates(), goal, progress) == Flow::Stop {
                 return;
             }
             solo::resume(self.level, &mut unfinished, goal, progress);
         }
     }
 
-    /// Gives `solo` a puzzle of `candidates`, and `finish` each part of the tree on which that runs out of guesses.
+    /// Searches a puzzle of `candidates` with `solo`, and calls `finish` for each subtree on which `solo` runs out of
+    /// guesses.
     pub fn search_among(
         self,
         candidates: &[Mask; 81],
@@ -148,8 +153,8 @@ impl Setup {
         let mut unfinished = vec![solo::root_among(self.level, candidates)];
         loop {
             solo::resume_among(self.level, candidates, &mut unfinished, goal, &mut progress);
-            let Some(barren) = unfinished.pop() else { return progress };
-            let of_triads = barren.candidates();
+            let Some(subtree) = unfinished.pop() else { return progress };
+            let of_triads = subtree.candidates();
             finish(&std::array::from_fn(|cell| of_triads[cell] & candidates[cell]), &mut progress);
             if progress.report.solutions >= goal.limit || progress.report.gave_up(goal) {
                 return progress;
@@ -157,8 +162,10 @@ impl Setup {
         }
     }
 
-    /// The default engine's answer is that of a lone lane, or of `solo` where the lane runs out of guesses.
-    /// `solo` alone gives the same, unless there is a choice of solutions or a guess limit.
+    /// Gives one puzzle the answer that it would get in the lanes, without running them.
+    ///
+    /// That answer is the one of a lone lane, or of `solo` if the lane runs out of guesses. `solo` alone gives the same
+    /// answer unless there are several solutions or a guess limit, so only then is the lone lane run.
     #[inline]
     fn search_like_the_lanes(self, puzzle: &Grid, goal: Goal, progress: &mut Progress) -> Result<(), Clash> {
         if goal.max_guesses != NO_GUESS_LIMIT {
@@ -183,7 +190,8 @@ impl Setup {
         Ok(())
     }
 
-    /// The next solutions of a walk, up to `most`. Whenever it runs out of guesses, `fast` rids it of barren nodes.
+    /// The next solutions of a walk, up to `most`. Whenever the walk runs out of guesses, `fast` checks its next nodes,
+    /// and those without a solution are dropped.
     pub fn list(self, walk: &mut Walk, most: usize, goal: Goal) -> Vec<Grid> {
         let mut solutions = Vec::new();
         while walk.advance(self.level, most, goal.budgets.solo, &mut solutions) == Flow::Restart {
@@ -207,7 +215,8 @@ impl Setup {
         }
     }
 
-    /// The goal for a count that may be finished without the lanes. Beyond it, one puzzle can fill them.
+    /// The goal for the first stage of a count, which may run without the lanes. A count that reaches this stage's
+    /// limit is large enough to fill the lanes by itself, and is made again there.
     fn first_stage(self, goal: Goal) -> Goal {
         let may_grow = self.engine == Engine::Simd && goal.max_guesses == NO_GUESS_LIMIT;
         Goal { limit: if may_grow { goal.limit.min(SMALL_COUNT) } else { goal.limit }, ..goal }
@@ -228,7 +237,8 @@ impl Setup {
         counts
     }
 
-    /// Counts in the lanes, and brings every thread to bear on each count that proves larger still.
+    /// Counts in the lanes. If the puzzles are few, each count that reaches `LARGE_COUNT` is then split among the
+    /// threads.
     fn count_large(self, puzzles: &[Grid], goal: Goal) -> Vec<Count> {
         puzzles.iter().for_each(|_| note(HandOver::CountToLanes));
         let threads = pool::thread_count();
@@ -267,7 +277,7 @@ impl Setup {
         let mut work = 0;
         for (done, puzzle) in puzzles.iter().enumerate() {
             let rest = &puzzles[done..];
-            // One more puzzle than has been done keeps an early hard one from misleading.
+            // Dividing by one more than the puzzles done keeps an early hard puzzle from inflating the estimate.
             let work_left = work as f64 / (done + 1) as f64 * rest.len() as f64;
             if rest.len() > 2 && work_left >= WORK_PER_LANE * lanes {
                 note(HandOver::FewToLanes);
@@ -276,9 +286,9 @@ impl Setup {
             }
             let mut progress = Progress::default();
             answers.push(self.answer_one(puzzle, goal, &mut progress));
-            let is_followed =
+            let runs_lone_lane =
                 (goal.wants_solution && progress.report.solutions > 1) || goal.max_guesses != NO_GUESS_LIMIT;
-            work += (1 + progress.report.guesses.min(1 << 20)) * if is_followed { LONE_LANE_WORK } else { 1 };
+            work += (1 + progress.report.guesses.min(1 << 20)) * if runs_lone_lane { LONE_LANE_WORK } else { 1 };
         }
         answers
     }
@@ -293,7 +303,7 @@ impl Setup {
         (answers, effort)
     }
 
-    /// As many threads as can be kept busy, judging by a few of the puzzles. More would only sweep half-empty lanes.
+    /// How many threads can be kept busy, judging by a few of the puzzles. More would only sweep half-empty lanes.
     fn useful_threads(self, puzzles: &[Grid], goal: Goal) -> usize {
         let threads = if puzzles.len() > 1 && !self.is_confined { pool::thread_count() } else { 1 };
         if threads == 1 || matches!(self.engine, Engine::Slow | Engine::Fast) {
@@ -317,7 +327,7 @@ impl Setup {
         match self.engine {
             Engine::Slow => 1,
             Engine::Fast | Engine::Solo => (puzzles / (threads * 16)).clamp(1, 32),
-            // Half of a short slice waits for the quicker threads.
+            // Half of a short slice is left in the queue, for the threads that finish first.
             Engine::Simd if threads > 1 => puzzles.div_ceil(2 * threads).clamp(1, queue::GROUP),
             Engine::Simd => queue::GROUP,
         }

@@ -10,12 +10,14 @@ use crate::grid::Grid;
 
 /// An engine's source of puzzles. Each has a ticket, and its report may come back in any order.
 pub(crate) trait Queue {
-    /// Up to `most` more puzzles, and the ticket of the first. None are left when the slice is empty.
+    /// Returns the ticket of the next puzzle, and up to `most` puzzles from that one on. An empty slice means that none
+    /// are left.
     fn take(&mut self, most: usize) -> (usize, &[Grid]);
     fn deliver(&mut self, ticket: usize, report: Report, solution: Option<&Grid>);
-    /// Returns a puzzle that the engine cannot answer: its clues clash, or it has used up its budget.
+    /// Hands back a puzzle that the engine cannot answer: its clues clash, or it has used up its budget.
     fn leave_unfinished(&mut self, ticket: usize);
-    /// Notes solutions as they are found, and says whether all the puzzles together have enough.
+    /// Adds `more_solutions` to the running total, and says whether that has reached the limit. It is always false
+    /// unless the puzzles are the parts of one count.
     fn has_enough(&mut self, more_solutions: usize) -> bool;
     /// How many puzzles to work on at once, so that a short slice leaves some for the other threads.
     fn fair_share(&self) -> usize;
@@ -34,7 +36,7 @@ impl<'a, T> SharedSlice<'a, T> {
         SharedSlice { rest: Mutex::new((puzzles, answers)), fair_share, total: None }
     }
 
-    /// For the parts of one count.
+    /// Keeps a running total of solutions, for puzzles that are the parts of one count.
     pub fn with_running_total(self) -> SharedSlice<'a, T> {
         SharedSlice { total: Some(AtomicU64::new(0)), ..self }
     }
@@ -65,7 +67,7 @@ pub(super) const GROUP: usize = 512;
 pub(super) struct Worker<'a, 'p, T> {
     shared: &'p SharedSlice<'a, T>,
     goal: Goal,
-    /// The tickets of the puzzles that the engine has returned.
+    /// The tickets of the puzzles that the engine has handed back unfinished.
     unfinished: Vec<usize>,
     groups: Vec<(&'a [Grid], &'a mut [T])>,
     pub effort: Effort,
@@ -83,7 +85,7 @@ impl<'a, 'p, T: Answer> Worker<'a, 'p, T> {
         }
     }
 
-    /// The same for the puzzles that the engine has returned.
+    /// Answers the puzzles that the engine has handed back unfinished, one at a time.
     pub fn answer_unfinished(&mut self, answer: impl Fn(&Grid, &mut Progress) -> T) {
         while let Some(ticket) = self.unfinished.pop().filter(|_| !self.has_enough(0)) {
             self.answer(ticket, &answer);

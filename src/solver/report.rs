@@ -5,10 +5,10 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use super::outcome::{Count, Outcome};
 use crate::grid::{Clash, Grid};
 
-/// More guesses than any search can make, with room above it to count on.
+/// More guesses than any search can make, yet small enough that adding to it does not overflow.
 pub(crate) const NO_GUESS_LIMIT: u64 = u64::MAX / 2;
 
-/// A search reports its progress, and looks whether it should stop, once in so many guesses.
+/// A search reports its progress, and checks the stop flag, once in this many guesses.
 const CHECK_INTERVAL: u64 = 256;
 
 /// When a search may stop.
@@ -16,40 +16,42 @@ const CHECK_INTERVAL: u64 = 256;
 pub(crate) struct Goal {
     /// Stop at this many solutions, at least 1.
     pub limit: u64,
-    /// At most [`NO_GUESS_LIMIT`].
+    /// Give up after this many guesses. It is at most [`NO_GUESS_LIMIT`].
     pub max_guesses: u64,
     pub stop: &'static AtomicBool,
     /// Where guesses are added up for a display of progress.
     pub meter: Option<&'static AtomicU64>,
-    /// Counting needs no grid, which also frees the order of the search.
+    /// Whether the first solution is wanted. A count needs none, so it may also search in any order.
     pub wants_solution: bool,
     pub budgets: &'static Budgets,
 }
 
-/// How many guesses an engine makes without a solution before it changes its ways. `handover.rs` has the values.
+/// Guess budgets: how many guesses a search makes without a solution before it hands the puzzle to another engine,
+/// switches to conflict-driven branching, or restarts. `handover.rs` has the values.
 #[derive(Debug)]
 pub(crate) struct Budgets {
-    /// A lane leaves its puzzle unfinished.
+    /// After this many, a lane leaves its puzzle unfinished.
     pub lane: u64,
-    /// The same, for all the lanes that share a count.
+    /// After this many in total, the lanes that share a count leave it unfinished.
     pub shared_count: u64,
-    /// `solo` leaves a part of its tree unfinished.
+    /// After this many, `solo` leaves a part of its tree unfinished.
     pub solo: u64,
-    /// `fast` starts to branch where branches have died most.
-    pub before_steering: u64,
-    /// After as many steered guesses, it restarts.
-    pub first_try: u64,
-    /// `solo` leaves a part of the tree of a puzzle of candidates to clause learning.
+    /// After this many, `fast` starts to branch on the constraints that have ended the most branches.
+    pub before_conflict_driven: u64,
+    /// After this many conflict-driven guesses, `fast` restarts for the first time.
+    pub first_restart: u64,
+    /// After this many on a puzzle of candidates, `solo` leaves a part of its tree to clause learning.
     pub candidates: u64,
-    /// So does the search of a board up to 16x16,
+    /// After this many, the search of a board up to 16x16 leaves a part of its tree to clause learning.
     pub boxes: u64,
-    /// and that of a 25x25 board.
+    /// After this many, the search of a 25x25 board leaves a part of its tree to clause learning.
     pub blanks: u64,
 }
 
 /// How the search below a node ended.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Flow {
+    /// The whole subtree has been searched.
     Exhausted,
     /// The goal is met, or given up.
     Stop,
@@ -61,7 +63,7 @@ pub(crate) enum Flow {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Report {
     pub solutions: u64,
-    /// Past the goal's limit if the search gave up.
+    /// The guesses made. A number above the goal's `max_guesses` means that the search gave up.
     pub guesses: u64,
 }
 
@@ -110,7 +112,7 @@ impl Progress {
     }
 }
 
-/// What a caller gets for a puzzle. It is written in place: on easy puzzles, even a copy shows in the profile.
+/// What a caller gets for a puzzle. It is written in place, since on easy puzzles even one copy takes measurable time.
 pub(crate) trait Answer: Copy + Send {
     const GAVE_UP: Self;
     fn invalid(clash: Clash) -> Self;

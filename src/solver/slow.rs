@@ -1,4 +1,11 @@
 //! The textbook backtracker. It shares no logic with the other engines, so tests can use it as their oracle.
+//!
+//! ```text
+//! fill():
+//!     find the first blank cell; if there is none, record a solution and return
+//!     for each digit that is not yet in the cell's row, column or box:
+//!         write it, fill(), and erase it
+//! ```
 
 use super::report::{Goal, Progress};
 use super::step::{Reason, Step};

@@ -28,7 +28,8 @@ pub(super) fn parts(puzzle: &Grid, wanted: usize) -> Vec<Grid> {
     parts
 }
 
-/// The count of a puzzle, from those of its parts. Once the `running_total` reaches the limit, parts are given up.
+/// The count of a puzzle, from the counts of its parts. Parts are abandoned once the `running_total` reaches the limit,
+/// so a part that gave up makes the whole count give up only if that total is below the limit.
 pub(super) fn sum(counts: &[Count], running_total: u64, limit: u64) -> Count {
     let found =
         |count: &Count| if let Count::Exactly(found) | Count::AtLeast(found) = count { Some(*found) } else { None };

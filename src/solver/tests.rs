@@ -11,7 +11,7 @@ use crate::{Clash, Count, Engine, Generator, Grid, Outcome, Solver};
 
 /// So small that ordinary puzzles take the rare paths.
 static TINY: Budgets =
-    Budgets { lane: 2, shared_count: 2, solo: 2, before_steering: 2, first_try: 2, ..super::BUDGETS };
+    Budgets { lane: 2, shared_count: 2, solo: 2, before_conflict_driven: 2, first_restart: 2, ..super::BUDGETS };
 
 fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
     rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)

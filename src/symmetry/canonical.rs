@@ -1,8 +1,19 @@
 //! The strict minlex form.
 //!
-//! The smallest string is built a row at a time, from every arrangement that has spelt the smallest rows so far. What
-//! keeps those few is that columns are ordered only when a clue forces it: until then they are *loose*. Blanks sort
-//! first, so loose columns lead their stack, and stacks with nothing but loose columns lead the row.
+//! The smallest string is built a row at a time:
+//!
+//! ```text
+//! start with two arrangements: the grid and its transpose, with no row chosen
+//! for each of the nine rows of the form:
+//!     for each arrangement, and each row that may come next in it:
+//!         spell the row as small as the undecided columns and labels allow
+//!     write the smallest spelling into the form
+//!     keep the arrangements and rows that gave it, with each column order that does so
+//! ```
+//!
+//! The arrangements stay few because columns are ordered only when a clue forces it: until then they are *loose*.
+//! Blanks sort first, so loose columns lead their stack, and stacks with nothing but loose columns lead the row. A
+//! complete grid has no blanks, so the orders for its first row come from the table in `opening.rs`.
 
 use std::array::from_fn;
 
@@ -102,7 +113,8 @@ fn best_openings(views: &[View; 2]) -> Vec<Arrangement<'_>> {
 /// The grid, or its transpose.
 struct View {
     rows: [[u8; 9]; 9],
-    /// For each row, the earlier rows that it can stand in for: empty like itself, in its band or in an empty band.
+    /// For each row, the set of earlier rows that are interchangeable with it. Two rows are interchangeable if both are
+    /// empty, and they are in the same band or each in a wholly empty band.
     twins: [u16; 9],
 }
 
@@ -118,7 +130,7 @@ impl View {
     }
 }
 
-/// Some rows chosen, and as much of the columns' order and the labels as they decide.
+/// A partial transform: the rows chosen so far, and the column order and labels as far as those rows decide them.
 #[derive(Clone, Copy)]
 struct Arrangement<'a> {
     view: &'a View,
@@ -138,7 +150,8 @@ impl<'a> Arrangement<'a> {
         Arrangement { view, used: 0, columns: [[0, 1, 2], [3, 4, 5], [6, 7, 8]], loose: [3; 3], labels }
     }
 
-    /// The rest of the band that has been begun, or else any row. Of twins, only the first.
+    /// The rows that may come next: the rest of the band that has been begun, or else any unused row. Of rows that are
+    /// interchangeable, only the first is given.
     fn next_rows(&self) -> impl Iterator<Item = usize> {
         let begun = [0o007, 0o070, 0o700].into_iter().find(|band| self.used & band != 0 && self.used & band != *band);
         let free = begun.unwrap_or(0o777) & !self.used;
@@ -155,7 +168,7 @@ impl<'a> Arrangement<'a> {
         self.loose.iter().map(|&loose| u8::from(loose == 3)).sum()
     }
 
-    /// The smallest that each stack of `row` can be written.
+    /// The smallest spelling of each stack of `row`.
     #[inline(always)]
     fn spell_stacks(&self, row: usize) -> [u16; 3] {
         let spell = |stack: usize| {
@@ -165,13 +178,14 @@ impl<'a> Arrangement<'a> {
         [spell(0), spell(1), spell(2)]
     }
 
-    /// The smallest that `row` can be written.
+    /// The smallest spelling of `row`.
     fn spell(&self, row: usize) -> Spelling {
         let [a, b, c] = sorted(self.spell_stacks(row), self.loose_stacks());
         Spelling::from(a) << 24 | Spelling::from(b) << 12 | Spelling::from(c)
     }
 
-    /// Adds every arrangement that goes on with `row` at its smallest. `labels` of them have been given out.
+    /// Adds to `arrangements` the ways of continuing this one that give `row` its smallest spelling. `labels` is the
+    /// number of labels given out before this row.
     fn extend(&self, row: usize, labels: u8, arrangements: &mut Vec<Arrangement<'a>>) {
         let within = [0, 1, 2].map(|stack| sorting_orders(self.values(row, stack), self.loose[stack]));
         for stacks in ones(sorting_orders(self.spell_stacks(row), self.loose_stacks())).map(|order| ORDERS[order]) {
@@ -191,8 +205,10 @@ impl<'a> Arrangement<'a> {
         self.values(row, stack).iter().filter(|&&value| value == 0).count() <= 1
     }
 
-    /// Where `row` gives new labels to all of the later two stacks, their orders decide how the next row starts. These
-    /// are the [`pairs`] of orders with which some next row starts smallest.
+    /// Narrows the column orders of the later two stacks, when `row` gives new labels to all of their cells.
+    ///
+    /// All their orders then spell `row` alike, but they decide the labels with which the next row starts. Returns the
+    /// [`pairs`] of orders that give some next row its smallest start. `first` is the order of the first stack.
     fn promising_pairs(&self, row: usize, stacks: [usize; 3], first: usize) -> u64 {
         let digit = |row: usize, stack: usize, from: usize| {
             usize::from(self.view.rows[row][usize::from(self.columns[stack][from])])
@@ -212,6 +228,8 @@ impl<'a> Arrangement<'a> {
         promising
     }
 
+    /// This arrangement with `row` written next, its stacks in the order `stacks`, and their columns in the given
+    /// [`ORDERS`]. New digits get the labels after `labels`. A loose column stays loose if it is blank in `row`.
     fn reordered(&self, row: usize, mut labels: u8, stacks: [usize; 3], orders: [usize; 3]) -> Arrangement<'a> {
         let mut next = Arrangement { used: self.used | 1 << row, loose: [0; 3], ..*self };
         for (position, (stack, order)) in stacks.into_iter().zip(orders).enumerate() {
@@ -229,7 +247,7 @@ impl<'a> Arrangement<'a> {
     }
 }
 
-/// Each order of one set with each of another, as bit `8 * a + b`.
+/// The product of two sets of orders. Bit `8 * a + b` stands for order `a` of the first with order `b` of the second.
 #[inline(always)]
 fn pairs([a, b]: [u64; 2]) -> u64 {
     ones(a).fold(0, |pairs, a| pairs | b << (8 * a))

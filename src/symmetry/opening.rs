@@ -1,7 +1,7 @@
 //! The column orders with which a complete grid's minlex form can open.
 //!
-//! Any full row spells 123456789 in all 1,296 orders, so the second row decides. It is a permutation of the first, of
-//! which there are only 12,096, and a table has the best orders for each.
+//! After relabelling, a full first row spells 123456789 in all 1,296 column orders, so the second row decides between
+//! them. The second row is one of only 12,096 permutations of the first, and a table has the best orders for each.
 
 use std::array::from_fn;
 use std::collections::HashMap;
@@ -21,7 +21,7 @@ pub(super) struct Opening {
     pub orders: Vec<Columns>,
 }
 
-/// For two full rows of one band, without a clash.
+/// The best way to write `first` and `second`, which must be two full rows of one band, without a clash.
 pub(super) fn opening(first: &[u8; 9], second: &[u8; 9]) -> &'static Opening {
     static OPENINGS: LazyLock<HashMap<Columns, Opening>> = LazyLock::new(all_openings);
     let mut column_of = [0; 10];
@@ -31,7 +31,8 @@ pub(super) fn opening(first: &[u8; 9], second: &[u8; 9]) -> &'static Opening {
     &OPENINGS[&second.map(|digit| column_of[usize::from(digit)])]
 }
 
-/// In ascending order, a second row that has not been met is the smallest of all that reordering can make of it.
+/// Builds the table. Second rows are visited in ascending order, so one that is not in the table yet is the smallest of
+/// all the rows that column orders can turn it into. All of those rows are then entered with it.
 fn all_openings() -> HashMap<Columns, Opening> {
     let mut openings = HashMap::new();
     for second_row in second_rows() {
@@ -65,6 +66,7 @@ fn second_rows() -> Vec<Columns> {
     rows
 }
 
+/// The 1,296 orders of the columns that keep each stack together.
 fn column_orders() -> impl Iterator<Item = Columns> {
     (0..1296).map(|number| {
         let [stacks, within @ ..] = [216, 36, 6, 1].map(|unit| ORDERS[number / unit % 6]);

@@ -17,7 +17,7 @@ pub(super) struct Activity {
 }
 
 impl Activity {
-    /// `scores` are below 1, and decide only until the first conflicts.
+    /// Puts every variable in the heap. The starting `scores` are below 1, so the first conflicts outweigh them.
     pub fn new(scores: Vec<f64>) -> Activity {
         let count = scores.len();
         let mut activity = Activity { scores, heap: Vec::new(), positions: vec![ABSENT; count], increment: 1.0 };
@@ -28,7 +28,7 @@ impl Activity {
     pub fn insert(&mut self, variable: Variable) {
         if self.positions[variable as usize] == ABSENT {
             self.heap.push(variable);
-            self.raise(variable, self.heap.len() - 1);
+            self.sift_up(variable, self.heap.len() - 1);
         }
     }
 
@@ -36,7 +36,7 @@ impl Activity {
         self.scores[variable as usize] += self.increment;
         let position = self.positions[variable as usize];
         if position != ABSENT {
-            self.raise(variable, position as usize);
+            self.sift_up(variable, position as usize);
         }
     }
 
@@ -53,7 +53,7 @@ impl Activity {
         let best = *self.heap.first()?;
         let last = self.heap.pop()?;
         if !self.heap.is_empty() {
-            self.lower_from_top(last);
+            self.sift_down_from_top(last);
         }
         self.positions[best as usize] = ABSENT;
         Some(best)
@@ -68,7 +68,8 @@ impl Activity {
         self.positions[variable as usize] = position as u32;
     }
 
-    fn raise(&mut self, variable: Variable, mut position: usize) {
+    /// Puts `variable` in the heap at `position` or above it, moving less active ancestors down.
+    fn sift_up(&mut self, variable: Variable, mut position: usize) {
         while position > 0 && self.score_at((position - 1) / 2) < self.scores[variable as usize] {
             self.put(self.heap[(position - 1) / 2], position);
             position = (position - 1) / 2;
@@ -76,7 +77,8 @@ impl Activity {
         self.put(variable, position);
     }
 
-    fn lower_from_top(&mut self, variable: Variable) {
+    /// Fills the vacant top of the heap with `variable`, and moves it down past more active descendants.
+    fn sift_down_from_top(&mut self, variable: Variable) {
         let mut position = 0;
         while 2 * position + 1 < self.heap.len() {
             let left = 2 * position + 1;

@@ -9,7 +9,7 @@ type ByUnit = [Digits; MOST_UNITS];
 #[derive(Clone)]
 pub struct Blanks {
     size: Size,
-    /// The digits that each unit has.
+    /// The digits that are already placed in each unit.
     used: Box<ByUnit>,
     blanks: Vec<Blank>,
     /// Row by row, with 0 for a blank.
@@ -34,7 +34,7 @@ impl Blanks {
     }
 
     /// Fills naked singles until none is left, and says whether that has filled every cell.
-    pub fn yields_to_naked_singles(&mut self) -> bool {
+    pub fn solve_by_naked_singles(&mut self) -> bool {
         loop {
             let before = self.blanks.len();
             if !self.place_naked_singles() || self.blanks.len() == before {
@@ -43,7 +43,8 @@ impl Blanks {
         }
     }
 
-    /// One pass over the blanks. Says whether each still has a candidate.
+    /// Makes one pass over the blanks: removes the candidates that their units have used, and fills each blank that has
+    /// one left. Returns false, leaving the node unusable, if some blank has none.
     fn place_naked_singles(&mut self) -> bool {
         let mut kept = 0;
         for index in 0..self.blanks.len() {
@@ -63,7 +64,8 @@ impl Blanks {
         true
     }
 
-    /// Turns each hidden single into a naked one, and says whether there was any. `None` is a dead end.
+    /// Turns each hidden single into a naked one, and says whether there was any. Returns `None` at a dead end: a digit
+    /// has no place in some unit, or two digits need the same cell.
     fn mark_hidden_singles(&mut self) -> Option<bool> {
         let mut once = *self.used;
         let mut twice = *self.used;
@@ -91,14 +93,14 @@ impl Blanks {
 }
 
 impl Node for Blanks {
-    /// Where it stalls, it names the first cell with the fewest candidates. Seeded puzzles depend on that.
+    /// When the node stalls, this names the first cell with the fewest candidates. Seeded puzzles depend on that.
     fn propagate(&mut self) -> Verdict {
         loop {
             let before = self.blanks.len();
             if !self.place_naked_singles() {
                 return Verdict::Dead;
             }
-            // While naked singles abound, they are the cheaper way on.
+            // Naked singles are cheaper to find, so skip hidden ones while a pass fills over an eighth of the blanks.
             if 8 * (before - self.blanks.len()) > before {
                 continue;
             }
@@ -116,7 +118,7 @@ impl Node for Blanks {
         let mut child = self.clone();
         if let Some(position) = self.blanks.iter().position(|blank| usize::from(blank.cell) == cell) {
             child.blanks[position].candidates = candidates;
-            // In first place, its digit is known to all the others in the same pass.
+            // With this blank first, the next pass fills it before it looks at any of the others.
             child.blanks.swap(0, position);
         }
         child

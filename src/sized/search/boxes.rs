@@ -1,4 +1,5 @@
-//! A node of up to 16x16 in vectors: the bits are the digits, the lanes are the boxes, and each cell of a box has a vector.
+//! A node of up to 16x16 in vectors. The bits are the digits, the lanes are the boxes, and there is a vector for each
+//! cell of a box.
 //!
 //! A *segment* is what a box shares with a row or a column. One pass does this for every box at once:
 //!
@@ -99,7 +100,7 @@ impl<const HIGH: usize, const WIDE: usize> Boxes<HIGH, WIDE> {
     }
 }
 
-/// Gives each box the value of the next box of its band, or with `is_far` of the one after that, in pairs.
+/// Swaps the values of the four boxes of each band: 0 with 1 and 2 with 3, or if `is_far`, 0 with 2 and 1 with 3.
 #[inline(always)]
 fn swapped<S: Simd>(boxes: u16x16<S>, axis: usize, is_far: bool) -> u16x16<S> {
     if axis == ROWS {
@@ -110,7 +111,7 @@ fn swapped<S: Simd>(boxes: u16x16<S>, axis: usize, is_far: bool) -> u16x16<S> {
     u64x4::simd_from(boxes.simd, [bands[by], bands[1 ^ by], bands[2 ^ by], bands[3 ^ by]]).bitcast()
 }
 
-/// What the other boxes of the band have.
+/// For each box, the union of `digits` over the other boxes of its band.
 #[inline(always)]
 fn elsewhere<S: Simd>(digits: u16x16<S>, axis: usize) -> u16x16<S> {
     let next = swapped(digits, axis, false);
@@ -126,8 +127,10 @@ struct Segment<S: Simd> {
     banned: u16x16<S>,
 }
 
-/// Completes parallel segments, whose `locked` digits are so far those of filled cells.
-/// Returns the digits that have a place in the box and in each of its lines.
+/// Finds the locked and the banned digits of the parallel segments of every box.
+///
+/// On entry, `possible` is complete and `locked` holds only the digits of filled cells. On return, `locked` and
+/// `banned` are complete too. Returns the digits that still have a place in the box and in each of its lines.
 #[inline(always)]
 fn lock<S: Simd, const COUNT: usize>(segments: &mut [Segment<S>; COUNT], axis: usize) -> u16x16<S> {
     let none = u16x16::splat(segments[0].possible.simd, 0);
@@ -153,7 +156,8 @@ fn lock<S: Simd, const COUNT: usize>(segments: &mut [Segment<S>; COUNT], axis: u
     placeable
 }
 
-/// Applies each rule once. Returns the digits that have gone, and something in each box that breaks a rule.
+/// Applies each rule once. Returns the digits that were removed, and a vector that is non-zero in each box that has a
+/// contradiction.
 #[inline(always)]
 fn pass<S: Simd, const HIGH: usize, const WIDE: usize>(
     cells: &mut Cells<S, HIGH, WIDE>,
@@ -190,28 +194,30 @@ fn pass<S: Simd, const HIGH: usize, const WIDE: usize>(
     (changes, (full & !placeable) | unless(smallest, full))
 }
 
-/// The row and column of a blank with the fewest candidates. Among those it has the highest score, since its
-/// guess will settle most: five points for each cell of two candidates in its units, and one for each other blank.
+/// The row and column of a blank with the fewest candidates, or `None` if no cell is blank.
+///
+/// Ties go to the highest score, since that guess will settle most. A blank scores five points for each cell with two
+/// candidates in its units, and one point for each other blank in them.
 #[inline(always)]
 fn best_guess<S: Simd, const HIGH: usize, const WIDE: usize>(cells: &Cells<S, HIGH, WIDE>) -> Option<(usize, usize)> {
     let simd = cells[0][0].simd;
     let none = u16x16::splat(simd, 0);
     let mut counts = *cells;
     // The points of each segment.
-    let mut open = [[none; 4]; 2];
+    let mut points = [[none; 4]; 2];
     for row in 0..HIGH {
         for column in 0..WIDE {
             let count = cells[row][column].count_ones();
             counts[row][column] = count;
             let weight =
                 count.simd_eq(2).select(u16x16::splat(simd, 5), count.simd_gt(2).select(u16x16::splat(simd, 1), none));
-            open[ROWS][row] += weight;
-            open[COLUMNS][column] += weight;
+            points[ROWS][row] += weight;
+            points[COLUMNS][column] += weight;
         }
     }
-    let in_box = open[ROWS][0] + open[ROWS][1] + open[ROWS][2] + open[ROWS][3];
+    let in_box = points[ROWS][0] + points[ROWS][1] + points[ROWS][2] + points[ROWS][3];
     let rest_of_line = both!(|axis| {
-        let mut sums = open[axis];
+        let mut sums = points[axis];
         for line in 0..if axis == ROWS { HIGH } else { WIDE } {
             let next = swapped(sums[line], axis, false);
             sums[line] = next + swapped(sums[line] + next, axis, true);

@@ -2,6 +2,15 @@
 //!
 //! A variable says that one cell has one digit. The rules need no clauses: each cell, and each digit of each unit, is a
 //! *group* of variables of which exactly one is true.
+//!
+//! ```text
+//! propagate, for each literal on the trail that has not been handled:
+//!     if it makes a variable true:    make the others in its four groups false
+//!     if it makes a variable false:   in each of its four groups, make the last possible variable true
+//!     for each clause that watches its negation:
+//!         watch another literal that is not false, or else make the other watched literal true
+//!     stop at a conflict: a group with two true variables or no possible one, or a clause that is all false
+//! ```
 
 use std::ops::Not;
 
@@ -46,7 +55,7 @@ impl Not for Literal {
     }
 }
 
-/// Why a variable has its value, or what cannot hold.
+/// Why a variable has its value. In a conflict, it names the rule that is broken.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Reason {
     Decision,
@@ -58,20 +67,21 @@ pub(super) enum Reason {
     Clause(u32),
 }
 
-/// A broken rule. Two true rivals are the variable and its reason.
+/// A broken rule. If two variables of a group are true, the first field holds one and the `Rival` reason the other.
 pub(super) type Conflict = (Option<Variable>, Reason);
 
 /// A variable's place in a group.
 #[derive(Clone, Copy, Default)]
-struct Seat {
+struct Membership {
     group: u16,
     position: u8,
 }
 
 struct Clause {
-    /// The first two are watched. If the clause is a reason, it is that of the first.
+    /// The first two are watched. If the clause is the reason for an assignment, the first is the one assigned.
     literals: Box<[Literal]>,
-    /// How many decision levels it spanned when it was learnt. Fewer is better, and 0 is never forgotten.
+    /// How many decision levels it spanned when it was learnt. Fewer is better. A clause that forbids a solution has a
+    /// glue of 0, so that it is never forgotten.
     glue: u32,
 }
 
@@ -84,33 +94,37 @@ struct Watch {
 
 pub(super) struct Assignment {
     /// For each variable: the groups of its cell, row, column and box.
-    seats: Vec<[Seat; 4]>,
+    memberships: Vec<[Membership; 4]>,
+    /// For each group, the variable at each position.
     members: Vec<[u16; MOST_DIGITS]>,
-    /// For each group, a bit for each position that it has, and for each whose variable is not false.
+    /// For each group, a bit for each position that holds a variable.
     positions: Vec<u32>,
+    /// For each group, a bit for each position whose variable is not false.
     possible: Vec<u32>,
     clauses: Vec<Clause>,
     /// For each literal, the clauses to visit when it becomes false.
     watches: Vec<Vec<Watch>>,
-    /// For each literal.
+    /// For each literal, whether it is true.
     is_true: Vec<bool>,
-    /// For each variable that has a value.
+    /// For each variable that has a value, why it has it.
     pub reasons: Vec<Reason>,
+    /// For each variable that has a value, the decision level at which it got it.
     pub levels: Vec<u32>,
-    /// The true literals in the order of their assignment, and how many of them have been followed up.
+    /// The true literals, in the order of their assignment.
     pub trail: Vec<Literal>,
+    /// How many literals of the trail have been propagated.
     propagated: usize,
     /// Where each decision lies in the trail.
     pub decisions: Vec<usize>,
 }
 
 impl Assignment {
-    /// A variable for each candidate of each blank, in that order.
+    /// Makes an unassigned variable for each candidate of each blank, numbered in that order.
     pub fn new(blanks: &[Blank]) -> Assignment {
         let mut members = vec![[0; MOST_DIGITS]; blanks.len()];
         let mut positions = vec![0_u32; blanks.len()];
         let mut group_of_digit = vec![[None; MOST_DIGITS]; MOST_UNITS];
-        let mut seats = Vec::new();
+        let mut memberships = Vec::new();
         for (cell_group, blank) in blanks.iter().enumerate() {
             for digit in ones(blank.candidates.into()) {
                 let [row, column, in_box] = blank.units.map(|unit| {
@@ -120,18 +134,18 @@ impl Assignment {
                         members.len() - 1
                     })
                 });
-                let variable = seats.len() as u16;
-                seats.push([cell_group, row, column, in_box].map(|group| {
+                let variable = memberships.len() as u16;
+                memberships.push([cell_group, row, column, in_box].map(|group| {
                     let position = positions[group].trailing_ones() as u8;
                     members[group][usize::from(position)] = variable;
                     positions[group] |= 1 << position;
-                    Seat { group: group as u16, position }
+                    Membership { group: group as u16, position }
                 }));
             }
         }
-        let variables = seats.len();
+        let variables = memberships.len();
         Assignment {
-            seats,
+            memberships,
             members,
             possible: positions.clone(),
             positions,
@@ -176,11 +190,13 @@ impl Assignment {
         self.levels[variable] = self.decisions.len() as u32;
         self.trail.push(literal);
         if !literal.is_positive() {
-            self.seats[variable].iter().for_each(|seat| self.possible[usize::from(seat.group)] ^= 1 << seat.position);
+            self.memberships[variable]
+                .iter()
+                .for_each(|membership| self.possible[usize::from(membership.group)] ^= 1 << membership.position);
         }
     }
 
-    /// Takes back every decision above `level`, and shows `undone` each literal that loses its value.
+    /// Takes back every decision above `level`, and calls `undone` with each literal that loses its value.
     pub fn backtrack(&mut self, level: usize, mut undone: impl FnMut(Literal)) {
         let Some(&kept) = self.decisions.get(level) else { return };
         self.decisions.truncate(level);
@@ -188,14 +204,17 @@ impl Assignment {
         for literal in self.trail.drain(kept..) {
             self.is_true[literal.index()] = false;
             if !literal.is_positive() {
-                let seats = self.seats[literal.variable() as usize];
-                seats.iter().for_each(|seat| self.possible[usize::from(seat.group)] ^= 1 << seat.position);
+                let memberships = self.memberships[literal.variable() as usize];
+                memberships
+                    .iter()
+                    .for_each(|membership| self.possible[usize::from(membership.group)] ^= 1 << membership.position);
             }
             undone(literal);
         }
     }
 
-    /// Adds a clause, and assigns its first literal. All the others are false, the second since the latest level.
+    /// Adds a clause, and makes its first literal true. All its other literals must be false, and the second must have
+    /// the highest decision level among them.
     pub fn learn(&mut self, literals: &[Literal], glue: u32) {
         if literals.len() == 1 {
             return self.assign(literals[0], Reason::Decision);
@@ -211,7 +230,10 @@ impl Assignment {
         self.clauses.push(clause);
     }
 
-    /// Drops the worse half of the clauses. No decision may stand, so that none is the reason that a conflict asks for.
+    /// Drops the half of the clauses with the highest glue, but keeps all with a glue of 2 or less.
+    ///
+    /// Call it only at decision level 0. It renumbers the clauses, which is safe there because conflict analysis never
+    /// reads the reasons of level 0.
     pub fn forget(&mut self) {
         let mut clauses = std::mem::take(&mut self.clauses);
         clauses.reverse();
@@ -221,7 +243,8 @@ impl Assignment {
         clauses.into_iter().rev().for_each(|clause| self.watch(clause));
     }
 
-    /// Calls `visit` with each variable of a reason, until it returns false. That includes the variable it explains.
+    /// Whether `visit` returns true for every variable of `reason`. It stops at the first false. The variables of a
+    /// group or clause include the one that it explains.
     #[inline(always)]
     pub fn all_in(&self, reason: Reason, mut visit: impl FnMut(Variable) -> bool) -> bool {
         match reason {
@@ -235,15 +258,16 @@ impl Assignment {
         }
     }
 
-    /// Assigns all that is forced, up to the first conflict.
+    /// Assigns every literal that is forced, and stops at the first conflict. If there is none, the whole trail has
+    /// been propagated.
     pub fn propagate(&mut self) -> Result<(), Conflict> {
         while let Some(&literal) = self.trail.get(self.propagated) {
             self.propagated += 1;
-            for seat in self.seats[literal.variable() as usize] {
+            for membership in self.memberships[literal.variable() as usize] {
                 if literal.is_positive() {
-                    self.exclude_rivals(literal.variable(), seat)?;
+                    self.exclude_rivals(literal.variable(), membership)?;
                 } else {
-                    self.place_last(usize::from(seat.group))?;
+                    self.place_last(usize::from(membership.group))?;
                 }
             }
             if !self.watches[(!literal).index()].is_empty() {
@@ -253,10 +277,11 @@ impl Assignment {
         Ok(())
     }
 
+    /// Makes false every other variable in one group of `variable`, which is true. A second true one is a conflict.
     #[inline(always)]
-    fn exclude_rivals(&mut self, variable: Variable, seat: Seat) -> Result<(), Conflict> {
-        let group = usize::from(seat.group);
-        for position in ones((self.possible[group] & !(1 << seat.position)).into()) {
+    fn exclude_rivals(&mut self, variable: Variable, membership: Membership) -> Result<(), Conflict> {
+        let group = usize::from(membership.group);
+        for position in ones((self.possible[group] & !(1 << membership.position)).into()) {
             let rival = Literal::new(self.members[group][position].into(), true);
             if self.holds(rival) {
                 return Err((Some(rival.variable()), Reason::Rival(variable)));
@@ -266,6 +291,7 @@ impl Assignment {
         Ok(())
     }
 
+    /// If one variable of `group` is still possible, makes it true. If none is, that is a conflict.
     #[inline(always)]
     fn place_last(&mut self, group: usize) -> Result<(), Conflict> {
         let possible = self.possible[group];
@@ -281,7 +307,10 @@ impl Assignment {
         Ok(())
     }
 
-    /// Finds each clause that watches `falsified` another literal to watch, or else assigns its last one.
+    /// Visits each clause that watches `falsified`, a literal that has just become false.
+    ///
+    /// Unless the clause is already true, it moves its watch to a literal that is not false. If it has none, its other
+    /// watched literal is made true, or is a conflict if it is false.
     fn visit_clauses(&mut self, falsified: Literal) -> Result<(), Conflict> {
         let mut watches = std::mem::take(&mut self.watches[falsified.index()]);
         let mut result = Ok(());

@@ -1,4 +1,16 @@
 //! Conflict-driven clause learning: each dead end is traced to its causes, and that combination is never tried again.
+//!
+//! ```text
+//! loop:
+//!     propagate
+//!     at a conflict:
+//!         if no decision stands, there are no more solutions
+//!         learn a clause from its first unique implication point, and drop the redundant literals
+//!         backtrack to the lowest level at which that clause forces a literal
+//!     else if a restart is due:          undo every decision, and forget clauses if there are too many
+//!     else if every variable is set:     return the solution, and learn a clause that forbids it
+//!     else:                              give the most active unassigned variable its last value
+//! ```
 
 use super::activity::Activity;
 use super::clauses::{Assignment, Conflict, Literal, Reason, Variable};
@@ -8,8 +20,9 @@ use crate::solver::{Goal, Report};
 
 /// The conflicts between restarts are this many times the next term of the Luby sequence.
 const RESTART_UNIT: u64 = 50;
-/// The clauses that are kept at first, and how many more after each time that half are forgotten.
+/// With more clauses than this, a restart forgets half of them.
 const FIRST_CLAUSE_LIMIT: usize = 2000;
+/// The limit grows by this much each time that clauses are forgotten.
 const CLAUSE_LIMIT_STEP: usize = 100;
 
 /// What the analysis of one conflict knows of a variable.
@@ -35,7 +48,7 @@ pub(super) struct Learner {
 }
 
 impl Learner {
-    /// `blanks` are those of a node that has no single left.
+    /// Starts a search over `blanks`, which must come from a node that has no single left.
     pub fn new(blanks: &[Blank]) -> Learner {
         let mut meanings = Vec::new();
         let mut scores = Vec::new();
@@ -55,7 +68,8 @@ impl Learner {
         }
     }
 
-    /// Fills the blanks of `cells` with a solution that it has not given before, unless none is left or it gives up.
+    /// Fills the blanks of `cells` with a solution that no earlier call gave. Returns false if none is left, or if the
+    /// search gives up.
     pub fn next_solution(&mut self, goal: Goal, report: &mut Report, cells: &mut [u8]) -> bool {
         let mut restarts = 1;
         let mut conflicts = 0;
@@ -106,7 +120,8 @@ impl Learner {
         }
     }
 
-    /// The decisions settle the whole solution, so any other differs in one of them.
+    /// Learns a clause that forbids the current solution. The decisions determine the whole solution, so any other
+    /// solution differs in one of them.
     fn forbid_solution(&mut self) {
         let Assignment { decisions, trail, .. } = &self.assignment;
         let clause: Vec<Literal> = decisions.iter().rev().map(|&position| !trail[position]).collect();
@@ -117,15 +132,16 @@ impl Learner {
         }
     }
 
-    /// Learns a clause, and goes back to the first level at which it forces a value.
+    /// Learns a clause from `conflict`, and backtracks to the lowest level at which that clause forces a literal. A
+    /// conflict without a decision means that the search is exhausted.
     fn learn_from(&mut self, conflict: Conflict) {
         self.is_exhausted = self.assignment.decisions.is_empty();
         if self.is_exhausted {
             return;
         }
-        let (culprit, mut causes) = self.analyse(conflict);
+        let (implication_point, mut causes) = self.analyse(conflict);
         let Learner { assignment, marks, marked, .. } = self;
-        causes.retain(|&cause| !follows(cause, assignment, marks, marked, 0));
+        causes.retain(|&cause| !is_redundant(cause, assignment, marks, marked, 0));
         marked.drain(..).for_each(|variable| marks[variable as usize] = Mark::Unseen);
 
         let level_of = |variable: Variable| assignment.levels[variable as usize];
@@ -133,14 +149,17 @@ impl Learner {
         let glue = 1 + causes.chunk_by(|&a, &b| level_of(a) == level_of(b)).count() as u32;
         let level = causes.first().map_or(0, |&cause| level_of(cause));
         let clause: Vec<Literal> =
-            [culprit].iter().chain(&causes).map(|&each| assignment.false_literal(each)).collect();
+            [implication_point].iter().chain(&causes).map(|&each| assignment.false_literal(each)).collect();
         self.backtrack(level as usize);
         self.assignment.learn(&clause, glue);
         self.activity.decay();
     }
 
-    /// Replaces the conflict's latest variables by their reasons, until one of the latest level is left.
-    /// Returns that one, and those of earlier levels.
+    /// Finds the first unique implication point of a conflict. At least one decision must stand.
+    ///
+    /// It replaces the conflict's most recent variable by its reason, until only one variable of the latest decision
+    /// level is left. Returns that variable, and those of earlier levels. Every variable that it met is left marked as
+    /// `Covered`, and has had its activity bumped.
     fn analyse(&mut self, (rival, mut reason): Conflict) -> (Variable, Vec<Variable>) {
         let Learner { assignment, activity, marks, marked, .. } = self;
         let latest_level = assignment.decisions.len() as u32;
@@ -152,7 +171,7 @@ impl Learner {
             for reason in [std::mem::replace(&mut rival, Reason::Decision), reason] {
                 assignment.all_in(reason, |variable| {
                     let level = assignment.levels[variable as usize];
-                    // One placement excludes many candidates, so naming it in their stead keeps the clause short.
+                    // One placement excludes many candidates, so naming it instead of them keeps the clause short.
                     let variable = match assignment.reasons[variable as usize] {
                         Reason::Rival(placement) if level < latest_level => placement,
                         _ => variable,
@@ -179,7 +198,7 @@ impl Learner {
 }
 
 /// Whether the value of `variable` is forced by the other variables of the clause, which can then do without it.
-fn follows(
+fn is_redundant(
     variable: Variable,
     assignment: &Assignment,
     marks: &mut [Mark],
@@ -195,7 +214,7 @@ fn follows(
                 return true;
             }
             if marks[cause as usize] == Mark::Unseen {
-                let is_covered = follows(cause, assignment, marks, marked, depth + 1);
+                let is_covered = is_redundant(cause, assignment, marks, marked, depth + 1);
                 marks[cause as usize] = if is_covered { Mark::Covered } else { Mark::NotCovered };
                 marked.push(cause);
             }

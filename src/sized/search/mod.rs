@@ -1,6 +1,19 @@
-//! Depth-first search, guessing in a cell with the fewest candidates. What outlasts its budget goes to clause learning.
+//! Depth-first search that guesses in a cell with the fewest candidates, and falls back on clause learning.
 //!
-//! Up to 16x16 a node is `boxes`, and at 25x25 `blanks`. `learning`, `clauses` and `activity` are a small SAT solver.
+//! ```text
+//! explore(node):
+//!     propagate; return if the node is dead, and record it if it is solved
+//!     for each candidate of the chosen cell:
+//!         explore(node with that digit in the cell)
+//!
+//! when the budget of guesses without a solution runs out:
+//!     back up to the largest subtree that has given no solution
+//!     find its solutions by clause learning
+//!     if it has more than 64, explore it again instead, heading straight for one of them
+//! ```
+//!
+//! The node is in `boxes` for sizes up to 16x16, and in `blanks` for 25x25. `learning`, `clauses` and `activity` make
+//! up a small SAT solver.
 
 mod activity;
 mod blanks;
@@ -20,14 +33,15 @@ pub(super) use node::{Node, Verdict};
 use super::shape::{Digits, MOST_CELLS, Size};
 use crate::solver::{Flow, Goal, Report};
 
-/// Each solution that clause learning finds costs it a clause for good. Where there are more, the nodes list them.
+/// Clause learning keeps a clause for ever for each solution that it finds. So a subtree with more solutions than this
+/// goes back to the depth-first search.
 const MOST_LEARNT_SOLUTIONS: usize = 64;
 
-/// Is shown the digits of a solution, and says whether to go on.
+/// A callback that gets the digits of a solution, and returns whether the search should go on.
 pub(super) type Visitor<'a> = &'a mut dyn FnMut(&[u8]) -> bool;
 
-/// Searches the board whose cells have `allowed` digits, until the `goal` is met or given up, or `visit` ends it.
-/// That is shown each solution, if the goal wants any.
+/// Searches the board whose cells have `allowed` digits, until the `goal` is met or given up, or `visit` returns false.
+/// `visit` is called with each solution if the goal wants solutions.
 #[inline]
 pub(super) fn search(
     level: Level,
@@ -55,13 +69,13 @@ pub(super) fn search(
 struct Search<'a> {
     goal: Goal,
     report: Report,
-    /// The guesses that may go by without a solution.
+    /// How many guesses may be made without a solution before clause learning takes over.
     budget: u64,
     /// The number of guesses at which the budget runs out, unless a solution renews it.
     gives_up_at: u64,
     /// Room for the digits of one solution.
     solution: &'a mut [u8],
-    /// A solution that is known to lie below, and that guesses follow until they reach it.
+    /// A solution that is known to lie below the current node. Guesses follow it until they reach it.
     guide: Option<Vec<u8>>,
     visit: Visitor<'a>,
 }
@@ -73,7 +87,8 @@ impl Search<'_> {
         }
     }
 
-    /// Searches below `node`. It ends in `Restart` only if it found no solution, and then `node` is stalled.
+    /// Searches below `node`. It returns `Restart` only if the budget ran out and it found no solution there. In that
+    /// case, `node` is left propagated and stalled.
     fn explore(&mut self, node: &mut impl Node) -> Flow {
         let (cell, mut untried) = match node.propagate() {
             Verdict::Dead => return Flow::Exhausted,
@@ -87,8 +102,8 @@ impl Search<'_> {
         };
         let solutions_before = self.report.solutions;
         while untried != 0 {
-            let is_barren = self.report.solutions == solutions_before;
-            if self.report.guesses >= self.gives_up_at && is_barren && self.guide.is_none() {
+            let none_found = self.report.solutions == solutions_before;
+            if self.report.guesses >= self.gives_up_at && none_found && self.guide.is_none() {
                 return Flow::Restart;
             }
             if !self.report.may_guess(self.goal) {
@@ -98,8 +113,8 @@ impl Search<'_> {
             untried &= !digit;
             let mut child = node.narrowed(cell, digit);
             let flow = match self.explore(&mut child) {
-                // Starting again any higher would find a solution twice.
-                Flow::Restart if !is_barren => self.hand_over(&mut child),
+                // This node has given a solution, so handing over more than the child would find it twice.
+                Flow::Restart if !none_found => self.hand_over(&mut child),
                 flow => flow,
             };
             if flow != Flow::Exhausted {
@@ -109,6 +124,7 @@ impl Search<'_> {
         Flow::Exhausted
     }
 
+    /// Counts the solution in `self.solution`, shows it to the visitor if it is wanted, and renews the budget.
     fn record(&mut self) -> Flow {
         let goes_on = !self.goal.wants_solution || (self.visit)(self.solution);
         self.guide = None;
@@ -117,7 +133,8 @@ impl Search<'_> {
         if self.report.solutions < self.goal.limit && goes_on { Flow::Exhausted } else { Flow::Stop }
     }
 
-    /// Gives clause learning a stalled node, below which the search has used up its budget and found nothing.
+    /// Finishes the search below `node` by clause learning. The node must be stalled, and the depth-first search must
+    /// have found no solution below it.
     #[cold]
     fn hand_over(&mut self, node: &mut impl Node) -> Flow {
         let wanted = self.goal.limit - self.report.solutions;

@@ -28,7 +28,7 @@ pub trait Node {
     /// A copy in which a blank has only `candidates` left.
     fn narrowed(&self, cell: usize, candidates: Digits) -> Self;
 
-    /// Writes the digit of each filled cell. What it writes for a blank is of no account.
+    /// Writes the digit of each filled cell. The value written for a blank is unspecified.
     fn write_digits(&self, digits: &mut [u8]);
 
     /// The blanks of a stalled node.

@@ -7,7 +7,7 @@ use crate::sized::{Board, Symbols};
 use crate::solver::{BUDGETS, Budgets, Solver};
 
 /// Hands every search that needs a guess to clause learning.
-static HASTY: Budgets = Budgets { boxes: 0, blanks: 0, candidates: 0, ..BUDGETS };
+static NO_BUDGET: Budgets = Budgets { boxes: 0, blanks: 0, candidates: 0, ..BUDGETS };
 
 fn goal(limit: u64, budgets: &'static Budgets) -> Goal {
     Goal { limit, budgets, ..Solver::new().solving() }
@@ -61,7 +61,7 @@ fn every_search_finds_what_a_plain_backtracker_finds() {
             let mut expected = BTreeSet::new();
             backtrack(side, &puzzle, &mut Vec::new(), &mut expected);
             kinds.insert([0, 1, 64].iter().filter(|&&bound| expected.len() > bound).count());
-            for budgets in [&BUDGETS, &HASTY] {
+            for budgets in [&BUDGETS, &NO_BUDGET] {
                 let mut found = solutions(size, &puzzle, goal(u64::MAX, budgets));
                 found.sort();
                 assert!(found.iter().eq(&expected), "{size}, seed {seed}");
@@ -85,9 +85,9 @@ fn every_search_finds_what_a_plain_backtracker_finds() {
 fn clause_learning_fills_the_largest_boards_and_obeys_a_guess_limit() {
     for size in [16, 25].map(|side| Size::with_side(side).unwrap()) {
         let empty = Board::empty(Symbols::usual(size));
-        let two = solutions(size, &vec![size.all_digits(); size.cells()], goal(2, &HASTY));
+        let two = solutions(size, &vec![size.all_digits(); size.cells()], goal(2, &NO_BUDGET));
         assert!(two[0] != two[1] && two.iter().all(|digits| empty.with_digits(&digits[..]).solves(&empty)));
-        let limited = Goal { max_guesses: 20, ..goal(1, &HASTY) };
+        let limited = Goal { max_guesses: 20, ..goal(1, &NO_BUDGET) };
         assert!(search(Level::new(), size, |_| size.all_digits(), limited, &mut |_| panic!()).gave_up(limited));
     }
 }

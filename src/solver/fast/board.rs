@@ -19,7 +19,8 @@ pub(crate) enum Constraint {
 pub(crate) struct Board {
     /// The digits that each row, column and box still lacks.
     pub missing: [Mask; 27],
-    /// The digits that each blank cell may take, kept current because every scan reads it. 0 once filled.
+    /// The digits that each blank cell may take, or 0 for a filled cell. Every scan reads them, so each placement
+    /// updates them.
     pub candidates: [Mask; PADDED],
     pub blank: CellSet,
     pub grid: Grid,
@@ -93,7 +94,8 @@ impl Board {
         Ok(placed)
     }
 
-    /// For each unit, the digits that fit two or more of its cells. Rows and boxes share their runs of three cells.
+    /// For each unit, the digits that fit two or more of its cells. Each run of three cells is tallied once, and used
+    /// for both its row and its box.
     fn digits_with_several_places(&self) -> [Mask; 27] {
         let seen = |cell: usize| Seen { once: self.candidates[cell], twice: 0 };
         let mut repeated = [0; 27];
@@ -132,7 +134,7 @@ impl Board {
         self.blank_cells(|candidates| without_lowest(candidates) == 0)
     }
 
-    /// The blank cells with two candidates, once no single is left.
+    /// The blank cells with at most two candidates. Once no single is left, they have exactly two.
     pub fn pairs(&self) -> CellSet {
         self.blank_cells(|candidates| without_lowest(without_lowest(candidates)) == 0)
     }

@@ -1,4 +1,16 @@
 //! One puzzle at a time: `u16` candidate masks, naked and hidden singles, minimum-remaining-values backtracking.
+//!
+//! ```text
+//! explore(board):
+//!     place naked and hidden singles
+//!     if a constraint cannot be met, count a conflict against it and return
+//!     if the board is full, record a solution and return
+//!     choose a cell with the fewest candidates, or in a long search the constraint with the most conflicts
+//!     for each way to meet it:
+//!         explore(a copy of the board with that digit placed)
+//! ```
+//!
+//! `restarts.rs` says when a search counts as long, and when it starts again.
 
 mod board;
 mod restarts;
@@ -12,7 +24,7 @@ use super::report::{Flow, Goal, Progress};
 use super::step::{Reason, Step};
 use crate::grid::{Cell, Digit, Grid, Mask, Unit};
 
-// The levels of `Ideas`, as a constant parameter can take them.
+// The levels of `Ideas` as integers, since a const generic parameter cannot be an enum.
 const BITMASKS: u8 = Ideas::Bitmasks as u8;
 const FEWEST_CANDIDATES: u8 = Ideas::FewestCandidates as u8;
 const NAKED_SINGLES: u8 = Ideas::NakedSingles as u8;
@@ -40,11 +52,12 @@ fn search_at<const IDEAS: u8>(puzzle: &Grid, goal: Goal, observe: impl FnMut(Ste
     search.progress
 }
 
-/// Goes on with another engine's search, among the `candidates` that it has left to each cell.
+/// Searches a subtree that another engine left unfinished, given as the `candidates` of each cell. It adds to
+/// `progress`, and uses conflict-driven branching from the start.
 pub(super) fn search_among(candidates: &[Mask; 81], goal: Goal, progress: &mut Progress) -> Flow {
     let mut board = Board::new(&Grid::EMPTY);
     board.candidates[..81].copy_from_slice(candidates);
-    let restarts = Restarts::steering_from(progress.report.guesses, goal.budgets);
+    let restarts = Restarts::conflict_driven_from(progress.report.guesses, goal.budgets);
     let mut search = Search::<_, ALL_IDEAS> {
         goal,
         progress: std::mem::take(progress),
@@ -70,7 +83,8 @@ struct Search<O, const IDEAS: u8> {
 }
 
 impl<O: FnMut(Step), const IDEAS: u8> Search<O, IDEAS> {
-    /// Searches below `board`.
+    /// Places the singles of `board`, and searches below it. `Restart` means that the search below it is unfinished,
+    /// and has found no solution.
     fn explore(&mut self, board: &mut Board) -> Flow {
         if let Err(broken) = self.place_singles(board) {
             self.conflicts[slot(broken)] = self.conflicts[slot(broken)].saturating_add(1);
@@ -99,24 +113,26 @@ impl<O: FnMut(Step), const IDEAS: u8> Search<O, IDEAS> {
         if IDEAS == ALL_IDEAS { board.propagate(&mut self.observe) } else { Ok(()) }
     }
 
-    /// What to branch on, unless the board is full.
+    /// The constraint to branch on, or `None` if the board is full.
     #[inline]
     fn choose(&self, board: &Board) -> Option<Constraint> {
         match IDEAS {
             BITMASKS => { board.blank }.next().map(Constraint::Cell),
             FEWEST_CANDIDATES => board.forced_cells().next().map(Constraint::Cell).or_else(|| fewest_candidates(board)),
-            ALL_IDEAS if self.restarts.steers(self.progress.report.guesses) => self.most_troubled(board),
+            ALL_IDEAS if self.restarts.is_conflict_driven(self.progress.report.guesses) => self.most_conflicted(board),
             _ => fewest_candidates(board),
         }
     }
 
+    /// Searches below each of `guesses` in turn. A restart is passed up to the caller while `board` has given no
+    /// solution. After that, a restart only repeats the current guess.
     fn try_each(&mut self, board: &Board, guesses: impl Iterator<Item = (Cell, Digit)>) -> Flow {
         let solutions = self.progress.report.solutions;
         for (cell, digit) in guesses {
             loop {
                 match self.guess(board, cell, digit) {
                     Flow::Exhausted => break,
-                    // Starting again any higher would find a solution twice.
+                    // This board has given a solution, so restarting above this guess would find it twice.
                     Flow::Restart if self.progress.report.solutions > solutions => {}
                     flow => return flow,
                 }
@@ -138,13 +154,13 @@ impl<O: FnMut(Step), const IDEAS: u8> Search<O, IDEAS> {
         flow
     }
 
-    /// The unmet constraint with the most conflicts for each way to meet it.
-    fn most_troubled(&self, board: &Board) -> Option<Constraint> {
+    /// The unmet constraint with the highest ratio of conflicts to ways of meeting it.
+    fn most_conflicted(&self, board: &Board) -> Option<Constraint> {
         let mut worst = (0, None);
         let mut weigh = |constraint: Constraint, ways: usize| {
-            let trouble = ((u64::from(self.conflicts[slot(constraint)]) + 1) << 16) / ways as u64;
-            if trouble >= worst.0 {
-                worst = (trouble, Some(constraint));
+            let weight = ((u64::from(self.conflicts[slot(constraint)]) + 1) << 16) / ways as u64;
+            if weight >= worst.0 {
+                worst = (weight, Some(constraint));
             }
         };
         for cell in board.blank {
@@ -161,12 +177,14 @@ impl<O: FnMut(Step), const IDEAS: u8> Search<O, IDEAS> {
     }
 }
 
-/// The blank cell with the fewest candidates. Among pairs, the one with the most blank peers settles the most.
+/// The blank cell with the fewest candidates. Among cells with two, it takes the one with the most blank peers, since a
+/// guess there settles the most.
 fn fewest_candidates(board: &Board) -> Option<Constraint> {
     let best_pair = board.pairs().max_by_key(|&cell| board.blank_peers(cell));
     best_pair.or_else(|| board.tightest_cell()).map(Constraint::Cell)
 }
 
+/// The index of a constraint in the table of conflicts.
 fn slot(constraint: Constraint) -> usize {
     match constraint {
         Constraint::Cell(cell) => cell.index(),

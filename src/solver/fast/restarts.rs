@@ -1,39 +1,49 @@
 //! When a search switches to conflict-driven branching, and when it restarts.
 //!
-//! A sparse grid can hide a small contradiction, which a fixed rule rediscovers under millions of unrelated guesses.
-//! So a search first starts to branch where branches die. If that is not enough, it takes back the guesses that it made
-//! before it knew better: it starts again on the largest part of its tree that has given no solution.
+//! A sparse grid can hide a small contradiction, which a fixed rule rediscovers under millions of unrelated guesses. So
+//! a search that finds nothing first switches to branching on the constraints that have ended the most branches. If
+//! that is not enough, it undoes the early guesses, which were made without those counts: it starts again on the
+//! largest part of its tree that has given no solution.
 
 use crate::solver::report::Budgets;
 
 pub(super) struct Restarts {
-    steer_at: u64,
+    /// The guess count at which branching becomes conflict-driven.
+    conflict_driven_at: u64,
+    /// The guess count at which the next restart is due.
     restart_at: u64,
-    next_try: u64,
+    /// The guesses between restarts, which grow by half each time.
+    interval: u64,
 }
 
 impl Restarts {
-    /// For a search that has just begun or found a solution, after `guesses`.
+    /// The schedule of a search that has just begun or just found a solution, and has made `guesses` so far.
     #[inline(always)]
     pub fn new(guesses: u64, budgets: &Budgets) -> Restarts {
-        Restarts::steering_from(guesses + budgets.before_steering, budgets)
+        Restarts::conflict_driven_from(guesses + budgets.before_conflict_driven, budgets)
     }
 
-    /// For a search that steers once it has made `guesses`, as one that another engine has given up does at once.
-    pub fn steering_from(guesses: u64, budgets: &Budgets) -> Restarts {
-        Restarts { steer_at: guesses, restart_at: guesses + budgets.first_try, next_try: budgets.first_try }
+    /// The schedule of a search that becomes conflict-driven once it has made `guesses`. A search that is taken over
+    /// from another engine passes its current count, and so switches at once.
+    pub fn conflict_driven_from(guesses: u64, budgets: &Budgets) -> Restarts {
+        Restarts {
+            conflict_driven_at: guesses,
+            restart_at: guesses + budgets.first_restart,
+            interval: budgets.first_restart,
+        }
     }
 
     #[inline(always)]
-    pub fn steers(&self, guesses: u64) -> bool {
-        guesses >= self.steer_at
+    pub fn is_conflict_driven(&self, guesses: u64) -> bool {
+        guesses >= self.conflict_driven_at
     }
 
+    /// Whether to restart now. If so, it also schedules the next restart.
     pub fn is_due(&mut self, guesses: u64) -> bool {
         let is_due = guesses >= self.restart_at;
         if is_due {
-            self.next_try += self.next_try / 2;
-            self.restart_at = guesses + self.next_try;
+            self.interval += self.interval / 2;
+            self.restart_at = guesses + self.interval;
         }
         is_due
     }

@@ -11,10 +11,12 @@ const LOWEST: u64 = 0o01_01_01_01_01_01_01_01_01;
 const HIGHEST: u64 = LOWEST << 5;
 const ROUTES: u64 = (1 << 54) - 1;
 
-/// A puzzle with this many routes at its first stall has a tree that repays scoring. A solved one has 54.
+/// A puzzle with at least this many routes at its first stall is *open*: its tree is large enough that scoring the
+/// guesses saves time. A solved puzzle has 54 routes.
 const OPEN_ROUTES: u32 = 120;
 
-/// Whether a puzzle's guesses are scored. It depends on the puzzle alone, and so does its tree.
+/// Whether a puzzle is open, so that its guesses are scored. This depends only on the puzzle's node at its first stall,
+/// so its search tree does not depend on the other lanes.
 #[inline(always)]
 pub(super) fn is_open(root: &Node) -> bool {
     root.iter().map(|word| (word & ROUTES).count_ones()).sum::<u32>() >= OPEN_ROUTES
@@ -72,7 +74,8 @@ impl Choice {
 fn tightest_band(node: &Node) -> usize {
     let mut best = u32::MAX;
     for (band, word) in node.iter().enumerate() {
-        // | size: 29 bits | band: 3 bits |   A settled band has nine routes, and wraps round to the largest size.
+        // Lower is better:  size 31 .. 3 | band 2 .. 0
+        // A settled band has nine routes, so subtracting 10 wraps it round to the largest size.
         let rank = (word & ROUTES).count_ones().wrapping_sub(10) << 3 | band as u32;
         // A plain `min` is compiled to a slow gather under AVX-512.
         best = select_unpredictable(rank < best, rank, best);
@@ -83,7 +86,8 @@ fn tightest_band(node: &Node) -> usize {
 /// The unsettled digit with the fewest routes in a band, if there is one. Every digit must have a route.
 #[inline(always)]
 fn tightest_digit(word: u64) -> Option<Choice> {
-    // Strip a route from every digit at a time, until some digit that had a choice runs out.
+    // Remove one route from every digit at each step. The first digit to run out, of those that had a choice, had the
+    // fewest.
     let mut spare = word & word.wrapping_sub(LOWEST) & ROUTES;
     while spare != 0 {
         let next = without_first_routes(spare);
@@ -96,13 +100,13 @@ fn tightest_digit(word: u64) -> Option<Choice> {
     None
 }
 
-/// The highest bit of every field that is not empty.
+/// The highest bit of each digit's six-bit field, for the digits that have a route.
 #[inline(always)]
 fn digits_with_routes(word: u64) -> u64 {
     (((word & !HIGHEST) + (HIGHEST - LOWEST)) | word) & HIGHEST
 }
 
-/// Clears the lowest set bit of every field.
+/// Clears the lowest set bit of each digit's six-bit field.
 #[inline(always)]
 fn without_first_routes(word: u64) -> u64 {
     word & (word - (digits_with_routes(word) >> 5))

@@ -1,6 +1,6 @@
 //! Grids to nodes and back, a whole matrix at a time.
 //!
-//! A grid travels as four bits a cell, which fits the same six words as a node. Bytes 0 to 7 of word `w` hold
+//! A packed grid has four bits a cell, which fits the same six words as a node. Bytes 0 to 7 of word `w` hold
 //!
 //! ```text
 //! bit  7 6 5 4            3 2 1 0
@@ -42,7 +42,7 @@ fn nibble<V>(grids: &mut BitMatrix<V>, index: usize, row: usize, column: usize) 
     &mut grids.0[cell / 16].as_chunks_mut().0[cell % 8 * 2 + cell / 8 % 2]
 }
 
-/// Makes the root nodes of packed puzzles, planes to planes. Returns the lanes whose clues clash.
+/// Makes the root nodes of packed puzzles. Both matrices are by plane. Returns the lanes whose clues clash.
 #[inline(never)]
 pub(super) fn clues_to_nodes<V: Plane>(puzzles: &mut BitMatrix<V>, nodes: &mut BitMatrix<V>) -> V {
     kernel!(nodes.simd(), {
@@ -71,7 +71,7 @@ pub(super) fn clues_to_nodes<V: Plane>(puzzles: &mut BitMatrix<V>, nodes: &mut B
     })
 }
 
-/// Makes the packed grids of solved nodes, planes to planes.
+/// Makes the packed grids of solved nodes. Both matrices are by plane.
 #[inline(never)]
 pub(super) fn nodes_to_solutions<V: Plane>(nodes: &mut BitMatrix<V>, solutions: &mut BitMatrix<V>) {
     kernel!(nodes.simd(), {

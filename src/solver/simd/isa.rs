@@ -24,7 +24,10 @@ pub enum Isa {
 
 /// The CPU lacks an instruction set that was asked for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("this CPU lacks {0}; it can run {names}", names = Isa::available().map(Isa::name).collect::<Vec<_>>().join(", "))]
+#[error(
+    "this CPU lacks {0}; it can run {names}",
+    names = Isa::available().map(Isa::name).collect::<Vec<_>>().join(", ")
+)]
 pub struct UnsupportedIsa(pub(crate) Isa);
 
 named!(
@@ -44,7 +47,7 @@ impl Isa {
         Isa::available().next().unwrap_or(Isa::Portable)
     }
 
-    /// Proof that the CPU has this instruction set.
+    /// The token that allows this instruction set to be used, or `None` if the CPU lacks it.
     pub(crate) fn level(self) -> Option<Level> {
         match self {
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]

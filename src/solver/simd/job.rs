@@ -23,11 +23,13 @@ pub(super) struct Job {
     /// How many lanes work on it.
     pub lanes: usize,
     pub report: Report,
-    /// The earliest solution so far, and where its lane's span starts.
+    /// The earliest solution so far, in depth-first order.
     pub first: Node,
+    /// The start of the span in which `first` was found.
     first_at: u64,
-    /// The guesses at which the lanes give the puzzle up, and whether they have.
+    /// The guess count at which the budget runs out.
     gives_up_at: u64,
+    /// Whether the budget has run out, so that the puzzle must be handed back unfinished.
     pub is_abandoned: bool,
 }
 
@@ -70,10 +72,12 @@ impl Job {
         self.report.may_guess(goal)
     }
 
+    /// Counts a solution that was found in `span`, and keeps it if it is wanted and is the earliest so far.
     #[inline(always)]
     pub fn found(&mut self, solution: Node, span: Span, goal: Goal) {
         self.report.solutions += 1;
-        // A lane with an earlier span may still be barren, and must run out of guesses when a lone one would.
+        // A solution renews the budget only in a count, or under a guess limit, where no lane has helpers. Otherwise a
+        // lane with an earlier span may have no solution yet, and must run out of guesses when a lone lane would.
         if !self.is_abandoned && (!goal.wants_solution || goal.max_guesses != NO_GUESS_LIMIT) {
             self.gives_up_at = self.report.guesses + budget(goal);
         }
@@ -88,16 +92,18 @@ impl Job {
         self.report.solutions >= goal.limit
     }
 
-    /// Whether a lane that searches `span` can still change the answer. Spans mean nothing to a count.
+    /// Whether a lane that searches `span` can still change the answer. For a count, the span makes no difference.
     #[inline(always)]
     pub fn needs(&self, span: Span, goal: Goal) -> bool {
         !self.has_enough(goal) || (goal.wants_solution && span.start < self.first_at)
     }
 
-    /// Takes on a helper for the later half of `span`, and returns that half.
+    /// Adds a helper lane: shrinks `span` to its earlier half, and returns the later half for the helper. Returns
+    /// `None`, and changes nothing, if the job may not be shared.
     #[inline(always)]
     pub fn share(&mut self, span: &mut Span, goal: Goal) -> Option<Span> {
-        // Helpers would make the guess count depend on luck.
+        // Under a guess limit, helpers would make the guess count depend on which lanes happen to be idle. A span of
+        // one position cannot be halved, which matters only if the order of solutions does.
         if goal.max_guesses != NO_GUESS_LIMIT || (goal.wants_solution && span.level == 0) {
             return None;
         }

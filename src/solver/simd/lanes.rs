@@ -1,4 +1,17 @@
 //! The search: each lane walks a tree depth first, and all lanes propagate together.
+//!
+//! ```text
+//! until no lane is busy:
+//!     give each idle lane a new puzzle, or else the oldest untried branch of a busy lane
+//!     transpose; run a round of sweeps; score the guesses if a lane needs that; transpose back
+//!     for each busy lane:
+//!         still placing digits:  wait for the next round
+//!         stalled:               split the node, keep one half, and push the other on the lane's stack
+//!                                (at its first stall, an open puzzle leaves the lane and is held back instead)
+//!         solved:                record the solution, and go idle if the lane can no longer change the answer
+//!         dead or solved:        pop the newest branch from the stack, or go idle if there is none
+//!     when the last lane of a puzzle goes idle, report the puzzle
+//! ```
 
 use super::branch::{is_open, marked, tightest};
 use super::job::{Job, Span};
@@ -54,7 +67,7 @@ struct Lanes<'a, V> {
     goal: Goal,
     round: Round,
     staging: Staging<'a, V>,
-    /// Each lane's current node, by lane.
+    /// Each lane's current node. The matrix is by lane, except during a round.
     nodes: BitMatrix<V>,
     busy: V,
     /// The lanes that have an untried branch.
@@ -67,7 +80,7 @@ struct Lanes<'a, V> {
     lanes: Vec<Lane>,
     /// Untried branches, at `depth * LANES + lane`, so that memory grows only with the deepest stack.
     branches: Vec<Node>,
-    /// As many as there may be puzzles under way at once.
+    /// A slot for each puzzle that may be under way at once.
     jobs: Vec<Job>,
     vacant_jobs: Vec<usize>,
     /// Whether this round has given a job with helpers all the solutions that it wants.
@@ -102,9 +115,10 @@ impl<'a, V: Plane> Lanes<'a, V> {
     fn serve(&mut self, verdict: &Verdict<V>, stalled: V, scored: V) {
         let dead = self.busy & verdict.dead;
         let solved = self.busy & !verdict.dead & !verdict.has_blanks;
-        // The length of a round shapes the trees, so it may follow most lanes only where no answer depends on them.
-        let is_free = !self.goal.wants_solution && self.goal.max_guesses == NO_GUESS_LIMIT;
-        self.round = if is_free && solved.count() > 2 * dead.count() && solved.count() > V::LANES / 8 {
+        // The length of a round changes the search trees. So it may adapt to what most lanes are doing only if no
+        // answer depends on the trees, which is in a count without a guess limit.
+        let may_adapt = !self.goal.wants_solution && self.goal.max_guesses == NO_GUESS_LIMIT;
+        self.round = if may_adapt && solved.count() > 2 * dead.count() && solved.count() > V::LANES / 8 {
             Round::Short
         } else {
             Round::Usual
@@ -116,14 +130,17 @@ impl<'a, V: Plane> Lanes<'a, V> {
         each_lane!(lane in stalled & unguessed => self.guess_or_hold(lane));
         each_lane!(lane in dead & branched => self.backtrack(lane));
         each_lane!(lane in solved => self.record_solution(lane));
-        each_lane!(lane in solved & branched => if self.is_needed(lane) { self.backtrack(lane) } else { self.release(lane) });
+        each_lane!(lane in solved & branched => {
+            if self.is_needed(lane) { self.backtrack(lane) } else { self.release(lane) }
+        });
         each_lane!(lane in (dead | solved) & !branched => self.release(lane));
         if std::mem::take(&mut self.settled_shared_job) {
             each_lane!(lane in self.busy => if !self.is_needed(lane) { self.release(lane) });
         }
     }
 
-    /// At a puzzle's first stall: an open one leaves its lane to be held back, and any other guesses by the cheap rule.
+    /// Handles a puzzle's first stall. An open puzzle is held back in staging, which frees its lane. Any other puzzle
+    /// guesses by the cheap rule.
     #[inline(always)]
     fn guess_or_hold(&mut self, lane: usize) {
         let root = self.nodes.lane(lane);
@@ -137,7 +154,8 @@ impl<'a, V: Plane> Lanes<'a, V> {
         self.busy.set(lane, false);
     }
 
-    /// Splits a lane's node: one half stays, and the other goes on the lane's stack.
+    /// Splits the node of a stalled lane: one half stays, and the other goes on the lane's stack. If the job may make
+    /// no more guesses, the lane is freed instead. `IS_SCORED` requires that the node was marked in this round.
     #[inline(always)]
     fn guess<const IS_SCORED: bool>(&mut self, lane: usize) {
         let Lane { job, depth, .. } = &mut self.lanes[lane];
@@ -191,7 +209,7 @@ impl<'a, V: Plane> Lanes<'a, V> {
         self.branched.set(lane, false);
     }
 
-    /// Frees a lane. The last lane of a job reports it.
+    /// Frees a lane. If it was the last lane of its job, the puzzle is reported, or handed back if it is unfinished.
     #[inline(always)]
     fn release(&mut self, lane: usize) {
         self.busy.set(lane, false);

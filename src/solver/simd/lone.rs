@@ -1,8 +1,18 @@
-//! One lane, followed step for step without the others.
+//! The search of a single lane, reproduced step for step without running the other lanes.
 //!
-//! Which of several solutions is reported, and where a guess limit strikes, depend on the lane's very tree. This gives
-//! a lone puzzle the same answer at a small part of the cost of a round. It is the sweep on its side: a `u16` has a bit
-//! for each digit, where the sweep has a plane. A test holds the two to the same guesses.
+//! Which of several solutions is reported, and where a guess limit is reached, depend on the exact tree that a lane
+//! searches. This module gives a single puzzle the same answer at a small part of the cost of running the lanes. It
+//! applies the same sweeps in another layout: a `u16` has a bit for each digit, where `sweep.rs` has a plane for each
+//! digit. A test checks that the two make the same guesses.
+//!
+//! ```text
+//! run a long round of sweeps
+//! loop:
+//!     if solved, record the solution
+//!     if dead or solved, pop the newest branch, or stop if there is none
+//!     else if stalled, split the node and push one half, except at the first stall of an open puzzle
+//!     run a usual round of sweeps
+//! ```
 
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u16x8};
@@ -31,12 +41,12 @@ struct Verdict {
 pub(super) fn search<S: Simd>(simd: S, puzzle: &Grid, goal: Goal, progress: &mut Progress) -> bool {
     let mut routes = root(puzzle);
     let mut branches = Vec::new();
-    let mut barren_since = 0;
+    let mut last_solution_at = 0;
     let mut verdict = round(simd, &mut routes, true);
     let mut is_scored = None;
     loop {
         if !verdict.dead && !verdict.has_blanks {
-            barren_since = progress.report.guesses;
+            last_solution_at = progress.report.guesses;
             if progress.found(solution(&routes), goal) {
                 return true;
             }
@@ -47,7 +57,7 @@ pub(super) fn search<S: Simd>(simd: S, puzzle: &Grid, goal: Goal, progress: &mut
         } else if !verdict.moving && is_scored.is_none() && *is_scored.insert(is_open(&node(&routes))) {
             // An open puzzle is held back, and gets another round when it returns to a lane.
         } else if !verdict.moving {
-            if progress.report.guesses - barren_since >= goal.budgets.lane {
+            if progress.report.guesses - last_solution_at >= goal.budgets.lane {
                 return false;
             }
             if !progress.report.may_guess(goal) {
@@ -61,7 +71,7 @@ pub(super) fn search<S: Simd>(simd: S, puzzle: &Grid, goal: Goal, progress: &mut
 
 #[inline(always)]
 fn root(puzzle: &Grid) -> Routes {
-    // For each band, box and line, the digits given there.
+    // For each band, box and line, the digits that are given as clues there.
     let mut given = [[[0; 3]; 3]; 6];
     for cell in Cell::all() {
         let row = cell.row();
@@ -140,7 +150,8 @@ fn split<S: Simd>(simd: S, routes: &mut Routes, is_scored: bool) -> Option<Route
 
 #[inline(always)]
 fn round<S: Simd>(simd: S, routes: &mut Routes, is_long: bool) -> Verdict {
-    // For each band, the routes that pair with its three lines going down, and those going up.
+    // For each band, the three routes that go down a line from box to box, and the three that go up. Each three is
+    // padded with a copy of its first, to match the layout of `Lines`.
     let mut bands = routes.map(|[a, b, c, d, e, f]| [[a, b, c, a], [d, e, f, d]]);
     let [mut dead, mut has_blanks, mut moving] = [Lines::splat(simd, 0); 3];
     let mut flags = [&mut dead, &mut has_blanks, &mut moving];
@@ -205,7 +216,10 @@ fn unplaced<S: Simd>(possible: Lines<S>) -> Lines<S> {
     loose | crossing(loose)[0]
 }
 
-/// The rules of [`super::sweep`]. Boxes that share no band may swap places, so these go by diagonals, which overlap.
+/// One sweep, by the rules of [`super::sweep`].
+///
+/// That sweep visits the boxes in row order. Two boxes that share no band can be visited in either order with the same
+/// result, so this one goes by diagonals, which lets the CPU overlap the visits.
 #[inline(always)]
 fn sweep<S: Simd, const PIN: bool, const JUDGE: bool>(
     simd: S,

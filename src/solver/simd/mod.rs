@@ -1,4 +1,5 @@
-//! The bit-sliced engine: each bit of a vector register is another search node. `docs/design.md` tells the story.
+//! The bit-sliced engine: each bit of a vector register is a separate search node. `docs/design.md` explains the
+//! design.
 //!
 //! ```text
 //! until every lane is idle:
@@ -47,7 +48,7 @@ pub(super) fn search(level: Level, goal: Goal, queue: &mut dyn Queue) -> Effort 
     dispatch!(level, simd => native(simd, goal, queue))
 }
 
-/// Searches a puzzle whose clues do not clash as one lane would. Returns whether it finished, or else ran out of guesses.
+/// Searches a puzzle whose clues do not clash, as one lane would. Returns false if the lane would use up its budget.
 #[inline(never)]
 pub(super) fn search_lone(level: Level, puzzle: &Grid, goal: Goal, progress: &mut Progress) -> bool {
     dispatch!(level, simd => lone::search(simd, puzzle, goal, progress))

@@ -1,4 +1,4 @@
-//! A search node, and how the sliced code finds its way around one.
+//! The layout of a search node, and access to its routes once it is transposed into planes.
 
 use super::plane::{Plane, three};
 use super::transpose::BitMatrix;
@@ -22,7 +22,7 @@ use super::transpose::BitMatrix;
 ///      marks    | digit 9  | .. | digit 2 | routes of digit 1
 /// ```
 ///
-/// The marks are those of `score.rs`, and mean nothing after the guess that they were made for.
+/// `score.rs` sets the marks to show the best digits to guess. They are valid only until that guess is made.
 pub(super) type Node = [u64; 6];
 
 /// The planes of one band, as the box that is being visited sees them.
@@ -55,7 +55,8 @@ impl<'a, V: Plane> Band<'a, V> {
     }
 }
 
-/// The triads in which `digit` may still sit in the box at `place` of a band, whose routes are not turned.
+/// The triads in which `digit` may still sit in box `place`, 0 to 2, of a band. The routes must be in their stored
+/// order, not turned part of the way through a sweep.
 #[inline(always)]
 pub(super) fn triads_at<V: Plane>(matrix: &BitMatrix<V>, band: usize, place: usize, digit: usize) -> [V; 3] {
     let routes = &matrix.0[band].as_chunks::<6>().0[digit];

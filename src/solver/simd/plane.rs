@@ -134,7 +134,7 @@ macro_rules! tally {
 
 pub(super) use tally;
 
-/// How many of nine planes are set in each lane.
+/// How many of nine planes are set in each lane, kept as the outputs of three full adders.
 pub(super) struct Tally<V> {
     sums: [V; 3],
     carries: [V; 3],

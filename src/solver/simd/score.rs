@@ -1,8 +1,11 @@
-//! The branching rule, for every lane at once. `solo/score.rs` is the same rule for one node; `docs/design.md` explains it.
+//! The branching rule, for every lane at once. `solo/score.rs` is the same rule for one node, and `docs/design.md`
+//! explains it.
 //!
 //! ```text
-//! for each box, and each digit that is not yet confined to one of its triads:
-//!     add its points to the digit's score in the box's band, on both axes
+//! for each box, axis, and digit that has several triads there, add a point to its score in the box's band:
+//!     for each of its triads with a gap (a cell that its triads allow, but that is taken), up to two
+//!     if two of its triads have gaps, and it still has all three crossing triads
+//!     if two other digits are confined to one of its triads
 //! among the digits with two routes through a band, mark those with the highest score
 //! ```
 
@@ -68,7 +71,7 @@ impl<V: Plane> Scorer<V> {
     /// Adds each digit's points in this box to its score in `band`. `taken` has the cells of each triad of `axis`.
     #[inline(always)]
     fn score_axis(&mut self, axis: usize, band: usize, taken: &[[V; 3]; 3]) {
-        // The triads to which two digits are confined: seven or fewer have somewhere else to go.
+        // The triads to which at least two digits are confined, so that at most seven have another triad.
         let nearly_full = three!(|line| !tally!(|digit| others(self.possible[digit][axis])[line]).at_least_eight());
         for digit in digits() {
             let own = self.possible[digit][axis];
@@ -76,7 +79,7 @@ impl<V: Plane> Scorer<V> {
             let is_loose = several(own);
             let gaps = three!(|line| own[line] & any(three!(|across| crossing[across] & taken[line][across])));
             let two_gaps = several(gaps);
-            // One gap is a point, two are two points, and two on a diagonal three.
+            // One gap scores 1, two gaps score 2, and two on a diagonal score 3. This is the low bit of that score.
             let odd_point = (any(gaps) & is_loose) ^ (two_gaps & all(crossing));
             let crowded = any(three!(|line| own[line] & nearly_full[line])) & is_loose;
 
@@ -88,7 +91,10 @@ impl<V: Plane> Scorer<V> {
         }
     }
 
-    /// Starts from the digits with two routes, and from the highest bit down keeps those that have it, if any does.
+    /// Marks, in each lane, the digits with the highest score among those with exactly two routes through a band.
+    ///
+    /// It first marks all of those digits. Then it takes each bit of the score, from the highest down. If any marked
+    /// digit has that bit, the digits that lack it lose their marks.
     #[inline(always)]
     fn keep_highest(&self, matrix: &mut BitMatrix<V>) {
         let none = V::repeat(matrix.simd(), 0);

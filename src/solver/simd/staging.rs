@@ -1,7 +1,8 @@
-//! The way in and out of the lanes.
+//! Staging: turns puzzles into nodes for the lanes, and solved nodes back into grids.
 //!
-//! Puzzles arrive a whole vector of lanes at a time, and get their first round right there. An easy one leaves again without ever
-//! having a lane; the rest wait as nodes. Solutions from the lanes gather until they fill a vector too.
+//! Puzzles are loaded a whole vector of lanes at a time, and get their first round here. An easy puzzle is solved by
+//! that round and never takes a lane; the rest wait as nodes. Solutions from the lanes are collected until they fill a
+//! vector too, and are then converted together.
 //!
 //! Scoring guesses costs the same for one lane as for all. So the puzzles that are scored are held back until they can
 //! fill the lanes, and a batch of easy puzzles does not pay for a few hard ones.
@@ -16,6 +17,7 @@ use crate::solver::Effort;
 use crate::solver::queue::Queue;
 use crate::solver::report::{Goal, Report};
 
+/// The report of a puzzle that its first round solves.
 const UNGUESSED: Report = Report { solutions: 1, guesses: 0 };
 
 pub(super) struct Staging<'a, V> {
@@ -23,9 +25,11 @@ pub(super) struct Staging<'a, V> {
     goal: Goal,
     pub sweeper: Sweeper<V>,
     pub effort: Effort,
-    /// Nodes by lane, of which the `waiting` lanes have not started. Lane 0 has the ticket `first_ticket`.
+    /// The latest puzzles to be loaded, as nodes by lane. Lane 0 has the ticket `first_ticket`.
     arrivals: BitMatrix<V>,
+    /// The lanes of `arrivals` whose puzzles still need a search lane.
     waiting: Vec<usize>,
+    /// The lanes of `arrivals` that were still placing digits at the end of their first round.
     moving: V,
     first_ticket: usize,
     /// Open puzzles that are held back, and whether they are now being let through.
@@ -94,7 +98,8 @@ impl<'a, V: Plane> Staging<'a, V> {
         self.effort.busy_lane_rounds += busy_lanes as u64;
     }
 
-    /// The next puzzle that needs a lane.
+    /// The next puzzle that needs a lane, or `None` if there are no more. New puzzles come first, until the held ones
+    /// can fill the lanes or the queue is empty. Then all the held ones are let through.
     #[inline(always)]
     pub fn next_puzzle(&mut self) -> Option<Arrival> {
         while !self.is_releasing && self.held.len() < self.capacity && (!self.waiting.is_empty() || self.load()) {
@@ -136,24 +141,28 @@ impl<'a, V: Plane> Staging<'a, V> {
             self.moving = verdict.moving;
             let alive = present & !verdict.dead;
             each_lane!(lane in clashing => self.queue.leave_unfinished(first_ticket + lane));
-            each_lane!(lane in present & !(alive | clashing) => self.queue.deliver(first_ticket + lane, Report::default(), None));
+            each_lane!(lane in present & !(alive | clashing) => {
+                self.queue.deliver(first_ticket + lane, Report::default(), None);
+            });
             each_lane!(lane in alive & verdict.has_blanks => self.waiting.push(lane));
             self.dispatch_arrivals(alive & !verdict.has_blanks);
             true
         })
     }
 
-    /// Sends off the arrivals that are `solved`, and turns the rest by lane.
+    /// Delivers the arrivals that are `solved`. On entry `arrivals` is by plane. On return it is by lane if any of its
+    /// puzzles are waiting.
     #[inline(always)]
     fn dispatch_arrivals(&mut self, solved: V) {
-        // Converting costs the same for one lane as for all, so a few would rather join the departures.
+        // Converting costs the same for one lane as for all. So many solutions are converted here, and a few are added
+        // to the departures, to be converted later.
         if self.goal.wants_solution && solved.count() >= V::LANES / 2 {
             let gathered = self.departing.len();
             each_lane!(lane in solved => {
                 self.departing.push(Departure { lane, ticket: self.first_ticket + lane, report: UNGUESSED });
             });
             nodes_to_solutions(&mut self.arrivals, &mut self.grids);
-            self.hand_in(gathered);
+            self.deliver_grids(gathered);
             if !self.waiting.is_empty() {
                 self.arrivals.transpose();
             }
@@ -177,25 +186,25 @@ impl<'a, V: Plane> Staging<'a, V> {
         }
     }
 
-    /// Sends off the departures.
+    /// Converts the solved nodes in `departures` to grids, and delivers them to the queue.
     #[inline(never)]
     pub fn unload(&mut self) {
         if !self.departing.is_empty() {
             self.departures.transpose();
             nodes_to_solutions(&mut self.departures, &mut self.grids);
-            self.hand_in(0);
+            self.deliver_grids(0);
         }
     }
 
     /// Delivers `departing[first..]`, whose solutions are the planes in `grids`.
     #[inline(never)]
-    fn hand_in(&mut self, first: usize) {
+    fn deliver_grids(&mut self, first: usize) {
         self.grids.transpose();
         let departing = self.departing.drain(first..);
         if self.solutions.len() < departing.len() {
             self.solutions.resize(departing.len(), Grid::EMPTY);
         }
-        // Unpacking all before delivering any lets the narrow stores land before wide loads want them.
+        // Unpack every grid before delivering any, so that the narrow stores finish before wide loads read them.
         for (departure, solution) in departing.as_slice().iter().zip(&mut self.solutions) {
             unpack(self.grids.lane(departure.lane), solution);
         }

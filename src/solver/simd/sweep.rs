@@ -1,9 +1,19 @@
 //! Propagation: straight-line logic that narrows every lane's node at once.
 //!
 //! A sweep visits the nine boxes. In a box, a digit has three row triads and three column triads, and may take a cell
-//! when both of the cell's triads are possible for it. A visit reads the triads from the routes, applies the rules below,
-//! and drops the routes through each triad that is lost. Routes being whole permutations, that last step is the
-//! locked-candidates rule, and it finds the hidden singles of rows and columns for free.
+//! when both of the cell's triads are possible for it.
+//!
+//! ```text
+//! for each box, in row order:
+//!     read each digit's possible triads from the routes of the box's two bands
+//!     find the cells that digits have taken                                     rule 1
+//!     for each axis and digit:
+//!         find the triads that the digit loses                                  rules 2 to 4
+//!         drop its routes through those triads
+//! ```
+//!
+//! A route crosses the whole band, so dropping routes also applies the locked-candidates rule, and finds the hidden
+//! singles of rows and columns at no extra cost. The rules are:
 //!
 //! 1. A digit *confined* to one row triad and one column triad takes the cell where they cross.
 //! 2. A triad holds three digits, so three digits confined to it evict the rest.
@@ -21,7 +31,8 @@ use super::transpose::BitMatrix;
 /// How many sweeps a round has.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub(super) enum Round {
-    /// Two, for nodes near the leaves of a tree that is full of solutions. There, a guess always pays.
+    /// Two, for nodes near the leaves of a tree that is full of solutions. There, a guess always gains more than
+    /// another round.
     Short,
     /// Three.
     Usual,
@@ -29,13 +40,13 @@ pub(super) enum Round {
     Long,
 }
 
-/// What a round of sweeps found. A lane that is dead is nothing else.
+/// What a round of sweeps found. In a lane that is dead, the other two fields mean nothing.
 pub(super) struct Verdict<V> {
     /// The node has no solution.
     pub dead: V,
     /// Some cell is still blank.
     pub has_blanks: V,
-    /// The last sweep placed a digit, so another round is likely to pay better than a guess.
+    /// The last sweep placed a digit, so another round is likely to gain more than a guess.
     pub moving: V,
 }
 
@@ -47,7 +58,7 @@ const COLUMNS: usize = 1;
 /// A plane for each cell of a box: `[row][column]`.
 type Cells<V> = [[V; 3]; 3];
 
-/// Room for the box that is being visited, unpacked from its two bands.
+/// Working space for the box that is being visited, unpacked from its two bands.
 pub(super) struct Sweeper<V> {
     /// For each digit, where it may sit.
     possible: [Triads<V>; 9],
@@ -88,7 +99,8 @@ impl<V: Plane> Sweeper<V> {
         verdict
     }
 
-    /// `PIN` applies rule 4. `JUDGE` fills in the verdict, which only the last sweep need do.
+    /// Visits each box once. `matrix` must be by plane. `PIN` applies rule 4. `JUDGE` fills in the verdict, which only
+    /// the last sweep of a round needs to do.
     #[inline(never)]
     fn sweep<const PIN: bool, const JUDGE: bool>(&mut self, matrix: &mut BitMatrix<V>, verdict: &mut Verdict<V>) {
         kernel!(matrix.simd(), {
@@ -96,13 +108,15 @@ impl<V: Plane> Sweeper<V> {
                 let mut bands = Band::crossing_at(matrix, index);
                 let blank = self.read_and_take_cells::<JUDGE>(&bands, verdict);
                 let crowded = if PIN { Some(self.crowded_cells(verdict)) } else { None };
-                // One axis at a time, what the rules find fits in registers.
+                // Taking one axis at a time lets the results of the rules fit in registers.
                 both!(|axis| self.drop_lost_triads::<JUDGE>(&mut bands[axis], axis, &blank, &crowded, verdict));
             }
         });
     }
 
-    /// Rules 2 and 3 along one axis, and rule 4 if `crowded` is given.
+    /// Applies rules 2 and 3 along one axis, and rule 4 if `crowded` is given. `self.possible` must hold this box's
+    /// triads. It drops the lost routes from `band`, and turns it towards the next box. With `JUDGE`, call it for the
+    /// rows before the columns.
     #[inline(always)]
     fn drop_lost_triads<const JUDGE: bool>(
         &mut self,
@@ -134,7 +148,8 @@ impl<V: Plane> Sweeper<V> {
         verdict.moving = moving;
     }
 
-    /// Rule 1. Returns the cells that stay blank. Two digits that take the same cell kill the node.
+    /// Reads the box's triads into `self.possible`, applies rule 1, and returns the cells that stay blank. With
+    /// `JUDGE`, a lane in which two digits take the same cell is marked dead.
     #[inline(always)]
     fn read_and_take_cells<const JUDGE: bool>(&mut self, bands: &[Band<V>; 2], verdict: &mut Verdict<V>) -> Cells<V> {
         let mut blank = [[!verdict.dead.cleared(); 3]; 3];
@@ -170,7 +185,7 @@ impl<V: Plane> Sweeper<V> {
         })
     }
 
-    /// The cells with several candidates. A cell with none kills the node.
+    /// Returns the cells with several candidates. A lane that has a cell with none is marked dead.
     #[inline(always)]
     fn crowded_cells(&self, verdict: &mut Verdict<V>) -> Cells<V> {
         let mut crowded = [[verdict.dead.cleared(); 3]; 3];
@@ -188,7 +203,8 @@ impl<V: Plane> Sweeper<V> {
         crowded
     }
 
-    /// Rule 4: the cells of each triad of `axis` that pin any candidate of theirs to it.
+    /// Rule 4: for each triad of `axis`, the cells whose candidates must all lie in that triad. Such a cell has one
+    /// candidate, or is in a triad that has only three.
     #[inline(always)]
     fn pinning_cells(&self, crowded: &Cells<V>, axis: usize) -> Cells<V> {
         three!(|line| {
@@ -204,7 +220,7 @@ fn unsupported<V: Plane>(possible: &Triads<V>, axis: usize, free: &Cells<V>) -> 
     three!(|line| others(possible[axis])[line] & !reaches(possible, axis, &free[line]))
 }
 
-/// Rule 4: adds to `lost` the triads beside one that a digit is pinned to.
+/// Rule 4: if a digit is pinned to one triad of `axis`, adds the other two to `lost`.
 #[inline(always)]
 fn or_pinned_elsewhere<V: Plane>(possible: &Triads<V>, axis: usize, pinning: &Cells<V>, lost: [V; 3]) -> [V; 3] {
     let pinned = three!(|line| possible[axis][line] & reaches(possible, axis, &pinning[line]));

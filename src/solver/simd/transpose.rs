@@ -1,4 +1,15 @@
 //! Turning lanes into planes and back.
+//!
+//! Each word of 64 lanes is a 64x64 matrix of bits. Every 64-bit part of the vectors is transposed at once:
+//!
+//! ```text
+//! for each of the six words:
+//!     in each run of eight neighbouring rows, transpose each 8x8 square of bits
+//!     in each set of eight rows that lie eight apart, transpose the 8x8 square of bytes
+//!
+//! to transpose an 8x8 square:
+//!     swap its two off-diagonal 4x4 corners, then the 2x2 corners of each quarter, then the 1x1 corners
+//! ```
 
 use super::plane::{Plane, kernel};
 
@@ -11,7 +22,7 @@ use super::plane::{Plane, kernel};
 #[derive(Clone)]
 pub(super) struct BitMatrix<V>(pub [Block<V>; 6]);
 
-/// 64 vectors, and two to spare so that the words of one lane do not compete for one set of the cache.
+/// 64 vectors, and two more as padding, so that the six words of a lane do not compete for one set of the cache.
 type Block<V> = [V; 66];
 
 impl<V: Plane> BitMatrix<V> {

@@ -1,4 +1,5 @@
-//! The digits that each cell is allowed. An ordinary puzzle has no such limits, and pays nothing for them.
+//! Limits on the digits of each cell, for puzzles that are given as candidates. An ordinary puzzle has no such limits,
+//! and its search is compiled without the checks.
 
 use fearless_simd::prelude::*;
 
@@ -25,7 +26,7 @@ impl<S: Simd> Allowed<S> for Anywhere {
     }
 }
 
-/// The candidates that a puzzle was given as: `[row in its box][column in its box]`.
+/// The given candidates of a puzzle, indexed as `[row in its box][column in its box]`.
 pub(super) struct Given<S: Simd>([[Boxes<S>; 3]; 3]);
 
 impl<S: Simd> Given<S> {

@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 use super::node::{Node, keep_routes};
 use crate::vector::{BOX_OF_LANE, Boxes, along, both, repeated, unless};
 
-/// For each axis, one digit in one box, or nothing.
+/// A guess, as a vector for each axis. One digit is set in one box on one axis, and everything else is empty.
 pub(super) type Choice<S> = [Boxes<S>; 2];
 
 /// The cheap rule: a digit with two routes, if there is one, in the band with the fewest possible triads.

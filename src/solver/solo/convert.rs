@@ -7,7 +7,7 @@ use super::node::{Node, keep_routes};
 use crate::grid::{ALL_DIGITS, Grid};
 use crate::vector::{Boxes, COLUMNS, ROWS, clues, look_up, others, shuffle_quarters, three};
 
-/// The root of a puzzle's search. Some digit is missing from a box of it exactly if the clues clash.
+/// The root node of a puzzle. Its clues clash if and only if some digit has no place in some box of this node.
 #[inline(always)]
 pub(super) fn root<S: Simd>(simd: S, puzzle: &Grid) -> Node<S> {
     let cells = three!(|row| three!(|column| clues(simd, &puzzle.0, row, column)));
@@ -19,10 +19,11 @@ pub(super) fn root<S: Simd>(simd: S, puzzle: &Grid) -> Node<S> {
     ]
 }
 
-/// The digit of each set of one, in the low byte of its lane.
+/// Converts each lane from a set that holds one digit to that digit's value, in the low byte.
 #[inline(always)]
 fn digits<S: Simd>(sets: Boxes<S>) -> Boxes<S> {
-    /// Each four neighbouring bits of this differ, so the top four of a product tell which power of two it was by.
+    /// Every run of four bits in this constant is different. So when it is multiplied by a power of two, the top four
+    /// bits of the product identify that power.
     const DE_BRUIJN: u16 = 0x09af;
     const DIGITS: [u8; 16] = {
         let mut table = [0; 16];
@@ -41,7 +42,8 @@ fn digits<S: Simd>(sets: Boxes<S>) -> Boxes<S> {
 pub(super) fn write_solution<S: Simd>(node: &Node<S>, grid: &mut Grid) {
     for row in 0..3 {
         let [a, b, c] = three!(|column| digits(node[ROWS][row] & node[COLUMNS][column]));
-        // Byte 1 is zero. The ninth cell of each row does not fit, and is stored apart.
+        // Shuffling in byte 1, which is zero, leaves a gap for another column's digit. The ninth cell of each row does
+        // not fit in eight bytes, and is stored separately.
         let spread = shuffle_quarters(a, [0, 1, 1, 2, 1, 1, 4, 1])
             | shuffle_quarters(b, [1, 0, 1, 1, 2, 1, 1, 4])
             | shuffle_quarters(c, [1, 1, 0, 1, 1, 2, 1, 1]);

@@ -1,4 +1,14 @@
 //! One puzzle at a time, in six vectors: the bits are the digits, and the lanes are the boxes.
+//!
+//! ```text
+//! explore(node):
+//!     narrow all nine boxes until a pass settles nothing                        pass
+//!     return if the node is dead, and record it if it is solved                 convert
+//!     if the budget has run out, return the unfinished parts of the tree
+//!     choose a digit in a box, by its score or by the cheap rule                score, branch
+//!     explore(node with the digit in its first triad)
+//!     explore(node without the digit in that triad)
+//! ```
 
 // The kernels index several small arrays by the same row, column or axis. Iterators would hide that.
 #![allow(clippy::needless_range_loop)]
@@ -23,14 +33,16 @@ use super::report::{Flow, Goal, Progress};
 use crate::grid::{Clash, Grid, Mask};
 use crate::vector::{is_empty, kernel};
 
-/// A node with this many digits unsettled in their boxes, on both axes together, has a tree that repays scoring.
+/// A node with at least this many unsettled digits, summed over the boxes and both axes, is *open*: its tree is large
+/// enough that scoring the guesses saves time.
 const OPEN_DIGITS: u16 = 66;
 
-/// What is left of a search that has run out of guesses, the next part last. That one is the largest part of the tree
-/// that has given no solution. It is empty if the search is over.
+/// A stack of the subtrees that are left when a search runs out of guesses. The last is the next to search, and is the
+/// largest subtree that has given no solution. The stack is empty if the search is over.
 pub(super) type Unfinished = Vec<Part>;
 
-/// Adds to `progress`, which may have guesses already. Writing in place spares an easy puzzle two copies of its grid.
+/// Searches a puzzle, and returns what is left if the budget runs out. It adds to `progress`, which may hold guesses
+/// already. Writing there in place saves an easy puzzle two copies of its grid.
 #[inline]
 pub(super) fn search(level: Level, puzzle: &Grid, goal: Goal, progress: &mut Progress) -> Result<Unfinished, Clash> {
     let mut unfinished = Vec::new();
@@ -61,7 +73,7 @@ pub(super) fn root_among(level: Level, candidates: &[Mask; 81]) -> Part {
     dispatch!(level, simd => Part::of(&Given::new(simd, candidates).root()))
 }
 
-/// [`resume`] for such a puzzle.
+/// Like [`resume`], for a puzzle that is given as `candidates`.
 pub(super) fn resume_among(
     level: Level,
     candidates: &[Mask; 81],
@@ -69,10 +81,11 @@ pub(super) fn resume_among(
     goal: Goal,
     progress: &mut Progress,
 ) {
-    search_parts(
-        unfinished,
-        |part, left| dispatch!(level, simd => search_part(simd, &part.node(simd), Given::new(simd, candidates), goal, progress, left)),
-    );
+    search_parts(unfinished, |part, left| {
+        dispatch!(level, simd => {
+            search_part(simd, &part.node(simd), Given::new(simd, candidates), goal, progress, left)
+        })
+    });
 }
 
 fn search_parts(unfinished: &mut Unfinished, mut search: impl FnMut(&Part, &mut Unfinished) -> Flow) {
@@ -117,7 +130,7 @@ struct Search<'a, S, A> {
     progress: &'a mut Progress,
     /// The number of guesses at which the budget runs out, unless a solution renews it.
     gives_up_at: u64,
-    /// Whether the tree repays scoring. That is judged at the first guess.
+    /// Whether the tree is large enough for scoring to save time. That is judged at the first guess.
     is_open: Option<bool>,
     /// Once the budget has run out: the parts that are not finished, in the order of the search.
     left: Vec<Part>,
@@ -139,7 +152,7 @@ impl<S: Simd, A: Allowed<S>> Search<'_, S, A> {
     fn guess(&mut self, node: &Node<S>) -> Flow {
         let solutions_before = self.progress.report.solutions;
         if self.progress.report.guesses >= self.gives_up_at {
-            return self.leave(node, None, solutions_before);
+            return self.leave_unfinished(node, None, solutions_before);
         }
         if !self.progress.report.may_guess(self.goal) {
             return Flow::Stop;
@@ -149,13 +162,14 @@ impl<S: Simd, A: Allowed<S>> Search<'_, S, A> {
             match self.explore(half) {
                 Flow::Exhausted => {}
                 Flow::Stop => return Flow::Stop,
-                Flow::Restart => return self.leave(node, halves.get(index + 1), solutions_before),
+                Flow::Restart => return self.leave_unfinished(node, halves.get(index + 1), solutions_before),
             }
         }
         Flow::Exhausted
     }
 
-    /// In a small tree, or where solutions abound and no guess is refuted, a good guess is not worth its price.
+    /// Chooses the next guess. Scoring costs more than it saves in a small tree, and in one with so many solutions that
+    /// guesses are not refuted. There, it uses the cheap rule.
     #[inline(always)]
     fn choose(&mut self, node: &Node<S>) -> Choice<S> {
         if self.is_open.is_none() {
@@ -170,9 +184,10 @@ impl<S: Simd, A: Allowed<S>> Search<'_, S, A> {
         tightest(self.simd, node)
     }
 
-    /// Notes what is left of `node`: all of it if it has given no solution, and otherwise its `untried` half too.
+    /// Records what is left of `node` as the search unwinds after its budget has run out. If the node has given no
+    /// solution, the whole node replaces the parts recorded below it. Otherwise its `untried` half is added to them.
     #[cold]
-    fn leave(&mut self, node: &Node<S>, untried: Option<&Node<S>>, solutions_before: u64) -> Flow {
+    fn leave_unfinished(&mut self, node: &Node<S>, untried: Option<&Node<S>>, solutions_before: u64) -> Flow {
         if self.progress.report.solutions == solutions_before {
             self.left = vec![Part::of(node)];
         } else {

@@ -11,7 +11,8 @@ pub(in crate::solver) type Triads<S> = [Boxes<S>; 3];
 /// The digits that may sit in each triad: `[ROWS][row]` and `[COLUMNS][column]`.
 pub(in crate::solver) type Node<S> = [Triads<S>; 2];
 
-/// A digit keeps a triad only if the band's other two boxes can give it the other two lines.
+/// Removes each digit from the triads that lie on none of its routes. A digit keeps a triad only if it can take the
+/// other two lines in the band's other two boxes.
 #[inline(always)]
 pub(super) fn keep_routes<S: Simd>(triads: Triads<S>, axis: usize) -> Triads<S> {
     let next = three!(|line| along(triads[line], axis, 1));
@@ -37,7 +38,7 @@ pub(super) fn unsettled_digits<S: Simd>(node: &Node<S>) -> u16 {
     in_band[0] + in_band[4] + in_band[8]
 }
 
-/// A [`Node`] out of its registers: a part of a tree that is still to be searched.
+/// A [`Node`] stored as plain arrays: the root of a subtree that is still to be searched.
 #[repr(align(32))]
 pub(in crate::solver) struct Part([[[Mask; 16]; 3]; 2]);
 

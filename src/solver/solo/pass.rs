@@ -1,5 +1,13 @@
 //! Propagation: straight-line logic that narrows all nine boxes at once.
 //!
+//! ```text
+//! repeat:
+//!     apply the four rules below to every box
+//!     dead     if a cell has no candidate, or a digit has no place in a box
+//!     solved   if every digit is confined to one cell of each box
+//!     stalled  if the pass confined no further digit to a triad
+//! ```
+//!
 //! 1. A digit *confined* to one row triad and one column triad takes the cell where they cross.
 //! 2. A digit loses a triad in which it has no free cell, or to which three others are confined.
 //! 3. A cell with one candidate pins that digit to both its triads.
@@ -19,11 +27,13 @@ pub(super) enum Verdict {
     Stalled,
 }
 
-/// Narrows a node until another pass would gain less than a guess.
+/// Narrows a node until it is dead or solved, or a pass confines no further digit to a triad. A stalled node may not be
+/// at a fixed point, but another pass would gain less than a guess.
 #[inline(always)]
 pub(super) fn propagate<S: Simd>(node: &mut Node<S>, allowed: &impl Allowed<S>) -> Verdict {
     let mut unsettled = both!(|axis| repeated(node[axis]));
-    // Under AVX-512, an optimiser that can see this constant trades the tests that use it for slower ones.
+    // The constant is hidden from the optimiser, which under AVX-512 would otherwise turn the tests that use it into
+    // slower instructions.
     let ones = Boxes::splat(node[ROWS][0].simd, *black_box(&u16::MAX));
     loop {
         let (before, has_dead_cell);
@@ -34,7 +44,7 @@ pub(super) fn propagate<S: Simd>(node: &mut Node<S>, allowed: &impl Allowed<S>) 
             return Verdict::Dead;
         }
         if is_empty(unsettled[ROWS] | unsettled[COLUMNS]) {
-            // Nine digits that leave no cell dead have one each.
+            // Each of the nine digits has one cell in its box. If no cell is left empty, no two share a cell.
             return if is_empty(dead_cells(*node, allowed)) { Verdict::Solved } else { Verdict::Dead };
         }
         if is_empty((before[ROWS] ^ unsettled[ROWS]) | (before[COLUMNS] ^ unsettled[COLUMNS])) {
@@ -43,7 +53,8 @@ pub(super) fn propagate<S: Simd>(node: &mut Node<S>, allowed: &impl Allowed<S>) 
     }
 }
 
-/// Applies each rule once. Also returns the boxes that had a cell without a candidate.
+/// Applies each rule once, and returns the narrowed node and the [`dead_cells`] of the old one. `loose` must hold, for
+/// each axis, the digits that have several triads in their box. `ones` must have every bit set.
 #[inline(always)]
 fn pass<S: Simd, A: Allowed<S>>(
     node: Node<S>,
@@ -66,7 +77,7 @@ fn pass<S: Simd, A: Allowed<S>>(
         let triads = three!(|line| {
             let confined = node[axis][line] & !loose[axis];
             let free = unless(drop_lowest(drop_lowest(confined, ones), ones), in_triad(&available, axis, line));
-            // Without limits, a digit has a cell wherever its triads cross.
+            // Unless the cells have given candidates, a digit has a cell wherever its triads cross.
             let has_cell = if A::IS_LIMITED { in_triad(&cells, axis, line) } else { ones };
             (if A::IS_LIMITED { confined & has_cell } else { confined } | free) & !pinned_elsewhere[line]
         });
@@ -88,7 +99,7 @@ fn in_triad<S: Simd>(cells: &[[Boxes<S>; 3]; 3], axis: usize, line: usize) -> Bo
     a | b | c
 }
 
-/// Something in each box that has a cell without a candidate.
+/// A vector that is non-zero in each box that has a cell without a candidate.
 #[inline(always)]
 fn dead_cells<S: Simd>(node: Node<S>, allowed: &impl Allowed<S>) -> Boxes<S> {
     let [a, b, c] = three!(|row| {

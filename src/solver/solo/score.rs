@@ -1,5 +1,14 @@
 //! The branching rule: guess where either outcome settles most. `docs/design.md` explains it.
 //!
+//! ```text
+//! for each axis, box, and digit that has several triads there, count a point:
+//!     for each of its triads with a gap (a cell that its triads allow, but that it cannot take), up to two
+//!     if two of its triads have gaps, and it still has all three crossing triads
+//!     if two other digits are confined to one of its triads
+//! add up each digit's points over the three boxes of each band
+//! among the digits with two routes through a band, choose one with the highest score
+//! ```
+//!
 //! A score has four bits, and each is a vector of its own, so that all nine digits are added up at once.
 
 use fearless_simd::prelude::*;
@@ -12,7 +21,7 @@ use crate::vector::{BOX_OF_LANE, Boxes, COLUMNS, ROWS, along, both, repeated, th
 /// The rank of a box in which no digit has a two-way choice.
 const NO_CHOICE: u16 = u16::MAX;
 
-/// For each axis and lane, the band and the box, as they lie in a rank.
+/// For each axis and lane, the numbers of the band and the box, shifted to their bits of a rank.
 const PLACES: [[u16; 16]; 2] = {
     let mut places = [BOX_OF_LANE; 2];
     let mut lane = 0;
@@ -24,7 +33,7 @@ const PLACES: [[u16; 16]; 2] = {
     places
 };
 
-/// For each axis and box: how good its best digits are, and which they are.
+/// For each axis and box, the rank of its best digits, and the set of those digits.
 ///
 /// ```text
 /// rank   bit  10 .. 7           6 .. 4   3 .. 0
@@ -36,7 +45,8 @@ fn options<S: Simd>(node: &Node<S>, allowed: &impl Allowed<S>) -> [(Boxes<S>, Bo
     let loose = both!(|axis| repeated(node[axis]));
     let wide = both!(|axis| node[axis][0] & node[axis][1] & node[axis][2]);
     let placed = !(loose[ROWS] | loose[COLUMNS]);
-    // For each cell, the digits that both its triads still allow, although it is taken or does not allow them.
+    // The gaps of each cell: the digits that both its triads allow, but that cannot go there because the cell is taken
+    // or its given candidates exclude them.
     let gaps = three!(|row| three!(|column| {
         let crossing = node[ROWS][row] & node[COLUMNS][column];
         crossing ^ unless(crossing & placed, allowed.cell(node, row, column))
@@ -47,7 +57,7 @@ fn options<S: Simd>(node: &Node<S>, allowed: &impl Allowed<S>) -> [(Boxes<S>, Bo
             a | b | c
         });
         let two_gaps = repeated([a, b, c]);
-        // One gap is a point, two are two points, and two on a diagonal three.
+        // One gap scores 1, two gaps score 2, and two on a diagonal score 3. This is the low bit of that score.
         let odd_point = ((a | b | c) & loose[axis]) ^ (two_gaps & wide[1 - axis]);
         let [a, b, c] = three!(|line| {
             let triad = node[axis][line];
@@ -98,7 +108,7 @@ pub(super) fn best<S: Simd>(node: &Node<S>, allowed: &impl Allowed<S>) -> Option
     (best != NO_CHOICE).then_some(choice)
 }
 
-/// The first band with the highest score, and its lowest digit that has it, from 0.
+/// The first band with the highest score, and the lowest digit with that score in it. Digits count from 0.
 #[inline(always)]
 pub(in crate::solver) fn best_band_and_digit<S: Simd>(node: &Node<S>) -> Option<(usize, u32)> {
     let options = options(node, &Anywhere);

@@ -1,6 +1,7 @@
 //! A search that lists its solutions. It keeps its own stack, so that it can pause and be cut into parts.
 //!
-//! It guesses by the cheap rule, which suits trees that are full of solutions, and fixes their released order.
+//! It guesses by the cheap rule, which suits trees that are full of solutions. That rule also determines the order in
+//! which released versions list the solutions.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
@@ -17,7 +18,7 @@ use crate::vector::{both, kernel};
 /// Parts are about as large as the node this far down the stack, which has some hundreds of solutions.
 const PART_DEPTH: usize = 7;
 
-/// The nodes still to be searched, the next last. However it is paused or cut, solutions come in the same order.
+/// A stack of the nodes still to be searched. However it is paused or cut, solutions come in the same order.
 #[derive(Default)]
 pub(in crate::solver) struct Walk(Vec<Part>);
 
@@ -30,7 +31,8 @@ impl Walk {
         self.0.is_empty()
     }
 
-    /// Adds to `solutions` until there are `most`, the walk is over, or it has made `budget` guesses without one.
+    /// Adds to `solutions`. Returns `Exhausted` when the walk is over, `Stop` when there are `most` solutions, and
+    /// `Restart` when it has made `budget` guesses without a solution.
     pub fn advance(&mut self, level: Level, most: usize, budget: u64, solutions: &mut Vec<Grid>) -> Flow {
         dispatch!(level, simd => self.advance_with(simd, most, budget, solutions))
     }
@@ -42,7 +44,7 @@ impl Walk {
 
     #[inline(always)]
     fn advance_with<S: Simd>(&mut self, simd: S, most: usize, budget: u64, solutions: &mut Vec<Grid>) -> Flow {
-        let mut fruitless = 0;
+        let mut guesses_since_solution = 0;
         while solutions.len() < most
             && let Some(stored) = self.0.pop()
         {
@@ -53,7 +55,7 @@ impl Walk {
                         let [first, second] = split(&node, tightest(simd, &node));
                         self.0.push(Part::of(&second));
                         node = first;
-                        fruitless += 1;
+                        guesses_since_solution += 1;
                     }
                     Verdict::Solved => break true,
                     Verdict::Dead => break false,
@@ -63,15 +65,16 @@ impl Walk {
                 let mut solution = Grid::EMPTY;
                 convert::write_solution(&node, &mut solution);
                 solutions.push(solution);
-                fruitless = 0;
-            } else if fruitless >= budget {
+                guesses_since_solution = 0;
+            } else if guesses_since_solution >= budget {
                 return Flow::Restart;
             }
         }
         if self.is_over() { Flow::Exhausted } else { Flow::Stop }
     }
 
-    /// Cuts up to `most` small parts from the front of what is left.
+    /// Cuts up to `most` small parts from the front of what is left, splitting the nodes that are too large. The parts,
+    /// followed by the rest of this walk, give the same solutions in the same order as before.
     pub fn carve(&mut self, level: Level, most: usize) -> Vec<Walk> {
         let too_large = self.0.get(self.0.len().saturating_sub(PART_DEPTH)).map_or(0, Part::size);
         let mut parts = Vec::new();
@@ -87,6 +90,7 @@ impl Walk {
     }
 }
 
+/// The two halves of a guess at `stored`, or `None` if propagation solves or refutes it.
 #[inline(always)]
 fn halves<S: Simd>(simd: S, stored: &Part) -> Option<[Part; 2]> {
     kernel!(simd, {
