@@ -21,6 +21,8 @@ use rayon::Scope;
 const FIRST_SLOTS: usize = 7;
 /// One more slot opens after this much work. A thread's first job costs some milliseconds in fresh memory.
 const WORK_PER_SLOT: Duration = Duration::from_millis(20);
+/// Bare WebAssembly has no clock, and asking it for the time would panic. It has no threads to bring in either.
+const HAS_CLOCK: bool = !cfg!(all(target_family = "wasm", target_os = "unknown"));
 
 /// Runs `work` on each of `jobs` on the current rayon pool, and hands the results to `emit` in the order of the jobs.
 ///
@@ -86,11 +88,11 @@ where
             return;
         }
         let Some((number, job)) = lock(&self.jobs).next() else { return };
-        let started = Instant::now();
+        let started = HAS_CLOCK.then(Instant::now);
         let result = (self.work)(job);
 
         let mut queue = lock(&self.queue);
-        queue.credit += started.elapsed();
+        queue.credit += started.map_or(Duration::ZERO, |started| started.elapsed());
         while queue.unopened_slots > 0 && queue.credit >= WORK_PER_SLOT {
             queue.unopened_slots -= 1;
             queue.credit -= WORK_PER_SLOT;

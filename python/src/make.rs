@@ -76,12 +76,13 @@ pub fn select(
         Some((lowest, highest)) => Some(rating(lowest)?..=rating(highest)?),
         None => None,
     };
-    let mut selection =
-        generator(&series)?.select(clues.map(|(fewest, most)| fewest..=most), ratings).map_err(refusal)?;
+    let clues = clues.map(|(fewest, most)| fewest..=most);
     let (technique, pattern) = kind;
-    if let Some(cells) = pattern {
-        selection = selection.pattern(choice("pattern", &cells)?).map_err(refusal)?;
-    }
+    let selection = match pattern {
+        Some(cells) => generator(&series)?.select_on(choice("pattern", &cells)?, clues, ratings),
+        None => generator(&series)?.select(clues, ratings),
+    };
+    let mut selection = selection.map_err(refusal)?;
     if let Some(name) = technique {
         selection = selection.technique(choice("technique", &name)?).map_err(refusal)?;
     }

@@ -34,7 +34,7 @@ const MOST_SOLUTIONS: u64 = 5000;
 const MOST_WORSENING: u64 = 4;
 /// While there are more solutions than this, many changes help, and a step tries only `FEW_CHANGES` of them.
 const FAR_FROM_UNIQUE: u64 = 20;
-const FEW_CHANGES: usize = 10;
+const FEW_CHANGES: usize = 8;
 
 /// Searches from a random start for a puzzle with one solution that `fits`. Also returns the tries that it took.
 pub(super) fn descend(pattern: Pattern, random: &mut Random, fits: impl Fn(&Grid) -> bool) -> (Option<Grid>, u64) {
@@ -75,14 +75,14 @@ fn cut_down(mut solution: Grid, pattern: Pattern) -> Grid {
     solution
 }
 
-/// The grids that result from setting one clue to any digit that does not clash. That includes the digit that it has
-/// already, so `grid` itself comes once for each clue.
+/// The grids in which one clue has another digit that does not clash.
 fn changes(grid: &Grid, pattern: Pattern) -> Vec<Grid> {
     let mut grids = Vec::new();
     for cell in pattern.0 {
         let mut without = *grid;
         without.set(cell, None);
-        grids.extend(Digit::each(without.candidates(cell)).map(|digit| without.with(cell, digit)));
+        let other_digits = without.candidates(cell) & !grid.get(cell).map_or(0, Digit::mask);
+        grids.extend(Digit::each(other_digits).map(|digit| without.with(cell, digit)));
     }
     grids
 }

@@ -12,7 +12,7 @@
 //!     remove the orbit from each draft whose trial passed
 //! ```
 
-use super::grade::yields_to_naked_singles;
+use super::grade::is_solved_by_naked_singles;
 use super::options::Symmetry;
 use crate::grid::{ALL_DIGITS, Cell, Digit, Grid, Mask, Unit};
 use crate::random::Random;
@@ -134,7 +134,7 @@ pub(super) fn dig(drafts: &mut [Draft], symmetry: Symmetry, keep: Keep) {
         }
         let verdicts = match keep {
             Keep::Unique => are_unique(&trials),
-            Keep::SolvableByNakedSingles => trials.iter().map(yields_to_naked_singles).collect(),
+            Keep::SolvableByNakedSingles => trials.iter().map(is_solved_by_naked_singles).collect(),
         };
         for ((owner, leader), is_spare) in owners.drain(..).zip(verdicts) {
             if is_spare {

@@ -20,7 +20,7 @@ pub(super) fn grade(puzzle: &Grid) -> Difficulty {
     }
 }
 
-pub(super) fn yields_to_naked_singles(puzzle: &Grid) -> bool {
+pub(super) fn is_solved_by_naked_singles(puzzle: &Grid) -> bool {
     fill_naked_singles(&mut Board::new(puzzle))
 }
 

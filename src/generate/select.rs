@@ -49,12 +49,42 @@ impl Generator {
         clues: Option<RangeInclusive<usize>>,
         rating: Option<RangeInclusive<Rating>>,
     ) -> Result<Selection, Unmet> {
-        let counts = clues.clone().map(|clues| clue_counts(clues, self.symmetry)).transpose()?.unwrap_or_default();
+        self.selection(None, clues, rating)
+    }
+
+    /// Like [`select`](Generator::select), for puzzles whose clues lie exactly on `pattern`. No two are equivalent.
+    ///
+    /// # Errors
+    /// If plainly no puzzle can fit.
+    pub fn select_on(
+        self,
+        pattern: Pattern,
+        clues: Option<RangeInclusive<usize>>,
+        rating: Option<RangeInclusive<Rating>>,
+    ) -> Result<Selection, Unmet> {
+        pattern.flaw().map_or(Ok(()), |flaw| Err(Unmet::Impossible(flaw)))?;
+        let has_clues = clues.is_none_or(|clues| clues.contains(&pattern.0.len()));
+        require(has_clues, "the pattern has another number of clues")?;
+        let is_symmetric = { pattern.0 }.all(|cell| self.symmetry.orbit(cell).all(|image| pattern.has(image)));
+        require(is_symmetric, "the pattern lacks that symmetry")?;
+        self.selection(Some(pattern), None, rating)
+    }
+
+    fn selection(
+        self,
+        pattern: Option<Pattern>,
+        clues: Option<RangeInclusive<usize>>,
+        rating: Option<RangeInclusive<Rating>>,
+    ) -> Result<Selection, Unmet> {
+        let counts = match &clues {
+            Some(clues) => clue_counts(clues.clone(), self.symmetry)?,
+            None => Vec::from_iter(pattern.map(|pattern| pattern.0.len())),
+        };
         let clue_ends = clues.map_or([0; 2], |clues| [*clues.start() as u8, *clues.end() as u8]);
         let rating_ends = rating.as_ref().map_or([0; 2], |rating| [rating.start().tenths(), rating.end().tenths()]);
         let request_key = u32::from_le_bytes([clue_ends[0], clue_ends[1], rating_ends[0], rating_ends[1]]);
         let seed = self.series(request_key.into());
-        let request = Request { difficulty: self.difficulty, clues: counts, rating, technique: None, pattern: None };
+        let request = Request { difficulty: self.difficulty, clues: counts, rating, technique: None, pattern };
         request.refuse_impossible()?;
         Ok(Selection { request, symmetry: self.symmetry, seed, tries: Selection::TRIES })
     }
@@ -89,23 +119,6 @@ impl Selection {
     /// If no puzzle can then fit.
     pub fn technique(mut self, technique: Technique) -> Result<Selection, Unmet> {
         self.request.ask_for(technique)?;
-        Ok(self)
-    }
-
-    /// Makes only puzzles whose clues lie exactly on `pattern`. No two of them are equivalent.
-    ///
-    /// # Errors
-    /// If plainly no puzzle can then fit.
-    pub fn pattern(mut self, pattern: Pattern) -> Result<Selection, Unmet> {
-        pattern.flaw().map_or(Ok(()), |flaw| Err(Unmet::Impossible(flaw)))?;
-        let clues = pattern.0.len();
-        let has_clues = self.request.clues.is_empty() || self.request.clues.contains(&clues);
-        require(has_clues, "the pattern has another number of clues")?;
-        let is_symmetric = { pattern.0 }.all(|cell| self.symmetry.orbit(cell).all(|image| pattern.has(image)));
-        require(is_symmetric, "the pattern lacks that symmetry")?;
-        self.request.clues = vec![clues];
-        self.request.pattern = Some(pattern);
-        self.request.refuse_impossible()?;
         Ok(self)
     }
 

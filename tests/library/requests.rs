@@ -12,10 +12,22 @@ fn any() -> Selection {
     Generator::new(4).select(None, None).unwrap()
 }
 
+fn on(pattern: Pattern) -> Result<Selection, Unmet> {
+    Generator::new(4).select_on(pattern, None, None)
+}
+
+#[test]
+fn a_full_pattern_may_rate_as_low_as_it_goes() {
+    let pattern: Pattern = "xxxxxxxx.x".repeat(9)[..81].parse().unwrap();
+    let lowest = Technique::LastCell.rating();
+    let puzzles = Generator::new(4).select_on(pattern, None, Some(lowest..=lowest)).unwrap().generate(2).unwrap();
+    assert!(Rater::new().rate_all(&puzzles).iter().all(|rated| rated.rating() == Some(lowest)));
+}
+
 #[test]
 fn puzzles_are_unique_distinct_on_their_pattern_and_of_their_technique() {
     let pattern = Pattern::from(&Generator::new(1).select(Some(26..=26), None).unwrap().generate(1).unwrap()[0]);
-    let selection = any().pattern(pattern).unwrap().technique(Technique::NakedPair).unwrap();
+    let selection = on(pattern).unwrap().technique(Technique::NakedPair).unwrap();
     let puzzles = on_threads(3, || selection.generate(6).unwrap());
     assert!(puzzles.iter().all(|puzzle| Pattern::from(puzzle) == pattern));
     assert!(Rater::new().rate_all(&puzzles).iter().all(|rated| rated.technique() == Some(Technique::NakedPair)));
@@ -25,7 +37,7 @@ fn puzzles_are_unique_distinct_on_their_pattern_and_of_their_technique() {
 
 #[test]
 fn a_sparse_pattern_is_reached() {
-    let puzzle = any().pattern(A.parse().unwrap()).unwrap().generate(1).unwrap()[0];
+    let puzzle = on(A.parse().unwrap()).unwrap().generate(1).unwrap()[0];
     assert!(Pattern::from(&puzzle) == Pattern::from(&grid(A)) && Rater::new().rate(&puzzle).rating().is_some());
 }
 
@@ -41,7 +53,7 @@ fn a_technique_is_the_hardest_step() {
 
 #[test]
 fn plainly_impossible_requests_are_refused_with_the_reason() {
-    let on = |cells: String| any().pattern(cells.parse().unwrap());
+    let on = |cells: String| on(cells.parse().unwrap());
     let rated = Generator::new(4).select(None, Some("7".parse().unwrap()..="8".parse().unwrap())).unwrap();
     for (request, reason) in [
         (on("x....".repeat(16) + "."), "under 17"),
@@ -51,10 +63,7 @@ fn plainly_impossible_requests_are_refused_with_the_reason() {
         (any().technique(Technique::NestedForcingChains), "nested"),
         (any().technique(Technique::LastCell), "54 clues"),
         (rated.technique(Technique::XWing), "no such rating"),
-        (
-            Generator::new(4).symmetry(Symmetry::Flip).select(None, None).unwrap().pattern(A.parse().unwrap()),
-            "symmetry",
-        ),
+        (Generator::new(4).symmetry(Symmetry::Flip).select_on(A.parse().unwrap(), None, None), "symmetry"),
     ] {
         assert!(matches!(request, Err(Unmet::Impossible(why)) if why.contains(reason)), "{reason}");
     }

@@ -106,10 +106,10 @@ impl Generate {
         if self.clues.is_none() && self.rating.is_none() && self.technique.is_none() && self.pattern.is_none() {
             return Ok(None);
         }
-        let mut selection = generator.select(self.clues.clone(), self.rating.clone())?;
-        if let Some(source) = &self.pattern {
-            selection = selection.pattern(input::pattern(source)?)?;
-        }
+        let mut selection = match &self.pattern {
+            Some(source) => generator.select_on(input::pattern(source)?, self.clues.clone(), self.rating.clone())?,
+            None => generator.select(self.clues.clone(), self.rating.clone())?,
+        };
         if let Some(technique) = self.technique {
             selection = selection.technique(technique)?;
         }

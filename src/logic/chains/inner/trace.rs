@@ -158,8 +158,8 @@ impl Trace {
     pub fn inference(&self, graph: &Graph, victims: Vec<(Cell, Digit)>, explains: bool) -> Inference {
         let mut premises = Premises::NONE;
         let counted = self.counted();
-        // A cycle also holds backwards, where its weak links act as strong ones.
-        for node in counted[..counted.len() - 1].iter().filter(|node| node.is_on || self.is_cycle) {
+        // Only the strong links depend on what the branch has turned off.
+        for node in counted[..counted.len() - 1].iter().filter(|node| node.is_on) {
             premises.add_group(graph, node.id, node.group);
         }
         let shares = counted.iter().map(|node| fingerprint(graph, node.id, node.is_on && !self.is_cycle));
