@@ -3,6 +3,7 @@
 use std::io;
 use std::sync::Arc;
 
+use super::any_row::{AnyRow, RowKind};
 use super::compress::Codec;
 use super::parquet::{ParquetChunk, ParquetEncoder};
 use super::row::{Format, Row};
@@ -61,9 +62,7 @@ impl Encoder {
     /// rewritten.
     pub fn encode_for<R: Row>(&self, batch: &Batch, rows: impl IntoIterator<Item = (usize, R)>) -> io::Result<Chunk> {
         let rows = rows.into_iter();
-        let lost = || io::Error::other("the input's rows were not kept");
-        let source = |index: usize| batch.spans.get(index).map(|span| &batch.text[span.clone()]).ok_or_else(lost);
-        let at = |index: usize, error| io::Error::other(format!("{}:{}: {error}", batch.name(), batch.lines[index]));
+        let kind = RowKind::of::<R>();
         let row_bytes = match self.shape {
             Shape::Parquet(_) => 0,
             Shape::Text(Format::Line) | Shape::Npy => 91,
@@ -71,17 +70,10 @@ impl Encoder {
         };
         let mut bytes = Vec::with_capacity(rows.size_hint().0 * row_bytes);
         match &self.shape {
-            // Naming the commonest format lets it compile to a loop of its own.
-            Shape::Text(Format::Line) => rows.for_each(|(_, row)| text::push_row(&mut bytes, &row, Format::Line)),
-            Shape::Text(format) => rows.for_each(|(_, row)| text::push_row(&mut bytes, &row, *format)),
-            Shape::KeptTable(table) => {
+            Shape::Text(Format::Line) => rows.for_each(|(_, row)| text::push_line(&mut bytes, &row)),
+            Shape::Text(_) | Shape::KeptTable(_) | Shape::KeptJson(_) => {
                 for (index, row) in rows {
-                    kept::push_table_row(&mut bytes, table, source(index)?, &row).map_err(|error| at(index, error))?;
-                }
-            }
-            Shape::KeptJson(lines) => {
-                for (index, row) in rows {
-                    kept::push_json_row(&mut bytes, lines, source(index)?, &row).map_err(|error| at(index, error))?;
+                    self.push_text(&mut bytes, batch, index, kind, &row)?;
                 }
             }
             Shape::Npy => {
@@ -102,7 +94,8 @@ impl Encoder {
                 if rows.is_empty() {
                     return Ok(Chunk(Content::Plain(bytes)));
                 }
-                return Ok(Chunk(Content::Parquet(encoder.encode(batch, &rows)?)));
+                let rows: Vec<(usize, &dyn AnyRow)> = rows.iter().map(|(index, row)| (*index, row as _)).collect();
+                return Ok(Chunk(Content::Parquet(encoder.encode(batch, kind, &rows)?)));
             }
         }
         let is_digits = matches!(self.shape, Shape::Text(Format::Line | Format::Csv)) && R::FILLER.is_some();
@@ -110,5 +103,27 @@ impl Encoder {
             Some(codec) => Content::Packed(codec.compress(&bytes, is_digits)?),
             None => Content::Plain(bytes),
         }))
+    }
+
+    /// Appends a row in a text format other than lines. If rows are kept, it goes with the record of `batch` at `index`.
+    fn push_text(
+        &self,
+        text: &mut Vec<u8>,
+        batch: &Batch,
+        index: usize,
+        kind: RowKind,
+        row: &dyn AnyRow,
+    ) -> io::Result<()> {
+        let lost = || io::Error::other("the input's rows were not kept");
+        let source = || batch.spans.get(index).map(|span| &batch.text[span.clone()]).ok_or_else(lost);
+        let with_place = |error| io::Error::other(format!("{}:{}: {error}", batch.name(), batch.lines[index]));
+        match &self.shape {
+            Shape::KeptTable(table) => kept::push_table_row(text, table, source()?, kind, row).map_err(with_place)?,
+            Shape::KeptJson(lines) => kept::push_json_row(text, lines, source()?, kind, row).map_err(with_place)?,
+            Shape::Text(Format::Csv) => text::push_csv(text, kind, row),
+            Shape::Text(Format::Jsonl) => text::push_json(text, kind, row),
+            _ => text::push_drawing(text, row),
+        }
+        Ok(())
     }
 }

@@ -2,7 +2,8 @@
 
 use std::io;
 
-use super::row::{Column, Row, Value};
+use super::any_row::{AnyRow, RowKind};
+use super::row::Value;
 use super::text::{push_field, push_member};
 use crate::dataset::records::json::{self, JsonLines};
 use crate::dataset::records::table::Table;
@@ -10,11 +11,6 @@ use crate::dataset::records::text::cells::is_cell;
 use crate::dataset::records::text::lines::without_ending;
 use crate::grid::{Grid, cell_value};
 use crate::sized::Board;
-
-/// The columns that are added to a kept row, with their indexes.
-pub(super) fn added<R: Row>() -> impl Iterator<Item = (usize, &'static Column)> {
-    R::COLUMNS.iter().enumerate().filter(|(_, column)| column.is_added)
-}
 
 /// Rewrites `text` with the grid or board of `value` in place of its own. Its punctuation and its blank are kept.
 pub(super) fn respell(text: &[u8], value: &Value) -> io::Result<Vec<u8>> {
@@ -64,21 +60,22 @@ fn ending(row: &[u8]) -> &[u8] {
 }
 
 /// Appends `body`, with the grids of `row` in place of those at `places` if it has new ones.
-fn push_body<R: Row>(
+fn push_body(
     text: &mut Vec<u8>,
     body: &[u8],
-    row: &R,
+    kind: RowKind,
+    row: &dyn AnyRow,
     places: impl FnOnce() -> [Option<std::ops::Range<usize>>; 2],
 ) -> io::Result<()> {
     let start = text.len();
     text.extend_from_slice(body);
-    if R::REPLACES_GRIDS {
+    if kind.replaces_grids {
         let mut places = places().map(|place| place.map(|place| start + place.start..start + place.end));
         // A grid may change in length, so the later one goes first.
         let is_label_later = places[1].as_ref().map(|place| place.start) > places[0].as_ref().map(|place| place.start);
         for column in if is_label_later { [1, 0] } else { [0, 1] } {
             if let Some(place) = places[column].take() {
-                let respelt = respell(&text[place.clone()], &row.value(column))?;
+                let respelt = respell(&text[place.clone()], &row.value_at(column))?;
                 text.splice(place, respelt);
             }
         }
@@ -86,22 +83,28 @@ fn push_body<R: Row>(
     Ok(())
 }
 
-pub(super) fn table_header<R: Row>(table: &Table) -> Vec<u8> {
+pub(super) fn table_header(table: &Table, kind: RowKind) -> Vec<u8> {
     let Some((_, header)) = &table.header else { return Vec::new() };
     let mut text = without_ending(header).to_vec();
-    if added::<R>().next().is_some() {
+    if kind.added().next().is_some() {
         text.extend(std::iter::repeat_n(table.delimiter(), table.fields_lacking_in_header()));
     }
-    added::<R>().for_each(|(_, column)| text.extend([table.delimiter()].into_iter().chain(column.kept_name().bytes())));
+    kind.added().for_each(|(_, column)| text.extend([table.delimiter()].into_iter().chain(column.kept_name().bytes())));
     [&text, ending(header)].concat()
 }
 
 /// Appends the table row `source`, with the results of `row` as further fields. A short row is padded first. A row with
 /// too many fields is an error, unless the extra ones are empty.
-pub(super) fn push_table_row<R: Row>(text: &mut Vec<u8>, table: &Table, source: &[u8], row: &R) -> io::Result<()> {
+pub(super) fn push_table_row(
+    text: &mut Vec<u8>,
+    table: &Table,
+    source: &[u8],
+    kind: RowKind,
+    row: &dyn AnyRow,
+) -> io::Result<()> {
     let mut body = without_ending(source);
     let start = text.len();
-    if added::<R>().next().is_none() {
+    if kind.added().next().is_none() {
         text.extend([body, ending(source)].concat());
         return Ok(());
     }
@@ -113,7 +116,7 @@ pub(super) fn push_table_row<R: Row>(text: &mut Vec<u8>, table: &Table, source: 
             || io::Error::other("the row has more fields than the others, so its results would lie in other columns");
         body = body.strip_suffix(&[delimiter]).ok_or_else(too_wide)?;
     }
-    push_body(text, body, row, || table.grid_places(body))?;
+    push_body(text, body, kind, row, || table.grid_places(body))?;
     if !table.has_fields() && body.contains(&delimiter) && !(body.starts_with(b"\"") && body.ends_with(b"\"")) {
         let field = text.split_off(start);
         text.push(b'"');
@@ -122,7 +125,7 @@ pub(super) fn push_table_row<R: Row>(text: &mut Vec<u8>, table: &Table, source: 
     }
     // Between spaces, only quotes show an empty field.
     let empty: &[u8] = if delimiter == b' ' && !table.is_list() { b"\"\"" } else { b"" };
-    for value in (0..lacking).map(|_| Value::Null).chain(added::<R>().map(|(index, _)| row.value(index))) {
+    for value in (0..lacking).map(|_| Value::Null).chain(kind.added().map(|(index, _)| row.value_at(index))) {
         text.push(delimiter);
         push_field(text, &value, delimiter);
         text.extend_from_slice(if matches!(value, Value::Null) { empty } else { b"" });
@@ -132,10 +135,16 @@ pub(super) fn push_table_row<R: Row>(text: &mut Vec<u8>, table: &Table, source: 
 }
 
 /// Appends the line of JSON `source`, with the results of `row` as further members.
-pub(super) fn push_json_row<R: Row>(text: &mut Vec<u8>, lines: &JsonLines, source: &[u8], row: &R) -> io::Result<()> {
+pub(super) fn push_json_row(
+    text: &mut Vec<u8>,
+    lines: &JsonLines,
+    source: &[u8],
+    kind: RowKind,
+    row: &dyn AnyRow,
+) -> io::Result<()> {
     let body = without_ending(source).trim_ascii_end();
     let start = text.len();
-    if added::<R>().next().is_none() {
+    if kind.added().next().is_none() {
         text.extend([without_ending(source), ending(source)].concat());
         return Ok(());
     }
@@ -144,12 +153,12 @@ pub(super) fn push_json_row<R: Row>(text: &mut Vec<u8>, lines: &JsonLines, sourc
     let is_object = is_valid && body.ends_with(b"}");
     text.extend_from_slice(if is_object { b"" } else { b"{\"bitdoku_row\":" });
     match is_valid {
-        true => push_body(text, &body[..body.len() - usize::from(is_object)], row, || lines.grid_places(body))?,
+        true => push_body(text, &body[..body.len() - usize::from(is_object)], kind, row, || lines.grid_places(body))?,
         false => serde_json::to_writer(&mut *text, &String::from_utf8_lossy(body))?,
     }
-    for (index, column) in added::<R>() {
+    for (index, column) in kind.added() {
         text.extend((text[start..].trim_ascii() != b"{").then_some(b','));
-        push_member(text, &column.kept_name(), &row.value(index));
+        push_member(text, &column.kept_name(), &row.value_at(index));
     }
     text.extend([b"}", ending(source)].concat());
     Ok(())

@@ -7,8 +7,9 @@ use bytes::Bytes;
 use parquet::data_type::ByteArray;
 use parquet::schema::types::{ColumnDescPtr, SchemaDescriptor};
 
-use super::kept::{added, respell};
-use super::row::{Kind, Row, Value};
+use super::any_row::{AnyRow, RowKind};
+use super::kept::respell;
+use super::row::{Kind, Value};
 use super::text::push_bare;
 use crate::dataset::records::parquet::{Decoded, KeptMetadata, Values};
 
@@ -17,33 +18,36 @@ pub(super) type Leaves = Vec<Arc<Decoded>>;
 
 /// The leaf columns of `rows`. If the input's rows are kept, `source` has its columns, and each result is added to the
 /// row of those that its index names.
-pub(super) fn of_rows<R: Row>(
+pub(super) fn of_rows(
     schema: &SchemaDescriptor,
-    rows: &[(usize, R)],
+    kind: RowKind,
+    rows: &[(usize, &dyn AnyRow)],
     source: Option<(&KeptMetadata, &[Arc<Decoded>])>,
 ) -> io::Result<Leaves> {
     let Some((kept_metadata, source)) = source else {
-        return Ok((0..R::COLUMNS.len()).map(|column| of_results(rows, column, schema.column(column))).collect());
+        return Ok((0..kind.columns.len())
+            .map(|column| of_results(kind, rows, column, schema.column(column)))
+            .collect());
     };
     let indexes: Vec<usize> = rows.iter().map(|&(index, _)| index).collect();
     let is_every_row = |leaf: &Decoded| indexes.iter().copied().eq(0..leaf.rows);
     let take = |leaf: &Arc<Decoded>| if is_every_row(leaf) { Arc::clone(leaf) } else { Arc::new(leaf.take(&indexes)) };
     let mut leaves: Leaves = source.iter().map(take).collect();
-    for (column, leaf) in kept_metadata.grid_leaves.into_iter().enumerate().filter(|_| R::REPLACES_GRIDS) {
-        let grids = rows.iter().map(|(_, row)| row.value(column));
+    for (column, leaf) in kept_metadata.grid_leaves.into_iter().enumerate().filter(|_| kind.replaces_grids) {
+        let grids = rows.iter().map(|(_, row)| row.value_at(column));
         if let Some(leaf) = leaf {
             replace_grids(Arc::make_mut(&mut leaves[leaf]), grids)?;
         }
     }
-    for (column, _) in added::<R>() {
-        leaves.push(of_results(rows, column, schema.column(leaves.len())));
+    for (column, _) in kind.added() {
+        leaves.push(of_results(kind, rows, column, schema.column(leaves.len())));
     }
     Ok(leaves)
 }
 
 /// The leaf column that holds each row's value in the result column at `index`.
-fn of_results<R: Row>(rows: &[(usize, R)], index: usize, column: ColumnDescPtr) -> Arc<Decoded> {
-    let mut values = match R::COLUMNS[index].kind {
+fn of_results(kind: RowKind, rows: &[(usize, &dyn AnyRow)], index: usize, column: ColumnDescPtr) -> Arc<Decoded> {
+    let mut values = match kind.columns[index].kind {
         Kind::Text => Values::Bytes(Vec::new()),
         Kind::Integer => Values::Int64(Vec::new()),
         Kind::Real => Values::Double(Vec::new()),
@@ -55,7 +59,7 @@ fn of_results<R: Row>(rows: &[(usize, R)], index: usize, column: ColumnDescPtr) 
     let mut spans = Vec::new();
     for (_, row) in rows {
         let mut is_present = true;
-        match (&mut values, row.value(index)) {
+        match (&mut values, row.value_at(index)) {
             (_, Value::Null) => is_present = false,
             (Values::Int64(all), Value::Integer(number)) if number.cast_signed() >= 0 => all.push(number.cast_signed()),
             (Values::Double(all), Value::Real(number)) => all.push(number),

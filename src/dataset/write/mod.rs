@@ -14,6 +14,7 @@
 //! # Ok::<(), std::io::Error>(())
 //! ```
 
+mod any_row;
 mod compress;
 mod encoder;
 mod kept;

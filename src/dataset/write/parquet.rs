@@ -18,9 +18,9 @@ use parquet::file::properties::{EnabledStatistics, WriterProperties, WriterPrope
 use parquet::file::writer::{SerializedFileWriter, SerializedPageWriter, TrackedWrite};
 use parquet::schema::types::{ColumnDescPtr, SchemaDescPtr, SchemaDescriptor, Type};
 
-use super::kept::added;
+use super::any_row::{AnyRow, RowKind};
 use super::leaves::{self, Leaves};
-use super::row::{Kind, Row};
+use super::row::Kind;
 use crate::dataset::records::batch::Batch;
 use crate::dataset::records::parquet::{ARROW_NOTE, Decoded, KeptMetadata, Values, for_all_types};
 
@@ -46,12 +46,12 @@ pub(super) struct ParquetEncoder {
 
 impl ParquetEncoder {
     /// Encodes rows, each of which belongs to the record of `batch` at its index.
-    pub fn encode<R: Row>(&self, batch: &Batch, rows: &[(usize, R)]) -> io::Result<ParquetChunk> {
+    pub fn encode(&self, batch: &Batch, kind: RowKind, rows: &[(usize, &dyn AnyRow)]) -> io::Result<ParquetChunk> {
         if self.kept.as_ref().is_some_and(|kept_metadata| batch.leaves.len() != kept_metadata.schema.num_columns()) {
             return Err(io::Error::other("the input's rows were not kept"));
         }
         let source = self.kept.as_ref().map(|kept_metadata| (kept_metadata, &batch.leaves[..]));
-        let parts = [leaves::of_rows(&self.schema, rows, source)?];
+        let parts = [leaves::of_rows(&self.schema, kind, rows, source)?];
         if is_small(&parts, 1) {
             Ok(ParquetChunk::Small(parts[0].iter().map(|leaf| Arc::new(leaf.detached())).collect()))
         } else {
@@ -76,11 +76,11 @@ fn is_small(parts: &[Leaves], times: usize) -> bool {
 }
 
 impl ParquetFile {
-    /// A file for the columns of `R`, or for those that it adds to the input's.
-    pub fn new<R: Row>(kept: Option<KeptMetadata>) -> io::Result<ParquetFile> {
+    /// A file for the columns of a `kind` of row, or for those that it adds to the input's.
+    pub fn new(kind: RowKind, kept: Option<KeptMetadata>) -> io::Result<ParquetFile> {
         let results: Vec<(String, Kind)> = match &kept {
-            Some(_) => added::<R>().map(|(_, column)| (column.kept_name(), column.kind)).collect(),
-            None => R::COLUMNS.iter().map(|column| (column.name.to_owned(), column.kind)).collect(),
+            Some(_) => kind.added().map(|(_, column)| (column.kept_name(), column.kind)).collect(),
+            None => kind.columns.iter().map(|column| (column.name.to_owned(), column.kind)).collect(),
         };
         let root = kept.as_ref().map(|kept_metadata| kept_metadata.schema.root_schema());
         let mut fields = root.map_or(Vec::new(), |root| root.get_fields().to_vec());

@@ -1,6 +1,7 @@
 //! Rows as text.
 
-use super::row::{Format, Row, Value};
+use super::any_row::{AnyRow, RowKind};
+use super::row::{Row, Value};
 
 /// Appends a value as it is, with no quotes.
 #[inline(always)]
@@ -41,46 +42,48 @@ pub(super) fn push_member(text: &mut Vec<u8>, name: &str, value: &Value) {
     text.extend_from_slice(if matches!(value, Value::Null) { b"null" } else { quote });
 }
 
+/// Appends a row as [`Format::Line`](super::Format::Line) has it. That is the commonest, so it is compiled for each row.
 #[inline(always)]
-pub(super) fn push_row<R: Row>(text: &mut Vec<u8>, row: &R, format: Format) {
-    match format {
-        Format::Line => {
-            let result = row.result();
-            let word = row.word();
-            push_bare(text, &result);
-            if !matches!(word, Value::Null) {
-                text.extend(result.digits().map(|_| b' '));
-                push_bare(text, &word);
-            }
-        }
-        Format::Csv => {
-            for column in 0..R::COLUMNS.len() {
-                text.extend((column > 0).then_some(b','));
-                push_field(text, &row.value(column), b',');
-            }
-        }
-        Format::Jsonl => {
-            for (index, column) in R::COLUMNS.iter().enumerate() {
-                text.push(if index == 0 { b'{' } else { b',' });
-                push_member(text, column.name, &row.value(index));
-            }
-            text.push(b'}');
-        }
-        Format::Grid => {
-            text.extend((!text.is_empty()).then_some(b'\n'));
-            let sentence = row.sentence();
-            let grid = match row.result() {
-                Value::Grid(grid) => Some(format!("{grid:#}")),
-                Value::Board(board) => Some(format!("{board:#}")),
-                _ => None,
-            };
-            text.extend(grid.as_deref().unwrap_or_default().bytes());
-            let caption = if sentence.is_empty() { row.word() } else { sentence.into() };
-            if !matches!(caption, Value::Null) {
-                text.extend(grid.map(|_| b'\n'));
-                push_bare(text, &caption);
-            }
-        }
+pub(super) fn push_line<R: Row>(text: &mut Vec<u8>, row: &R) {
+    let result = row.result();
+    let word = row.word();
+    push_bare(text, &result);
+    if !matches!(word, Value::Null) {
+        text.extend(result.digits().map(|_| b' '));
+        push_bare(text, &word);
+    }
+    text.push(b'\n');
+}
+
+pub(super) fn push_csv(text: &mut Vec<u8>, kind: RowKind, row: &dyn AnyRow) {
+    for column in 0..kind.columns.len() {
+        text.extend((column > 0).then_some(b','));
+        push_field(text, &row.value_at(column), b',');
+    }
+    text.push(b'\n');
+}
+
+pub(super) fn push_json(text: &mut Vec<u8>, kind: RowKind, row: &dyn AnyRow) {
+    for (index, column) in kind.columns.iter().enumerate() {
+        text.push(if index == 0 { b'{' } else { b',' });
+        push_member(text, column.name, &row.value_at(index));
+    }
+    text.extend_from_slice(b"}\n");
+}
+
+/// Appends a drawn grid and its caption, with an empty line after any earlier one.
+pub(super) fn push_drawing(text: &mut Vec<u8>, row: &dyn AnyRow) {
+    text.extend((!text.is_empty()).then_some(b'\n'));
+    let (result, caption) = row.drawing();
+    let grid = match result {
+        Value::Grid(grid) => Some(format!("{grid:#}")),
+        Value::Board(board) => Some(format!("{board:#}")),
+        _ => None,
+    };
+    text.extend(grid.as_deref().unwrap_or_default().bytes());
+    if !matches!(caption, Value::Null) {
+        text.extend(grid.map(|_| b'\n'));
+        push_bare(text, &caption);
     }
     text.push(b'\n');
 }

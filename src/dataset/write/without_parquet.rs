@@ -3,7 +3,7 @@
 
 use std::io::{self, Write};
 
-use super::row::Row;
+use super::any_row::{AnyRow, RowKind};
 use crate::dataset::records::batch::Batch;
 use crate::dataset::records::parquet::{KeptMetadata, LEFT_OUT};
 
@@ -12,7 +12,7 @@ pub(super) enum ParquetChunk {}
 pub(super) enum ParquetEncoder {}
 
 impl ParquetEncoder {
-    pub fn encode<R: Row>(&self, _: &Batch, _: &[(usize, R)]) -> io::Result<ParquetChunk> {
+    pub fn encode(&self, _: &Batch, _: RowKind, _: &[(usize, &dyn AnyRow)]) -> io::Result<ParquetChunk> {
         match *self {}
     }
 }
@@ -20,8 +20,7 @@ impl ParquetEncoder {
 pub(super) enum ParquetFile {}
 
 impl ParquetFile {
-    #[expect(clippy::extra_unused_type_parameters)]
-    pub fn new<R: Row>(_: Option<KeptMetadata>) -> io::Result<ParquetFile> {
+    pub fn new(_: RowKind, _: Option<KeptMetadata>) -> io::Result<ParquetFile> {
         Err(io::Error::new(io::ErrorKind::Unsupported, LEFT_OUT))
     }
 

@@ -4,6 +4,7 @@ use std::io::{self, Seek, Write};
 use std::path::Path;
 use std::sync::Arc;
 
+use super::any_row::RowKind;
 use super::compress::Codec;
 use super::encoder::{Chunk, Content, Encoder, SMALLEST_BLOCK_BYTES, Shape};
 use super::kept;
@@ -120,6 +121,10 @@ impl<W: Write + Seek + Send> Writer<W> {
     /// # Errors
     /// If such rows cannot be written to this output, or do not fit those that have been written.
     pub fn begin<R: Row>(&mut self, format: Option<Format>, kept: Option<&Reader>) -> io::Result<Encoder> {
+        self.begin_kind(RowKind::of::<R>(), format, kept)
+    }
+
+    fn begin_kind(&mut self, kind: RowKind, format: Option<Format>, kept: Option<&Reader>) -> io::Result<Encoder> {
         let codec = if let Container::Text(codec) = self.container { codec } else { None };
         if let Container::Unwritten(cause) = self.container {
             return refuse(cause);
@@ -128,7 +133,7 @@ impl<W: Write + Seek + Send> Writer<W> {
         if is_empty && (self.layout.is_some() || kept.is_some_and(|input| !self.can_keep_columns(input))) {
             return Ok(Encoder { shape: Shape::Text(Format::Line), codec });
         }
-        kept.map(|input| self.check_kept::<R>(format, input)).transpose()?;
+        kept.map(|input| self.check_kept(kind, format, input)).transpose()?;
         if std::mem::replace(&mut self.is_provisional, is_empty) {
             self.layout = None;
             self.parquet = None;
@@ -139,12 +144,12 @@ impl<W: Write + Seek + Send> Writer<W> {
                     if let Some(RowFormat::Parquet(kept_metadata)) = kept { Some(kept_metadata.clone()) } else { None };
                 let file = match &mut self.parquet {
                     Some(file) => file,
-                    none => none.insert(ParquetFile::new::<R>(kept.clone())?),
+                    none => none.insert(ParquetFile::new(kind, kept.clone())?),
                 };
                 let Some(encoder) = file.encoder(kept) else { return refuse(OTHER_LAYOUT) };
                 (Shape::Parquet(encoder), Vec::new())
             }
-            (Container::Npy, ..) if R::FILLER.is_none() => {
+            (Container::Npy, ..) if kind.filler.is_none() => {
                 return refuse("a .npy file holds grids, and these results are not");
             }
             (Container::Npy, _, None | Some(Format::Line)) if self.out.stream_position().is_ok() => {
@@ -157,23 +162,23 @@ impl<W: Write + Seek + Send> Writer<W> {
                 return refuse(format!("--format {format} is text, but the name asks for Parquet or NumPy"));
             }
             (_, Some(RowFormat::Table(table)), _) => {
-                (Shape::KeptTable(Arc::clone(table)), kept::table_header::<R>(table))
+                (Shape::KeptTable(Arc::clone(table)), kept::table_header(table, kind))
             }
             (_, Some(RowFormat::JsonLines(lines)), _) => (Shape::KeptJson(Arc::clone(lines)), Vec::new()),
             (_, _, Some(Format::Csv)) => {
-                let names: Vec<&str> = R::COLUMNS.iter().map(|column| column.name).collect();
+                let names: Vec<&str> = kind.columns.iter().map(|column| column.name).collect();
                 (Shape::Text(Format::Csv), (names.join(",") + "\n").into_bytes())
             }
             (_, _, format) => (Shape::Text(format.unwrap_or(Format::Line)), Vec::new()),
         };
         let layout = match &shape {
             // Lists that gain no column may have any words beside their puzzles.
-            Shape::KeptTable(table) if table.is_list() && R::COLUMNS.is_empty() => Layout::Text(Vec::new()),
+            Shape::KeptTable(table) if table.is_list() && kind.columns.is_empty() => Layout::Text(Vec::new()),
             Shape::KeptTable(table) if table.header.is_none() || table.delimiter() != b',' => {
                 Layout::Table(table.shape())
             }
             Shape::KeptJson(_) => Layout::JsonLines,
-            Shape::Parquet(_) => Layout::Parquet(R::COLUMNS.iter().map(|column| column.name).collect()),
+            Shape::Parquet(_) => Layout::Parquet(kind.columns.iter().map(|column| column.name).collect()),
             _ => Layout::Text(header.trim_ascii_end().to_vec()),
         };
         match &self.layout {
@@ -190,9 +195,9 @@ impl<W: Write + Seek + Send> Writer<W> {
 
     /// Refuses to keep the rows of `input` if their format does not match the output, if an added column is there
     /// already, or if `R` replaces grids that cannot be replaced.
-    fn check_kept<R: Row>(&self, format: Option<Format>, input: &Reader) -> io::Result<()> {
+    fn check_kept(&self, kind: RowKind, format: Option<Format>, input: &Reader) -> io::Result<()> {
         let columns = &input.decision().columns;
-        let kind = input.decision().format.name();
+        let input_format = input.decision().format.name();
         let agrees = match input.row_format {
             RowFormat::JsonLines(_) => format.is_none_or(|format| format == Format::Jsonl),
             _ => format.is_none_or(|format| format == Format::Csv),
@@ -200,10 +205,10 @@ impl<W: Write + Seek + Send> Writer<W> {
         if !(agrees || input.is_empty) || !self.can_keep(input) {
             return refuse(format!(
                 "columns can be kept from a table to a table, JSON Lines to JSON Lines, or Parquet to a .parquet file, \
-                 but this input's format is {kind:?}, and the output does not match it"
+                 but this input's format is {input_format:?}, and the output does not match it"
             ));
         }
-        for name in kept::added::<R>().map(|(_, column)| column.kept_name()) {
+        for name in kind.added().map(|(_, column)| column.kept_name()) {
             if columns.iter().any(|column| column.name.as_ref() == Some(&name)) {
                 return refuse(format!("the input has a column {name:?} already"));
             }
@@ -215,10 +220,10 @@ impl<W: Write + Seek + Send> Writer<W> {
             RowFormat::Parquet(kept_metadata) => kept_metadata.can_take_grids(),
             _ => true,
         };
-        if R::REPLACES_GRIDS && input.offset != 0 {
+        if kind.replaces_grids && input.offset != 0 {
             return refuse("its grids cannot be replaced under --offset, since they would no longer be shifted");
         }
-        if R::REPLACES_GRIDS && !(is_bare && has_fit_types) {
+        if kind.replaces_grids && !(is_bare && has_fit_types) {
             return refuse("its grids lie inside text or other values, where they cannot be replaced");
         }
         Ok(())
