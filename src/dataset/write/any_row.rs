@@ -1,6 +1,7 @@
 //! A row whose type is known only at run time.
 //!
 //! Each command has a type of row, and most formats take much code. With these, that code is compiled once for all.
+//! Only lines and tables are compiled for each type, since they are written so quickly that a call for each value shows.
 
 use super::row::{Column, Row, Value};
 
@@ -13,11 +14,13 @@ pub(super) struct RowKind {
 }
 
 impl RowKind {
+    #[inline]
     pub fn of<R: Row>() -> RowKind {
         RowKind { columns: R::COLUMNS, filler: R::FILLER, replaces_grids: R::REPLACES_GRIDS }
     }
 
     /// The columns that are added to a kept row, with their indexes.
+    #[inline]
     pub fn added(self) -> impl Iterator<Item = (usize, &'static Column)> {
         self.columns.iter().enumerate().filter(|(_, column)| column.is_added)
     }

@@ -71,7 +71,14 @@ impl Encoder {
         let mut bytes = Vec::with_capacity(rows.size_hint().0 * row_bytes);
         match &self.shape {
             Shape::Text(Format::Line) => rows.for_each(|(_, row)| text::push_line(&mut bytes, &row)),
-            Shape::Text(_) | Shape::KeptTable(_) | Shape::KeptJson(_) => {
+            Shape::Text(Format::Csv) => rows.for_each(|(_, row)| text::push_csv(&mut bytes, &row)),
+            Shape::KeptTable(table) => {
+                for (index, row) in rows {
+                    let pushed = kept::push_table_row(&mut bytes, table, kept_row(batch, index)?, &row);
+                    pushed.map_err(|error| with_place(error, batch, index))?;
+                }
+            }
+            Shape::Text(_) | Shape::KeptJson(_) => {
                 for (index, row) in rows {
                     self.push_text(&mut bytes, batch, index, kind, &row)?;
                 }
@@ -105,7 +112,7 @@ impl Encoder {
         }))
     }
 
-    /// Appends a row in a text format other than lines. If rows are kept, it goes with the record of `batch` at `index`.
+    /// Appends a row as JSON or as a drawing. If rows are kept, it goes with the record of `batch` at `index`.
     fn push_text(
         &self,
         text: &mut Vec<u8>,
@@ -114,16 +121,25 @@ impl Encoder {
         kind: RowKind,
         row: &dyn AnyRow,
     ) -> io::Result<()> {
-        let lost = || io::Error::other("the input's rows were not kept");
-        let source = || batch.spans.get(index).map(|span| &batch.text[span.clone()]).ok_or_else(lost);
-        let with_place = |error| io::Error::other(format!("{}:{}: {error}", batch.name(), batch.lines[index]));
         match &self.shape {
-            Shape::KeptTable(table) => kept::push_table_row(text, table, source()?, kind, row).map_err(with_place)?,
-            Shape::KeptJson(lines) => kept::push_json_row(text, lines, source()?, kind, row).map_err(with_place)?,
-            Shape::Text(Format::Csv) => text::push_csv(text, kind, row),
+            Shape::KeptJson(lines) => {
+                let pushed = kept::push_json_row(text, lines, kept_row(batch, index)?, kind, row);
+                pushed.map_err(|error| with_place(error, batch, index))?;
+            }
             Shape::Text(Format::Jsonl) => text::push_json(text, kind, row),
             _ => text::push_drawing(text, row),
         }
         Ok(())
     }
+}
+
+/// The text that a record had in its input.
+#[inline]
+fn kept_row(batch: &Batch, index: usize) -> io::Result<&[u8]> {
+    let span = batch.spans.get(index).ok_or_else(|| io::Error::other("the input's rows were not kept"))?;
+    Ok(&batch.text[span.clone()])
+}
+
+fn with_place(error: io::Error, batch: &Batch, index: usize) -> io::Error {
+    io::Error::other(format!("{}:{}: {error}", batch.name(), batch.lines[index]))
 }

@@ -3,7 +3,7 @@
 use std::io;
 
 use super::any_row::{AnyRow, RowKind};
-use super::row::Value;
+use super::row::{Row, Value};
 use super::text::{push_field, push_member};
 use crate::dataset::records::json::{self, JsonLines};
 use crate::dataset::records::table::Table;
@@ -60,11 +60,12 @@ fn ending(row: &[u8]) -> &[u8] {
 }
 
 /// Appends `body`, with the grids of `row` in place of those at `places` if it has new ones.
+#[inline]
 fn push_body(
     text: &mut Vec<u8>,
     body: &[u8],
     kind: RowKind,
-    row: &dyn AnyRow,
+    row: &(impl AnyRow + ?Sized),
     places: impl FnOnce() -> [Option<std::ops::Range<usize>>; 2],
 ) -> io::Result<()> {
     let start = text.len();
@@ -95,13 +96,8 @@ pub(super) fn table_header(table: &Table, kind: RowKind) -> Vec<u8> {
 
 /// Appends the table row `source`, with the results of `row` as further fields. A short row is padded first. A row with
 /// too many fields is an error, unless the extra ones are empty.
-pub(super) fn push_table_row(
-    text: &mut Vec<u8>,
-    table: &Table,
-    source: &[u8],
-    kind: RowKind,
-    row: &dyn AnyRow,
-) -> io::Result<()> {
+pub(super) fn push_table_row<R: Row>(text: &mut Vec<u8>, table: &Table, source: &[u8], row: &R) -> io::Result<()> {
+    let kind = RowKind::of::<R>();
     let mut body = without_ending(source);
     let start = text.len();
     if kind.added().next().is_none() {

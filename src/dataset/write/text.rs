@@ -42,7 +42,7 @@ pub(super) fn push_member(text: &mut Vec<u8>, name: &str, value: &Value) {
     text.extend_from_slice(if matches!(value, Value::Null) { b"null" } else { quote });
 }
 
-/// Appends a row as [`Format::Line`](super::Format::Line) has it. That is the commonest, so it is compiled for each row.
+/// Appends a row as [`Format::Line`](super::Format::Line) has it.
 #[inline(always)]
 pub(super) fn push_line<R: Row>(text: &mut Vec<u8>, row: &R) {
     let result = row.result();
@@ -55,10 +55,11 @@ pub(super) fn push_line<R: Row>(text: &mut Vec<u8>, row: &R) {
     text.push(b'\n');
 }
 
-pub(super) fn push_csv(text: &mut Vec<u8>, kind: RowKind, row: &dyn AnyRow) {
-    for column in 0..kind.columns.len() {
+#[inline(always)]
+pub(super) fn push_csv<R: Row>(text: &mut Vec<u8>, row: &R) {
+    for column in 0..R::COLUMNS.len() {
         text.extend((column > 0).then_some(b','));
-        push_field(text, &row.value_at(column), b',');
+        push_field(text, &row.value(column), b',');
     }
     text.push(b'\n');
 }

@@ -1,6 +1,6 @@
 //! All that follows from one assumption, and why.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 
 use super::inference::{Inference, Inferences};
 use crate::logic::deduction::Link;
@@ -62,7 +62,7 @@ pub(super) struct Branch {
     /// The inferences that facts name as their source.
     pub used: Vec<Used>,
     /// The number of nodes in the chain to each fact, or 0 until they are counted.
-    pub sizes: Vec<Cell<u16>>,
+    pub sizes: OnceCell<Box<[Cell<u16>]>>,
 }
 
 /// An inference, and when the branch drew it.
@@ -135,7 +135,7 @@ impl Branch {
         if fact.is_on() != self.fact(id).is_on() {
             return self.nodes(graph, id, fact).len();
         }
-        let size = &self.sizes[usize::from(id)];
+        let size = &self.sizes.get_or_init(|| vec![Cell::new(0); self.facts.len()].into())[usize::from(id)];
         if size.get() == 0 {
             size.set(self.nodes(graph, id, fact).len() as u16);
         }

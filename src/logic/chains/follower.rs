@@ -9,8 +9,6 @@
 //! until nothing is new, or a candidate is both on and off
 //! ```
 
-use std::cell::Cell;
-
 use super::branch::{Branch, Cause, Contradiction, Fact, Used};
 use super::inference::Rules;
 use crate::logic::board::Board;
@@ -69,12 +67,8 @@ impl<'a> Follower<'a> {
     /// All that follows if `start` is on, or if it is off.
     pub fn follow(&mut self, start: Id, is_on: bool) -> Branch {
         let count = self.graph.candidates.len();
-        let mut branch = Branch {
-            facts: vec![Fact::UNKNOWN; count],
-            order: Vec::with_capacity(count),
-            sizes: vec![Cell::new(0); count],
-            ..Branch::default()
-        };
+        let mut branch =
+            Branch { facts: vec![Fact::UNKNOWN; count], order: Vec::with_capacity(count), ..Branch::default() };
         branch.contradiction = self.spread(&mut branch, start, is_on).err();
         branch
     }

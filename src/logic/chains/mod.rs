@@ -8,6 +8,7 @@ mod inference;
 mod inner;
 mod nested;
 mod proof;
+mod reach;
 mod shortest;
 mod simple;
 

@@ -2,7 +2,6 @@
 
 mod memory;
 mod patterns;
-mod reach;
 mod rulebook;
 mod trace;
 

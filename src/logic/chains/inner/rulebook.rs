@@ -5,7 +5,6 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::memory::Memory;
 use super::patterns::Patterns;
-use super::reach::Reach;
 use super::trace::{Trace, Tracer};
 use crate::grid::{Cell, Digit};
 use crate::logic::board::Board;
@@ -13,6 +12,7 @@ use crate::logic::chains::branch::Cause;
 use crate::logic::chains::follower::Follower;
 use crate::logic::chains::inference::{Inference, Inferences, Premises, Rules, fingerprint};
 use crate::logic::chains::proof::{Branches, Cases};
+use crate::logic::chains::reach::Reach;
 use crate::logic::chains::shortest::{Measured, shortest_proofs};
 use crate::logic::graph::{Graph, Id};
 use crate::logic::scale::Technique::{self, *};
@@ -69,13 +69,10 @@ impl Rulebook<'_> {
         match technique {
             MixedChain => self.forcing_chains(inner),
             CellChains => {
-                let agreeing = &inner.reach().agreeing;
-                if agreeing.is_empty() {
+                if inner.reach().agreeing.is_empty() {
                     return Inferences::default();
                 }
-                let graph = inner.graph();
-                let is_case =
-                    |id, is_on| is_on && graph.candidate(id).groups.iter().any(|group| agreeing.contains(group));
+                let is_case = |id, is_on| is_on && inner.reach().is_case(inner.graph(), id);
                 self.proofs(inner, technique, None, is_case)
             }
             DynamicChains => {

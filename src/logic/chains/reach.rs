@@ -49,6 +49,11 @@ impl Reach {
         reach
     }
 
+    /// Whether a candidate is one of the cases of some cell or region forcing chains.
+    pub fn is_case(&self, graph: &Graph, id: Id) -> bool {
+        graph.candidate(id).groups.iter().any(|group| self.agreeing.contains(group))
+    }
+
     /// Follows the assumptions from candidate `first` on, as many as there are lanes.
     #[inline(always)]
     fn add_assumptions<S: Simd>(&mut self, simd: S, graph: &Graph, first: usize) {
