@@ -25,13 +25,13 @@ const LOSS_BUDGET: usize = 40;
 
 /// The search for the last clue of one grid.
 pub(super) struct Trial {
-    pub base: Grid,
+    base: Grid,
     /// The clues that are still to be judged.
     in_doubt: Candidates,
     /// Clues that are known to leave several solutions.
     pub ambiguous: Candidates,
     /// Those of the wanted clues that leave one.
-    pub unique: Candidates,
+    unique: Candidates,
 }
 
 /// Judges all the clues in doubt, on the calling thread.
@@ -63,6 +63,13 @@ pub(super) fn try_last_clues(trials: &mut [Trial]) {
 impl Trial {
     pub fn new(base: Grid, wanted: Candidates) -> Trial {
         Trial { base, in_doubt: wanted, ambiguous: NO_CANDIDATES, unique: NO_CANDIDATES }
+    }
+
+    /// The base with each of the clues that make it unique.
+    pub fn unique_puzzles(&self) -> Vec<Grid> {
+        let with_clues =
+            |cell: Cell| Digit::each(self.unique[cell.index()]).map(move |digit| self.base.with(cell, digit));
+        Cell::all().flat_map(with_clues).collect()
     }
 
     fn doubts(&self) -> usize {

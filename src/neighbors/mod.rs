@@ -17,9 +17,9 @@ use last_clue::{Candidates, NO_CANDIDATES, Trial, try_last_clues};
 
 use crate::bulk::pipeline;
 use crate::generate::are_unique;
-use crate::grid::{Cell, Digit, Grid};
+use crate::grid::{Cell, Grid};
 
-/// The bases that one thread takes at a time. Their last searches share the lanes.
+/// The bases that one thread takes at a time, from several puzzles if need be. Their last searches share the lanes.
 const BASES_PER_JOB: usize = 256;
 
 /// How many clues to take out of a puzzle, and how many to put in.
@@ -48,11 +48,11 @@ struct Origin {
     ambiguous_without: OnceLock<Vec<(Cell, Candidates)>>,
 }
 
-/// Some bases of one puzzle.
-struct Job {
+/// One base of one puzzle.
+struct Task {
     origin: Arc<Origin>,
-    bases: Vec<Base>,
-    /// Whether each base still gets a last clue.
+    base: Base,
+    /// Whether the base still gets a last clue. If not, it is a neighbour itself if it has one solution.
     adds: bool,
 }
 
@@ -85,8 +85,13 @@ impl Neighborhood {
         puzzles: &[Grid],
         mut visit: impl FnMut(usize, &[Grid]) -> Result<(), E> + Send,
     ) -> Result<(), E> {
-        let jobs = puzzles.iter().enumerate().flat_map(|(index, &puzzle)| self.jobs(index, puzzle));
-        pipeline(jobs, |job| (job.origin.index, job.run()), |(index, neighbors)| visit(index, &neighbors))
+        let mut tasks = puzzles.iter().enumerate().flat_map(|(index, &puzzle)| self.tasks(index, puzzle));
+        let next_job = || Some(tasks.by_ref().take(BASES_PER_JOB).collect::<Vec<Task>>()).filter(|job| !job.is_empty());
+        pipeline(
+            std::iter::from_fn(next_job),
+            |job| run(&job),
+            |found| found.iter().try_for_each(|(index, neighbors)| visit(*index, neighbors)),
+        )
     }
 
     /// Roughly how many seconds one thread takes for a puzzle. Each further clue multiplies that by ten or a hundred.
@@ -110,14 +115,14 @@ impl Neighborhood {
         put_back.rev().map(move |count| (remove - count, add - count)).filter(|&part| part != (0, 0))
     }
 
-    fn jobs(&self, index: usize, puzzle: Grid) -> impl Iterator<Item = Job> + Send + use<> {
+    fn tasks(&self, index: usize, puzzle: Grid) -> impl Iterator<Item = Task> + Send + use<> {
         let origin = Arc::new(Origin { index, puzzle, ambiguous_without: OnceLock::new() });
         self.parts(&puzzle).flat_map(move |(remove, add)| {
             let origin = origin.clone();
-            let mut bases = bases(puzzle, remove, add.saturating_sub(1));
-            std::iter::from_fn(move || {
-                let bases: Vec<Base> = bases.by_ref().take(BASES_PER_JOB).collect();
-                (!bases.is_empty()).then(|| Job { origin: origin.clone(), bases, adds: add > 0 })
+            bases(puzzle, remove, add.saturating_sub(1)).map(move |base| Task {
+                origin: origin.clone(),
+                base,
+                adds: add > 0,
             })
         })
     }
@@ -128,23 +133,23 @@ fn choose(total: usize, count: usize) -> f64 {
     (0..count).map(|taken| total.saturating_sub(taken) as f64 / (taken + 1) as f64).product()
 }
 
-impl Job {
-    fn run(&self) -> Vec<Grid> {
-        if !self.adds {
-            let grids: Vec<Grid> = self.bases.iter().map(|base| base.grid).collect();
-            let verdicts = are_unique(&grids);
-            return grids.into_iter().zip(verdicts).filter_map(|(grid, is_unique)| is_unique.then_some(grid)).collect();
+/// The neighbours that some tasks find, in their order, with the index of each puzzle that the tasks belong to.
+fn run(tasks: &[Task]) -> Vec<(usize, Vec<Grid>)> {
+    let mut trials: Vec<Trial> =
+        tasks.iter().filter(|task| task.adds).map(|task| task.origin.trial(&task.base)).collect();
+    try_last_clues(&mut trials);
+    let finished: Vec<Grid> = tasks.iter().filter(|task| !task.adds).map(|task| task.base.grid).collect();
+    let mut verdicts = are_unique(&finished).into_iter();
+    let mut trials = trials.iter();
+    let mut neighbors_of = |task: &Task| -> Vec<Grid> {
+        if task.adds {
+            trials.next().map_or(Vec::new(), Trial::unique_puzzles)
+        } else {
+            verdicts.next().filter(|&is_unique| is_unique).map(|_| task.base.grid).into_iter().collect()
         }
-        let mut trials: Vec<Trial> = self.bases.iter().map(|base| self.origin.trial(base)).collect();
-        try_last_clues(&mut trials);
-        let mut neighbors = Vec::new();
-        for trial in &trials {
-            for cell in Cell::all() {
-                neighbors.extend(Digit::each(trial.unique[cell.index()]).map(|digit| trial.base.with(cell, digit)));
-            }
-        }
-        neighbors
-    }
+    };
+    let by_puzzle = tasks.chunk_by(|one, next| one.origin.index == next.origin.index);
+    by_puzzle.map(|own| (own[0].origin.index, own.iter().flat_map(&mut neighbors_of).collect())).collect()
 }
 
 impl Origin {

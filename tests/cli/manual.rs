@@ -24,8 +24,8 @@ fn the_examples_in_the_docs_run() {
     assert!(run_examples("README.md").contains("5,000 unique"));
     assert!(run_examples("docs/datasets.md").contains("0 exact, 20 disguised"));
     assert_eq!(run_examples("docs/measuring.md"), "");
-    assert!(run_examples("docs/sizes.md").contains("1 unique"));
-    assert!(run_examples("docs/rating.md").contains("3,000 unique"));
+    assert!(run_examples("docs/sizes.md").contains("100 puzzles"));
+    assert!(run_examples("docs/rating.md").contains("200 puzzles"));
 }
 
 #[test]

@@ -17,7 +17,7 @@ const BATCH_SIZE: usize = 256;
 /// The seconds for one puzzle from which its cost is announced.
 const WORTH_A_WARNING: f64 = 2.0;
 
-/// List the unique puzzles that are N clues out and M clues in from each, as line,puzzle CSV
+/// List the unique puzzles that are N clues out and M clues in from each
 #[derive(Args)]
 #[command(after_help = "Example:\n  bitdoku neighbors puzzles.txt --remove 2 --add 1 -o near.csv")]
 pub struct Neighbors {
