@@ -52,9 +52,8 @@ def generate(
         )
     if pattern is not None and not isinstance(pattern, str):
         pattern = "".join("x" if mark else "." for mark in np.asarray(pattern, float).ravel())
-    ratings = _ends("rating", rating)
-    tries = whole("tries", tries, 1)
-    return _native.select(n, series, counts, ratings, (technique, pattern), tries, thread_count(threads))
+    wanted = {"clues": counts, "ratings": _ends("rating", rating), "technique": technique, "pattern": pattern}
+    return _native.select(n, series, wanted, whole("tries", tries, 1), thread_count(threads))
 
 
 def _ends(name: str, wanted: Any) -> tuple[Any, Any] | None:

@@ -1,5 +1,5 @@
 from os import PathLike
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -73,15 +73,7 @@ def generate(count: int, series: _Series, threads: int) -> _Bytes: ...
 def generate_sized(
     count: int, series: _Series, side: int, clues: tuple[int, int] | None, tries: int, threads: int
 ) -> _Bytes: ...
-def select(
-    count: int,
-    series: _Series,
-    clues: tuple[int, int] | None,
-    ratings: tuple[float, float] | None,
-    kind: tuple[str | None, str | None],
-    tries: int,
-    threads: int,
-) -> _Bytes: ...
+def select(count: int, series: _Series, wanted: dict[str, Any], tries: int, threads: int) -> _Bytes: ...
 def minimize(puzzles: _Rows, seed: int, threads: int) -> tuple[_Bytes, _Bytes]: ...
 def canonical(puzzles: _Rows, threads: int) -> _Bytes: ...
 def augment(

@@ -60,24 +60,32 @@ pub fn generate_sized(
     array_of(py, digits, size.cells())
 }
 
-/// Puzzles made to order. Each range has both its ends.
+/// What the puzzles of `select` must have. Each range has both its ends.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct Wanted {
+    clues: Option<(usize, usize)>,
+    ratings: Option<(f64, f64)>,
+    technique: Option<String>,
+    pattern: Option<String>,
+}
+
+/// Puzzles made to order.
 #[pyfunction]
 pub fn select(
     py: Python<'_>,
     count: u64,
     series: Series,
-    clues: Option<(usize, usize)>,
-    ratings: Option<(f64, f64)>,
-    kind: (Option<String>, Option<String>),
+    wanted: Wanted,
     tries: u64,
     threads: usize,
 ) -> PyResult<Array<'_>> {
+    let Wanted { clues, ratings, technique, pattern } = wanted;
     let ratings = match ratings {
         Some((lowest, highest)) => Some(rating(lowest)?..=rating(highest)?),
         None => None,
     };
     let clues = clues.map(|(fewest, most)| fewest..=most);
-    let (technique, pattern) = kind;
     let selection = match pattern {
         Some(cells) => generator(&series)?.select_on(choice("pattern", &cells)?, clues, ratings),
         None => generator(&series)?.select(clues, ratings),

@@ -3,24 +3,25 @@
 //! A clue does so if exactly one solution of the grid has it. So any two solutions rule out, at once, every clue on
 //! which they agree, and most clues never need a search of their own:
 //!
-//! 1. List some solutions. If those are all, count how many have each clue, and stop.
-//! 2. Take a clue that is still in doubt, and list two solutions that have it. Repeat while that rules out enough.
-//! 3. Count the solutions for each clue that is left, all together in the lanes.
+//! 1. Place the grid's singles, and drop the clues that clash with them.
+//! 2. List some solutions. If those are all, count how many have each clue, and stop.
+//! 3. Take a clue that is still in doubt, and list two solutions that have it. Repeat while that rules out enough.
+//! 4. Count the solutions for each clue that is left, all together in the lanes.
 
 use crate::grid::{Cell, Digit, Grid, Mask};
-use crate::solver::{Count, Solver};
+use crate::solver::{Board, Count, Solver};
 
 /// A set of digits for each cell.
 pub(super) type Candidates = [Mask; 81];
 pub(super) const NO_CANDIDATES: Candidates = [0; 81];
 
-/// Fewer clues in doubt than this are the hard ones, which solutions seldom rule out. They go straight to step 3.
+/// Fewer clues in doubt than this are the hard ones, which solutions seldom rule out. They go straight to step 4.
 const FEW_DOUBTS: usize = 100;
-/// Step 1 lists one solution for this many clues in doubt.
+/// Step 2 lists one solution for this many clues in doubt.
 const DOUBTS_PER_SOLUTION: usize = 4;
-/// A listing in step 2 takes as long as this many counts in step 3.
+/// A listing in step 3 takes as long as this many counts in step 4.
 const COST_OF_LISTING: usize = 8;
-/// Step 2 ends once it has lost this many counts' worth of time since it last paid.
+/// Step 3 ends once it has lost this many counts' worth of time since it last paid.
 const LOSS_BUDGET: usize = 40;
 
 /// The search for the last clue of one grid.
@@ -41,6 +42,7 @@ pub(super) fn try_last_clues(trials: &mut [Trial]) {
     let mut owners = Vec::new();
     for (owner, trial) in trials.iter_mut().enumerate() {
         if trial.doubts() >= FEW_DOUBTS {
+            trial.drop_clashes_with_singles();
             trial.list_first_solutions(&solver);
             trial.list_pairs_of_solutions(&solver);
         }
@@ -77,6 +79,18 @@ impl Trial {
     }
 
     /// Step 1.
+    fn drop_clashes_with_singles(&mut self) {
+        let mut board = Board::new(&self.base);
+        if board.propagate(&mut |_| {}).is_err() {
+            self.in_doubt = NO_CANDIDATES;
+        }
+        for cell in Cell::all() {
+            let possible = board.grid.get(cell).map_or(board.candidates[cell.index()], Digit::mask);
+            self.in_doubt[cell.index()] &= possible;
+        }
+    }
+
+    /// Step 2.
     fn list_first_solutions(&mut self, solver: &Solver) {
         let most = self.doubts() / DOUBTS_PER_SOLUTION;
         let solutions = solver.list(&self.base, most);
@@ -87,7 +101,7 @@ impl Trial {
         }
     }
 
-    /// Step 2.
+    /// Step 3.
     fn list_pairs_of_solutions(&mut self, solver: &Solver) {
         let mut doubts = self.doubts();
         let mut loss = 0;

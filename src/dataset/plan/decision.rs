@@ -14,6 +14,7 @@ pub(crate) enum Format {
     Json,
     JsonLines,
     Xml,
+    #[cfg_attr(not(feature = "parquet"), expect(dead_code))]
     Parquet,
     Npy,
     Npz,

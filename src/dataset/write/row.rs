@@ -29,6 +29,7 @@ named!(Format, "--format", [Line => "line", Csv => "csv", Jsonl => "jsonl", Grid
 #[derive(Clone, Copy, Debug)]
 pub struct Column {
     pub(super) name: &'static str,
+    #[cfg_attr(not(feature = "parquet"), expect(dead_code))]
     pub(super) kind: Kind,
     /// Whether it is added to a kept row, which has its own puzzle and place.
     pub(super) is_added: bool,

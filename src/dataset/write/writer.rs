@@ -140,13 +140,12 @@ impl<W: Write + Seek + Send> Writer<W> {
         }
         let (shape, header) = match (self.container, kept.map(|input| &input.row_format), format) {
             (Container::Parquet, kept, None | Some(Format::Line | Format::Csv)) => {
-                let kept =
-                    if let Some(RowFormat::Parquet(kept_metadata)) = kept { Some(kept_metadata.clone()) } else { None };
+                let kept = if let Some(RowFormat::Parquet(metadata)) = kept { Some(metadata) } else { None };
                 let file = match &mut self.parquet {
                     Some(file) => file,
-                    none => none.insert(ParquetFile::new(kind, kept.clone())?),
+                    none => none.insert(ParquetFile::new(kind, kept.cloned())?),
                 };
-                let Some(encoder) = file.encoder(kept) else { return refuse(OTHER_LAYOUT) };
+                let Some(encoder) = file.encoder(kept.cloned()) else { return refuse(OTHER_LAYOUT) };
                 (Shape::Parquet(encoder), Vec::new())
             }
             (Container::Npy, ..) if kind.filler.is_none() => {
