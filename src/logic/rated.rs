@@ -11,7 +11,7 @@ use crate::solver::Status;
 pub enum Rated {
     /// The rating and the technique of its hardest step. A complete grid rates 0.0, and has no step.
     Exactly(Rating, Option<Technique>),
-    /// It rates above the [limit](crate::Rater::max_rating), or needs [nested chains](Rating::NESTED).
+    /// It rates above the [limit](super::Rater::max_rating), or needs [nested chains](Rating::NESTED).
     Beyond(Rating),
     /// It does not have exactly one solution.
     Unrated(Status),
