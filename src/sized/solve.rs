@@ -74,8 +74,8 @@ fn first_solution(solver: &Solver, board: &Board, goal: Goal) -> (Report, Option
     (report, first)
 }
 
-/// Searches a 9x9 puzzle of candidates with `solo`. Each subtree on which `solo` uses up its budget goes to this
-/// module's search, which can fall back on clause learning.
+/// Searches a 9x9 puzzle of candidates with the 9x9 engines. Each subtree on which they use up their budgets goes to
+/// this module's search, which can fall back on clause learning.
 pub(super) fn search_candidates(solver: &Solver, candidates: &[Mask; 81], goal: Goal) -> Progress {
     solver.search_among(candidates, goal, |part, progress| {
         let Progress { report, first } = progress;

@@ -5,7 +5,7 @@
 //! a few puzzles ──> solo ──(the rest prove hard; a count passes 1,000)──> lanes
 //! a large count ──> lanes ──(it passes 50,000)──> all threads
 //! many puzzles ───> lanes ──(1,000 guesses without a solution)──> solo ──(4,000 more)──> fast
-//! candidates ─────> solo ──(two million guesses without a solution)──> clause learning
+//! candidates ─────> solo ──(4,000 guesses without a solution)──> lanes ──(five million more)──> clause learning
 //! other sizes ────> the search of `sized` ──(5,000 guesses, or 50 at 25x25, without a solution)──> clause learning
 //! ```
 //!
@@ -36,8 +36,8 @@ pub(crate) static BUDGETS: Budgets = Budgets {
     before_conflict_driven: 1000,
     // Each later restart allows half as many guesses again, so the search finishes in the end.
     first_restart: 1000,
-    // The hardest puzzles of candidates take about this many, and clause learning is slower on them.
-    candidates: 2_000_000,
+    // The hardest puzzles of candidates take a few million, and clause learning is slower on them.
+    candidates: 5_000_000,
     // These values are the quickest on minimal 16x16 puzzles, and on 25x25 with a third of the cells given.
     boxes: 5000,
     blanks: 50,
@@ -141,8 +141,8 @@ impl Setup {
         }
     }
 
-    /// Searches a puzzle of `candidates` with `solo`, and calls `finish` for each subtree on which `solo` runs out of
-    /// guesses.
+    /// Searches a puzzle of `candidates` with `solo`. Each subtree on which that runs out of guesses goes to the lanes,
+    /// and if they run out too, to `finish`.
     pub fn search_among(
         self,
         candidates: &[Mask; 81],
@@ -155,7 +155,10 @@ impl Setup {
             solo::resume_among(self.level, candidates, &mut unfinished, goal, &mut progress);
             let Some(subtree) = unfinished.pop() else { return progress };
             let of_triads = subtree.candidates();
-            finish(&std::array::from_fn(|cell| of_triads[cell] & candidates[cell]), &mut progress);
+            let part = std::array::from_fn(|cell| of_triads[cell] & candidates[cell]);
+            if simd::search_among(self.level, &part, goal, &mut progress) == Flow::Restart {
+                finish(&part, &mut progress);
+            }
             if progress.report.solutions >= goal.limit || progress.report.gave_up(goal) {
                 return progress;
             }

@@ -40,7 +40,7 @@ pub(crate) struct Budgets {
     pub before_conflict_driven: u64,
     /// After this many conflict-driven guesses, `fast` restarts for the first time.
     pub first_restart: u64,
-    /// After this many on a puzzle of candidates, `solo` leaves a part of its tree to clause learning.
+    /// After this many on a puzzle of candidates, the lanes leave it to clause learning.
     pub candidates: u64,
     /// After this many, the search of a board up to 16x16 leaves a part of its tree to clause learning.
     pub boxes: u64,

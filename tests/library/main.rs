@@ -5,6 +5,7 @@ mod accounts;
 #[cfg(feature = "dataset")]
 mod answers;
 mod canonical;
+#[cfg_attr(not(feature = "dataset"), allow(dead_code, reason = "only the tests of files read the samples"))]
 #[path = "../common/mod.rs"]
 mod common;
 mod engines;

@@ -3,11 +3,16 @@ use std::collections::BTreeSet;
 use super::*;
 use crate::grid::ones;
 use crate::random::Random;
+use crate::sized::solve::search_candidates;
 use crate::sized::{Board, Symbols};
 use crate::solver::{BUDGETS, Budgets, Solver};
 
 /// Hands every search that needs a guess to clause learning.
-static NO_BUDGET: Budgets = Budgets { boxes: 0, blanks: 0, candidates: 0, ..BUDGETS };
+static NO_BUDGET: Budgets = Budgets { boxes: 0, blanks: 0, solo: 0, candidates: 0, ..BUDGETS };
+/// Hands every puzzle of candidates that needs a guess to the lanes.
+static ONLY_LANES: Budgets = Budgets { solo: 0, ..BUDGETS };
+/// Lets the lanes find some solutions before they hand over.
+static BRIEF_LANES: Budgets = Budgets { solo: 0, candidates: 3, ..BUDGETS };
 
 fn goal(limit: u64, budgets: &'static Budgets) -> Goal {
     Goal { limit, budgets, ..Solver::new().solving() }
@@ -65,20 +70,50 @@ fn every_search_finds_what_a_plain_backtracker_finds() {
                 let mut found = solutions(size, &puzzle, goal(u64::MAX, budgets));
                 found.sort();
                 assert!(found.iter().eq(&expected), "{size}, seed {seed}");
-                if side == 9 {
-                    let candidates = std::array::from_fn(|cell| puzzle[cell] as u16);
-                    let progress =
-                        crate::sized::solve::search_candidates(&Solver::new(), &candidates, goal(u64::MAX, budgets));
+            }
+            if side == 9 {
+                let candidates = std::array::from_fn(|cell| puzzle[cell] as u16);
+                for budgets in [&BUDGETS, &NO_BUDGET, &ONLY_LANES, &BRIEF_LANES] {
+                    let progress = search_candidates(&Solver::new(), &candidates, goal(u64::MAX, budgets));
                     assert_eq!(progress.report.solutions, expected.len() as u64, "seed {seed}");
-                    assert_eq!(
-                        progress.first.is_some_and(|first| expected.contains(&first.0[..])),
-                        !expected.is_empty()
-                    );
+                    let has_solution = progress.first.is_some_and(|first| expected.contains(&first.0[..]));
+                    assert_eq!(has_solution, !expected.is_empty());
                 }
             }
         }
     }
     assert_eq!(kinds.len(), 4, "none, one, several and many solutions are all reached");
+}
+
+#[test]
+fn the_lanes_search_candidates_alike_at_every_width() {
+    let mut kinds = BTreeSet::new();
+    let mut most_guesses = 0;
+    for seed in 0..40 {
+        let mut random = Random::new(729, seed);
+        let mut candidates = [crate::grid::ALL_DIGITS; 81];
+        for _ in 0..330 + 4 * seed {
+            let digits = &mut candidates[random.below(81)];
+            if digits.count_ones() > 3 {
+                *digits &= !(1 << random.below(9));
+            }
+        }
+        let goal = Goal { max_guesses: 3000, ..goal(50, &ONLY_LANES) };
+        let results = crate::Isa::available().map(|isa| {
+            let progress = search_candidates(&Solver::new().isa(isa).unwrap(), &candidates, goal);
+            (progress.report.solutions, progress.report.guesses, progress.first)
+        });
+        let results: Vec<_> = results.collect();
+        assert!(results.iter().all(|result| *result == results[0]), "seed {seed}");
+        let (solutions, guesses, _) = results[0];
+        if guesses <= goal.max_guesses {
+            let by_solo = search_candidates(&Solver::new(), &candidates, self::goal(50, &BUDGETS));
+            assert_eq!(solutions, by_solo.report.solutions, "seed {seed}");
+        }
+        kinds.insert(solutions.min(1));
+        most_guesses = most_guesses.max(guesses);
+    }
+    assert!(kinds.len() == 2 && most_guesses > 1000, "{kinds:?} {most_guesses}");
 }
 
 #[test]

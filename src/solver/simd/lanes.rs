@@ -13,6 +13,7 @@
 //!     when the last lane of a puzzle goes idle, report the puzzle
 //! ```
 
+use super::allowed::ANYWHERE;
 use super::branch::{is_open, marked, tightest};
 use super::job::{Job, Span};
 use super::node::Node;
@@ -40,11 +41,11 @@ pub(super) fn search<V: Plane>(simd: V::Simd, goal: Goal, queue: &mut dyn Queue)
         }
         lanes.staging.count_round(lanes.busy.count());
         lanes.nodes.transpose();
-        let verdict = lanes.staging.sweeper.propagate(&mut lanes.nodes, lanes.round);
+        let verdict = lanes.staging.sweeper.propagate(&mut lanes.nodes, ANYWHERE, lanes.round);
         let stalled = lanes.busy & !verdict.dead & verdict.has_blanks & !verdict.moving;
         let scored = if lanes.round == Round::Short { stalled.cleared() } else { stalled & lanes.open };
         if scored.count() > 0 {
-            lanes.scorer.mark_best(&mut lanes.nodes);
+            lanes.scorer.mark_best(&mut lanes.nodes, ANYWHERE);
         }
         lanes.nodes.transpose();
         if lanes.staging.queue.has_enough((lanes.busy & !verdict.dead & !verdict.has_blanks).count()) {

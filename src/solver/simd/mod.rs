@@ -14,7 +14,9 @@
 // The kernels index several small arrays by the same row, column or digit. Iterators would hide that.
 #![allow(clippy::needless_range_loop)]
 
+mod allowed;
 mod branch;
+mod candidates;
 mod convert;
 mod isa;
 mod job;
@@ -36,8 +38,8 @@ use plane::Plane;
 
 use super::Effort;
 use super::queue::Queue;
-use super::report::{Goal, Progress};
-use crate::grid::Grid;
+use super::report::{Flow, Goal, Progress};
+use crate::grid::{Grid, Mask};
 
 /// Searches every puzzle of `queue` at the native width of `level`.
 pub(super) fn search(level: Level, goal: Goal, queue: &mut dyn Queue) -> Effort {
@@ -52,6 +54,16 @@ pub(super) fn search(level: Level, goal: Goal, queue: &mut dyn Queue) -> Effort 
 #[inline(never)]
 pub(super) fn search_lone(level: Level, puzzle: &Grid, goal: Goal, progress: &mut Progress) -> bool {
     dispatch!(level, simd => lone::search(simd, puzzle, goal, progress))
+}
+
+/// Searches one puzzle of `candidates` in all the lanes. Returns `Restart`, and counts no solution, if it uses up its
+/// budget.
+pub(super) fn search_among(level: Level, candidates: &[Mask; 81], goal: Goal, progress: &mut Progress) -> Flow {
+    #[inline(always)]
+    fn native<S: Simd>(simd: S, candidates: &[Mask; 81], goal: Goal, progress: &mut Progress) -> Flow {
+        candidates::search::<S::u64s>(simd, candidates, goal, progress)
+    }
+    dispatch!(level, simd => native(simd, candidates, goal, progress))
 }
 
 pub(super) fn lane_count(level: Level) -> usize {

@@ -3,12 +3,13 @@
 //!
 //! ```text
 //! for each box, axis, and digit that has several triads there, add a point to its score in the box's band:
-//!     for each of its triads with a gap (a cell that its triads allow, but that is taken), up to two
+//!     for each of its triads with a gap (a cell that its triads allow, but that it cannot take), up to two
 //!     if two of its triads have gaps, and it still has all three crossing triads
 //!     if two other digits are confined to one of its triads
 //! among the digits with two routes through a band, mark those with the highest score
 //! ```
 
+use super::allowed::Allowed;
 use super::node::triads_at;
 use super::plane::{Plane, Tally, all, any, both, kernel, others, several, tally, three};
 use super::sweep::digits;
@@ -37,20 +38,21 @@ impl<V: Plane> Scorer<V> {
 
     /// Marks each lane's best guesses in the spare planes of `matrix`. A lane with no two-way choice gets no mark.
     #[inline(never)]
-    pub fn mark_best(&mut self, matrix: &mut BitMatrix<V>) {
+    pub fn mark_best(&mut self, matrix: &mut BitMatrix<V>, allowed: &[impl Allowed; 9]) {
         kernel!(matrix.simd(), {
             let none = V::repeat(matrix.simd(), 0);
             self.scores.as_flattened_mut().fill([none; 4]);
             for index in 0..9 {
-                let taken = self.read_box(matrix, index);
-                self.score_axis(ROWS, index / 3, &taken);
-                self.score_axis(COLUMNS, 3 + index % 3, &three!(|column| three!(|row| taken[row][column])));
+                let by_row = self.read_box(matrix, index);
+                let by_column = three!(|column| three!(|row| by_row[row][column]));
+                self.score_axis(ROWS, index / 3, &allowed[index], &by_row);
+                self.score_axis(COLUMNS, 3 + index % 3, &allowed[index], &by_column);
             }
             self.keep_highest(matrix);
         });
     }
 
-    /// Reads the triads of box number `index`, and returns its cells that a digit has taken, by row and column.
+    /// Reads the triads of box number `index`, and returns its blank cells, by row and column.
     #[inline(always)]
     fn read_box(&mut self, matrix: &BitMatrix<V>, index: usize) -> [[V; 3]; 3] {
         let mut blank = [[!V::repeat(matrix.simd(), 0); 3]; 3];
@@ -65,19 +67,22 @@ impl<V: Plane> Scorer<V> {
                 }
             }
         }
-        three!(|row| three!(|column| !blank[row][column]))
+        blank
     }
 
-    /// Adds each digit's points in this box to its score in `band`. `taken` has the cells of each triad of `axis`.
+    /// Adds each digit's points in this box to its score in `band`. `blank` has the cells of each triad of `axis`.
     #[inline(always)]
-    fn score_axis(&mut self, axis: usize, band: usize, taken: &[[V; 3]; 3]) {
+    fn score_axis(&mut self, axis: usize, band: usize, allowed: &impl Allowed, blank: &[[V; 3]; 3]) {
         // The triads to which at least two digits are confined, so that at most seven have another triad.
         let nearly_full = three!(|line| !tally!(|digit| others(self.possible[digit][axis])[line]).at_least_eight());
         for digit in digits() {
             let own = self.possible[digit][axis];
             let crossing = self.possible[digit][1 - axis];
             let is_loose = several(own);
-            let gaps = three!(|line| own[line] & any(three!(|across| crossing[across] & taken[line][across])));
+            let gaps = three!(|line| {
+                let available = allowed.keep(digit, axis, line, blank[line]);
+                own[line] & any(three!(|across| crossing[across] & !available[across]))
+            });
             let two_gaps = several(gaps);
             // One gap scores 1, two gaps score 2, and two on a diagonal score 3. This is the low bit of that score.
             let odd_point = (any(gaps) & is_loose) ^ (two_gaps & all(crossing));

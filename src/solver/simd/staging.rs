@@ -7,6 +7,7 @@
 //! Scoring guesses costs the same for one lane as for all. So the puzzles that are scored are held back until they can
 //! fill the lanes, and a batch of easy puzzles does not pay for a few hard ones.
 
+use super::allowed::ANYWHERE;
 use super::convert::{clues_to_nodes, nodes_to_solutions, pack, unpack};
 use super::node::Node;
 use super::plane::{Plane, each_lane, kernel};
@@ -136,7 +137,7 @@ impl<'a, V: Plane> Staging<'a, V> {
             self.first_ticket = first_ticket;
             self.grids.transpose();
             let clashing = present & clues_to_nodes(&mut self.grids, &mut self.arrivals);
-            let verdict = self.sweeper.propagate(&mut self.arrivals, Round::Long);
+            let verdict = self.sweeper.propagate(&mut self.arrivals, ANYWHERE, Round::Long);
             self.count_round(present.count());
             self.moving = verdict.moving;
             let alive = present & !verdict.dead;

@@ -1,7 +1,7 @@
 //! Propagation: straight-line logic that narrows every lane's node at once.
 //!
 //! A sweep visits the nine boxes. In a box, a digit has three row triads and three column triads, and may take a cell
-//! when both of the cell's triads are possible for it.
+//! when both of the cell's triads are possible for it. In a puzzle of candidates, the cell must allow the digit too.
 //!
 //! ```text
 //! for each box, in row order:
@@ -24,6 +24,7 @@
 
 use std::hint::black_box;
 
+use super::allowed::Allowed;
 use super::node::{Band, routeless};
 use super::plane::{Plane, Tally, all, any, both, kernel, others, several, tally, three};
 use super::transpose::BitMatrix;
@@ -81,17 +82,17 @@ impl<V: Plane> Sweeper<V> {
 
     /// Runs one round of sweeps over a matrix of planes.
     #[inline(always)]
-    pub fn propagate(&mut self, matrix: &mut BitMatrix<V>, round: Round) -> Verdict<V> {
+    pub fn propagate(&mut self, matrix: &mut BitMatrix<V>, allowed: &[impl Allowed; 9], round: Round) -> Verdict<V> {
         let none = V::repeat(matrix.simd(), 0);
         let mut verdict = Verdict { dead: none, has_blanks: none, moving: none };
-        self.sweep::<false, false>(matrix, &mut verdict);
+        self.sweep::<false, false>(matrix, allowed, &mut verdict);
         if round >= Round::Usual {
-            self.sweep::<true, false>(matrix, &mut verdict);
+            self.sweep::<true, false>(matrix, allowed, &mut verdict);
         }
         if round == Round::Long {
-            self.sweep::<false, false>(matrix, &mut verdict);
+            self.sweep::<false, false>(matrix, allowed, &mut verdict);
         }
-        self.sweep::<false, true>(matrix, &mut verdict);
+        self.sweep::<false, true>(matrix, allowed, &mut verdict);
         verdict.dead |= routeless(matrix);
         if round == Round::Short {
             verdict.moving = none;
@@ -102,14 +103,22 @@ impl<V: Plane> Sweeper<V> {
     /// Visits each box once. `matrix` must be by plane. `PIN` applies rule 4. `JUDGE` fills in the verdict, which only
     /// the last sweep of a round needs to do.
     #[inline(never)]
-    fn sweep<const PIN: bool, const JUDGE: bool>(&mut self, matrix: &mut BitMatrix<V>, verdict: &mut Verdict<V>) {
+    fn sweep<const PIN: bool, const JUDGE: bool>(
+        &mut self,
+        matrix: &mut BitMatrix<V>,
+        allowed: &[impl Allowed; 9],
+        verdict: &mut Verdict<V>,
+    ) {
         kernel!(matrix.simd(), {
             for index in 0..9 {
                 let mut bands = Band::crossing_at(matrix, index);
-                let blank = self.read_and_take_cells::<JUDGE>(&bands, verdict);
-                let crowded = if PIN { Some(self.crowded_cells(verdict)) } else { None };
+                let allowed = &allowed[index];
+                let blank = self.read_and_take_cells::<JUDGE>(&bands, allowed, verdict);
+                let crowded = if PIN { Some(self.crowded_cells(allowed, verdict)) } else { None };
                 // Taking one axis at a time lets the results of the rules fit in registers.
-                both!(|axis| self.drop_lost_triads::<JUDGE>(&mut bands[axis], axis, &blank, &crowded, verdict));
+                both!(|axis| {
+                    self.drop_lost_triads::<JUDGE>(&mut bands[axis], axis, allowed, &blank, &crowded, verdict)
+                });
             }
         });
     }
@@ -122,6 +131,7 @@ impl<V: Plane> Sweeper<V> {
         &mut self,
         band: &mut Band<V>,
         axis: usize,
+        allowed: &impl Allowed,
         blank: &Cells<V>,
         crowded: &Option<Cells<V>>,
         verdict: &mut Verdict<V>,
@@ -131,9 +141,11 @@ impl<V: Plane> Sweeper<V> {
         let mut moving = verdict.moving;
         for digit in digits() {
             let possible = self.possible[digit];
+            let free = three!(|line| allowed.keep(digit, axis, line, free[line]));
             let mut lost = unsupported(&possible, axis, &free);
             if let Some(pinning) = &pinning {
-                lost = or_pinned_elsewhere(&possible, axis, pinning, lost);
+                let pinning = three!(|line| allowed.keep(digit, axis, line, pinning[line]));
+                lost = or_pinned_elsewhere(&possible, axis, &pinning, lost);
             }
             band.turn(digit, lost);
             if JUDGE {
@@ -149,9 +161,14 @@ impl<V: Plane> Sweeper<V> {
     }
 
     /// Reads the box's triads into `self.possible`, applies rule 1, and returns the cells that stay blank. With
-    /// `JUDGE`, a lane in which two digits take the same cell is marked dead.
+    /// `JUDGE`, a lane is marked dead if a digit takes a cell that another has taken, or that does not allow it.
     #[inline(always)]
-    fn read_and_take_cells<const JUDGE: bool>(&mut self, bands: &[Band<V>; 2], verdict: &mut Verdict<V>) -> Cells<V> {
+    fn read_and_take_cells<const JUDGE: bool>(
+        &mut self,
+        bands: &[Band<V>; 2],
+        allowed: &impl Allowed,
+        verdict: &mut Verdict<V>,
+    ) -> Cells<V> {
         let mut blank = [[!verdict.dead.cleared(); 3]; 3];
         let mut alive = !verdict.dead;
         for digit in digits() {
@@ -159,10 +176,11 @@ impl<V: Plane> Sweeper<V> {
             self.possible[digit] = possible;
             let [rows, columns] = both!(|axis| others(possible[axis]));
             for row in 0..3 {
+                let available = allowed.keep(digit, ROWS, row, blank[row]);
                 for column in 0..3 {
                     let leaves_blank = rows[row] | columns[column];
                     if JUDGE {
-                        alive &= blank[row][column] | leaves_blank;
+                        alive &= available[column] | leaves_blank;
                     }
                     blank[row][column] &= leaves_blank;
                 }
@@ -187,11 +205,12 @@ impl<V: Plane> Sweeper<V> {
 
     /// Returns the cells with several candidates. A lane that has a cell with none is marked dead.
     #[inline(always)]
-    fn crowded_cells(&self, verdict: &mut Verdict<V>) -> Cells<V> {
+    fn crowded_cells(&self, allowed: &impl Allowed, verdict: &mut Verdict<V>) -> Cells<V> {
         let mut crowded = [[verdict.dead.cleared(); 3]; 3];
         for row in 0..3 {
             let mut filled = [verdict.dead.cleared(); 3];
-            for [rows, columns] in &self.possible {
+            for (digit, [rows, columns]) in self.possible.iter().enumerate() {
+                let columns = allowed.keep(digit, ROWS, row, *columns);
                 for column in 0..3 {
                     let candidate = rows[row] & columns[column];
                     crowded[row][column] |= filled[column] & candidate;

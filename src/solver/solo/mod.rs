@@ -108,18 +108,13 @@ fn search_part<S: Simd, A: Allowed<S>>(
     progress: &mut Progress,
     unfinished: &mut Unfinished,
 ) -> Flow {
-    let gives_up_at = progress.report.guesses + budget::<S, A>(goal);
+    let gives_up_at = progress.report.guesses + goal.budgets.solo;
     let mut search = Search { simd, allowed, goal, progress, gives_up_at, is_open: None, left: Vec::new() };
     let flow = search.explore(start);
     if flow == Flow::Restart {
         unfinished.extend(search.left.into_iter().rev());
     }
     flow
-}
-
-#[inline(always)]
-fn budget<S: Simd, A: Allowed<S>>(goal: Goal) -> u64 {
-    if A::IS_LIMITED { goal.budgets.candidates } else { goal.budgets.solo }
 }
 
 /// A depth-first search of one part of a tree.
@@ -203,7 +198,7 @@ impl<S: Simd, A: Allowed<S>> Search<'_, S, A> {
             convert::write_solution(node, first.insert(Grid::EMPTY));
         }
         report.solutions += 1;
-        self.gives_up_at = report.guesses + budget::<S, A>(self.goal);
+        self.gives_up_at = report.guesses + self.goal.budgets.solo;
         if report.solutions >= self.goal.limit { Flow::Stop } else { Flow::Exhausted }
     }
 }
