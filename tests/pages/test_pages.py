@@ -225,11 +225,13 @@ def test_explanation_steps_by_keyboard(visit):
 
 
 def test_explanation_walks_a_nested_chain(visit):
-    page = visit("explain --nested --steps 12", INKALA)
+    page = visit("explain --nested --steps 20", INKALA)
     light = page.evaluate("getComputedStyle(document.body).backgroundColor")
     page.emulate_media(color_scheme="dark")
     assert page.evaluate("getComputedStyle(document.body).backgroundColor") != light
-    page.locator("#scrubber").fill(str(page.evaluate("DATA.steps.findIndex((step) => step.rating > 10)")))
+    nested = page.evaluate("DATA.steps.findIndex((step) => step.technique.startsWith('nested'))")
+    page.locator("#scrubber").fill(str(nested))
+    expect(page.locator("#technique")).to_contain_text("nested forcing chains")
     assert page.locator("#shafts path").count() > 10
     page.keyboard.press("ArrowDown")
     expect(page.locator("#link")).to_contain_text("(1) Suppose")
