@@ -96,6 +96,7 @@ fn a_wrong_entry_is_named_first() {
         let said = explain(&game, "").exits(1).out;
         assert_eq!(said, format!("stdin:1: r1c1 is wrong: it is not {digit}.\nCorrect that first.\n\n"));
         assert!(explain(&game, "-f jsonl").out.contains(r#""status":"mistaken","mistakes":[[1,1]],"steps":[]"#));
+        pipe("explain --hint", game).exits(1).says(&["add --from"]);
     }
     assert!(explain(&A.replacen('7', ".", 1), "").exits(1).out.contains("r1c6 is blank, but the puzzle gives 7"));
     pipe(&format!("explain --from {M}"), A).exits(2).says(&["--from", "multiple"]);

@@ -45,7 +45,8 @@ fn a_figure_with_give_ups_is_a_bound() {
     let table = scratch().run("bench in.txt --time 0.05 --max-guesses 10").exits(0).out;
     let row = |engine: &str| table.lines().find(|line| line.trim_start().starts_with(engine)).unwrap();
     assert!(row("slow").contains('≥') && row("fast").contains('≥'), "{table}");
-    assert!(table.contains("a limit of 10 guesses") && table.contains("figures are bounds"), "{table}");
+    let unwrapped = table.split_whitespace().collect::<Vec<_>>().join(" ");
+    assert!(unwrapped.contains("a limit of 10 guesses") && unwrapped.contains("figures are bounds"), "{table}");
 }
 
 #[test]

@@ -51,6 +51,13 @@ fn inspect_prints_the_plan_and_the_first_record() {
 }
 
 #[test]
+fn a_puzzle_typed_in_rows_needs_quotes() {
+    let rows: Vec<&str> = (0..9).map(|row| &A[9 * row..9 * row + 9]).collect();
+    pipe(&format!("solve {}", rows.join(" ")), "").exits(2).says(&["put it in quotes"]);
+    assert_eq!(pipe(&format!("solve {A} {A}"), "").exits(0).out, lines(&[SA, SA]));
+}
+
+#[test]
 fn a_column_flag_applies_or_is_an_error() {
     let table = lines(&["puzzle,a,b", &format!("{A},{SA},{SM}")]);
     pipe("check", table.as_str()).exits(2).says(&["\"a\" (column 2), \"b\" (column 3)", "--label-column"]);

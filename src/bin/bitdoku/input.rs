@@ -97,6 +97,7 @@ impl Inputs {
                 ensure!(!grows, "{}: the results of the files before it would be read as its puzzles", shown(file));
             }
         }
+        ensure!(!is_split_puzzle(&self.files), "the puzzle is split among several arguments; put it in quotes");
         ensure!(
             self.read.labels.is_none() || self.files.len() <= 1,
             "--labels goes with one input; for several files, name their folder or a quoted pattern"
@@ -126,6 +127,12 @@ pub fn is_typed(argument: &Path) -> bool {
     let is_mistyped = text.len() >= 81 && text.chars().filter(|character| character.is_alphabetic()).count() < 4;
     let is_name = matches!(text.parse::<Grid>(), Err(GridError::Character(_) | GridError::Length(..9)));
     (is_mistyped || !is_name || text.parse::<Board>().is_ok()) && files_of(argument).is_err()
+}
+
+/// Whether the arguments are the pieces of one puzzle, which was typed with spaces and without quotes.
+fn is_split_puzzle(arguments: &[PathBuf]) -> bool {
+    let joined: String = arguments.iter().map(|argument| argument.to_string_lossy()).collect();
+    arguments.len() > 1 && joined.parse::<Grid>().is_ok() && arguments.iter().all(|argument| is_typed(argument))
 }
 
 pub fn open(path: &Path, options: &ReadOptions, console: &mut Console) -> anyhow::Result<Reader> {

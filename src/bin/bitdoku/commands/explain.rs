@@ -122,6 +122,9 @@ impl Explain {
             )?;
         }
         output.finish()?;
+        if self.hint && self.from.is_none() && total.not_unique() > 0 {
+            console.remark("for a game in progress, add --from and the original puzzle, and a wrong entry is named");
+        }
         console.summarise(total.counts().into_iter().chain([(mistaken, Ending::Mistaken.name())]));
         Ok(Finish::with_findings(total.not_unique() + mistaken))
     }

@@ -181,6 +181,8 @@ impl Report<'_> {
             (row.verified > row.puzzles).then(|| format!("all {all} answers checked")),
             row.max_guesses.map(|limit| format!("a limit of {} guesses", grouped(limit))),
             (row.gave_up > 0).then(|| format!("gave up on {gave_up}, so its figures are bounds")),
+            (row.gave_up > 0 && row.grids > row.puzzles)
+                .then(|| "a puzzle counts as given up if any one of its symmetries was".to_owned()),
             start_up.map(|share| {
                 format!("about {share:.0}% of its time is start-up, which more puzzles or --time would dilute")
             }),
