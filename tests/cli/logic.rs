@@ -71,7 +71,8 @@ fn numeric_ratings_are_numbers() {
     assert_eq!(ratings, ["rating", "2.6", "inf", ""]);
     assert!(csv.ends_with(",multiple\n"));
     let jsonl = pipe("rate --numeric -f jsonl", &*input).out;
-    assert!(["2.6", "1e999", "null"].iter().all(|number| jsonl.contains(&format!("\"rating\":{number},"))), "{jsonl}");
+    let rating = |line: &str| serde_json::from_str::<serde_json::Value>(line).unwrap()["rating"].as_f64();
+    assert_eq!(jsonl.lines().map(rating).collect::<Vec<_>>(), [Some(2.6), Some(f64::MAX), None]);
 }
 
 #[test]

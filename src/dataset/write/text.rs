@@ -35,8 +35,8 @@ pub(super) fn push_member(text: &mut Vec<u8>, name: &str, value: &Value) {
     let quote: &[u8] = if matches!(value, Value::Grid(_) | Value::Board(_) | Value::Text(_)) { b"\"" } else { b"" };
     [b"\"", name.as_bytes(), b"\":", quote].iter().for_each(|part| text.extend_from_slice(part));
     match value {
-        // JSON has no word for infinity, but a number too large to hold is read as that.
-        Value::Real(f64::INFINITY) => text.extend_from_slice(b"1e999"),
+        // JSON has no infinity, and Polars and Arrow refuse a number that overflows. This is the largest that does not.
+        Value::Real(f64::INFINITY) => text.extend_from_slice(b"1.7976931348623157e308"),
         _ => push_bare(text, value),
     }
     text.extend_from_slice(if matches!(value, Value::Null) { b"null" } else { quote });
