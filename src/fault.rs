@@ -61,7 +61,7 @@ pub(crate) enum Damage {
     Deleted(String),
     /// A sound puzzle or label that is no [`Grid`]. Only a reader that was asked for such gives it.
     #[error("this is {}, which a 9x9 grid cannot hold", if .0.candidates().is_some() { "given as candidates".into() } else { .0.size().to_string() })]
-    Board(Board),
+    SoundBoard(Board),
     #[error(
         "this puzzle is given as candidates (pencil marks), which only solve, count, enumerate, check, rate and explain honour, and check not with --minimal"
     )]
@@ -120,7 +120,7 @@ impl Fault {
     pub(crate) fn suits(&self, size: Size) -> bool {
         use Damage::*;
         match &*self.0 {
-            Board(board) => board.size() == size,
+            SoundBoard(board) => board.size() == size,
             Missing | NoTag(_) | Status(_) | Filler | OnlyLabel | Joined | Several(_) | Fields { .. } | Json(_) => true,
             NotOfSize { .. } | BoardLength { .. } | BoardRows { .. } | BoardRow { .. } | BadBoardCell { .. } => true,
             _ => false,
@@ -134,7 +134,7 @@ impl Fault {
     /// The puzzle or label, if it is sound but no grid: it has another size, or is given as candidates.
     #[inline]
     pub fn board(&self) -> Option<&Board> {
-        if let Damage::Board(board) = &*self.0 { Some(board) } else { None }
+        if let Damage::SoundBoard(board) = &*self.0 { Some(board) } else { None }
     }
 
     /// Whether the record is a 9x9 puzzle, although a damaged one, rather than something else or nothing.
@@ -143,7 +143,7 @@ impl Fault {
         match *self.0 {
             Length(cells) => cells.abs_diff(81) < 81 / 2,
             Missing | OnlyLabel | Text(_) | Scientific(_) | OtherSize { .. } | PencilMarks | Json(_) => false,
-            Several(_) | Fields { .. } | Board(_) | Candidates | NotOfSize { .. } | BoardLength { .. } => false,
+            Several(_) | Fields { .. } | SoundBoard(_) | Candidates | NotOfSize { .. } | BoardLength { .. } => false,
             _ => true,
         }
     }
@@ -152,7 +152,7 @@ impl Fault {
     /// fault is returned as it is.
     pub(crate) fn salvaged(self) -> Reading {
         match *self.0 {
-            Damage::BadBoardCell { rest, .. } => Err(Damage::Board(rest).into()),
+            Damage::BadBoardCell { rest, .. } => Err(Damage::SoundBoard(rest).into()),
             _ => self.salvage().copied().ok_or(self),
         }
     }

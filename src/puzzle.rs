@@ -162,7 +162,7 @@ impl Puzzle for Board {
 
     #[inline]
     fn into_reading(self) -> Result<Grid, Fault> {
-        self.grid().ok_or_else(|| Damage::Board(self).into())
+        self.grid().ok_or_else(|| Damage::SoundBoard(self).into())
     }
 
     fn as_grid(&self) -> Option<&Grid> {

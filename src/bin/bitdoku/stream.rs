@@ -82,7 +82,7 @@ pub(crate) use with_puzzles;
 
 /// How a command takes its input.
 #[derive(Clone, Copy, Default)]
-pub struct Takes {
+pub struct InputOptions {
     /// About how many records it wants at a time, unless the usual number will do.
     pub batch_size: Option<usize>,
     /// Whether it honours puzzles that are given as candidates.
@@ -150,18 +150,18 @@ impl Stream {
     /// Streams all inputs through `work`, which encodes rows of `R`, into the output. Ends with the summary.
     pub fn transform<R: Row>(
         &self,
-        takes: Takes,
+        input: InputOptions,
         format: Option<Format>,
         console: &mut Console,
         work: impl Fn(&Batch, &Encoder, &mut Tally) -> io::Result<Chunk> + Sync,
     ) -> Result<Tally> {
         let mut total = Tally::default();
         let mut options = self.files.inputs.read.options();
-        options.batch_size = takes.batch_size;
-        options.candidates = takes.candidates;
+        options.batch_size = input.batch_size;
+        options.candidates = input.candidates;
         options.line_buffered = self.line_buffered;
         self.files.for_each::<R>(options, format, console, |reader, encoder, output, console| {
-            takes.needs.check(&reader)?;
+            input.needs.check(&reader)?;
             let work = |batch: Batch| {
                 let mut tally = Tally::default();
                 (

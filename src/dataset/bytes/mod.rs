@@ -182,7 +182,7 @@ impl Input {
 
     /// [`take_rows`](Input::take_rows) where a row is a line.
     pub fn take_lines(&mut self, size: usize) -> Result<Option<Vec<u8>>, Refusal> {
-        self.take_rows(size, |text, is_last| if is_last { text.len() } else { whole_lines_length(text) })
+        self.take_rows(size, |text, ends_input| if ends_input { text.len() } else { whole_lines_length(text) })
     }
 
     /// Forgets the buffer, and reads the file as a stream from `offset`.

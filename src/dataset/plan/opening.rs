@@ -9,7 +9,7 @@ use crate::dataset::plan::decision::{Decision, Format};
 use crate::dataset::plan::sniff::Sniffed;
 use crate::dataset::plan::words::Role;
 use crate::dataset::records::batch::{Batch, Readings};
-use crate::dataset::records::source::{Job, Source, done};
+use crate::dataset::records::source::{Job, Source, ready_job};
 use crate::fault::Fault;
 use crate::grid::Grid;
 use crate::puzzle::Puzzle;
@@ -126,6 +126,6 @@ struct Resumed {
 
 impl Source for Resumed {
     fn next_job(&mut self) -> Result<Option<Job>, Refusal> {
-        self.ahead.pop_front().map_or_else(|| self.rest.next_job(), |batch| Ok(Some(done(batch))))
+        self.ahead.pop_front().map_or_else(|| self.rest.next_job(), |batch| Ok(Some(ready_job(batch))))
     }
 }

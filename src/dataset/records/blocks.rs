@@ -24,23 +24,23 @@ const BYTES_PER_RECORD: usize = 128;
 /// How far a block of a file reads past its share, to finish its last row.
 const MARGIN_BYTES: u64 = 16 << 10;
 
-/// A place in a text, or the size of a row.
+/// The size of a row, or a position in a text. As a position, `lines` is the number of the next line.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Extent {
     pub bytes: u64,
     pub lines: u64,
 }
 
-/// A layout in which each row can be read without those before it.
+/// A layout in which each row can be read without those before it. `ends_input` says that no text follows `text`.
 pub trait Rows: Send + Sync + 'static {
     /// Whether a row of `text` might take more than one line.
     fn may_span_lines(&self, text: &[u8]) -> bool;
 
     /// The length of the first row of `text`, if it is sure to be whole.
-    fn row_length(&self, text: &[u8], is_last: bool) -> Option<usize>;
+    fn row_length(&self, text: &[u8], ends_input: bool) -> Option<usize>;
 
     /// Adds the record of the first row of `text`, if that is whole and is a record. Returns the row's size.
-    fn read_row(&self, text: &[u8], is_last: bool, line: u64, batch: &mut Batch) -> Result<Option<Extent>, Refusal>;
+    fn read_row(&self, text: &[u8], ends_input: bool, line: u64, batch: &mut Batch) -> Result<Option<Extent>, Refusal>;
 
     fn has_labels(&self) -> bool;
 }
@@ -107,7 +107,7 @@ impl<R: Rows> Source for Blocks<R> {
             }
             self.input.resume(&file, self.end.wait().ok_or(Refusal::Abandoned)?.bytes);
         }
-        let text = match self.input.take_rows(self.size, |text, is_last| parser.cut(text, is_last)) {
+        let text = match self.input.take_rows(self.size, |text, ends_input| parser.cut(text, ends_input)) {
             Err(Refusal::LongLine) => {
                 return Err(Refusal::LongLine.at(self.end.wait().ok_or(Refusal::Abandoned)?.lines));
             }
@@ -130,12 +130,12 @@ thread_local! {
 
 impl<R: Rows> Parser<R> {
     /// The length of the whole rows that `text` starts with, up to the most that a batch may have.
-    fn cut(&self, text: &[u8], is_last: bool) -> usize {
+    fn cut(&self, text: &[u8], ends_input: bool) -> usize {
         let endings = memchr::memchr_iter(b'\n', text).count().max(memchr::memchr_iter(b'\r', text).count());
         if endings <= self.most_records && !self.rows.may_span_lines(text) {
-            return if is_last { text.len() } else { whole_lines_length(text) };
+            return if ends_input { text.len() } else { whole_lines_length(text) };
         }
-        let ends = std::iter::successors(Some(0), |&end| Some(end + self.rows.row_length(&text[end..], is_last)?));
+        let ends = std::iter::successors(Some(0), |&end| Some(end + self.rows.row_length(&text[end..], ends_input)?));
         ends.take(self.most_records + 1).last().unwrap_or(0)
     }
 
@@ -155,9 +155,9 @@ impl<R: Rows> Parser<R> {
         let mut text = SPARE_BUFFER.take();
         text.resize((window.end - window.start) as usize, 0);
         file.starting_at(window.start).read_exact(&mut text)?;
-        let is_last = window.end == file.length;
-        let guess = if share.start == 0 { 0 } else { line_length(&text, is_last).unwrap_or(text.len()) };
-        let parsed = self.parse(&text, guess..(share.end - window.start) as usize, is_last, self.most_records);
+        let ends_input = window.end == file.length;
+        let guess = if share.start == 0 { 0 } else { line_length(&text, ends_input).unwrap_or(text.len()) };
+        let parsed = self.parse(&text, guess..(share.end - window.start) as usize, ends_input, self.most_records);
 
         let start = before.wait().ok_or(Refusal::Abandoned)?;
         if start.bytes == window.start + guess as u64 && !self.has_guessed_wrongly.load(Ordering::Relaxed) {
@@ -168,13 +168,19 @@ impl<R: Rows> Parser<R> {
     }
 
     /// The records of the rows that start in `starts`, with their lines counted from 0, and the size of those rows.
-    fn parse(&self, text: &[u8], starts: Range<usize>, is_last: bool, most: usize) -> Result<(Batch, Extent), Refusal> {
+    fn parse(
+        &self,
+        text: &[u8],
+        starts: Range<usize>,
+        ends_input: bool,
+        most: usize,
+    ) -> Result<(Batch, Extent), Refusal> {
         let mut batch = Batch::with_capacity(starts.len() / 82 + 1, self.rows.has_labels());
         let mut at = starts.start;
         let mut lines = 0;
         while at < starts.end
             && batch.lines.len() < most
-            && let Some(row) = self.rows.read_row(&text[at..], is_last, lines, &mut batch)?
+            && let Some(row) = self.rows.read_row(&text[at..], ends_input, lines, &mut batch)?
         {
             if self.keeps_text && batch.spans.len() < batch.lines.len() {
                 batch.spans.push(at..at + row.bytes as usize);
@@ -222,13 +228,13 @@ mod tests {
             false
         }
 
-        fn row_length(&self, text: &[u8], is_last: bool) -> Option<usize> {
-            line_length(text, is_last)
+        fn row_length(&self, text: &[u8], ends_input: bool) -> Option<usize> {
+            line_length(text, ends_input)
         }
 
-        fn read_row(&self, text: &[u8], is_last: bool, _: u64, _: &mut Batch) -> Result<Option<Extent>, Refusal> {
+        fn read_row(&self, text: &[u8], ends_input: bool, _: u64, _: &mut Batch) -> Result<Option<Extent>, Refusal> {
             assert_ne!(text[0], b'!');
-            Ok(line_length(text, is_last).map(|length| Extent { bytes: length as u64, lines: 1 }))
+            Ok(line_length(text, ends_input).map(|length| Extent { bytes: length as u64, lines: 1 }))
         }
 
         fn has_labels(&self) -> bool {

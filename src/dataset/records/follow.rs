@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::answer::Answer;
 use crate::dataset::error::Refusal;
 use crate::dataset::records::batch::Batch;
-use crate::dataset::records::source::{Job, Source, done};
+use crate::dataset::records::source::{Job, Source, ready_job};
 use crate::puzzle::Puzzle;
 use crate::record::Record;
 
@@ -109,7 +109,7 @@ impl Source for Labelled {
             let labels = self.labels.draw(batch.lines.len())?;
             if labels.len() == batch.lines.len() {
                 batch.labels = labels.iter().map(|label| Some(label.answer().last)).collect();
-                return Ok(Some(done(batch)));
+                return Ok(Some(ready_job(batch)));
             }
         }
         let puzzles = self.puzzles.total()?;

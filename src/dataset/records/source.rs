@@ -12,13 +12,14 @@ pub(crate) trait Source: Send {
     fn next_job(&mut self) -> Result<Option<Job>, Refusal>;
 }
 
-pub(crate) fn done(batch: Batch) -> Job {
+/// A job with nothing left to do, for a batch that has been read already.
+pub(crate) fn ready_job(batch: Batch) -> Job {
     Box::new(|| Ok(batch))
 }
 
 /// An input that had to be read whole, or an empty one.
 impl Source for Option<Batch> {
     fn next_job(&mut self) -> Result<Option<Job>, Refusal> {
-        Ok(self.take().map(done))
+        Ok(self.take().map(ready_job))
     }
 }

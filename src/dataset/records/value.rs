@@ -68,7 +68,7 @@ impl<'a> From<&'a [u8]> for Value<'a> {
 impl<'a> Value<'a> {
     /// The value as it is read in an input of some `notation`.
     #[inline]
-    pub fn read_in(self, notation: &Notation) -> Value<'a> {
+    pub fn with_notation(self, notation: &Notation) -> Value<'a> {
         match (self, notation.symbols) {
             (Value::Text(text), Some(symbols)) if text.len() >= symbols.size().cells() => Value::Sized(text, symbols),
             (value, _) => value,

@@ -14,7 +14,7 @@ use crate::dataset::plan::decision::Format;
 use crate::dataset::plan::roles::{Column, Roles};
 use crate::dataset::plan::sniff::Sniffed;
 use crate::dataset::records::batch::Batch;
-use crate::dataset::records::source::{Job, Source, done};
+use crate::dataset::records::source::{Job, Source, ready_job};
 use crate::dataset::records::summary::Skipped;
 use crate::dataset::records::value::Value;
 
@@ -155,6 +155,6 @@ impl Source for Xml {
             }
         }
         batch.progress = self.elements.counted.0 as u64;
-        Ok((!batch.lines.is_empty() || !batch.skipped.is_empty()).then(|| done(batch)))
+        Ok((!batch.lines.is_empty() || !batch.skipped.is_empty()).then(|| ready_job(batch)))
     }
 }

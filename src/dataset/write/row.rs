@@ -138,7 +138,8 @@ impl<'a> From<&'a str> for Value<'a> {
 pub trait Row {
     /// Its columns, in order.
     const COLUMNS: &'static [Column];
-    /// The value that fills its row of an array if it has no [`grid`](Row::grid), or `None` if it never has one.
+    /// The value that fills its row of an array if it has no [`grid`](Row::grid). Set this to `None` if the result is
+    /// never a grid, so that a `.npy` output is refused.
     const FILLER: Option<u8> = Some(FILLER);
     /// Whether its first two columns replace the puzzle and the label of a kept row.
     const REPLACES_GRIDS: bool = false;
@@ -157,7 +158,7 @@ pub trait Row {
         self.grid().into()
     }
 
-    /// What [`Format::Line`] has after the grid, or in its place.
+    /// What [`Format::Line`] has after the grid, or in its place: a status word, or a result that is no grid.
     fn word(&self) -> Value<'_> {
         Value::Null
     }

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::Finish;
 use crate::console::Console;
 use crate::input::Needs;
-use crate::stream::{Stream, Takes, Tally, with_puzzles};
+use crate::stream::{InputOptions, Stream, Tally, with_puzzles};
 
 /// Print each grid's strict minlex form, which equivalent grids share
 #[derive(Args)]
@@ -23,8 +23,8 @@ pub struct Canon {
 
 impl Canon {
     pub fn run(self, console: &mut Console) -> Result<Finish> {
-        let takes = Takes { needs: Needs::CanonicalForm("canon"), ..Takes::default() };
-        let tally = self.stream.transform::<Form<Grid>>(takes, None, console, |batch, encoder, tally| {
+        let input = InputOptions { needs: Needs::CanonicalForm("canon"), ..InputOptions::default() };
+        let tally = self.stream.transform::<Form<Grid>>(input, None, console, |batch, encoder, tally| {
             with_puzzles!(batch, |puzzles| canon(puzzles, batch, encoder, tally))
         })?;
         Ok(Finish::with_findings(tally.of(&[Status::Invalid])))

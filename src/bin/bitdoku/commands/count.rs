@@ -11,7 +11,7 @@ use super::Finish;
 use crate::args::{SeedArg, SolverArgs};
 use crate::console::Console;
 use crate::input::Needs;
-use crate::stream::{Stream, Takes, Tally, with_puzzles};
+use crate::stream::{InputOptions, Stream, Tally, with_puzzles};
 
 /// Few enough to show progress where each takes a third of a second.
 const ESTIMATES_PER_BATCH: usize = 64;
@@ -40,8 +40,8 @@ impl Count {
         if self.estimate {
             return self.run_estimates(&solver, console);
         }
-        let takes = Takes { batch_size: self.solver.batch_size(), candidates: true, ..Takes::default() };
-        let tally = self.stream.transform::<Counted>(takes, None, console, |batch, encoder, tally| {
+        let input = InputOptions { batch_size: self.solver.batch_size(), candidates: true, ..InputOptions::default() };
+        let tally = self.stream.transform::<Counted>(input, None, console, |batch, encoder, tally| {
             with_puzzles!(batch, |puzzles| self.count(&solver, puzzles, batch, encoder, tally))
         })?;
         Ok(Finish::with_findings(tally.of(&[Status::Invalid])))
@@ -49,8 +49,8 @@ impl Count {
 
     fn run_estimates(&self, solver: &Solver, console: &mut Console) -> Result<Finish> {
         let needs = Needs::Classic("count --estimate");
-        let takes = Takes { batch_size: Some(ESTIMATES_PER_BATCH), candidates: false, needs };
-        let tally = self.stream.transform::<Estimated>(takes, None, console, |batch, encoder, tally| {
+        let input = InputOptions { batch_size: Some(ESTIMATES_PER_BATCH), candidates: false, needs };
+        let tally = self.stream.transform::<Estimated>(input, None, console, |batch, encoder, tally| {
             let estimates = estimate_all(solver, batch.puzzles(), self.limit, self.seed.seed);
             let rows = estimates.into_iter().enumerate().map(|(index, estimate)| {
                 tally.add(estimate.status(), batch, index);

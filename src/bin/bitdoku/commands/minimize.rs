@@ -10,7 +10,7 @@ use clap::Args;
 use super::Finish;
 use crate::args::{SeedArg, one_of};
 use crate::console::{Console, watched_solver};
-use crate::stream::{Stream, Takes, Tally, with_puzzles};
+use crate::stream::{InputOptions, Stream, Tally, with_puzzles};
 
 /// Enough to fill the lanes, and few enough to share a short file among the threads.
 const BATCH_SIZE: usize = 4096;
@@ -30,9 +30,9 @@ pub struct Minimize {
 
 impl Minimize {
     pub fn run(self, console: &mut Console) -> Result<Finish> {
-        let takes = Takes { batch_size: Some(BATCH_SIZE), ..Takes::default() };
+        let input = InputOptions { batch_size: Some(BATCH_SIZE), ..InputOptions::default() };
         let tally =
-            self.stream.transform::<Minimized<Grid>>(takes, self.format, console, |batch, encoder, tally| {
+            self.stream.transform::<Minimized<Grid>>(input, self.format, console, |batch, encoder, tally| {
                 with_puzzles!(batch, |puzzles| self.minimize(puzzles, batch, encoder, tally))
             })?;
         Ok(Finish::with_findings(tally.not_unique()))

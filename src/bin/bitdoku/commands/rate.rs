@@ -15,7 +15,7 @@ use crate::input::Needs;
 use crate::render::bar;
 use crate::render::rated::{DepthRow, Layout, RatedRow};
 use crate::render::table::Table;
-use crate::stream::{Stream, Takes, Tally, with_puzzles};
+use crate::stream::{InputOptions, Stream, Tally, with_puzzles};
 
 /// Enough to fill the lanes, and few enough that the hardest puzzles still show progress.
 const BATCH_SIZE: usize = 2048;
@@ -79,9 +79,9 @@ impl Rate {
         self.nested || self.format == Some(Style::Se)
     }
 
-    fn takes(&self) -> Takes {
+    fn input(&self) -> InputOptions {
         let batch_size = if self.is_nested() || self.depth { SLOW_BATCH_SIZE } else { BATCH_SIZE };
-        Takes { batch_size: Some(batch_size), candidates: true, needs: Needs::Classic("rate") }
+        InputOptions { batch_size: Some(batch_size), candidates: true, needs: Needs::Classic("rate") }
     }
 
     fn format(&self) -> Option<Format> {
@@ -105,7 +105,7 @@ impl Rate {
         let rater = Rater::new().nested(self.is_nested());
         let rater = self.max_rating.map_or(rater, |limit| rater.max_rating(limit));
         let layout = self.layout();
-        self.stream.transform::<RatedRow<IS_NUMERIC>>(self.takes(), self.format(), console, |batch, encoder, tally| {
+        self.stream.transform::<RatedRow<IS_NUMERIC>>(self.input(), self.format(), console, |batch, encoder, tally| {
             let all_ratings = with_puzzles!(batch, |puzzles| rate_puzzles(&rater, puzzles));
             let records = with_guesses(batch, encoder.writes_columns());
             let rows = records.zip(all_ratings).enumerate().map(|(index, ((record, guesses), ratings))| {
@@ -118,7 +118,7 @@ impl Rate {
 
     fn write_depths(&self, console: &mut Console) -> Result<Tally> {
         let layout = self.layout();
-        self.stream.transform::<DepthRow>(self.takes(), self.format(), console, |batch, encoder, tally| {
+        self.stream.transform::<DepthRow>(self.input(), self.format(), console, |batch, encoder, tally| {
             let depths = with_puzzles!(batch, |puzzles| depths_of_puzzles(&Rater::new(), puzzles));
             let records = with_guesses(batch, encoder.writes_columns());
             let rows = records.zip(depths).enumerate().map(|(index, ((record, guesses), depth))| {

@@ -10,7 +10,7 @@ use clap::Args;
 use super::Finish;
 use crate::args::{SolverArgs, one_of};
 use crate::console::Console;
-use crate::stream::{Stream, Takes, Tally, with_puzzles};
+use crate::stream::{InputOptions, Stream, Tally, with_puzzles};
 
 /// Solve every puzzle, and prove each solution unique
 #[derive(Args)]
@@ -31,9 +31,9 @@ pub struct Solve {
 impl Solve {
     pub fn run(self, console: &mut Console) -> Result<Finish> {
         let solver = self.solver.solver()?.first(self.first);
-        let takes = Takes { batch_size: self.solver.batch_size(), candidates: true, ..Takes::default() };
+        let input = InputOptions { batch_size: self.solver.batch_size(), candidates: true, ..InputOptions::default() };
         let tally =
-            self.stream.transform::<Solved<bitdoku::Grid>>(takes, self.format, console, |batch, encoder, tally| {
+            self.stream.transform::<Solved<bitdoku::Grid>>(input, self.format, console, |batch, encoder, tally| {
                 with_puzzles!(batch, |puzzles| solve(&solver, puzzles, batch, encoder, tally))
             })?;
         Ok(Finish::with_findings(tally.of(&[Status::Unsolvable, Status::Invalid, Status::GaveUp])))

@@ -12,7 +12,7 @@ use crate::dataset::options::ReadOptions;
 use crate::dataset::plan::decision::{Decision, Format};
 use crate::dataset::plan::roles::Roles;
 use crate::dataset::records::batch::Batch;
-use crate::dataset::records::source::{Job, Source, done};
+use crate::dataset::records::source::{Job, Source, ready_job};
 use crate::dataset::records::text::lines::{whole_lines_length, without_ending};
 use crate::dataset::records::value::Value;
 use crate::puzzle::Puzzle;
@@ -112,9 +112,9 @@ impl Source for LineByLine {
             0 => return Ok(None),
             length if length > MAX_LINE_BYTES => return Err(Refusal::LongLine.at(self.line)),
             _ => self.roles.push_row(&mut batch, self.line, |_| {
-                Value::from(without_ending(&text)).read_in(&self.roles.notation)
+                Value::from(without_ending(&text)).with_notation(&self.roles.notation)
             })?,
         }
-        Ok(Some(done(batch)))
+        Ok(Some(ready_job(batch)))
     }
 }

@@ -117,7 +117,7 @@ impl BoardScanner {
 
     /// A line that is no row: a board on one line, a word in the place of one, or a note.
     fn other_item(&self, number: u64, line: &[u8]) -> Item {
-        let value = Value::from(line).read_in(&Notation { offset: 0, symbols: self.drawing.symbols });
+        let value = Value::from(line).with_notation(&Notation { offset: 0, symbols: self.drawing.symbols });
         let mut grids = value.grids();
         match (grids.pop(), status(line)) {
             (_, Some(Status::Multiple)) => Item::Comment(Skipped::line(number, line)),

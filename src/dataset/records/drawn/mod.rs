@@ -16,7 +16,7 @@ use crate::dataset::error::Refusal;
 use crate::dataset::options::{ReadOptions, Scoring};
 use crate::dataset::plan::decision::{Decision, Format};
 use crate::dataset::records::batch::Batch;
-use crate::dataset::records::source::{Job, Source, done};
+use crate::dataset::records::source::{Job, Source, ready_job};
 use crate::dataset::records::text::cells::without_fractions;
 use crate::dataset::records::text::lines::lines;
 use crate::dataset::records::text::row::is_comment;
@@ -169,6 +169,6 @@ impl Source for Lines {
             self.grouper.finish(&mut batch);
             self.input = None;
         }
-        Ok(Some(done(batch)))
+        Ok(Some(ready_job(batch)))
     }
 }

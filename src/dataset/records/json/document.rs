@@ -11,7 +11,7 @@ use crate::dataset::error::Refusal;
 use crate::dataset::limits::{MAX_ITEMS, sampler};
 use crate::dataset::options::ReadOptions;
 use crate::dataset::records::batch::Batch;
-use crate::dataset::records::source::{Job, Source, done};
+use crate::dataset::records::source::{Job, Source, ready_job};
 use crate::dataset::records::summary::Skips;
 use crate::dataset::records::value::Notation;
 
@@ -101,6 +101,6 @@ impl Source for Document {
             self.next += row.len();
         }
         batch.progress = self.counted.0 as u64;
-        Ok((!batch.lines.is_empty()).then(|| done(batch)))
+        Ok((!batch.lines.is_empty()).then(|| ready_job(batch)))
     }
 }

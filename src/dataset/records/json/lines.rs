@@ -137,12 +137,12 @@ impl Rows for JsonLines {
         false
     }
 
-    fn row_length(&self, text: &[u8], is_last: bool) -> Option<usize> {
-        line_length(text, is_last)
+    fn row_length(&self, text: &[u8], ends_input: bool) -> Option<usize> {
+        line_length(text, ends_input)
     }
 
-    fn read_row(&self, text: &[u8], is_last: bool, line: u64, batch: &mut Batch) -> Result<Option<Extent>, Refusal> {
-        let Some(length) = line_length(text, is_last) else { return Ok(None) };
+    fn read_row(&self, text: &[u8], ends_input: bool, line: u64, batch: &mut Batch) -> Result<Option<Extent>, Refusal> {
+        let Some(length) = line_length(text, ends_input) else { return Ok(None) };
         let row = without_ending(&text[..length]);
         if is_row(row) {
             match parse(row) {

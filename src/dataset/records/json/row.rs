@@ -27,8 +27,8 @@ pub fn value(text: &str, notation: Notation) -> Value<'_> {
         _ if text.len() > MAX_LINE_BYTES => {
             Value::Cells(Found::new(Err(Damage::Json(Refusal::LongLine.to_string().replace("line", "value")).into())))
         }
-        [b'"', inside @ .., b'"'] if !inside.contains(&b'\\') => Value::from(inside).read_in(&notation),
-        [b'"', ..] => Value::Text(Cow::Owned(unquoted(text))).read_in(&notation),
+        [b'"', inside @ .., b'"'] if !inside.contains(&b'\\') => Value::from(inside).with_notation(&notation),
+        [b'"', ..] => Value::Text(Cow::Owned(unquoted(text))).with_notation(&notation),
         [b'[', ..] => {
             Value::list(children(text).into_iter().map(|(_, item)| value(item, notation)).collect(), notation)
         }

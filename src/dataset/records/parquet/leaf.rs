@@ -201,7 +201,7 @@ impl Decoded {
                 // At a lower definition level the entry is no item, but stands for a list that is null or empty.
                 let is_item = definition >= self.column.repeated_ancestor_def_level();
                 if is_item && let Some(list) = lists.last_mut() {
-                    list.push(value.unwrap_or_default().read_in(&notation));
+                    list.push(value.unwrap_or_default().with_notation(&notation));
                 }
                 entry += 1;
                 if self.repetitions.get(entry).is_none_or(|&level| level == 0) {

@@ -61,20 +61,20 @@ impl Dialect {
     }
 
     /// The size of the first row of `text` with its ending, if it is sure to be whole.
-    pub fn row_extent(self, text: &[u8], is_last: bool) -> Option<Extent> {
+    pub fn row_extent(self, text: &[u8], ends_input: bool) -> Option<Extent> {
         let mut at = 0;
         let mut breaks = 0;
         let extent = |bytes: usize, breaks: usize| Extent { bytes: bytes as u64, lines: 1 + breaks as u64 };
         loop {
             let Some(next) = memchr3(b'\n', b'\r', b'"', &text[at..]) else {
-                return (is_last && !text.is_empty()).then(|| extent(text.len(), breaks));
+                return (ends_input && !text.is_empty()).then(|| extent(text.len(), breaks));
             };
             at += next;
             match text[at..] {
                 [b'"', ..] => {
                     let before = text[..at].iter().rfind(|&&byte| byte != b' ');
                     let opens_field = !self.is_loose() && before.is_none_or(|&byte| byte == self.delimiter);
-                    match if opens_field { self.quote(text, at, is_last) } else { Quote::Stray } {
+                    match if opens_field { self.quote(text, at, ends_input) } else { Quote::Stray } {
                         Quote::Field(length) => {
                             breaks += count_breaks(&text[at..at + length]);
                             at += length;
@@ -84,7 +84,7 @@ impl Dialect {
                     }
                 }
                 [b'\r', next, ..] if self.is_pasted && next == self.delimiter => at += 1,
-                _ => return Some(extent(at + ending_length(&text[at..], is_last)?, breaks)),
+                _ => return Some(extent(at + ending_length(&text[at..], ends_input)?, breaks)),
             }
         }
     }
@@ -93,7 +93,7 @@ impl Dialect {
     ///
     /// A quote is stray if it does not close at the end of a field. One that spans lines is also stray if it opens in a
     /// comment, or if the lines that it would take in look like rows of their own.
-    fn quote(self, text: &[u8], open: usize, is_last: bool) -> Quote {
+    fn quote(self, text: &[u8], open: usize, ends_input: bool) -> Quote {
         let rest = &text[open..];
         let close = closing_quote(rest);
         let next = close.and_then(|end| rest[end..].iter().find(|&&byte| byte != b' '));
@@ -101,7 +101,7 @@ impl Dialect {
         let Some(line_end) = memchr2(b'\n', b'\r', &rest[..close.unwrap_or(rest.len())]) else {
             return match close {
                 Some(end) if is_proper => Quote::Field(end),
-                None if !is_last => Quote::Open,
+                None if !ends_input => Quote::Open,
                 _ => Quote::Stray,
             };
         };
@@ -110,7 +110,7 @@ impl Dialect {
             return Quote::Stray;
         }
         let close = close.filter(|&end| end <= MAX_LINE_BYTES);
-        let later = &rest[line_end..if is_last { rest.len() } else { whole_lines_length(rest).max(line_end) }];
+        let later = &rest[line_end..if ends_input { rest.len() } else { whole_lines_length(rest).max(line_end) }];
         let later = || lines(later).filter(|line| !line.is_empty());
         let own = self.shape(first_line);
         // A line is the next row if it has the same shape. But a model's answer may repeat its own row's puzzle, so a
@@ -124,7 +124,7 @@ impl Dialect {
         let starts_rows = later().take(3).filter(|line| is_next_row(line)).count() == 3;
         match close {
             _ if starts_rows => Quote::Stray,
-            Some(end) if is_last || rest[end..].iter().any(|byte| b"\r\n".contains(byte)) => {
+            Some(end) if ends_input || rest[end..].iter().any(|byte| b"\r\n".contains(byte)) => {
                 let last_start = memrchr2(b'\n', b'\r', &rest[..end]).map_or(0, |at| at + 1);
                 let last_line = lines(&rest[last_start..]).next().unwrap_or_default();
                 let holds_puzzle = || {
@@ -134,7 +134,7 @@ impl Dialect {
                 let joins_rows = later().next().is_some_and(is_next_row) && is_next_row(last_line) && holds_puzzle();
                 if joins_rows { Quote::Stray } else { Quote::Field(end) }
             }
-            None if is_last => Quote::Stray,
+            None if ends_input => Quote::Stray,
             None if text.len() > MAX_LINE_BYTES && later().take(3).any(|line| self.shape(line).is_some()) => {
                 Quote::Stray
             }
@@ -181,12 +181,12 @@ impl Dialect {
     }
 
     /// Each whole row of `text` with its ending, and where it starts.
-    pub fn rows(self, text: &[u8], is_last: bool) -> impl Iterator<Item = (Extent, &[u8])> + Clone {
+    pub fn rows(self, text: &[u8], ends_input: bool) -> impl Iterator<Item = (Extent, &[u8])> + Clone {
         let mut next = Extent { bytes: 0, lines: 1 };
         std::iter::from_fn(move || {
             let start = next;
             let rest = &text[next.bytes as usize..];
-            let row = self.row_extent(rest, is_last)?;
+            let row = self.row_extent(rest, ends_input)?;
             next = Extent { bytes: start.bytes + row.bytes, lines: start.lines + row.lines };
             Some((start, &rest[..row.bytes as usize]))
         })

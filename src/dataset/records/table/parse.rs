@@ -59,12 +59,12 @@ impl Rows for Table {
         self.dialect.is_pasted || memchr::memchr(b'"', text).is_some()
     }
 
-    fn row_length(&self, text: &[u8], is_last: bool) -> Option<usize> {
-        self.dialect.row_extent(text, is_last).map(|row| row.bytes as usize)
+    fn row_length(&self, text: &[u8], ends_input: bool) -> Option<usize> {
+        self.dialect.row_extent(text, ends_input).map(|row| row.bytes as usize)
     }
 
     #[inline(always)]
-    fn read_row(&self, text: &[u8], is_last: bool, line: u64, batch: &mut Batch) -> Result<Option<Extent>, Refusal> {
+    fn read_row(&self, text: &[u8], ends_input: bool, line: u64, batch: &mut Batch) -> Result<Option<Extent>, Refusal> {
         let plain = match &self.roles.notation.symbols {
             None => self.read_plain_row(text, batch).inspect(|_| batch.lines.push(line)),
             Some(symbols) => self.read_plain_boards(text, *symbols, line, batch),
@@ -73,7 +73,7 @@ impl Rows for Table {
             return Ok(Some(Extent { bytes: length as u64, lines: 1 }));
         }
         batch.retract();
-        let Some(extent) = self.dialect.row_extent(text, is_last) else { return Ok(None) };
+        let Some(extent) = self.dialect.row_extent(text, ends_input) else { return Ok(None) };
         self.read_any_row(without_ending(&text[..extent.bytes as usize]), line, batch)?;
         Ok(Some(extent))
     }
@@ -184,7 +184,9 @@ impl Table {
         let row = if self.predictions && row.contains(&b'\n') { row.into() } else { without_fractions(row) };
         let fields: Vec<&[u8]> = self.dialect.fields(&row).collect();
         let value_of = |column: usize| {
-            self.spans[column].value(&fields, self.width, self.dialect.delimiter == b' ').read_in(&self.roles.notation)
+            self.spans[column]
+                .value(&fields, self.width, self.dialect.delimiter == b' ')
+                .with_notation(&self.roles.notation)
         };
         let is_irregular = fields.len() != self.width || self.dialect.is_loose();
         // In a list of answers, a sentence is one answer, whatever its punctuation.
@@ -204,7 +206,7 @@ impl Table {
 
     /// A whole row as one value.
     fn whole<'a>(&self, row: &'a [u8]) -> Value<'a> {
-        Value::from(row).read_in(&self.roles.notation)
+        Value::from(row).with_notation(&self.roles.notation)
     }
 
     /// The puzzle and the label of a row whose fields may have moved. `in_place` is the value in the puzzle's usual
@@ -236,7 +238,7 @@ impl Table {
             let label = self
                 .roles
                 .label
-                .map(|label| self.spans[label].value(fields, self.width, true).read_in(&self.roles.notation));
+                .map(|label| self.spans[label].value(fields, self.width, true).with_notation(&self.roles.notation));
             let has_moved = label.is_some_and(|label| !label.kind().is_grid()) && in_place.kind() == Kind::Puzzle;
             if !(has_moved && self.falls_back_to_text && is_misfit) {
                 return None;
@@ -290,5 +292,5 @@ pub(super) fn is_decoration(row: &[u8]) -> bool {
 }
 
 pub(super) fn is_title(row: &[u8], notation: &Notation) -> bool {
-    row.iter().any(u8::is_ascii_alphabetic) && Value::from(row).read_in(notation).kind() == Kind::Words
+    row.iter().any(u8::is_ascii_alphabetic) && Value::from(row).with_notation(notation).kind() == Kind::Words
 }

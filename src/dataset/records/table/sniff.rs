@@ -98,7 +98,7 @@ impl<'a> Sample<'a> {
             let has_stray = |field: &[u8]| memchr::memchr_iter(b'"', field).count() % 2 == 1;
             stray_quotes = stray_quotes.max(usize::from(dialect.raw_fields(&row).any(has_stray)));
             spans_lines |= row.contains(&b'\n') || (row.contains(&b'\r') && !dialect.is_pasted);
-            let holds_grid = fields.iter().any(|&field| Value::from(field).read_in(&notation).kind().is_grid())
+            let holds_grid = fields.iter().any(|&field| Value::from(field).with_notation(&notation).kind().is_grid())
                 || (notation.symbols.is_none()
                     && (has_a_field_for_each_cell(&fields) || !spread_grids(&fields, &[]).is_empty()));
             if holds_grid {
@@ -128,7 +128,7 @@ impl<'a> Sample<'a> {
     }
 
     fn kind_of(&self, field: &[u8]) -> Kind {
-        Value::from(field).read_in(&self.notation).kind()
+        Value::from(field).with_notation(&self.notation).kind()
     }
 
     fn fields_of_grid_rows(&self) -> Vec<Vec<&[u8]>> {
@@ -345,7 +345,7 @@ impl<'a> Sample<'a> {
             if fields.len() == self.width {
                 for (span, column) in spans.iter().zip(&mut columns) {
                     let value = span.value(&fields, self.width, self.dialect.delimiter == b' ');
-                    column.add(&value.read_in(&self.notation));
+                    column.add(&value.with_notation(&self.notation));
                 }
             }
         }

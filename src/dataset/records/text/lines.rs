@@ -4,22 +4,22 @@ use memchr::memchr2;
 
 /// The length of the ending that `text` starts with, or `None` if more text could lengthen it.
 #[inline]
-pub fn ending_length(text: &[u8], is_last: bool) -> Option<usize> {
+pub fn ending_length(text: &[u8], ends_input: bool) -> Option<usize> {
     match text {
         [b'\r', b'\n', ..] => Some(2),
         // What Windows makes of CRLF in text mode.
         [b'\r', b'\r', b'\n', ..] => Some(3),
-        [b'\r'] | [b'\r', b'\r'] if !is_last => None,
+        [b'\r'] | [b'\r', b'\r'] if !ends_input => None,
         _ => Some(1),
     }
 }
 
 /// The length of the first line of `text` with its ending. It may lack one only if no text follows.
 #[inline]
-pub fn line_length(text: &[u8], is_last: bool) -> Option<usize> {
+pub fn line_length(text: &[u8], ends_input: bool) -> Option<usize> {
     match memchr2(b'\n', b'\r', text) {
-        Some(end) => Some(end + ending_length(&text[end..], is_last)?),
-        None => (is_last && !text.is_empty()).then_some(text.len()),
+        Some(end) => Some(end + ending_length(&text[end..], ends_input)?),
+        None => (ends_input && !text.is_empty()).then_some(text.len()),
     }
 }
 
