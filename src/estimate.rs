@@ -14,16 +14,15 @@
 
 use std::fmt;
 
-use rayon::prelude::*;
-
 use crate::grid::{Cell, CellSet, Digit, Grid};
+use crate::parallel::parallel_map;
 use crate::random::Random;
 use crate::solver::{Board, Count, Reason, Solver, Status};
 
 /// The boards of a level.
 const WIDTH: usize = 512;
 /// The independent totals. Their mean is the estimate, and their spread gives its standard error.
-const RUNS: u64 = 64;
+const RUNS: usize = 64;
 
 /// A number of solutions, from [`estimate_all`]. It prints as `6.67e21 3.1e19`, as `288 exact`, or like a [`Count`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -68,19 +67,20 @@ impl Estimate {
 /// assert!((solutions / 6.67e21 - 1.0).abs() < 0.03);
 /// ```
 pub fn estimate_all(solver: &Solver, puzzles: &[Grid], limit: u64, seed: u64) -> Vec<Estimate> {
-    let finish = |(puzzle, count): (&Grid, Count)| match count {
+    let finish = |puzzle: &Grid, count: Count| match count {
         Count::AtLeast(_) if solver.is_stopped() => Estimate::Counted(Count::GaveUp),
         Count::AtLeast(_) => sample(puzzle, seed).unwrap_or(Estimate::Counted(count)),
         _ => Estimate::Counted(count),
     };
-    puzzles.par_iter().zip(solver.count_all(puzzles, limit.max(2))).map(finish).collect()
+    let counts = solver.count_all(puzzles, limit.max(2));
+    parallel_map(puzzles.len(), 1, |index| finish(&puzzles[index], counts[index]))
 }
 
 /// The mean of all runs, unless every one of them died out.
 fn sample(puzzle: &Grid, seed: u64) -> Option<Estimate> {
     // Each puzzle has streams of its own, so that the errors of similar puzzles are independent.
     let seed = xxhash_rust::xxh3::xxh3_64_with_seed(puzzle.digits(), seed);
-    let totals: Vec<f64> = (0..RUNS).into_par_iter().map(|run| descend(puzzle, &mut Random::new(seed, run))).collect();
+    let totals = parallel_map(RUNS, 1, |run| descend(puzzle, &mut Random::new(seed, run as u64)));
     let runs = RUNS as f64;
     let mean = totals.iter().sum::<f64>() / runs;
     let variance = totals.iter().map(|total| (total - mean) * (total - mean)).sum::<f64>() / (runs - 1.0);

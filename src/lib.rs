@@ -33,6 +33,7 @@ pub mod logic;
 mod names;
 mod neighbors;
 mod page;
+mod parallel;
 mod pool;
 mod puzzle;
 mod random;

@@ -5,6 +5,7 @@ use std::fmt::{Debug, Display};
 
 use crate::fault::{Damage, Fault};
 use crate::grid::Grid;
+use crate::parallel::parallel_map;
 use crate::sized::{Board, Size, Transform as BoardTransform, dig, solve};
 use crate::solver::{Count, Listing, Outcome, Solver, Status};
 use crate::symmetry::Transform;
@@ -232,12 +233,14 @@ impl Puzzle for Board {
     }
 
     fn spare_clues(solver: &Solver, puzzles: &[Board]) -> Vec<Option<usize>> {
-        use rayon::prelude::*;
-        puzzles.par_iter().map(|puzzle| dig::spare_clue(solver, puzzle)).collect()
+        parallel_map(puzzles.len(), 1, |index| dig::spare_clue(solver, &puzzles[index]))
     }
 }
 
-/// Keeps the place of a damaged record in a slice of boards. Its clues clash, so every command calls it invalid.
+/// Keeps the place of a damaged record in a slice of grids. Its clues clash, so every command calls it invalid.
+pub(crate) const DAMAGED: Grid = Grid([1; 81]);
+
+/// The same for a slice of boards.
 pub fn damaged_board() -> Board {
-    Grid([1; 81]).into()
+    DAMAGED.into()
 }

@@ -2,7 +2,8 @@
 
 use crate::fault::{Damage, Fault, Reading};
 use crate::grid::Grid;
-use crate::puzzle::Puzzle;
+use crate::puzzle::{Puzzle, damaged_board};
+use crate::sized::Board;
 
 /// One puzzle of an input, sound or damaged.
 #[derive(Clone, Copy, Debug)]
@@ -32,6 +33,11 @@ impl<'a> Record<'a> {
     #[inline]
     pub(crate) fn has_board(&self) -> bool {
         self.puzzle.is_err_and(|fault| fault.board().is_some())
+    }
+
+    /// Its puzzle as a board or, if it is damaged, a board whose clues clash.
+    pub(crate) fn board_to_solve(&self) -> Board {
+        Board::of(self.puzzle).map_or_else(|_| damaged_board(), |board| board.into_owned())
     }
 
     /// A record for each of `puzzles`, with the label at its index. Past the end of `labels`, or where a label is the

@@ -12,6 +12,7 @@ pub use crate::logic::explain::explain_puzzles;
 pub use crate::logic::rate::{depths_of_puzzles, rate_puzzles};
 pub use crate::logic::walk::{Line, walk};
 pub use crate::page::{escape, page};
+pub use crate::parallel::{parallel_for_each, parallel_map};
 pub use crate::pool::own_pool;
 pub use crate::puzzle::{Puzzle, damaged_board};
 pub use crate::record::Records;

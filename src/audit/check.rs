@@ -4,7 +4,7 @@ use std::ops::AddAssign;
 
 use super::finding::Finding;
 use crate::grid::Grid;
-use crate::puzzle::Puzzle;
+use crate::puzzle::{DAMAGED, Puzzle};
 use crate::record::{Record, Records};
 use crate::sized::Board;
 use crate::solver::{Solver, Status};
@@ -60,7 +60,8 @@ impl AddAssign<&Audit> for Audit {
 /// assert_eq!((audit.multiple, findings), (1, vec![(0, Finding::Multiple)]));
 /// ```
 pub fn check_all(puzzles: &[Grid], labels: &[Grid], minimal: bool) -> (Audit, Vec<(usize, Finding)>) {
-    check_as::<Grid>(&Solver::new(), &Record::all(puzzles, labels), minimal)
+    let records = Record::all(puzzles, labels);
+    check_puzzles(&Solver::new(), puzzles, &|index| records[index], minimal)
 }
 
 /// [`check_all`] for boards. `labels` may be empty. A puzzle that is given as candidates has no spare clue.
@@ -76,32 +77,26 @@ pub fn check_boards(puzzles: &[Board], labels: &[Board], minimal: bool) -> (Audi
 /// [`check_all`] for records of any size, some of which may be damaged.
 pub fn check_records(solver: &Solver, records: &[Record], minimal: bool) -> (Audit, Vec<(usize, Finding)>) {
     if records.iter().any(Record::has_board) {
-        check_as::<Board>(solver, records, minimal)
+        let boards: Vec<Board> = records.iter().map(Record::board_to_solve).collect();
+        check_puzzles(solver, &boards, &|index| records[index], minimal)
     } else {
-        check_as::<Grid>(solver, records, minimal)
+        let grids: Vec<Grid> = records.iter().map(|record| record.puzzle.map_or(DAMAGED, |&grid| grid)).collect();
+        check_puzzles(solver, &grids, &|index| records[index], minimal)
     }
 }
 
-fn check_as<P: Puzzle>(solver: &Solver, records: &[Record], minimal: bool) -> (Audit, Vec<(usize, Finding)>) {
-    let mut audit = Audit { puzzles: records.len() as u64, ..Audit::default() };
+/// Checks the puzzles of some records, which `record_at` gives by index. A damaged record's puzzle has clues that clash.
+pub(super) fn check_puzzles<'a, P: Puzzle>(
+    solver: &Solver,
+    puzzles: &[P],
+    record_at: &dyn Fn(usize) -> Record<'a>,
+    minimal: bool,
+) -> (Audit, Vec<(usize, Finding)>) {
+    let mut audit = Audit { puzzles: puzzles.len() as u64, ..Audit::default() };
     let mut findings = Vec::new();
-    let mut puzzles = Vec::with_capacity(records.len());
-    let mut indexes = Vec::with_capacity(records.len());
-    for (index, record) in records.iter().enumerate() {
-        match P::of(record.puzzle) {
-            Ok(puzzle) => {
-                puzzles.push(puzzle.into_owned());
-                indexes.push(index);
-            }
-            Err(fault) => {
-                audit.invalid += 1;
-                findings.push((index, Finding::Damaged(fault.clone())));
-            }
-        }
-    }
     audit.clues = vec![0; 1 + puzzles.iter().map(|puzzle| puzzle.digits().len()).fold(81, usize::max)];
-    let outcomes = P::solve_all(solver, &puzzles);
-    for ((&index, puzzle), outcome) in indexes.iter().zip(&puzzles).zip(&outcomes) {
+    let outcomes = P::solve_all(solver, puzzles);
+    for (index, (puzzle, outcome)) in puzzles.iter().zip(&outcomes).enumerate() {
         let status = P::status(outcome);
         match status {
             Status::Invalid => audit.invalid += 1,
@@ -113,9 +108,10 @@ fn check_as<P: Puzzle>(solver: &Solver, records: &[Record], minimal: bool) -> (A
             _ => audit.unsolvable += 1,
         }
         audit.clues[puzzle.clue_count()] += u64::from(status != Status::Invalid);
-        let record = records[index];
+        let record = record_at(index);
         let Some(solution) = P::solution(outcome) else {
-            findings.push((index, Finding::unsolved(puzzle)));
+            let damage = P::of(record.puzzle).err().cloned();
+            findings.push((index, damage.map_or_else(|| Finding::unsolved(puzzle), Finding::Damaged)));
             continue;
         };
         audit.labels += u64::from(record.label.is_some());
@@ -131,7 +127,7 @@ fn check_as<P: Puzzle>(solver: &Solver, records: &[Record], minimal: bool) -> (A
         let tested: Vec<P> = unique.iter().map(|&at| puzzles[at].clone()).collect();
         for (at, spare) in unique.into_iter().zip(P::spare_clues(solver, &tested)) {
             audit.not_minimal += u64::from(spare.is_some());
-            findings.extend(spare.map(|cell| (indexes[at], Finding::spare_clue(&puzzles[at], cell))));
+            findings.extend(spare.map(|cell| (at, Finding::spare_clue(&puzzles[at], cell))));
         }
     }
     findings.sort_by_key(|&(index, _)| index);

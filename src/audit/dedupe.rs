@@ -6,11 +6,11 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
 
-use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::finding::{Choice, find_solutions};
 use crate::grid::Grid;
+use crate::parallel::{parallel_for_each, parallel_map};
 use crate::puzzle::Puzzle;
 use crate::record::Record;
 use crate::sized::Board;
@@ -182,7 +182,7 @@ impl Key {
         } else {
             records.iter().map(|record| P::of(record.puzzle).ok().map(Cow::into_owned)).collect()
         };
-        let entry = |(grid, record): (&Option<P>, &Record)| {
+        let entry = |grid: &Option<P>, record: &Record| {
             // The clues alone would not tell two puzzles of candidates apart.
             let grid = grid.as_ref().filter(|grid| grid.as_board().and_then(Board::candidates).is_none())?;
             let form = match self.sameness {
@@ -194,7 +194,7 @@ impl Key {
             let member = xxh3_128(grid.digits()) as u32;
             Some(((hash >> 96) as usize % SHARDS, Entry { class, member, place: record.line }))
         };
-        grids.par_iter().zip(records).with_min_len(64).map(entry).collect()
+        parallel_map(grids.len(), 256, |index| entry(&grids[index], &records[index]))
     }
 }
 
@@ -234,7 +234,7 @@ impl Excluded {
     }
 
     pub fn tidy(&mut self) {
-        self.0.par_iter_mut().for_each(tidy);
+        parallel_for_each(&mut self.0, tidy);
     }
 
     /// Settles the fate of each record that is invalid or overlaps an excluded puzzle. The shards must be tidy.

@@ -1,6 +1,6 @@
 //! The audits, streamed over files.
 
-use super::check::{Audit, check_records};
+use super::check::{Audit, check_puzzles};
 use super::dedupe::{Deduplicator, Fate};
 use super::finding::Finding;
 use super::score::{Mark, Marking, Score, score_records};
@@ -43,13 +43,21 @@ pub fn check_stream<E: From<ReadError> + Send>(
 ) -> Result<Audit, E> {
     let mut total = Audit::default();
     reader.process(
-        |batch| (check_records(solver, &batch.records().collect::<Vec<_>>(), minimal), batch),
+        |batch| (check_batch(solver, &batch, minimal), batch),
         |((audit, findings), batch)| {
             total += &audit;
             visit(&batch, &findings)
         },
     )?;
     Ok(total)
+}
+
+fn check_batch(solver: &Solver, batch: &Batch, minimal: bool) -> (Audit, Vec<(usize, Finding)>) {
+    let record_at = |index| batch.record(index);
+    match batch.boards() {
+        Some(boards) => check_puzzles(solver, &boards, &record_at, minimal),
+        None => check_puzzles(solver, batch.puzzles(), &record_at, minimal),
+    }
 }
 
 impl Deduplicator {

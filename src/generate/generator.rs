@@ -2,12 +2,11 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use super::dig::{Draft, Keep, dig, group_size};
 use super::options::{Difficulty, Symmetry};
 use super::{climb, fill, grade};
 use crate::grid::Grid;
+use crate::parallel::parallel_for_each;
 use crate::random::Random;
 
 /// An endless, numbered series of puzzles, each with exactly one solution.
@@ -52,11 +51,14 @@ impl Generator {
         let seed = self.series(0);
         let mut streams: Vec<Random> = numbers.map(|number| Random::new(seed, number)).collect();
         let group = group_size(streams.len());
-        let mut puzzles: Vec<Grid> =
-            streams.par_chunks_mut(group).flat_map_iter(|group| self.dig_group(group)).collect();
+        let mut puzzles = vec![Grid::EMPTY; streams.len()];
+        parallel_for_each(puzzles.chunks_mut(group).zip(streams.chunks_mut(group)), |(puzzles, streams)| {
+            puzzles.copy_from_slice(&self.dig_group(streams));
+        });
         if self.difficulty == Difficulty::Extreme {
-            let climbs = puzzles.par_iter_mut().zip(&mut streams).with_max_len(1);
-            climbs.for_each(|(puzzle, random)| *puzzle = climb::climb(*puzzle, self.symmetry, random));
+            parallel_for_each(puzzles.iter_mut().zip(&mut streams), |(puzzle, random)| {
+                *puzzle = climb::climb(*puzzle, self.symmetry, random);
+            });
         }
         puzzles
     }

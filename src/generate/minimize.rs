@@ -1,11 +1,11 @@
 //! Taking spare clues from given puzzles.
 
-use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::dig::{Draft, Keep, dig, group_size};
 use super::options::Symmetry;
 use crate::grid::{Cell, Grid};
+use crate::parallel::parallel_for_each;
 use crate::random::Random;
 use crate::solver::{Outcome, Solver, Status};
 
@@ -45,7 +45,7 @@ pub(crate) fn spare_clues(puzzles: &[Grid]) -> Vec<Option<Cell>> {
 
 fn dig_each(puzzles: &mut [&mut Grid], draft: impl Fn(Grid) -> Draft + Sync) {
     let size = group_size(puzzles.len());
-    puzzles.par_chunks_mut(size).for_each(|group| {
+    parallel_for_each(puzzles.chunks_mut(size), |group| {
         let mut drafts: Vec<Draft> = group.iter().map(|puzzle| draft(**puzzle)).collect();
         dig(&mut drafts, Symmetry::None, Keep::Unique);
         for (puzzle, draft) in group.iter_mut().zip(drafts) {

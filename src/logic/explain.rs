@@ -3,8 +3,6 @@
 use std::fmt;
 use std::sync::atomic::AtomicBool;
 
-use rayon::prelude::*;
-
 use super::board::Board;
 use super::chains::{Nested, Want};
 use super::deduction::Deduction;
@@ -14,6 +12,7 @@ use super::position::Position;
 use super::scale::Technique;
 use super::view::View;
 use crate::grid::Grid;
+use crate::parallel::parallel_map;
 use crate::puzzle::Puzzle;
 use crate::sized::{Board as AnyBoard, Size};
 use crate::solver::{NEVER_STOP, Outcome, Solver, Status};
@@ -197,8 +196,7 @@ pub fn explain_boards(boards: &[AnyBoard], most_steps: usize) -> Vec<Explanation
 /// [`Explainer::explain`] for each of some grids or boards, on the current rayon pool.
 pub fn explain_puzzles<P: Puzzle>(explainer: &Explainer, puzzles: &[P]) -> Vec<Explanation> {
     let outcomes = P::solve_all(&Solver::new().stop_when(explainer.stop), puzzles);
-    let pairs = puzzles.par_iter().zip(&outcomes).with_max_len(1);
-    pairs.map(|(puzzle, outcome)| explainer.explain_solved(puzzle, outcome)).collect()
+    parallel_map(puzzles.len(), 1, |index| explainer.explain_solved(&puzzles[index], &outcomes[index]))
 }
 
 impl fmt::Display for Ending {

@@ -2,8 +2,6 @@
 
 use std::sync::atomic::AtomicBool;
 
-use rayon::prelude::*;
-
 use super::board::Board;
 use super::chains::{Nested, Want};
 use super::rated::{Rated, Ratings};
@@ -12,6 +10,7 @@ use super::scale::Technique::{self, *};
 use super::view::View;
 use super::{depth, ladder, singles};
 use crate::grid::Grid;
+use crate::parallel::parallel_map;
 use crate::puzzle::Puzzle;
 use crate::sized::Board as AnyBoard;
 use crate::solver::{NEVER_STOP, Solver, Status};
@@ -103,8 +102,7 @@ impl Rater {
     ) -> Vec<T> {
         let outcomes = P::solve_all(&Solver::new().stop_when(self.stop), puzzles);
         let puzzles_per_job = if is_slow || self.nested { 1 } else { 16 };
-        let pairs = puzzles.par_iter().zip(&outcomes).with_max_len(puzzles_per_job);
-        pairs.map(|(puzzle, outcome)| work(Board::of_unique(puzzle, outcome))).collect()
+        parallel_map(puzzles.len(), puzzles_per_job, |index| work(Board::of_unique(&puzzles[index], &outcomes[index])))
     }
 
     /// Solves a board move by move, and notes the hardest rating on the way. `level` is the highest rating so far. It

@@ -1,12 +1,12 @@
 //! Removing clues from a board that has one solution. A clue is *spare* if the solution stays unique without it.
 
-use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::board::{Board, allowed_by};
 use super::search::search;
 use super::shape::Size;
 use super::solve::solve;
+use crate::parallel::parallel_map;
 use crate::random::Random;
 use crate::solver::{Solver, Status};
 
@@ -15,7 +15,7 @@ use crate::solver::{Solver, Status};
 /// A result depends on its board and `seed` alone. For a board without exactly one solution, the error is its status,
 /// and a board that is given as candidates is invalid. `solver` may limit the guesses for each clue.
 pub fn minimize_all(solver: &Solver, boards: &[Board], seed: u64) -> Vec<Result<Board, Status>> {
-    boards.par_iter().with_max_len(1).map(|board| minimize(&solver.first(false), board, seed)).collect()
+    parallel_map(boards.len(), 1, |index| minimize(&solver.first(false), &boards[index], seed))
 }
 
 fn minimize(solver: &Solver, board: &Board, seed: u64) -> Result<Board, Status> {

@@ -6,8 +6,6 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use rayon::prelude::*;
-
 use super::board::{Board, allowed_by};
 use super::dig::are_spare;
 use super::search::{Blanks, Node, Verdict};
@@ -15,6 +13,7 @@ use super::shape::Size;
 use super::symbols::Symbols;
 use crate::generate::{Difficulty, Generator, Unmet};
 use crate::grid::ones;
+use crate::parallel::parallel_map;
 use crate::random::Random;
 use crate::solver::Solver;
 
@@ -77,8 +76,8 @@ impl Series {
     /// # Errors
     /// If they are too rare, or `solver` gives up on a search.
     pub fn generate(&self, solver: &Solver, numbers: Range<u64>) -> Result<Vec<(Board, Board)>, Unmet> {
-        let made: Vec<_> = numbers.into_par_iter().map(|number| self.puzzle(solver, number)).collect();
-        made.into_iter().collect()
+        let numbers: Vec<u64> = numbers.collect();
+        parallel_map(numbers.len(), 1, |index| self.puzzle(solver, numbers[index])).into_iter().collect()
     }
 
     fn puzzle(&self, solver: &Solver, number: u64) -> Result<(Board, Board), Unmet> {

@@ -1,11 +1,10 @@
 //! Solving, counting and listing. Boards have only one engine, so a [`Solver`] supplies just the limits and the
 //! instruction set.
 
-use rayon::prelude::*;
-
 use super::board::Board;
 use super::search::search;
 use crate::grid::Mask;
+use crate::parallel::parallel_map;
 use crate::solver::{Count, Goal, Listing, Progress, Report, Solver, Status};
 
 /// The solutions that one listing may hold.
@@ -25,7 +24,7 @@ pub struct Outcome {
 
 /// Solves each board on the current rayon pool. A result does not depend on the others, the threads or the CPU.
 pub fn solve_all(solver: &Solver, boards: &[Board]) -> Vec<Outcome> {
-    boards.par_iter().with_max_len(boards_per_task(boards)).map(|board| solve(solver, board)).collect()
+    parallel_map(boards.len(), boards_per_task(boards), |index| solve(solver, &boards[index]))
 }
 
 /// Counts each board's solutions up to `limit`, on the current rayon pool. One whose clues clash has none.
@@ -35,7 +34,7 @@ pub fn count_all(solver: &Solver, boards: &[Board], limit: u64) -> Vec<Count> {
         Some(grid) => solver.count(&grid, limit),
         None => count_of(first_solution(solver, board, goal).0, goal),
     };
-    boards.par_iter().with_max_len(boards_per_task(boards)).map(count).collect()
+    parallel_map(boards.len(), boards_per_task(boards), |index| count(&boards[index]))
 }
 
 /// How many boards a thread takes at a time. One large board may take as long as thousands of small ones.
@@ -100,23 +99,41 @@ pub fn enumerate<E: Send>(
     limit: u64,
     mut visit: impl FnMut(Vec<Listing<Board>>) -> Result<(), E>,
 ) -> Result<(), E> {
+    let mut shown = Ok(());
+    list_all(solver, boards, limit, &mut |listings| {
+        shown = visit(listings);
+        if shown.is_ok() { Ok(()) } else { Err(Stopped) }
+    })
+    .ok();
+    shown
+}
+
+/// A visitor wants no more listings.
+struct Stopped;
+
+/// The body of [`enumerate`]. It is not generic, so that the search is not compiled again for each caller.
+fn list_all(
+    solver: &Solver,
+    boards: &[Board],
+    limit: u64,
+    visit: &mut dyn FnMut(Vec<Listing<Board>>) -> Result<(), Stopped>,
+) -> Result<(), Stopped> {
     /// How many boards have their first listing made in parallel.
     const WAVE: usize = 64;
     for (first, wave) in (0..).step_by(WAVE).zip(boards.chunks(WAVE)) {
         // Gives a board's solutions if they fit in one listing. A longer list is made again below, and passed to
         // `visit` a listing at a time.
-        let whole_list = |(index, board): (usize, &Board)| {
+        let whole_list = |index: usize| {
             let mut whole = None;
-            list(solver, board, first + index, limit, &mut |listing| {
+            list(solver, &wave[index], first + index, limit, &mut |listing| {
                 whole = Some(listing).filter(|listing| listing.total.is_some());
-                Err(())
+                Err(Stopped)
             })
             .ok();
             whole
         };
         let mut short = Vec::new();
-        let whole_lists: Vec<_> = wave.par_iter().enumerate().map(whole_list).collect();
-        for (index, whole) in whole_lists.into_iter().enumerate() {
+        for (index, whole) in parallel_map(wave.len(), 1, whole_list).into_iter().enumerate() {
             match whole {
                 Some(listing) => short.push(listing),
                 None => {
@@ -131,13 +148,13 @@ pub fn enumerate<E: Send>(
 }
 
 /// Passes up to `limit` solutions of one board to `visit`, a listing at a time. Only the last listing has a total.
-fn list<E>(
+fn list(
     solver: &Solver,
     board: &Board,
     index: usize,
     limit: u64,
-    visit: &mut dyn FnMut(Listing<Board>) -> Result<(), E>,
-) -> Result<(), E> {
+    visit: &mut dyn FnMut(Listing<Board>) -> Result<(), Stopped>,
+) -> Result<(), Stopped> {
     if let Some(grid) = board.grid() {
         return crate::enumerate(&[grid], limit).flatten().try_for_each(|Listing { solutions, total, .. }| {
             visit(Listing { index, solutions: solutions.into_iter().map(Board::from).collect(), total })

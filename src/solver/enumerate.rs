@@ -10,14 +10,13 @@
 
 use std::collections::VecDeque;
 
-use rayon::prelude::*;
-
 use super::front::Solver;
 use super::handover::Setup;
 use super::outcome::Count;
 use super::report::Goal;
 use super::solo::Walk;
 use crate::grid::Grid;
+use crate::parallel::parallel_for_each;
 
 /// The solutions that one part may hold.
 const QUOTA: u64 = 2048;
@@ -88,10 +87,7 @@ impl Enumeration<'_> {
             None => self.begin_puzzles(),
         };
         let quota = wanted.min(QUOTA) as usize;
-        parts
-            .par_iter_mut()
-            .with_max_len(1)
-            .for_each(|part| part.found = self.setup.list(&mut part.walk, quota, self.goal));
+        parallel_for_each(&mut parts, |part| part.found = self.setup.list(&mut part.walk, quota, self.goal));
         parts.into_iter().rev().for_each(|part| self.parts.push_front(part));
         Some(self.give_out()).filter(|listings| !listings.is_empty())
     }

@@ -7,13 +7,9 @@ use crate::dataset::records::parquet::Decoded;
 use crate::dataset::records::summary::Skips;
 use crate::fault::{Damage, Fault, Reading};
 use crate::grid::Grid;
-use crate::puzzle::{Puzzle, damaged_board};
+use crate::puzzle::DAMAGED;
 use crate::record::Record;
 use crate::sized::{Board, Size};
-
-/// Keeps the place of a damaged record in [`Batch::puzzles`], and is never read as a record. Its
-/// clues clash, so every engine calls it invalid at once.
-const DAMAGED: Grid = Grid([1; 81]);
 
 /// The puzzles or the labels of a batch.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -148,9 +144,7 @@ impl Batch {
     /// Boards come only with the option [`other_sizes`](crate::dataset::ReadOptions::other_sizes) or
     /// [`candidates`](crate::dataset::ReadOptions::candidates).
     pub fn boards(&self) -> Option<Vec<Board>> {
-        let board =
-            |record: Record| Board::of(record.puzzle).map_or_else(|_| damaged_board(), |board| board.into_owned());
-        self.sound_boards().next().map(|_| self.records().map(board).collect())
+        self.sound_boards().next().map(|_| self.records().map(|record| record.board_to_solve()).collect())
     }
 
     /// The record at `index`.

@@ -43,7 +43,6 @@ pub(super) type Unfinished = Vec<Part>;
 
 /// Searches a puzzle, and returns what is left if the budget runs out. It adds to `progress`, which may hold guesses
 /// already. Writing there in place saves an easy puzzle two copies of its grid.
-#[inline]
 pub(super) fn search(level: Level, puzzle: &Grid, goal: Goal, progress: &mut Progress) -> Result<Unfinished, Clash> {
     let mut unfinished = Vec::new();
     let is_valid = dispatch!(level, simd => search_with(simd, puzzle, goal, progress, &mut unfinished));

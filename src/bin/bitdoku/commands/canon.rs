@@ -3,10 +3,9 @@ use std::io;
 use anyhow::Result;
 use bitdoku::dataset::write::{Chunk, Column, Encoder, Row, Value};
 use bitdoku::dataset::{Batch, Record};
-use bitdoku::unstable::Puzzle;
+use bitdoku::unstable::{Puzzle, parallel_map};
 use bitdoku::{Grid, Status};
 use clap::Args;
-use rayon::prelude::*;
 
 use super::Finish;
 use crate::console::Console;
@@ -32,7 +31,7 @@ impl Canon {
 }
 
 fn canon<P: Puzzle>(puzzles: &[P], batch: &Batch, encoder: &Encoder, tally: &mut Tally) -> io::Result<Chunk> {
-    let forms: Vec<_> = puzzles.par_iter().with_min_len(64).map(P::canonical).collect();
+    let forms = parallel_map(puzzles.len(), 256, |index| puzzles[index].canonical());
     for index in (0..forms.len()).filter(|&index| forms[index].is_none()) {
         tally.add(Status::Invalid, batch, index);
     }

@@ -3,10 +3,9 @@ use std::io;
 use anyhow::Result;
 use bitdoku::dataset::Batch;
 use bitdoku::dataset::write::{Chunk, Column, Encoder, Format, Row, Value};
-use bitdoku::unstable::Puzzle;
+use bitdoku::unstable::{Puzzle, parallel_map};
 use bitdoku::{Count, Grid, Listing, Status};
 use clap::{Args, value_parser};
-use rayon::prelude::*;
 
 use super::Finish;
 use crate::args::one_of;
@@ -89,8 +88,8 @@ fn list<P: Puzzle>(
     mut finished: impl FnMut(usize, Count, Status),
 ) -> Result<()> {
     P::enumerate(&watched_solver(), puzzles, limit, |wave| {
-        let chunks: Vec<_> =
-            wave.par_chunks(LISTINGS_PER_CHUNK).map(|listings| encode(listings, batch, encoder)).collect();
+        let parts: Vec<_> = wave.chunks(LISTINGS_PER_CHUNK).collect();
+        let chunks = parallel_map(parts.len(), 1, |index| encode(parts[index], batch, encoder));
         chunks.into_iter().try_for_each(|chunk| output.put(chunk?))?;
         for Listing { index, total, .. } in wave {
             if let Some(count) = total {

@@ -5,9 +5,8 @@ use bitdoku::Status;
 use bitdoku::dataset::write::Format;
 use bitdoku::dataset::{Batch, Record};
 use bitdoku::logic::{Rater, Rating, mean_guesses};
-use bitdoku::unstable::{depths_of_puzzles, rate_puzzles};
+use bitdoku::unstable::{depths_of_puzzles, parallel_map, rate_puzzles};
 use clap::{Args, ValueEnum};
-use rayon::prelude::*;
 
 use super::Finish;
 use crate::console::Console;
@@ -133,7 +132,7 @@ impl Rate {
 /// The records of a batch, each with its mean guesses if those are wanted.
 fn with_guesses(batch: &Batch, are_wanted: bool) -> impl Iterator<Item = (Record<'_>, Option<f64>)> {
     let puzzles = if are_wanted { batch.puzzles() } else { &[] };
-    let guesses: Vec<Option<f64>> = puzzles.par_iter().with_max_len(16).map(mean_guesses).collect();
+    let guesses = parallel_map(puzzles.len(), 16, |index| mean_guesses(&puzzles[index]));
     batch.records().zip(guesses.into_iter().chain(std::iter::repeat(None)))
 }
 

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::time::Instant;
 
 use anyhow::Result;
+use bitdoku::unstable::parallel_for_each;
 use bitdoku::{Count, Effort, Engine, Grid, Ideas, Outcome, Solver, Status, Transform};
-use rayon::prelude::*;
 
 use super::cost::{Cost, Series, Work, traced};
 use super::host::Pace;
@@ -221,13 +221,12 @@ impl Profile {
         let mut limit = max_guesses.unwrap_or((GUESS_BUDGET / costs.len() as u64).max(FEWEST_GUESSES));
         let mut left = if max_guesses.is_some() { 0 } else { GUESS_BUDGET };
         loop {
-            let cut_short = costs.par_iter_mut().filter(|cost| cost.gave_up());
-            let measure = |cost: &mut Cost| {
-                *cost = Cost::unmeasured(cost.place, cost.puzzle);
+            let mut cut_short: Vec<&mut Cost> = costs.iter_mut().filter(|cost| cost.gave_up()).collect();
+            parallel_for_each(&mut cut_short, |cost| {
+                **cost = Cost::unmeasured(cost.place, cost.puzzle);
                 cost.measure(|puzzle| solve(puzzle, limit));
-                cost.work.guesses
-            };
-            left = left.saturating_sub(cut_short.map(measure).sum());
+            });
+            left = left.saturating_sub(cut_short.iter().map(|cost| cost.work.guesses).sum());
             match left.checked_div(costs.iter().filter(|cost| cost.gave_up()).count() as u64) {
                 Some(share) if share / 2 > limit => limit = share,
                 _ => break,
@@ -243,11 +242,11 @@ impl Profile {
             let decoys = self.decoys(timing);
             let measure = |cost: &mut Cost| cost.measure(|puzzle| solve(puzzle, limit));
             if decoys.is_empty() {
-                costs.par_iter_mut().filter(|cost| !cost.is_confirmed()).for_each(measure);
+                parallel_for_each(costs.iter_mut().filter(|cost| !cost.is_confirmed()), measure);
                 continue;
             }
             let share = costs.len().div_ceil(rayon::current_num_threads());
-            costs.par_chunks_mut(share).for_each(|costs| {
+            parallel_for_each(costs.chunks_mut(share), |costs| {
                 for decoy in &decoys {
                     std::hint::black_box(solve(decoy, DECOY_GUESSES));
                 }
