@@ -12,7 +12,6 @@ mod pattern;
 mod request;
 mod select;
 
-pub(crate) use dig::are_unique;
 pub use generator::Generator;
 pub use minimize::minimize_all;
 pub(crate) use minimize::spare_clues;

@@ -23,6 +23,8 @@ pub(crate) struct Goal {
     pub meter: Option<&'static AtomicU64>,
     /// Whether the first solution is wanted. A count needs none, so it may also search in any order.
     pub wants_solution: bool,
+    /// Whether the lanes may score their guesses, which pays only in large trees.
+    pub may_score: bool,
     pub budgets: &'static Budgets,
 }
 

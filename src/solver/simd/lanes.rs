@@ -140,13 +140,13 @@ impl<'a, V: Plane> Lanes<'a, V> {
         }
     }
 
-    /// Handles a puzzle's first stall. An open puzzle is held back in staging, which frees its lane. Any other puzzle
-    /// guesses by the cheap rule.
+    /// Handles a puzzle's first stall. If the goal allows scoring, an open puzzle is held back in staging, which frees
+    /// its lane. Any other puzzle guesses by the cheap rule.
     #[inline(always)]
     fn guess_or_hold(&mut self, lane: usize) {
         let root = self.nodes.lane(lane);
         self.unguessed.set(lane, false);
-        if !is_open(&root) {
+        if !(self.goal.may_score && is_open(&root)) {
             return self.guess::<false>(lane);
         }
         let job = self.lanes[lane].job;
