@@ -5,7 +5,7 @@ use super::grade::guesses;
 use super::options::Symmetry;
 use crate::grid::{Cell, Digit, Grid};
 use crate::random::Random;
-use crate::solver::Solver;
+use crate::solver::are_unique;
 
 /// The climb ends at this many [`guesses`].
 const ENOUGH_GUESSES: u32 = 100;
@@ -28,7 +28,7 @@ pub(super) fn climb(start: Grid, symmetry: Symmetry, random: &mut Random) -> Gri
         neighbours.dedup();
         // Always moving on, even to an easier puzzle, keeps the climb from ending at a local maximum.
         let mut next: Option<Scored> = None;
-        for (&puzzle, is_unique) in neighbours.iter().zip(Solver::new().are_unique(&neighbours)) {
+        for (&puzzle, is_unique) in neighbours.iter().zip(are_unique(&neighbours)) {
             if is_unique && puzzle != here.puzzle {
                 next = next.max(Some(Scored::of(puzzle, next.map_or(0, |next| next.guesses))));
             }

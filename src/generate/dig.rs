@@ -16,7 +16,7 @@ use super::grade::is_solved_by_naked_singles;
 use super::options::Symmetry;
 use crate::grid::{ALL_DIGITS, Cell, Digit, Grid, Mask, Unit};
 use crate::random::Random;
-use crate::solver::Solver;
+use crate::solver::are_unique;
 
 /// How many of `puzzles` one thread should dig in step. Fewer would leave the lanes half empty, and cost more than
 /// another thread gains.
@@ -133,7 +133,7 @@ pub(super) fn dig(drafts: &mut [Draft], symmetry: Symmetry, keep: Keep) {
             return;
         }
         let verdicts = match keep {
-            Keep::Unique => Solver::new().are_unique(&trials),
+            Keep::Unique => are_unique(&trials),
             Keep::SolvableByNakedSingles => trials.iter().map(is_solved_by_naked_singles).collect(),
         };
         for ((owner, leader), is_spare) in owners.drain(..).zip(verdicts) {

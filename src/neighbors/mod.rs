@@ -17,7 +17,7 @@ use last_clue::{Candidates, NO_CANDIDATES, Trial, try_last_clues};
 
 use crate::bulk::pipeline;
 use crate::grid::{Cell, Grid};
-use crate::solver::Solver;
+use crate::solver::are_unique;
 
 /// The bases that one thread takes at a time, from several puzzles if need be. Their last searches share the lanes.
 const BASES_PER_JOB: usize = 256;
@@ -139,7 +139,7 @@ fn run(tasks: &[Task]) -> Vec<(usize, Vec<Grid>)> {
         tasks.iter().filter(|task| task.adds).map(|task| task.origin.trial(&task.base)).collect();
     try_last_clues(&mut trials);
     let finished: Vec<Grid> = tasks.iter().filter(|task| !task.adds).map(|task| task.base.grid).collect();
-    let mut verdicts = Solver::new().are_unique(&finished).into_iter();
+    let mut verdicts = are_unique(&finished).into_iter();
     let mut trials = trials.iter();
     let mut neighbors_of = |task: &Task| -> Vec<Grid> {
         if task.adds {

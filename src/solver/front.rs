@@ -105,14 +105,6 @@ impl Solver {
         Solver { setup: Setup { is_confined: true, ..self.setup }, ..self }
     }
 
-    /// Which of `puzzles` have exactly one solution. It is for the trial puzzles of a search, whose trees are mostly
-    /// too small to repay scoring the guesses. It keeps to the calling thread.
-    pub(crate) fn are_unique(self, puzzles: &[Grid]) -> Vec<bool> {
-        let goal = Goal { may_score: false, ..self.counting(2) };
-        let counts = self.confined().setup.count_all(puzzles, goal);
-        counts.into_iter().map(|count| count == Count::Exactly(1)).collect()
-    }
-
     /// Solves one puzzle, on the calling thread.
     pub fn solve(&self, puzzle: &Grid) -> Outcome {
         self.setup.answer_one(puzzle, self.solving(), &mut Progress::default())
@@ -214,4 +206,13 @@ impl Solver {
             budgets: &BUDGETS,
         }
     }
+}
+
+/// Which of `puzzles` have exactly one solution. It is for the trial puzzles of a search, whose trees are mostly too
+/// small to repay scoring the guesses. It keeps to the calling thread.
+pub(crate) fn are_unique(puzzles: &[Grid]) -> Vec<bool> {
+    let solver = Solver::new().confined();
+    let goal = Goal { may_score: false, ..solver.counting(2) };
+    let counts = solver.setup.count_all(puzzles, goal);
+    counts.into_iter().map(|count| count == Count::Exactly(1)).collect()
 }

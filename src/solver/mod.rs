@@ -19,8 +19,8 @@ mod tests;
 pub use engine::{Effort, Engine, Ideas};
 pub use enumerate::{Listing, enumerate};
 pub(crate) use fast::Board;
-pub(crate) use front::NEVER_STOP;
 pub use front::Solver;
+pub(crate) use front::{NEVER_STOP, are_unique};
 #[cfg(test)]
 pub(crate) use handover::BUDGETS;
 pub use outcome::{Count, Outcome, Search, Status};

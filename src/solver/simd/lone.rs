@@ -43,7 +43,8 @@ pub(super) fn search<S: Simd>(simd: S, puzzle: &Grid, goal: Goal, progress: &mut
     let mut branches = Vec::new();
     let mut last_solution_at = 0;
     let mut verdict = round(simd, &mut routes, true);
-    let mut is_scored = None;
+    // `None` until the first stall decides it.
+    let mut is_scored = if goal.may_score { None } else { Some(false) };
     loop {
         if !verdict.dead && !verdict.has_blanks {
             last_solution_at = progress.report.guesses;
