@@ -67,7 +67,14 @@ impl Status {
 
     /// The status word.
     pub const fn name(self) -> &'static str {
-        ["unique", "solved", "multiple", "unsolvable", "invalid", "gave-up"][self as usize]
+        match self {
+            Status::Unique => "unique",
+            Status::Solved => "solved",
+            Status::Multiple => "multiple",
+            Status::Unsolvable => "unsolvable",
+            Status::Invalid => "invalid",
+            Status::GaveUp => "gave-up",
+        }
     }
 
     /// What a drawn grid has after it or in its place, which is nothing for a plain solution.
