@@ -8,12 +8,21 @@ use super::report::{Answer, Goal, Progress, Report};
 use crate::bulk::lock;
 use crate::grid::Grid;
 
+/// A puzzle whose search has ended.
+#[derive(Clone, Copy)]
+pub(crate) struct Finished {
+    pub ticket: usize,
+    pub report: Report,
+}
+
 /// An engine's source of puzzles. Each has a ticket, and its report may come back in any order.
 pub(crate) trait Queue {
     /// Returns the ticket of the next puzzle, and up to `most` puzzles from that one on. An empty slice means that none
     /// are left.
     fn take(&mut self, most: usize) -> (usize, &[Grid]);
-    fn deliver(&mut self, ticket: usize, report: Report, solution: Option<&Grid>);
+    /// Takes many puzzles at once, since a call through `dyn` for each is a real part of an easy puzzle's time.
+    /// `solutions` has the first solution of each, or is empty.
+    fn deliver(&mut self, finished: &[Finished], solutions: &[Grid]);
     /// Hands back a puzzle that the engine cannot answer: its clues clash, or it has used up its budget.
     fn leave_unfinished(&mut self, ticket: usize);
     /// Adds `more_solutions` to the running total, and says whether that has reached the limit. It is always false
@@ -115,10 +124,13 @@ impl<T: Answer> Queue for Worker<'_, '_, T> {
         (first_ticket, puzzles)
     }
 
-    fn deliver(&mut self, ticket: usize, report: Report, solution: Option<&Grid>) {
-        self.count(report);
-        if !report.gave_up(self.goal) {
-            self.groups[ticket / GROUP].1[ticket % GROUP].settle(report.solutions, solution, self.goal);
+    fn deliver(&mut self, finished: &[Finished], solutions: &[Grid]) {
+        for (index, &Finished { ticket, report }) in finished.iter().enumerate() {
+            self.count(report);
+            if !report.gave_up(self.goal) {
+                let answer = &mut self.groups[ticket / GROUP].1[ticket % GROUP];
+                answer.settle(report.solutions, solutions.get(index), self.goal);
+            }
         }
     }
 

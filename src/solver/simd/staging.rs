@@ -15,7 +15,7 @@ use super::sweep::{Round, Sweeper};
 use super::transpose::BitMatrix;
 use crate::grid::Grid;
 use crate::solver::Effort;
-use crate::solver::queue::Queue;
+use crate::solver::queue::{Finished, Queue};
 use crate::solver::report::{Goal, Report};
 
 /// The report of a puzzle that its first round solves.
@@ -38,9 +38,11 @@ pub(super) struct Staging<'a, V> {
     is_releasing: bool,
     /// How many puzzles can be under way at once.
     pub capacity: usize,
-    /// Solved nodes by lane, and the lane, ticket and report of each.
+    /// Solved nodes by lane, and the puzzle that each belongs to.
     departures: BitMatrix<V>,
-    departing: Vec<Departure>,
+    departing: Vec<Finished>,
+    /// Finished puzzles that have no solution, or whose solution is not wanted.
+    without_grid: Vec<Finished>,
     /// Grids on their way in or out: packed, and unpacked.
     grids: BitMatrix<V>,
     solutions: Vec<Grid>,
@@ -64,12 +66,6 @@ pub(super) enum Stage {
     Open,
 }
 
-struct Departure {
-    lane: usize,
-    ticket: usize,
-    report: Report,
-}
-
 impl<'a, V: Plane> Staging<'a, V> {
     #[inline(always)]
     pub fn new(simd: V::Simd, goal: Goal, queue: &'a mut dyn Queue) -> Staging<'a, V> {
@@ -87,6 +83,7 @@ impl<'a, V: Plane> Staging<'a, V> {
             first_ticket: 0,
             departures: BitMatrix::new(simd),
             departing: Vec::with_capacity(2 * V::LANES),
+            without_grid: Vec::with_capacity(2 * V::LANES),
             grids: BitMatrix::new(simd),
             solutions: Vec::new(),
         }
@@ -123,14 +120,12 @@ impl<'a, V: Plane> Staging<'a, V> {
     #[inline(never)]
     fn load(&mut self) -> bool {
         kernel!(self.grids.simd(), {
+            self.deliver_without_grids();
             let (first_ticket, puzzles) = self.queue.take(V::LANES);
             if puzzles.is_empty() {
                 return false;
             }
-            let mut present = V::repeat(self.grids.simd(), 0);
-            for (part, bits) in present.parts_mut().iter_mut().enumerate() {
-                *bits = u64::MAX.unbounded_shr((64 * part + 64).saturating_sub(puzzles.len()) as u32);
-            }
+            let present = Self::first_lanes(self.grids.simd(), puzzles.len());
             for (lane, puzzle) in puzzles.iter().enumerate() {
                 self.grids.set_lane(lane, &pack(puzzle));
             }
@@ -143,7 +138,7 @@ impl<'a, V: Plane> Staging<'a, V> {
             let alive = present & !verdict.dead;
             each_lane!(lane in clashing => self.queue.leave_unfinished(first_ticket + lane));
             each_lane!(lane in present & !(alive | clashing) => {
-                self.queue.deliver(first_ticket + lane, Report::default(), None);
+                self.without_grid.push(Finished { ticket: first_ticket + lane, report: Report::default() });
             });
             each_lane!(lane in alive & verdict.has_blanks => self.waiting.push(lane));
             self.dispatch_arrivals(alive & !verdict.has_blanks);
@@ -160,10 +155,10 @@ impl<'a, V: Plane> Staging<'a, V> {
         if self.goal.wants_solution && solved.count() >= V::LANES / 2 {
             let gathered = self.departing.len();
             each_lane!(lane in solved => {
-                self.departing.push(Departure { lane, ticket: self.first_ticket + lane, report: UNGUESSED });
+                self.departing.push(Finished { ticket: self.first_ticket + lane, report: UNGUESSED });
             });
             nodes_to_solutions(&mut self.arrivals, &mut self.grids);
-            self.deliver_grids(gathered);
+            self.deliver_grids(gathered, solved);
             if !self.waiting.is_empty() {
                 self.arrivals.transpose();
             }
@@ -177,40 +172,56 @@ impl<'a, V: Plane> Staging<'a, V> {
     #[inline(always)]
     pub fn deliver(&mut self, ticket: usize, report: Report, first: &Node) {
         if !self.goal.wants_solution || report.solutions == 0 {
-            return self.queue.deliver(ticket, report, None);
+            return self.without_grid.push(Finished { ticket, report });
         }
         let lane = self.departing.len();
         self.departures.set_lane(lane, first);
-        self.departing.push(Departure { lane, ticket, report });
+        self.departing.push(Finished { ticket, report });
         if self.departing.len() == V::LANES {
             self.unload();
         }
     }
 
-    /// Converts the solved nodes in `departures` to grids, and delivers them to the queue.
+    /// Delivers every finished puzzle to the queue. The solved nodes in `departures` are converted to grids for it.
     #[inline(never)]
     pub fn unload(&mut self) {
+        self.deliver_without_grids();
         if !self.departing.is_empty() {
             self.departures.transpose();
             nodes_to_solutions(&mut self.departures, &mut self.grids);
-            self.deliver_grids(0);
+            self.deliver_grids(0, Self::first_lanes(self.grids.simd(), self.departing.len()));
         }
     }
 
-    /// Delivers `departing[first..]`, whose solutions are the planes in `grids`.
+    #[inline(always)]
+    fn deliver_without_grids(&mut self) {
+        self.queue.deliver(&self.without_grid, &[]);
+        self.without_grid.clear();
+    }
+
+    /// Delivers `departing[first..]`. Their solutions are in the `lanes` of `grids`, which is by plane, in the same order.
     #[inline(never)]
-    fn deliver_grids(&mut self, first: usize) {
+    fn deliver_grids(&mut self, first: usize, lanes: V) {
         self.grids.transpose();
         let departing = self.departing.drain(first..);
         if self.solutions.len() < departing.len() {
             self.solutions.resize(departing.len(), Grid::EMPTY);
         }
-        // Unpack every grid before delivering any, so that the narrow stores finish before wide loads read them.
-        for (departure, solution) in departing.as_slice().iter().zip(&mut self.solutions) {
-            unpack(self.grids.lane(departure.lane), solution);
+        let mut unpacked = 0;
+        each_lane!(lane in lanes => {
+            unpack(self.grids.lane(lane), &mut self.solutions[unpacked]);
+            unpacked += 1;
+        });
+        self.queue.deliver(departing.as_slice(), &self.solutions[..unpacked]);
+    }
+
+    /// A plane with its first `count` lanes set.
+    #[inline(always)]
+    fn first_lanes(simd: V::Simd, count: usize) -> V {
+        let mut lanes = V::repeat(simd, 0);
+        for (part, bits) in lanes.parts_mut().iter_mut().enumerate() {
+            *bits = u64::MAX.unbounded_shr((64 * part + 64).saturating_sub(count) as u32);
         }
-        for (Departure { ticket, report, .. }, solution) in departing.zip(&self.solutions) {
-            self.queue.deliver(ticket, report, Some(solution));
-        }
+        lanes
     }
 }
