@@ -27,6 +27,10 @@ pub(crate) enum Damage {
     NoLabel,
     #[error("there is no <{}> outside the reasoning", .0.escape_debug())]
     NoTag(String),
+    #[error("the prompt opened some reasoning, and the model never left it")]
+    InReasoning,
+    #[error("the answer is empty, or all reasoning")]
+    NoAnswer,
     /// A status word, which a command writes in the place of a grid.
     #[error("{0:?} is not a grid")]
     Status(String),
@@ -122,6 +126,7 @@ impl Fault {
         match &*self.0 {
             SoundBoard(board) => board.size() == size,
             Missing | NoTag(_) | Status(_) | Filler | OnlyLabel | Joined | Several(_) | Fields { .. } | Json(_) => true,
+            InReasoning | NoAnswer => true,
             NotOfSize { .. } | BoardLength { .. } | BoardRows { .. } | BoardRow { .. } | BadBoardCell { .. } => true,
             _ => false,
         }

@@ -8,25 +8,38 @@ use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 /// The process that first used the global pool, or 0.
 static OWNER_OF_GLOBAL_POOL: AtomicU32 = AtomicU32::new(0);
 
-/// The latest pool, with the process and the thread count that it was made for. It is only ever locked with `try_lock`,
-/// since a forked child may inherit the lock while it is held.
-static LATEST: Mutex<Option<(u32, usize, Arc<ThreadPool>)>> = Mutex::new(None);
+/// The pools that may be used again. It is only ever locked with `try_lock`, since a forked child may
+/// inherit the lock while it is held.
+static POOLS: Mutex<Vec<Kept>> = Mutex::new(Vec::new());
 
-/// A pool of this process with so many `threads`, or with one for each core if that is 0.
+/// A pool, with the process and the thread count that it was made for.
+struct Kept {
+    process: u32,
+    threads: usize,
+    pool: Arc<ThreadPool>,
+}
+
+impl Kept {
+    fn is_idle(&self) -> bool {
+        Arc::strong_count(&self.pool) == 1
+    }
+}
+
+/// A pool of this process with so many `threads`, which no other caller has, so that neither waits for the other.
+///
+/// For 0 it has a thread for each core, and all callers share it.
 pub fn own_pool(threads: usize) -> Result<Arc<ThreadPool>, ThreadPoolBuildError> {
     let process = std::process::id();
-    if let Ok(mut latest) = LATEST.try_lock() {
-        // Dropping the parent's pool would signal threads that do not exist here.
-        std::mem::forget(latest.take_if(|(owner, ..)| *owner != process));
-        if let Some((_, _, pool)) = latest.as_ref().filter(|(_, count, _)| *count == threads) {
-            return Ok(Arc::clone(pool));
-        }
+    let build = || ThreadPoolBuilder::new().num_threads(threads).build().map(Arc::new);
+    let Ok(mut pools) = POOLS.try_lock() else { return build() };
+    // Dropping a parent's pool would signal threads that do not exist here.
+    pools.extract_if(.., |kept| kept.process != process).for_each(std::mem::forget);
+    if let Some(kept) = pools.iter().find(|kept| kept.threads == threads && (threads == 0 || kept.is_idle())) {
+        return Ok(Arc::clone(&kept.pool));
     }
-    let pool = Arc::new(ThreadPoolBuilder::new().num_threads(threads).build()?);
-    if let Ok(mut latest) = LATEST.try_lock() {
-        std::mem::forget(latest.take_if(|(owner, ..)| *owner != process));
-        *latest = Some((process, threads, Arc::clone(&pool)));
-    }
+    pools.retain(|kept| !kept.is_idle());
+    let pool = build()?;
+    pools.push(Kept { process, threads, pool: Arc::clone(&pool) });
     Ok(pool)
 }
 

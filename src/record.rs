@@ -40,14 +40,21 @@ impl<'a> Record<'a> {
         Board::of(self.puzzle).map_or_else(|_| damaged_board(), |board| board.into_owned())
     }
 
-    /// A record for each of `puzzles`, with the label at its index. Past the end of `labels`, or where a label is the
-    /// empty grid, there is none.
+    /// A record for each of `puzzles`, with the label at its index. Past the end of `labels` there is none.
     pub(crate) fn all(puzzles: &'a [Grid], labels: &'a [Grid]) -> Vec<Record<'a>> {
-        let label = |index: usize| labels.get(index).filter(|&label| *label != Grid::EMPTY).map(Ok);
+        let label = |index: usize| labels.get(index).map(Ok);
         let record =
             |(index, puzzle)| Record { line: index as u64 + 1, puzzle: Ok(puzzle), label: label(index), text: None };
         puzzles.iter().enumerate().map(record).collect()
     }
+}
+
+/// What a column of labels has for one record.
+#[allow(missing_docs)]
+pub enum Label<P> {
+    Grid(P),
+    Missing,
+    Damaged,
 }
 
 /// Records that lie in memory rather than in a file.
@@ -55,11 +62,14 @@ impl<'a> Record<'a> {
 pub struct Records(Vec<(Reading, Option<Reading>)>);
 
 impl Records {
-    /// Adds a record. A `puzzle` of `None` stands for a value that is not a grid, and so does a `label` of
-    /// `Some(None)`. A `label` of `None` means that the record has none.
-    pub fn push<P: Puzzle>(&mut self, puzzle: Option<P>, label: Option<Option<P>>) {
-        let reading = |grid: Option<P>, damage: Damage| grid.map_or_else(|| Err(damage.into()), P::into_reading);
-        self.0.push((reading(puzzle, Damage::NoGrid), label.map(|label| reading(label, Damage::NoLabel))));
+    /// Adds a record. A `puzzle` of `None` stands for a value that is not a grid.
+    pub fn push<P: Puzzle>(&mut self, puzzle: Option<P>, label: Option<Label<P>>) {
+        let label = label.map(|label| match label {
+            Label::Grid(grid) => grid.into_reading(),
+            Label::Missing => Err(Damage::Missing.into()),
+            Label::Damaged => Err(Damage::NoLabel.into()),
+        });
+        self.0.push((puzzle.map_or_else(|| Err(Damage::NoGrid.into()), P::into_reading), label));
     }
 
     /// The records, numbered from 1.

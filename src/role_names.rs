@@ -73,10 +73,12 @@ pub fn last_part(name: &str) -> &str {
     name.rsplit('.').next().unwrap_or(name)
 }
 
-/// Whether a tag, a key or a column is named as a model's working, in which no grid counts.
+/// Whether a tag, a key or a column is named as a model's working, in which no grid counts. A maker's prefix, as in
+/// `seed:think` or `longcat_think`, does not matter.
 pub fn is_reasoning(name: &[u8]) -> bool {
-    let names = ["think", "thinking", "reasoning", "reasoning_content"];
-    names.iter().any(|known| name.eq_ignore_ascii_case(known.as_bytes()))
+    let names = ["think", "thinking", "thought", "thoughts", "reasoning", "reasoning_content", "scratchpad"];
+    let name = name.rsplit(|&byte| byte == b':').next().unwrap_or(name);
+    name.ends_with(b"_think") || names.iter().any(|known| name.eq_ignore_ascii_case(known.as_bytes()))
 }
 
 /// The words of a name, in lower case.

@@ -10,7 +10,7 @@ Other sizes, from 4x4 to 25x25, come in the same forms. `size` and `symbols` say
 A 9x9 puzzle may be given as candidates: as text, or as a Boolean array of shape (N, 81, 9).
 
 Grids come back in the same form, and other results as an array with a value for each puzzle, or as one value.
-A damaged, null or out-of-range puzzle is invalid in its own row. Among `solutions`, zeros mean no label.
+A damaged, null or out-of-range puzzle is invalid in its own row. Among `solutions`, only `None` means no label.
 Calls release the GIL, use all cores unless `threads` says otherwise, stop on Ctrl-C, and work after a fork.
 """
 

@@ -1,8 +1,10 @@
 """Checking arguments, and warning about rows."""
 
 import operator
+import secrets
 import warnings
 from collections.abc import Sequence
+from typing import TypeAlias
 
 import numpy as np
 
@@ -10,6 +12,8 @@ from . import _native
 
 STATUSES = np.array(_native.statuses(), dtype=object)
 _MOST_MESSAGES = 20
+
+Seed: TypeAlias = int | np.random.Generator | None
 
 
 def whole(name: str, value: int, least: int, most: int = 2**64 - 1) -> int:
@@ -22,6 +26,15 @@ def whole(name: str, value: int, least: int, most: int = 2**64 - 1) -> int:
 
 def thread_count(threads: int | None) -> int:
     return 0 if threads is None else whole("threads", threads, 1, 1024)
+
+
+def draw(seed: Seed) -> int:
+    if seed is None:
+        # From the system, since forked workers would share the state of any generator here.
+        return secrets.randbits(64)
+    if isinstance(seed, np.random.Generator):
+        return int(seed.random() * 2**53)
+    return whole("seed", seed, 0)
 
 
 def warn(subject: str, messages: Sequence[str]) -> None:

@@ -44,7 +44,7 @@ def check(
     """Checks that each puzzle has one solution, that its label is right and, with `minimal`, that no clue is spare."""
     form = form_of(puzzles, Notation(size, symbols))
     rows = form.without_candidates("check(minimal=True)").cells if minimal else form.rows
-    labels = labels_of(solutions, form, null=_native.INVALID)
+    labels = labels_of(solutions, form)
     verdicts, findings = _native.check(rows, labels, minimal, thread_count(threads))
     status, wrong_label, not_minimal = STATUSES[verdicts[:, 0]], verdicts[:, 1] == 1, verdicts[:, 2] == 1
     ok = (status == "unique") & ~wrong_label & ~not_minimal
@@ -55,8 +55,8 @@ def check(
 
 def dedupe(
     puzzles: Any,
-    solutions: Any = None,
     *,
+    solutions: Any = None,
     against: Any = None,
     against_solutions: Any = None,
     by: Literal["puzzle", "solution"] = "puzzle",
@@ -69,6 +69,7 @@ def dedupe(
 
     Classes are up to symmetry, unless `exact`. `by="solution"` compares the labels, or else the solver's solutions.
     A puzzle with nothing to compare is no duplicate, so it is kept, with a warning.
+    If `against` is empty, or has only complete grids while puzzles are compared, it raises ValueError.
     """
     if by not in ("puzzle", "solution"):
         raise ValueError(f'by must be "puzzle" or "solution", not {by!r}')
@@ -78,7 +79,7 @@ def dedupe(
         raise ValueError(f"against takes puzzles, and {against!r} is none; for a file, pass bitdoku.read(path)")
     keep, invalid, ignored = _native.dedupe(
         (form.cells, labels_of(solutions, form)),
-        (others.cells, labels_of(against_solutions, others)),
+        None if against is None else (others.cells, labels_of(against_solutions, others)),
         by == "solution",
         exact,
         thread_count(threads),
@@ -115,8 +116,8 @@ class Scores:
 def score(
     puzzles: Any,
     predictions: Any,
-    solutions: Any = None,
     *,
+    solutions: Any = None,
     answer_tag: str | None = None,
     size: int | None = None,
     symbols: str | None = None,

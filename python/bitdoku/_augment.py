@@ -1,17 +1,14 @@
 """Symmetries."""
 
-import secrets
 from dataclasses import dataclass
-from typing import Any, Literal, TypeAlias, overload
+from typing import Any, Literal, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._arguments import by_row, thread_count, warn, whole
+from ._arguments import Seed, by_row, draw, thread_count, warn, whole
 from ._forms import Cells, Notation, form_of, labels_of
-
-_Seed: TypeAlias = int | np.random.Generator | None
 
 
 def canonical(
@@ -76,7 +73,7 @@ def augment(
     solutions: Any = None,
     *,
     copies: int = 1,
-    seed: _Seed = 0,
+    seed: Seed = None,
     return_transforms: Literal[False] = False,
     size: int | None = None,
     symbols: str | None = None,
@@ -88,7 +85,7 @@ def augment(
     solutions: Any = None,
     *,
     copies: int = 1,
-    seed: _Seed = 0,
+    seed: Seed = None,
     return_transforms: Literal[True],
     size: int | None = None,
     symbols: str | None = None,
@@ -99,7 +96,7 @@ def augment(
     solutions: Any = None,
     *,
     copies: int = 1,
-    seed: _Seed = 0,
+    seed: Seed = None,
     return_transforms: bool = False,
     size: int | None = None,
     symbols: str | None = None,
@@ -107,31 +104,22 @@ def augment(
 ) -> tuple[Any, ...]:
     """Returns `copies` random symmetries of each puzzle in turn, their solutions, and if asked the `Transforms`.
 
-    A whole `seed` gives the symmetries of `bitdoku augment`, the same on every call. For new ones each time, as in a
-    loader, pass `None` or a NumPy `Generator`.
+    Each call gives new symmetries. A whole `seed` gives those of `bitdoku augment --seed`, the same every time, and a
+    NumPy `Generator` gives new ones that can be repeated.
 
-    A puzzle without a label is solved first. One with a wrong label gets invalid rows, and one with no solution gets
-    none. Both get a warning.
+    A puzzle without a label is solved first. One with a wrong label gets invalid rows, one with no solution gets none,
+    and one with several gets any of them. Each of those gets a warning.
     """
     form = form_of(puzzles, Notation(size, symbols)).without_candidates("augment")
     copies = whole("copies", copies, 1)
-    seed = _draw(seed)
+    seed = draw(seed)
     images, labels, complaints = _native.augment(
         form.cells, labels_of(solutions, form), copies, seed, thread_count(threads)
     )
     if complaints:
-        warn("invalid rows", by_row(complaints))
+        warn("unsound rows", by_row(complaints))
     pair = form.restore(images, as_many=True), form.restore(labels, keep_empty=False, as_many=True)
     if not return_transforms:
         return pair
     cells, digits = _native.transforms(len(form.cells), form.side, copies, seed)
     return (*pair, Transforms(cells.astype(np.uint8) if form.side <= 16 else cells, digits))
-
-
-def _draw(seed: _Seed) -> int:
-    if seed is None:
-        # From the system, since forked workers would share the state of any generator here.
-        return secrets.randbits(64)
-    if isinstance(seed, np.random.Generator):
-        return int(seed.random() * 2**53)
-    return whole("seed", seed, 0)

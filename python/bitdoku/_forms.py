@@ -154,11 +154,11 @@ def _cells_of(item: Any, side: int) -> NDArray[np.int64] | None:
     return cells.astype(np.int64) if cells.shape in grid_shapes(side) and cells.dtype.kind in "iu" else None
 
 
-def labels_of(solutions: Any, puzzles: Form, null: int = 0) -> Cells:
-    """A row for each of the puzzles, or else no rows at all. Zeros mean no label."""
+def labels_of(solutions: Any, puzzles: Form) -> Cells:
+    """A row for each of the puzzles, or else no rows at all. A null among them is a row of `MISSING`."""
     if solutions is None:
         return NO_ROWS
-    labels = form_of(solutions, puzzles.notation, "solution", null).cells
+    labels = form_of(solutions, puzzles.notation, "solution", _native.MISSING).cells
     if len(labels) != len(puzzles.cells):
         raise ValueError(f"there are {len(puzzles.cells)} puzzles but {len(labels)} solutions")
     return labels

@@ -23,7 +23,7 @@ class Ratings:
     """What `rate` returns.
 
     text: what the program prints: "7.2", "9.5+" or a status word.
-    rating: as a float. For "9.5+" it is 9.5, beyond `max_rating` infinity, and NaN unless unique.
+    rating: as a float. It is infinity for "9.5+" and beyond `max_rating`, and NaN unless unique.
     technique: the hardest technique, or `None` where the rating is not exact.
     status: one of "unique", "multiple", "unsolvable" and "invalid", for each.
     ep, ed: like `rating`, but of the steps up to the first placement, and of the first step.

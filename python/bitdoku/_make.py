@@ -8,14 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._arguments import STATUSES, thread_count, warn, whole
+from ._arguments import STATUSES, Seed, draw, thread_count, warn, whole
 from ._forms import Cells, Notation, form_of
 
 
 def generate(
     n: int,
     *,
-    seed: int = 0,
+    seed: Seed = None,
     difficulty: str = "any",
     symmetry: str = "none",
     clues: int | tuple[int, int] | None = None,
@@ -26,8 +26,9 @@ def generate(
     size: int = 9,
     threads: int | None = None,
 ) -> Cells:
-    """Makes `n` puzzles with one solution each, as an (n, 81) array: the same as `bitdoku generate` makes.
+    """Makes `n` puzzles with one solution each, as an (n, 81) array.
 
+    Each call gives new ones. A whole `seed` gives those of `bitdoku generate --seed`, the same every time.
     `difficulty` is "any", "easy", "medium", "hard" or "extreme".
     `symmetry` is "none", "rotate180", "rotate90", "mirror", "flip" or "diagonal".
     `clues`, from 22 to 80, and `rating` are each a value or a pair with both ends of a range. If no puzzle can fit
@@ -37,7 +38,7 @@ def generate(
     Another `size` has a column for each of its cells, and no `rating`, `technique` or `pattern`.
     """
     n = whole("n", n, 0)
-    series = (whole("seed", seed, 0), difficulty, symmetry)
+    series = (draw(seed), difficulty, symmetry)
     options = {"rating": rating, "technique": technique, "pattern": pattern}
     classic_options = [name for name, value in options.items() if value is not None]
     if clues is None and not classic_options and size == 9:

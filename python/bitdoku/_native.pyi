@@ -12,6 +12,7 @@ _Series: TypeAlias = tuple[int, str, str]
 
 __all__ = [
     "INVALID",
+    "MISSING",
     "TRIES",
     "VERSION",
     "augment",
@@ -37,6 +38,7 @@ __all__ = [
     "predictions_in",
     "rate",
     "read",
+    "rewards",
     "score",
     "select",
     "sheet",
@@ -49,6 +51,7 @@ __all__ = [
 ]
 
 INVALID: int
+MISSING: int
 TRIES: int
 VERSION: str
 
@@ -82,10 +85,16 @@ def augment(
 def transforms(count: int, side: int, copies: int, seed: int) -> tuple[NDArray[np.uint16], _Bytes]: ...
 def check(puzzles: _Rows, labels: _Bytes, minimal: bool, threads: int) -> tuple[_Bytes, _Complaints]: ...
 def dedupe(
-    own: tuple[_Bytes, _Bytes], against: tuple[_Bytes, _Bytes], by_solution: bool, exact: bool, threads: int
+    own: tuple[_Bytes, _Bytes], against: tuple[_Bytes, _Bytes] | None, by_solution: bool, exact: bool, threads: int
 ) -> tuple[NDArray[np.bool_], list[int], list[int]]: ...
 def offset(grids: _Bytes) -> int | None: ...
 def predictions_in(texts: list[object], puzzles: _Rows, symbols: str, tag: str | None, threads: int) -> _Bytes: ...
+def rewards(
+    episodes: list[tuple[list[object], object, object, object]],
+    by_blank_cells: bool,
+    tag: str | None,
+    notation: tuple[int | None, str | None],
+) -> list[float | None]: ...
 def score(
     puzzles: _Rows, labels: _Bytes, predictions: _Bytes, samples: int, threads: int
 ) -> tuple[NDArray[np.uint16], _Complaints]: ...

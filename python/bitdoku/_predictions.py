@@ -1,5 +1,6 @@
 """Turns a model's answers of any form into an array with a row of bytes for each."""
 
+import json
 from collections.abc import Mapping
 from typing import Any
 
@@ -9,8 +10,6 @@ from numpy.typing import NDArray
 from . import _native
 from ._forms import NO_ROWS, Cells, Form, grid_shapes, items_of, narrow
 
-_MODELS = ("assistant", "model", "gpt", "bot", "ai")
-
 
 def predictions_of(predictions: Any, puzzles: Form, tag: str | None, threads: int) -> tuple[Cells, tuple[int, ...]]:
     """The grid of each prediction, or an invalid row where it has none, and the shape in which they came."""
@@ -19,7 +18,9 @@ def predictions_of(predictions: Any, puzzles: Form, tag: str | None, threads: in
     elif not isinstance(predictions, str | Mapping | None):
         predictions = items_of(predictions)[0]
     if not isinstance(predictions, np.ndarray) and not _has_numbers(predictions):
-        return _grids_in(np.array(_texts_of(predictions), dtype=object), puzzles, tag, threads)
+        is_batch = isinstance(predictions, list) and not puzzles.is_single
+        texts = [_texts_of(item) for item in predictions] if is_batch else _texts_of(predictions)
+        return _grids_in(np.array(texts, dtype=object), puzzles, tag, threads)
     if isinstance(predictions, list):
         predictions = _filled(predictions)
     array = np.asanyarray(predictions)
@@ -46,24 +47,25 @@ def _filled(grids: list[Any]) -> list[Any]:
     return [invalid if grid is None else list(grid) for grid in grids]
 
 
-def _texts_of(item: Any) -> Any:
-    """`item`, with the model's last words in the place of each chat or turn."""
-    if isinstance(item, Mapping):
-        return _last_answer([item])
-    if not isinstance(item, list | tuple | np.ndarray):
+def message_of(item: Any) -> object:
+    """What the library takes: a text or a null as it is, and a chat or a list as the bytes of its JSON."""
+    if not isinstance(item, Mapping | list | tuple) and getattr(item, "ndim", 0) == 0:
         return item
-    is_chat = len(item) > 0 and all(isinstance(turn, Mapping) for turn in item)
-    return _last_answer(list(item)) if is_chat else [_texts_of(part) for part in item]
+    return json.dumps(item, default=_plain, ensure_ascii=False, skipkeys=True).encode(errors="replace")
 
 
-def _last_answer(chat: list[Mapping[str, Any]]) -> str | None:
-    turns = [turn for turn in chat if str(turn.get("role", turn.get("from", "assistant"))).lower() in _MODELS]
-    content = turns[-1].get("content", turns[-1].get("value")) if turns else None
-    if content is None or isinstance(content, str):
-        return content
-    # A message in parts, of which reasoning and pictures are no text.
-    texts = [part.get("text") if part.get("type", "text").endswith("text") else None for part in content]
-    return "\n".join(text for text in texts if text)
+def _plain(item: Any) -> Any:
+    """An array as a list. Whatever else JSON lacks, such as a picture, has no grid."""
+    if isinstance(item, Mapping):
+        return dict(item)
+    return item.tolist() if hasattr(item, "tolist") else None
+
+
+def _texts_of(item: Any) -> Any:
+    """`item` as a message, or as a list of them if it has several samples."""
+    is_list = isinstance(item, list | tuple | np.ndarray)
+    is_chat = is_list and all(isinstance(turn, Mapping) for turn in item)
+    return [_texts_of(sample) for sample in item] if is_list and not is_chat else message_of(item)
 
 
 def _grids_in(texts: NDArray[Any], puzzles: Form, tag: str | None, threads: int) -> tuple[Cells, tuple[int, ...]]:
@@ -71,15 +73,27 @@ def _grids_in(texts: NDArray[Any], puzzles: Form, tag: str | None, threads: int)
         raise ValueError("each puzzle must have the same number of predictions")
     symbols, side = puzzles.notation.resolve([])
     grids = _native.predictions_in(texts.ravel().tolist(), puzzles.cells, symbols, tag, threads)
-    # Texts without any grid may be the cells or the rows of grids.
-    for parts in [*grid_shapes(side), (side,)] if tag is None and (grids == _native.INVALID).all() else []:
-        if texts.shape[-len(parts) :] == parts:
+    if tag is not None or (grids != _native.INVALID).any():
+        return grids, texts.shape
+    # One puzzle's own texts may be the cells or the rows of a grid. Those of different puzzles never are.
+    own_shape = texts.shape if puzzles.is_single else texts.shape[1:]
+    for parts in [*grid_shapes(side), (side,)]:
+        if own_shape[-len(parts) :] == parts:
             lines = texts.reshape(-1, side, int(np.prod(parts)) // side)
             joined: list[object] = ["\n".join(" ".join(map(str, line)) for line in grid) for grid in lines]
             whole = _native.predictions_in(joined, NO_ROWS, symbols, None, threads)
-            if (whole != _native.INVALID).any():
+            if _keep_most_clues(whole, puzzles.cells):
                 return whole, texts.shape[: -len(parts)]
     return grids, texts.shape
+
+
+def _keep_most_clues(grids: Cells, puzzles: Cells) -> bool:
+    """Whether some grids are attempts at the puzzles, which short answers that only add up to a grid are not."""
+    if len(puzzles) == 0 or len(grids) % len(puzzles) != 0:
+        return False
+    clues = puzzles.repeat(len(grids) // len(puzzles), axis=0)
+    is_clue = (clues != 0) & (grids != _native.INVALID)
+    return bool(2 * (is_clue & (grids == clues)).sum() > is_clue.sum())
 
 
 def _has_numbers(items: Any) -> bool:

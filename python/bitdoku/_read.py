@@ -49,7 +49,7 @@ def read(
 ) -> Cells | tuple[Cells, Cells]:
     """Reads any file, folder or zip that the command line reads, as an (N, 81) array, or the like for another size.
 
-    With `labels`, also returns the solutions stored beside the puzzles, with zeros if there are none.
+    With `labels`, also returns the solutions stored beside the puzzles, and raises ValueError if there are none.
     A damaged record keeps its place as a row of `INVALID`, and a warning gives its line and cause.
     `label_file` is `--labels`, and the other options are as the program's flags.
     A file that cannot be read raises OSError or ValueError.

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
-import numpy as np
+from . import _native
+from ._forms import items_of
+from ._predictions import message_of
 
-from ._audit import score
-
-_PUZZLE_COLUMNS = ("puzzle", "puzzles", "quiz", "quizzes", "question", "board", "grid", "sudoku")
+_PUZZLE_COLUMNS = ("puzzle", "puzzles", "quiz", "quizzes", "question", "board", "grid", "sudoku", "prompts", "prompt")
 _LABEL_COLUMNS = ("solution", "solutions", "answer")
 
 
@@ -17,10 +17,11 @@ class Reward:
     """A reward function. Call it with `completions` and the dataset's columns as keywords, for a list of floats.
 
     by: "puzzle" gives 1 for a solution, and else 0. "blank_cells" gives the share of the blanks that are right.
-    column: the puzzles' column, unless it has a usual name such as "puzzle" or "question".
+    column: the puzzles' column, unless it has a usual name such as "puzzle" or "question", or they are in the prompts.
     label_column: the labels' column, likewise. Without one, the puzzles are solved.
     answer_tag, size, symbols: as for `score`.
 
+    A puzzle may lie in prose or in a chat. A row without one is of another task, and gets `None`.
     A puzzle that cannot be scored raises ValueError, since no reward for it would be right.
     """
 
@@ -37,26 +38,42 @@ class Reward:
         # Trainers log each reward under its name.
         object.__setattr__(self, "__name__", f"sudoku_{self.by}")
 
-    def __call__(self, completions: Any, **columns: Any) -> list[float]:
-        puzzles = _column(columns, self.column, _PUZZLE_COLUMNS)
-        if puzzles is None:
+    def __call__(self, completions: Any, **columns: Any) -> list[float | None]:
+        questions = _columns(columns, self.column, _PUZZLE_COLUMNS)
+        if not questions:
             raise ValueError(f"none of the columns {sorted(columns)} is named as the puzzles; pass Reward(column=...)")
-        labels = _column(columns, self.label_column, _LABEL_COLUMNS)
-        scores = score(puzzles, completions, labels, answer_tag=self.answer_tag, size=self.size, symbols=self.symbols)
-        if not np.all(scores.scored):
-            row = np.flatnonzero(np.logical_not(scores.scored))[0]
-            raise ValueError(f"row {row} cannot be scored: it is no puzzle with a solution, or its label is wrong")
-        # Right blanks beside a changed clue are not a solution, so each such clue costs a blank.
-        cells = np.maximum(scores.right_blank_cells - scores.changed_clues, 0) / np.maximum(scores.blank_cells, 1)
-        rewards = np.where(scores.solved, 1.0, cells if self.by == "blank_cells" else 0.0)
-        return [float(reward) for reward in rewards.ravel()]
+        completions = _rows(completions)
+        nulls = [None] * len(completions)
+        labels = [*_columns(columns, self.label_column, _LABEL_COLUMNS), nulls][0]
+        prompts = [*_columns(columns, None, ("prompts", "prompt")), nulls][0]
+        if any(len(column) != len(completions) for column in [*questions, labels, prompts]):
+            raise ValueError(f"there are {len(completions)} completions, and each column must have as many rows")
+        episodes = [
+            (
+                [message_of(question) for question in places],
+                message_of(label),
+                message_of(prompt),
+                message_of(completion),
+            )
+            for completion, label, prompt, *places in zip(completions, labels, prompts, *questions, strict=True)
+        ]
+        return _native.rewards(episodes, self.by == "blank_cells", self.answer_tag, (self.size, self.symbols))
 
 
-def _column(columns: Mapping[str, Any], wanted: str | None, usual: tuple[str, ...]) -> Any:
-    if wanted is not None and wanted not in columns:
+def _columns(columns: Mapping[str, Any], wanted: str | None, usual: tuple[str, ...]) -> list[list[Any]]:
+    """The column that is wanted, or else those that have a usual name."""
+    if wanted is None:
+        by_name = {name.lower(): values for name, values in columns.items() if values is not None}
+        return [_rows(by_name[name]) for name in usual if name in by_name]
+    # Trainers pass the column "prompt" as `prompts`.
+    name = "prompts" if wanted == "prompt" and wanted not in columns else wanted
+    if name not in columns:
         raise ValueError(f"there is no column {wanted!r}; the columns are {sorted(columns)}")
-    by_name = {name.lower(): values for name, values in columns.items()}
-    return columns[wanted] if wanted else next((by_name[name] for name in usual if name in by_name), None)
+    return [_rows(columns[name])]
+
+
+def _rows(column: Any) -> list[Any]:
+    return list(column) if hasattr(column, "ndim") else items_of(column)[0]
 
 
 reward = Reward()

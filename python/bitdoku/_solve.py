@@ -11,6 +11,8 @@ from . import _native
 from ._arguments import STATUSES, thread_count, whole
 from ._forms import Notation, form_of
 
+_USUAL_LIMIT = 1_000_000
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Result:
@@ -63,15 +65,32 @@ def solve(
 def count(
     puzzles: Any,
     *,
-    limit: int = 1_000_000,
+    limit: int | None = None,
     engine: str = "simd",
     size: int | None = None,
     symbols: str | None = None,
     threads: int | None = None,
 ) -> Any:
-    """Counts each puzzle's solutions up to `limit`: an int64 array, or an int for one puzzle. Invalid is -1."""
+    """Counts each puzzle's solutions: an int64 array, or an int for one puzzle. Invalid is -1.
+
+    A count stops at `limit`. Without one, a puzzle with a million solutions or more raises ValueError.
+    """
     form = form_of(puzzles, Notation(size, symbols))
-    return form.each(_native.count(form.rows, whole("limit", limit, 1), engine, thread_count(threads)))
+    counts = _native.count(form.rows, _limit(limit), engine, thread_count(threads))
+    _refuse_unasked_bounds(limit, counts == _USUAL_LIMIT)
+    return form.each(counts)
+
+
+def _limit(limit: int | None) -> int:
+    return _USUAL_LIMIT if limit is None else whole("limit", limit, 1)
+
+
+def _refuse_unasked_bounds(limit: int | None, is_bound: NDArray[np.bool_]) -> None:
+    if limit is None and is_bound.any():
+        raise ValueError(
+            f"row {is_bound.argmax()} has at least {_USUAL_LIMIT:,} solutions; "
+            "pass limit= to stop at a number of your own, or use estimate"
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,13 +134,17 @@ class Solutions:
 def enumerate(
     puzzles: Any,
     *,
-    limit: int = 1_000_000,
+    limit: int | None = None,
     size: int | None = None,
     symbols: str | None = None,
     threads: int | None = None,
 ) -> Solutions:
-    """Lists up to `limit` solutions of each puzzle, in the order of `bitdoku enumerate`."""
+    """Lists up to `limit` solutions of each puzzle, in the order of `bitdoku enumerate`.
+
+    Without a limit, a puzzle with more than a million raises ValueError.
+    """
     form = form_of(puzzles, Notation(size, symbols))
-    grids, counts, cut = _native.enumerate(form.rows, whole("limit", limit, 1), thread_count(threads))
+    grids, counts, cut = _native.enumerate(form.rows, _limit(limit), thread_count(threads))
+    _refuse_unasked_bounds(limit, cut)
     solutions = form.spell(grids) if form.is_text else form.wrap(grids)
     return Solutions(solutions, np.arange(len(counts)).repeat(counts.clip(0)), form.each(counts), form.each(cut))

@@ -3,21 +3,19 @@
 use std::ops::Range;
 
 use bitdoku::audit::{Deduplicator, Fate, Finding, Sameness};
-use bitdoku::sized::{Board, Symbols};
+use bitdoku::sized::Board;
 use bitdoku::unstable::{
-    Marking, Records, answer_of_size, check_records, dedupe_records, exclude_records, offset_of, score_records,
+    Marking, Records, TrainingCensus, check_records, dedupe_records, exclude_records, offset_of, score_records,
     usual_offset,
 };
 use bitdoku::{Solver, Status};
 use numpy::PyArray1;
 use pyo3::prelude::*;
-use pyo3::types::PyList;
 
 use crate::augment::require_canonical_form;
-use crate::errors::{Complaint, choice};
+use crate::errors::{Complaint, refusal};
 use crate::pool::{BATCH, goes_on, in_batches, ranges, run};
-use crate::rows::{Array, FromRow, INVALID, Input, Rows, Vector, array_of, by_kind, push};
-use crate::strings::string_or_null;
+use crate::rows::{Array, FromRow, INVALID, Input, Rows, Vector, array_of, by_kind};
 
 fn records(puzzles: Rows, labels: Rows, range: Range<usize>) -> Records {
     if puzzles.are_grids() {
@@ -63,7 +61,7 @@ pub fn check<'py>(
 #[pyfunction]
 pub fn dedupe<'py>(
     own: (Input<'py>, Input<'py>),
-    against: (Input<'py>, Input<'py>),
+    against: Option<(Input<'py>, Input<'py>)>,
     by_solution: bool,
     exact: bool,
     threads: usize,
@@ -73,8 +71,10 @@ pub fn dedupe<'py>(
     let py = own.0.py();
     let puzzles = own.0.rows()?;
     let labels = own.1.rows()?;
-    let others = against.0.rows()?;
-    let other_labels = against.1.rows()?;
+    let training = match &against {
+        Some((puzzles, labels)) => Some((puzzles.rows()?, labels.rows()?)),
+        None => None,
+    };
     if !exact {
         require_canonical_form(puzzles.size, "dedupe")?;
     }
@@ -82,52 +82,24 @@ pub fn dedupe<'py>(
     let mut ignored = Vec::new();
     run(py, threads, |stop| {
         let solver = Solver::new().stop_when(stop);
-        // Each exclusion sorts all before it, so they are few.
-        for range in ranges(others.len(), 64 * BATCH).take_while(|_| goes_on(stop)) {
-            let invalid =
-                exclude_records(&mut deduplicator, &solver, &records(others, other_labels, range.clone()).all());
-            ignored.extend(invalid.into_iter().map(|index| range.start + index));
+        if let Some((others, other_labels)) = training {
+            let mut census = TrainingCensus::default();
+            // Each exclusion sorts all before it, so they are few.
+            for range in ranges(others.len(), 64 * BATCH).take_while(|_| goes_on(stop)) {
+                let records = records(others, other_labels, range.clone());
+                census.add(records.all().into_iter());
+                let invalid = exclude_records(&mut deduplicator, &solver, &records.all());
+                ignored.extend(invalid.into_iter().map(|index| range.start + index));
+            }
+            census.vet(&deduplicator).map_err(refusal)?;
         }
         for range in ranges(puzzles.len(), 8 * BATCH).take_while(|_| goes_on(stop)) {
             fates.extend(dedupe_records(&mut deduplicator, &solver, &records(puzzles, labels, range).all()));
         }
-    })?;
+        PyResult::Ok(())
+    })??;
     let invalid = (0..fates.len()).filter(|&index| fates[index] == Fate::Invalid).collect();
     Ok((PyArray1::from_iter(py, fates.into_iter().map(Fate::is_kept)), invalid, ignored))
-}
-
-/// A row for each text: its answer, or an invalid row. Each of `puzzles` has the same number of texts.
-#[pyfunction]
-pub fn predictions_in<'py>(
-    texts: &Bound<'py, PyList>,
-    puzzles: Input<'py>,
-    symbols: &str,
-    tag: Option<&str>,
-    threads: usize,
-) -> PyResult<Array<'py>> {
-    let mut strings = Vec::with_capacity(texts.len());
-    for (index, item) in texts.iter().enumerate() {
-        let text = string_or_null(&item, "prediction", index)?;
-        strings.push(text.map(|text| text.to_string_lossy().into_owned()).unwrap_or_default());
-    }
-    let symbols: Symbols = choice("symbols", symbols)?;
-    let puzzles = puzzles.rows()?;
-    let samples = (strings.len() / puzzles.len().max(1)).max(1);
-    let found = in_batches(texts.py(), threads, strings.len(), 256, |range, _| {
-        let mut rows = Vec::new();
-        for index in range {
-            let puzzle =
-                (index / samples < puzzles.len()).then(|| Board::from_row(&puzzles, index / samples)).flatten();
-            push(
-                &mut rows,
-                symbols.size(),
-                answer_of_size(&strings[index], puzzle.as_ref(), tag, symbols).as_ref(),
-                INVALID,
-            );
-        }
-        rows
-    })?;
-    array_of(texts.py(), found.concat(), symbols.size().cells())
 }
 
 /// What must be subtracted from some grids, if they look shifted.

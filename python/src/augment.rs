@@ -1,7 +1,7 @@
 //! Symmetries.
 
 use bitdoku::Solver;
-use bitdoku::audit::Augmenter;
+use bitdoku::audit::{Augmenter, Finding};
 use bitdoku::sized::{Size, Transform};
 use bitdoku::unstable::augment_records;
 use numpy::PyArrayMethods;
@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use crate::errors::{Complaint, choice, refusal};
 use crate::pool::{BATCH, goes_on, run};
-use crate::rows::{Array, FromRow, INVALID, Input, Rows, array_of, by_kind, filled, write, zeros};
+use crate::rows::{Array, FromRow, INVALID, Input, MISSING, Rows, array_of, by_kind, filled, write, zeros};
 
 /// One grid with so few copies takes less time than waking a thread.
 const FEW_COPIES: usize = 256;
@@ -104,10 +104,11 @@ fn fill<P: FromRow>(
         augment_records::<P>(&job.augmenter, solver, &records, numbers.start, wanted).into_iter().zip(places)
     {
         // A puzzle without a solution is still transformed, unless it claims to have one.
-        let is_refused = made.solution.is_err() && records[made.index].label.is_some();
+        let has_label = job.labels.len() > 0 && job.labels.digits(numbers.start as usize + made.index)[0] != MISSING;
+        let is_refused = made.solution.is_err() && has_label;
         write(image, made.puzzle.as_ref().filter(|_| !is_refused), INVALID);
         write(solution, made.solution.as_ref().ok(), if is_refused { INVALID } else { 0 });
-        let finding = made.solution.err().filter(|_| made.copy == 0);
+        let finding = made.solution.err().or(made.is_arbitrary.then_some(Finding::Multiple)).filter(|_| made.copy == 0);
         complaints.extend(finding.map(|finding| (numbers.start as usize + made.index, finding.to_string())));
     }
     complaints

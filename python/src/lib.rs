@@ -5,6 +5,7 @@ mod augment;
 mod errors;
 mod logic;
 mod make;
+mod messages;
 mod pool;
 mod read;
 mod rows;
@@ -21,10 +22,11 @@ mod _native {
 
     #[pymodule_export]
     use crate::{
-        audit::{check, dedupe, offset, predictions_in, score},
+        audit::{check, dedupe, offset, score},
         augment::{augment, canonical, transforms},
         logic::{candidates, depth, explain, explain_flat, guesses, rate},
         make::{generate, generate_sized, minimize, neighbors, neighbors_cost, select, sheet},
+        messages::{predictions_in, rewards},
         read::read,
         solve::{count, enumerate, estimate, solve, solve_string},
         strings::{notation, parse, spell},
@@ -32,6 +34,8 @@ mod _native {
 
     #[pymodule_export]
     const INVALID: u8 = crate::rows::INVALID;
+    #[pymodule_export]
+    const MISSING: u8 = crate::rows::MISSING;
     #[pymodule_export]
     const TRIES: u64 = bitdoku::Selection::TRIES;
     #[pymodule_export]

@@ -23,10 +23,10 @@ pub fn rating(value: f64) -> PyResult<Rating> {
 /// What `rate` prints, the rating as a float, the technique, the status, and EP and ED as floats.
 type Kind = (String, f64, Option<&'static str>, &'static str, f64, f64);
 
-/// A caller's limit must not pass for a rating.
+/// A bound must not pass for a rating.
 fn as_float(rated: Rated) -> f64 {
     match rated {
-        Rated::Beyond(bound) if bound != Rating::NESTED => f64::INFINITY,
+        Rated::Beyond(_) => f64::INFINITY,
         _ => rated.rating().map_or(f64::NAN, f64::from),
     }
 }

@@ -35,6 +35,7 @@ pub fn read<'py>(
     let mut puzzles = Vec::new();
     let mut solutions = Vec::new();
     let mut messages = Vec::new();
+    let mut has_labels = false;
     let read = run(py, 0, |stop| {
         let reader = Reader::open(&path, &options)?;
         let size = reader.size();
@@ -43,6 +44,7 @@ pub fn read<'py>(
             let batch = batch?;
             for record in batch.records() {
                 push_reading(&mut puzzles, size, Some(record.puzzle));
+                has_labels |= record.label.is_some();
                 if labels {
                     push_reading(&mut solutions, size, record.label);
                 }
@@ -57,13 +59,17 @@ pub fn read<'py>(
         Some(kind) => std::io::Error::new(kind, error.to_string()).into(),
         None => refusal(error),
     })?;
+    if labels && !has_labels && !puzzles.is_empty() {
+        let advice = "name them with label_column= or label_file=, or leave out labels=True";
+        return Err(refusal(format_args!("{} has no labels; {advice}", path.display())));
+    }
     Ok((array_of(py, puzzles, cells)?, array_of(py, solutions, cells)?, messages, skipped))
 }
 
-/// Appends the row of a puzzle or a label, or zeros if there is none.
+/// Appends the row of a puzzle or a label, which is invalid if there is none.
 fn push_reading(rows: &mut Vec<u8>, size: Size, reading: Option<Result<&Grid, &Fault>>) {
     match reading {
         Some(Err(fault)) => push(rows, size, fault.board(), INVALID),
-        _ => push(rows, size, reading.and_then(Result::ok), 0),
+        _ => push(rows, size, reading.and_then(Result::ok), INVALID),
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bitdoku::Grid;
 use bitdoku::sized::{Board, Size, Symbols};
-use bitdoku::unstable::{Puzzle, Records, damaged_board};
+use bitdoku::unstable::{Label, Puzzle, Records, damaged_board};
 use numpy::ndarray::Array2;
 use numpy::{Element, PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::exceptions::PyValueError;
@@ -15,6 +15,8 @@ pub type Vector<'py, T> = Bound<'py, PyArray1<T>>;
 
 /// Fills the row of something that is no grid. It fits every integer type.
 pub const INVALID: u8 = 127;
+/// Fills the row of a label that is null.
+pub const MISSING: u8 = 126;
 
 /// An array of digits, or of the candidates of 9x9 puzzles with a bit for each digit.
 #[derive(FromPyObject)]
@@ -136,12 +138,16 @@ impl Rows<'_> {
         puzzles
     }
 
-    /// Some rows as records. `labels` may have no rows, and a row of zeros in it is no label.
+    /// Some rows as records. `labels` may have no rows.
     pub fn records<P: FromRow>(&self, labels: Rows, range: Range<usize>) -> Records {
         let mut records = Records::default();
         for index in range {
-            let has_label = index < labels.len() && labels.digits(index).iter().any(|&digit| digit != 0);
-            records.push(P::from_row(self, index), has_label.then(|| P::from_row(&labels, index)));
+            let label = (index < labels.len()).then(|| match P::from_row(&labels, index) {
+                Some(label) => Label::Grid(label),
+                None if labels.digits(index).iter().all(|&digit| digit == MISSING) => Label::Missing,
+                None => Label::Damaged,
+            });
+            records.push(P::from_row(self, index), label);
         }
         records
     }

@@ -2,17 +2,15 @@
 
 import csv
 import json
-import os
 import subprocess
 
 import numpy as np
 import pytest
-from conftest import A2, ROOT, SA, UNSOLVABLE, A, M
+from conftest import A2, PROGRAM, ROOT, SA, UNSOLVABLE, A, M
 
 import bitdoku
 
-pytestmark = pytest.mark.filterwarnings("ignore:(invalid )?rows")
-PROGRAM = os.environ.get("BITDOKU", ROOT / "target/release/bitdoku")
+pytestmark = pytest.mark.filterwarnings("ignore:(invalid |unsound )?rows")
 ROWS = [line.split(",") for line in (ROOT / "datasets/minimal.csv").read_text().split()[1:301]]
 ROWS += [[A, SA], [A2, SA], [M, SA], [SA, SA], [UNSOLVABLE, SA], ["11".ljust(81, "."), SA], [A[1:], SA], [A, SA]]
 PUZZLES, LABELS = (list(column) for column in zip(*ROWS, strict=True))

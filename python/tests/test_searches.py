@@ -9,11 +9,11 @@ PUZZLE = ".....7..4.....6..386.2.....5.9.82...64.....8.......7.........42.1..3..
 
 
 def test_generate_on_a_pattern_and_for_a_technique():
-    pattern = bitdoku.generate(1, clues=27)[0] > 0
-    made = bitdoku.generate(3, pattern=pattern, technique="pointing")
+    pattern = bitdoku.generate(1, seed=0, clues=27)[0] > 0
+    made = bitdoku.generate(3, seed=0, pattern=pattern, technique="pointing")
     assert ((made > 0) == pattern).all() and set(bitdoku.rate(made).technique) == {"pointing"}
     text = "".join("x" if mark else "." for mark in pattern)
-    assert (bitdoku.generate(3, pattern=text, technique="pointing") == made).all()
+    assert (bitdoku.generate(3, seed=0, pattern=text, technique="pointing") == made).all()
     with pytest.raises(ValueError, match="swordfish"):
         bitdoku.generate(1, technique="fish")
 

@@ -23,7 +23,7 @@ def test_arrays_of_each_size_go_through_every_function(side):
     assert (bitdoku.enumerate(puzzles).solutions == solutions).all()
     assert bitdoku.score(puzzles, solutions).right_cells.tolist() == [side * side] * 3
     assert bitdoku.check(bitdoku.minimize(solutions).puzzles, solutions, minimal=True)
-    images, labels, transforms = bitdoku.augment(puzzles, copies=2, return_transforms=True)
+    images, labels, transforms = bitdoku.augment(puzzles, copies=2, seed=0, return_transforms=True)
     assert bitdoku.check(images, labels)
     assert (transforms.invert(labels) == solutions.repeat(2, axis=0)).all()
     assert bitdoku.dedupe(np.concatenate([puzzles, puzzles]), exact=True).tolist() == [True] * 3 + [False] * 3
@@ -47,7 +47,7 @@ def test_text_comes_back_in_its_own_symbols(tmp_path):
 
 
 def test_sixteen_rows_of_sixteen_need_a_size():
-    puzzles = bitdoku.generate(16, size=4)
+    puzzles = bitdoku.generate(16, seed=0, size=4)
     for form in (puzzles, puzzles.tolist()):
         with pytest.raises(ValueError, match="size="):
             bitdoku.solve(form)

@@ -35,7 +35,7 @@ def test_several_samples_keep_their_shape():
     texts = [[SA, "no idea", None], [OTHER_SOLUTION, SA, M]]
     arrays = np.array([[digits(SA), [0] * 81, [-1] * 81], [digits(OTHER_SOLUTION), digits(SA), digits(M)]])
     for predictions in [texts, np.array(texts, object), pd.Series(texts), pl.Series(texts), arrays, arrays.tolist()]:
-        assert bitdoku.score([A, M], predictions, [SA, SA]).solved.tolist() == [
+        assert bitdoku.score([A, M], predictions, solutions=[SA, SA]).solved.tolist() == [
             [True, False, False],
             [True, True, False],
         ]
@@ -44,7 +44,7 @@ def test_several_samples_keep_their_shape():
     assert bitdoku.score([], []).solved.shape == (0,)
 
 
-@pytest.mark.parametrize("predictions", [[SA], [SA] * 4, [[SA], [SA, SA]], [[], []], np.zeros((2, 80), int), SA])
+@pytest.mark.parametrize("predictions", [[SA], [SA] * 4, [[SA], [SA, SA]], np.zeros((2, 80), int), SA])
 def test_predictions_that_do_not_match_the_puzzles_are_refused(predictions):
     with pytest.raises(ValueError, match="predictions"):
         bitdoku.score([A, A], predictions)
@@ -52,7 +52,7 @@ def test_predictions_that_do_not_match_the_puzzles_are_refused(predictions):
 
 def test_a_row_that_cannot_be_scored_is_named():
     with pytest.warns(UserWarning, match="left out: 2\nrow 1: wrong label.*\nrow 2: not a grid") as caught:
-        assert bitdoku.score([A, A2, None], [SA] * 3, [None, SA, SA]).scored.tolist() == [True, False, False]
+        assert bitdoku.score([A, A2, None], [SA] * 3, solutions=[None, SA, SA]).scored.tolist() == [True, False, False]
     assert caught[0].filename == __file__
 
 
@@ -77,7 +77,7 @@ def test_transforms_apply_and_invert():
 
 
 def test_augment_passes_no_wrong_label():
-    with pytest.warns(UserWarning, match="invalid rows: 2\nrow 0: wrong label.*\nrow 1: unsolvable"):
+    with pytest.warns(UserWarning, match="unsound rows: 2\nrow 0: wrong label.*\nrow 1: unsolvable"):
         puzzles, solutions = bitdoku.augment([A2, UNSOLVABLE, A], [SA, None, None])
     assert puzzles[0] is None and solutions == [None, None, bitdoku.solve(puzzles[2]).solutions]
 
@@ -123,7 +123,10 @@ def test_a_grid_split_into_strings_is_one_prediction():
 
 def test_slips_are_named():
     checked = bitdoku.check([A] * 3, [None, SA[:80], SA])
-    assert not checked and checked.findings == [(row, "wrong label: it is missing, or not a grid") for row in range(2)]
+    assert not checked and checked.findings == [
+        (0, "wrong label: the grid is missing"),
+        (1, "wrong label: it is missing, or not a grid"),
+    ]
     with pytest.raises(TypeError, match="solution 0 has type int.*dtype=str"):
         bitdoku.check([A], pd.Series([int(SA)]))
     with pytest.raises(TypeError, match="prediction 0 has type int.*dtype=str"):
@@ -155,7 +158,9 @@ def test_a_completion_may_be_a_chat():
 @pytest.mark.parametrize("shape", [(81,), (9, 9)])
 def test_grids_may_come_in_list_columns(column, shape):
     puzzle, label = (np.reshape(digits(grid), shape).tolist() for grid in (A, SA))
-    assert bitdoku.score(column([puzzle] * 2), column([label, None]), column([None, label])).solved.tolist() == [
+    assert bitdoku.score(
+        column([puzzle] * 2), column([label, None]), solutions=column([None, label])
+    ).solved.tolist() == [
         True,
         False,
     ]
@@ -180,5 +185,5 @@ def test_rewards():
     assert by_cells([SA[:5] + "1" + SA[6:]], quiz=[A]) == [58 / 59]
     with pytest.raises(ValueError, match="column="):
         bitdoku.reward([SA], start=[A])
-    with pytest.warns(UserWarning), pytest.raises(ValueError, match="row 0 cannot be scored"):
+    with pytest.raises(ValueError, match="row 0 cannot be scored"):
         bitdoku.Reward(column="start")([SA], start=[A2], solution=[SA])

@@ -1,50 +1,21 @@
-//! Steps 1 and 2: dropping the reasoning, and narrowing to a marked answer.
+//! Step 2: narrowing to a marked answer.
 
-use memchr::{memchr_iter, memmem, memrchr_iter};
+use memchr::{memmem, memrchr_iter};
 
+use super::reasoning::has_reasoning;
+use super::tag::{LONGEST_NAME, Tag, tags};
 use crate::fault::Damage;
-use crate::role_names::{Named, Sureness, is_reasoning, meaning};
+use crate::role_names::{Named, Sureness, meaning};
 
-/// The most bytes that the name of a tag or a key may have.
-const LONGEST_NAME: usize = 64;
 const BOXED: &[u8] = b"\\boxed";
-
-/// `<name>` or `</name>`, and the bytes that it takes.
-struct Tag<'a> {
-    name: &'a [u8],
-    closes: bool,
-    start: usize,
-    end: usize,
-}
-
-impl Tag<'_> {
-    fn is_reasoning(&self) -> bool {
-        is_reasoning(self.name)
-    }
-}
-
-fn tags(text: &[u8]) -> impl DoubleEndedIterator<Item = Tag<'_>> {
-    memchr_iter(b'<', text).filter_map(|start| {
-        let length = text[start..].iter().take(LONGEST_NAME).position(|&byte| byte == b'>')?;
-        let inside = &text[start + 1..start + length];
-        let name = inside.strip_prefix(b"/");
-        Some(Tag { name: name.unwrap_or(inside).trim_ascii(), closes: name.is_some(), start, end: start + length + 1 })
-    })
-}
 
 /// Whether a text sets its reasoning or its answer apart.
 pub fn has_marks(text: &[u8]) -> bool {
-    tags(text).any(|tag| tag.closes || tag.is_reasoning()) || memmem::find(text, BOXED).is_some()
-}
-
-/// Whether a line starts some reasoning and does not end it, or ends some that it did not start.
-pub fn has_open_reasoning(line: &[u8]) -> bool {
-    tags(line).filter(Tag::is_reasoning).count() % 2 == 1
+    tags(text).any(|tag| tag.closes) || has_reasoning(text) || memmem::find(text, BOXED).is_some()
 }
 
 /// The part of `text` in which the answer must lie.
-pub fn narrow<'a>(text: &'a [u8], tag: Option<&str>) -> Result<&'a [u8], Damage> {
-    let mut text = without_reasoning(text);
+pub fn narrow<'a>(mut text: &'a [u8], tag: Option<&str>) -> Result<&'a [u8], Damage> {
     match (inside_last_tag(text, tag.unwrap_or("answer")), tag) {
         (Some(inside), _) => text = inside,
         (None, Some(tag)) => return Err(Damage::NoTag(tag.to_owned())),
@@ -54,13 +25,6 @@ pub fn narrow<'a>(text: &'a [u8], tag: Option<&str>) -> Result<&'a [u8], Damage>
         text = first_value(text[start + BOXED.len()..].trim_ascii_start());
     }
     Ok(value_of_last_answer_key(text).unwrap_or(text))
-}
-
-/// The text after the last tag that closes some reasoning, up to any tag that opens more.
-fn without_reasoning(text: &[u8]) -> &[u8] {
-    let start = tags(text).rfind(|tag| tag.closes && tag.is_reasoning()).map_or(0, |tag| tag.end);
-    let rest = &text[start..];
-    &rest[..tags(rest).find(Tag::is_reasoning).map_or(rest.len(), |tag| tag.start)]
 }
 
 /// The text inside the last `<name>`. A tag that is not closed runs to the end, since the closing tag may have been
@@ -79,12 +43,14 @@ fn value_of_last_answer_key(text: &[u8]) -> Option<&[u8]> {
         let (before_key, key) = before.split_at(before.len() - length);
         let starts_member = matches!(before_key[..before_key.len() - 1].trim_ascii_end(), [] | [.., b'{' | b',']);
         let (named, sureness) = meaning(str::from_utf8(key).ok().filter(|_| starts_member)?)?;
-        let names_an_answer = matches!(named, Named::Label | Named::Prediction) && sureness > Sureness::Hint;
+        if !matches!(named, Named::Label | Named::Prediction) || sureness == Sureness::Hint {
+            return None;
+        }
         let value = first_value(text[colon + 1..].trim_ascii_start());
         // `"has_solution": true` and `"solutions": 1` say something about the answer, and are not it.
         let is_remark =
-            matches!(value.to_ascii_lowercase().trim_ascii(), b"true" | [b'0'..=b'9', ..] if value.len() < 9);
-        (names_an_answer && !is_remark).then_some(value)
+            value.len() < 9 && matches!(value.to_ascii_lowercase().trim_ascii(), b"true" | [b'0'..=b'9', ..]);
+        (!is_remark).then_some(value)
     })
 }
 

@@ -4,26 +4,29 @@
 //! then read. If it is wrong or unreadable, no earlier grid takes its place.
 //!
 //! ```text
-//! 1  marks   drop the reasoning
-//! 2  marks   narrow to a marked answer, if there is one
-//! 3  block   take the last block of lines that looks like a grid
-//! 4  row     read that block as a stream of cells
+//! 1  reasoning   drop the reasoning
+//! 2  marks       narrow to a marked answer, if there is one
+//! 3  block       take the last block of lines that looks like a grid
+//! 4  row         read that block as a stream of cells
 //! ```
 
 mod block;
 mod marks;
+mod reasoning;
 mod row;
+mod tag;
 
 use std::borrow::Cow;
 
 pub(crate) use block::{Block, blocks_from_the_end, cells_of_line};
-pub(crate) use marks::{has_marks, has_open_reasoning};
+pub(crate) use marks::has_marks;
+pub(crate) use reasoning::{has_open_reasoning, opens_reasoning};
 pub(crate) use row::Cell;
 
 use crate::fault::{Damage, Fault, Reading, excerpt};
 use crate::grid::Grid;
 use crate::puzzle::Puzzle;
-use crate::sized::{Board, Size, Symbols};
+use crate::sized::{Size, Symbols};
 
 /// The last grid of a text, and a fallback for when that grid is only a copy of the puzzle.
 #[derive(Clone, Debug)]
@@ -31,11 +34,13 @@ pub(crate) struct Answer {
     pub last: Reading,
     /// The nearest earlier block that differs from `last`. It is looked for only if `last` has blanks.
     pub before_copies: Option<Reading>,
+    /// Whether the text closes some reasoning before its answer.
+    pub follows_reasoning: bool,
 }
 
 impl From<Reading> for Answer {
     fn from(last: Reading) -> Answer {
-        Answer { last, before_copies: None }
+        Answer { last, before_copies: None, follows_reasoning: false }
     }
 }
 
@@ -46,6 +51,14 @@ impl Answer {
         if let Some(grid) = text.try_into().ok().and_then(Grid::from_plain).filter(|_| is_plain) {
             return Ok(grid).into();
         }
+        if text.trim_ascii().is_empty() {
+            return Err(Damage::Missing.into()).into();
+        }
+        let said = reasoning::without_reasoning(text);
+        Answer { follows_reasoning: said.follows_reasoning, ..Answer::outside_reasoning(said.text, tag, symbols) }
+    }
+
+    fn outside_reasoning(text: &[u8], tag: Option<&str>, symbols: Symbols) -> Answer {
         let marked = match marks::narrow(text, tag) {
             Ok(marked) => marked,
             Err(damage) => return Err(damage.into()).into(),
@@ -53,11 +66,16 @@ impl Answer {
         let mut blocks = blocks_from_the_end(marked, symbols);
         let Some(Block { reading: last, has_blanks: may_be_a_copy, .. }) = blocks.next() else {
             let words = marked.trim_ascii();
-            return Err(if words.is_empty() { Damage::Missing } else { Damage::Text(excerpt(words)) }.into()).into();
+            return Err(if words.is_empty() { Damage::NoAnswer } else { Damage::Text(excerpt(words)) }.into()).into();
         };
         let before_copies =
             if may_be_a_copy { blocks.map(|block| block.reading).find(|block| *block != last) } else { None };
-        Answer { last, before_copies }
+        Answer { before_copies, ..last.into() }
+    }
+
+    /// What is left of it if the prompt had opened some reasoning.
+    pub fn after_open_prompt(self) -> Answer {
+        if self.follows_reasoning { self } else { Err(Damage::InReasoning.into()).into() }
     }
 
     /// The grid that it gives for `puzzle`. A bad cell becomes a blank, so that the other cells still count.
@@ -66,11 +84,6 @@ impl Answer {
         let reading = self.before_copies.filter(|_| is_copy).unwrap_or(self.last).or_else(Fault::salvaged);
         P::of(reading.as_ref()).map(Cow::into_owned).map_err(Fault::clone)
     }
-}
-
-/// [`answer_in`] for a puzzle that is written in `symbols`.
-pub fn answer_of_size(text: &str, puzzle: Option<&Board>, tag: Option<&str>, symbols: Symbols) -> Option<Board> {
-    Answer::find(text.as_bytes(), tag, symbols).to(puzzle).ok()
 }
 
 /// The grid that a model's text gives as its answer to `puzzle`, as `score` reads it. A bad cell becomes a blank.

@@ -106,6 +106,11 @@ fn length_while(text: &[u8], test: impl Fn(u8) -> bool) -> usize {
     text.iter().take_while(|&&byte| test(byte)).count()
 }
 
+/// Whether `text` starts with a length in LaTeX, such as `[4pt]`.
+fn is_length(text: &[u8]) -> bool {
+    text.starts_with(b"[") && text.iter().take("[-10.5pt]".len()).any(|&byte| byte == b't')
+}
+
 impl LineReader<'_> {
     /// Reads what `text` starts with, and returns its length.
     fn read_token(&mut self, text: &[u8]) -> usize {
@@ -157,7 +162,7 @@ impl LineReader<'_> {
         // LaTeX's line break, or JSON's.
         let is_break = matches!(text, [_, b'\\', ..]) || matches!(name, [b'n'] | [b'n', b'A'..=b'Z', ..]);
         let mut length = if is_break { 2 } else { 1 + name.len() };
-        let has_spacing = is_break && text[1] == b'\\' && text[2..].starts_with(b"[") && text.contains(&b't');
+        let has_spacing = is_break && text[1] == b'\\' && is_length(&text[2..]);
         if is_break || name == b"end" {
             self.end_part();
         }

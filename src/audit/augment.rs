@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::finding::{Choice, Finding, find_solutions};
+use super::finding::{Finding, find_solutions};
 use crate::grid::Grid;
 use crate::puzzle::Puzzle;
 use crate::record::Record;
@@ -29,6 +29,8 @@ pub struct Augmented<P = Grid> {
     pub puzzle: Option<P>,
     /// The image of its [solution](super::solutions), or why it has none.
     pub solution: Result<P, Finding>,
+    /// Whether that is only one of several solutions, and no label says which is meant.
+    pub is_arbitrary: bool,
 }
 
 impl Augmenter {
@@ -58,16 +60,18 @@ pub fn augment_records<P: Puzzle>(
 ) -> Vec<Augmented<P>> {
     let Augmenter { seed, copies } = *augmenter;
     let mut made = Vec::new();
-    let solutions = find_solutions::<P>(solver, records, Choice::AnyWillDo);
+    let solutions = find_solutions::<P>(solver, records);
     for (index, (record, solution)) in records.iter().zip(solutions).enumerate() {
         let number = first + index as u64;
         let first_row = number.saturating_mul(copies);
         let wanted = rows.start.saturating_sub(first_row)..copies.min(rows.end.saturating_sub(first_row));
+        let is_arbitrary = solution.as_ref().is_ok_and(|solution| solution.is_arbitrary);
+        let solution = solution.map(|solution| solution.grid);
         let original = P::of(record.puzzle).ok();
         made.extend(wanted.map(|copy| {
             let [puzzle, image] = P::augmented([original.as_deref(), solution.as_ref().ok()], seed, number, copy);
             let finding = || solution.as_ref().err().cloned().unwrap_or(Finding::Unsolvable);
-            Augmented { index, copy, puzzle, solution: image.ok_or_else(finding) }
+            Augmented { index, copy, puzzle, solution: image.ok_or_else(finding), is_arbitrary }
         }));
     }
     made

@@ -5,7 +5,7 @@ use std::ops::AddAssign;
 use super::finding::Finding;
 use crate::grid::Grid;
 use crate::puzzle::{DAMAGED, Puzzle};
-use crate::record::{Record, Records};
+use crate::record::{Label, Record, Records};
 use crate::sized::Board;
 use crate::solver::{Solver, Status};
 
@@ -48,8 +48,7 @@ impl AddAssign<&Audit> for Audit {
     }
 }
 
-/// Checks each puzzle, and its label if `labels` has one that is not empty. With `minimal`, a spare clue is a finding
-/// too.
+/// Checks each puzzle, and its label if `labels` has one. With `minimal`, a spare clue is a finding too.
 ///
 /// The findings come by ascending index.
 ///
@@ -68,8 +67,8 @@ pub fn check_all(puzzles: &[Grid], labels: &[Grid], minimal: bool) -> (Audit, Ve
 pub fn check_boards(puzzles: &[Board], labels: &[Board], minimal: bool) -> (Audit, Vec<(usize, Finding)>) {
     let mut records = Records::default();
     for (index, puzzle) in puzzles.iter().enumerate() {
-        let label = labels.get(index).filter(|label| label.clue_count() > 0);
-        records.push(Some(puzzle.clone()), label.cloned().map(Some));
+        let label = labels.get(index);
+        records.push(Some(puzzle.clone()), label.cloned().map(Label::Grid));
     }
     check_records(&Solver::new(), &records.all(), minimal)
 }

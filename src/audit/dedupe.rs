@@ -8,7 +8,7 @@ use std::collections::HashSet;
 
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::finding::{Choice, find_solutions};
+use super::finding::{Solution, find_solutions};
 use crate::grid::Grid;
 use crate::parallel::{parallel_for_each, parallel_map};
 use crate::puzzle::Puzzle;
@@ -118,9 +118,62 @@ pub fn dedupe_records(deduplicator: &mut Deduplicator, solver: &Solver, records:
     fates
 }
 
+/// Why nothing could ever overlap a training set, so that finding no leak would prove nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum UselessTraining {
+    /// It has no records.
+    #[error("the training set is empty, so no leak could be found")]
+    Empty,
+    /// It holds solutions, and puzzles are compared.
+    #[error(
+        "the training set has only complete grids, which no puzzle equals; give its puzzles, or compare by solution"
+    )]
+    OnlySolutions,
+}
+
+/// What the records of one training set have shown so far.
+#[derive(Default)]
+pub struct TrainingCensus {
+    has_records: bool,
+    has_complete_grids: bool,
+    has_puzzles: bool,
+}
+
+impl TrainingCensus {
+    /// Counts some more records.
+    pub fn add<'a>(&mut self, records: impl Iterator<Item = Record<'a>>) {
+        for record in records {
+            if self.has_puzzles {
+                return;
+            }
+            self.has_records = true;
+            if let Ok(board) = Board::of(record.puzzle) {
+                self.has_puzzles = board.digits().contains(&0);
+                self.has_complete_grids = !self.has_puzzles;
+            }
+        }
+    }
+
+    /// Makes sure that the whole set was of some use to `deduplicator`.
+    ///
+    /// # Errors
+    /// If it was not.
+    pub fn vet(&self, deduplicator: &Deduplicator) -> Result<(), UselessTraining> {
+        if !self.has_records {
+            return Err(UselessTraining::Empty);
+        }
+        if self.has_complete_grids && !deduplicator.key.by_solution {
+            return Err(UselessTraining::OnlySolutions);
+        }
+        Ok(())
+    }
+}
+
 /// Why a record is [invalid](Fate::Invalid), in words.
 pub fn why_classless(record: Record) -> String {
-    let lacks_solution = || find_solutions::<Board>(&Solver::new(), &[record], Choice::NeedsLabel).pop()?.err();
+    let lacks_solution =
+        || find_solutions::<Board>(&Solver::new(), &[record]).pop()?.and_then(Solution::intended).err();
     record.flaw().or_else(|| Some(lacks_solution()?.to_string())).unwrap_or_default()
 }
 
@@ -178,7 +231,7 @@ impl Key {
 
     fn entries_as<P: Puzzle>(self, solver: &Solver, records: &[Record]) -> Vec<Filed> {
         let grids: Vec<Option<P>> = if self.by_solution {
-            find_solutions(solver, records, Choice::NeedsLabel).into_iter().map(Result::ok).collect()
+            find_solutions(solver, records).into_iter().map(|found| found.ok()?.intended().ok()).collect()
         } else {
             records.iter().map(|record| P::of(record.puzzle).ok().map(Cow::into_owned)).collect()
         };

@@ -187,8 +187,12 @@ pub fn score_stream<P: Puzzle, E: From<ScoreError> + Send>(
     let pairs = puzzles.map(|batch| batch.and_then(|batch| Ok((predictions.draw(batch.puzzles().len())?, batch))));
     let work = |(drawn, batch): (Vec<Taken>, Batch)| {
         let records: Vec<_> = batch.records().take(drawn.len()).collect();
-        let answer = |(drawn, record): (&Taken, &Record)| drawn.answer().to(P::of(record.puzzle).ok().as_deref());
-        let answers: Vec<Result<P, _>> = drawn.iter().zip(&records).map(answer).collect();
+        let answer = |(index, record): (usize, &Record)| {
+            let answer = drawn[index].answer();
+            let answer = if batch.has_open_prompt(index) { answer.after_open_prompt() } else { answer };
+            answer.to(P::of(record.puzzle).ok().as_deref())
+        };
+        let answers: Vec<Result<P, _>> = records.iter().enumerate().map(answer).collect();
         let grids: Vec<_> = answers.iter().map(|answer| answer.as_ref().ok().cloned()).collect();
         let marks = score_records(&Solver::new(), &records, &grids);
         (batch, drawn, answers, marks)
@@ -209,7 +213,10 @@ pub fn score_stream<P: Puzzle, E: From<ScoreError> + Send>(
                 }
                 match (mark, answer) {
                     (Err(finding), _) => report(batch.name(), record.line, finding),
-                    (Ok(_), Err(fault)) => report(drawn.name(), line, &Finding::Damaged(fault)),
+                    (Ok(_), Err(fault)) => {
+                        total.missing += u64::from(fault.is_missing() || fault.is_result());
+                        report(drawn.name(), line, &Finding::Damaged(fault));
+                    }
                     (Ok(_), Ok(_)) => {}
                 }
                 total.add_score(mark.as_ref().ok().map(Marking::score));

@@ -85,40 +85,44 @@ fn at_cell(
 
 /// Each record's solution: its label, or the solver's if it has none. A wrong label is a finding, not a solution.
 pub fn solutions(records: &[Record]) -> Vec<Result<Grid, Finding>> {
-    find_solutions(&Solver::new(), records, Choice::AnyWillDo)
+    find_solutions(&Solver::new(), records).into_iter().map(|found| Ok(found?.grid)).collect()
 }
 
 /// Like [`solutions`], but a puzzle that has several needs a label to say which is meant.
 pub fn intended_solutions(records: &[Record]) -> Vec<Result<Grid, Finding>> {
-    find_solutions(&Solver::new(), records, Choice::NeedsLabel)
+    find_solutions(&Solver::new(), records).into_iter().map(|found| found?.intended()).collect()
 }
 
-/// [`solutions`] for slices. A puzzle has a label if `labels` has one for it that is not empty.
+/// [`solutions`] for slices. A puzzle has a label if `labels` has one for it.
 pub fn solutions_of(puzzles: &[Grid], labels: &[Grid]) -> Vec<Result<Grid, Finding>> {
     solutions(&Record::all(puzzles, labels))
 }
 
-/// What to do where a puzzle has several solutions.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Choice {
-    AnyWillDo,
-    NeedsLabel,
+/// The solution of a record.
+pub(super) struct Solution<P> {
+    pub grid: P,
+    /// Whether it is only one of several, and no label says which is meant.
+    pub is_arbitrary: bool,
+}
+
+impl<P> Solution<P> {
+    pub fn intended(self) -> Result<P, Finding> {
+        if self.is_arbitrary { Err(Finding::Multiple) } else { Ok(self.grid) }
+    }
 }
 
 /// Each record's solution, or why it has none. A label that solves its puzzle is taken as it is, and only the other
 /// puzzles go to the solver.
-pub(super) fn find_solutions<P: Puzzle>(
-    solver: &Solver,
-    records: &[Record],
-    choice: Choice,
-) -> Vec<Result<P, Finding>> {
+pub(super) fn find_solutions<P: Puzzle>(solver: &Solver, records: &[Record]) -> Vec<Result<Solution<P>, Finding>> {
     let mut solutions = Vec::with_capacity(records.len());
     let mut unsolved = Vec::new();
     let mut places = Vec::new();
     for (index, record) in records.iter().enumerate() {
         solutions.push(match (P::of(record.puzzle), record.label.map(P::of)) {
             (Err(fault), _) => Err(Finding::Damaged(fault.clone())),
-            (Ok(puzzle), Some(Ok(label))) if label.solves(&puzzle) => Ok(label.into_owned()),
+            (Ok(puzzle), Some(Ok(label))) if label.solves(&puzzle) => {
+                Ok(Solution { grid: label.into_owned(), is_arbitrary: false })
+            }
             (Ok(puzzle), _) => {
                 unsolved.push(puzzle.into_owned());
                 places.push(index);
@@ -127,18 +131,17 @@ pub(super) fn find_solutions<P: Puzzle>(
         });
     }
     for ((index, puzzle), outcome) in places.into_iter().zip(&unsolved).zip(&P::solve_all(solver, &unsolved)) {
-        solutions[index] = judge(&records[index], puzzle, outcome, choice);
+        solutions[index] = judge(&records[index], puzzle, outcome);
     }
     solutions
 }
 
 /// The solution or the finding of a record that has no label that solves it. An empty label counts as none.
-fn judge<P: Puzzle>(record: &Record, puzzle: &P, outcome: &P::Outcome, choice: Choice) -> Result<P, Finding> {
+fn judge<P: Puzzle>(record: &Record, puzzle: &P, outcome: &P::Outcome) -> Result<Solution<P>, Finding> {
     let solution = P::solution(outcome).ok_or_else(|| Finding::unsolved(puzzle))?;
     let is_label_empty = matches!(record.label, Some(Err(fault)) if fault.is_missing());
     match Finding::label(record, puzzle, solution) {
         Some(finding) if !is_label_empty => Err(finding),
-        _ if choice == Choice::NeedsLabel && P::status(outcome) == Status::Multiple => Err(Finding::Multiple),
-        _ => Ok(solution.clone()),
+        _ => Ok(Solution { grid: solution.clone(), is_arbitrary: P::status(outcome) == Status::Multiple }),
     }
 }

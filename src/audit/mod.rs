@@ -8,8 +8,16 @@ mod dedupe;
 #[cfg(feature = "files")]
 mod files;
 mod finding;
+#[cfg(feature = "files")]
+mod reward;
 mod score;
 
+#[cfg(feature = "files")]
+#[doc(hidden)]
+pub use self::{
+    files::{check_stream, score_stream},
+    reward::{Episode, Reward},
+};
 #[doc(hidden)]
 pub use augment::augment_records;
 pub use augment::{Augmented, Augmenter};
@@ -18,14 +26,11 @@ pub use check::check_records;
 pub use check::{Audit, check_all, check_boards};
 pub use dedupe::{Deduplicator, Fate, Sameness};
 #[doc(hidden)]
-pub use dedupe::{dedupe_records, exclude_records, why_classless};
+pub use dedupe::{TrainingCensus, UselessTraining, dedupe_records, exclude_records, why_classless};
 #[cfg(feature = "files")]
 pub use files::{ScoreError, check, score, score_each};
-#[cfg(feature = "files")]
-#[doc(hidden)]
-pub use files::{check_stream, score_stream};
 pub use finding::{Finding, intended_solutions, solutions, solutions_of};
-pub use score::{GroupScores, Mark, Score, score_all};
+pub use score::{GroupScores, Mark, Score, TooManyGroups, score_all};
 #[doc(hidden)]
 pub use score::{Marking, score_records};
 

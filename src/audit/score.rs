@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::finding::{Choice, Finding, find_solutions};
+use super::finding::{Finding, find_solutions};
 use crate::grid::Grid;
 use crate::puzzle::Puzzle;
 use crate::record::Record;
@@ -103,6 +103,7 @@ impl<P> Marking<P> {
             blank_cells: self.blank_cells.into(),
             right_blank_cells: self.right_blank_cells.into(),
             unreadable: self.answer.is_none().into(),
+            missing: 0,
             left_out: 0,
         }
     }
@@ -143,6 +144,8 @@ pub struct Score {
     pub right_blank_cells: u64,
     /// Predictions that were no grid. They are scored as wrong in every cell.
     pub unreadable: u64,
+    /// Those of them, in a file, that are empty or a status word, so that no model wrote them.
+    pub missing: u64,
     /// Records that were not scored, because the puzzle has no solution or a wrong label.
     pub left_out: u64,
     /// The cells of the puzzles that were scored.
@@ -161,6 +164,7 @@ impl Score {
             blank_cells: mark.blank_cells.into(),
             right_blank_cells: mark.right_blank_cells.into(),
             unreadable: (!mark.found).into(),
+            missing: 0,
             left_out: 0,
         }));
     }
@@ -176,6 +180,7 @@ impl Score {
         self.blank_cells += other.blank_cells;
         self.right_blank_cells += other.right_blank_cells;
         self.unreadable += other.unreadable;
+        self.missing += other.missing;
         self.left_out += other.left_out;
     }
 }
@@ -184,15 +189,23 @@ impl Score {
 #[derive(Clone, Debug, Default)]
 pub struct GroupScores(BTreeMap<String, Score>);
 
+/// A column with more values than [`GroupScores::LIMIT`].
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("it has more than 100,000 different values, which is the limit; group by a column with fewer")]
+#[non_exhaustive]
+pub struct TooManyGroups;
+
 impl GroupScores {
-    /// [Counts](Score::add) a mark under its value.
-    pub fn add(&mut self, value: String, mark: Option<&Mark>) {
-        self.0.entry(value).or_default().add(mark);
-    }
+    /// The most values that a column may have. More are ids, and no groups.
+    pub const LIMIT: usize = 100_000;
 
     /// [Adds](Score::add_score) a score under its value.
-    pub fn add_score(&mut self, value: String, score: Option<Score>) {
+    ///
+    /// # Errors
+    /// If that value is one too many.
+    pub fn add(&mut self, value: String, score: Option<Score>) -> Result<(), TooManyGroups> {
         self.0.entry(value).or_default().add_score(score);
+        if self.0.len() > GroupScores::LIMIT { Err(TooManyGroups) } else { Ok(()) }
     }
 
     /// The values that are numbers, such as `7.2` or `9.5+`, in ascending order, and then the others.
@@ -228,12 +241,12 @@ pub fn score_records<P: Puzzle>(
     predictions: &[Option<P>],
 ) -> Vec<Result<Marking<P>, Finding>> {
     let samples = predictions.len().div_ceil(records.len().max(1)).max(1);
-    let solutions = find_solutions::<P>(solver, records, Choice::AnyWillDo);
+    let solutions = find_solutions::<P>(solver, records);
     let mut marks = Vec::with_capacity(predictions.len());
     for ((record, solution), predictions) in records.iter().zip(solutions).zip(predictions.chunks(samples)) {
         let puzzle = P::of(record.puzzle);
         marks.extend(predictions.iter().map(|prediction| match (&puzzle, &solution) {
-            (Ok(puzzle), Ok(solution)) => Ok(Marking::of(&**puzzle, solution, prediction.as_ref())),
+            (Ok(puzzle), Ok(solution)) => Ok(Marking::of(&**puzzle, &solution.grid, prediction.as_ref())),
             (Err(fault), _) => Err(Finding::Damaged((*fault).clone())),
             (_, Err(finding)) => Err(finding.clone()),
         }));

@@ -116,6 +116,12 @@ pub(super) enum Refusal {
     Parquet(String),
     #[error("the NumPy file cannot be read: {0}")]
     Npy(String),
+    #[error(
+        "the NumPy file cannot be read: its shape is {0:?}, not (N, 81) or (N, 9, 9), nor the like for another size"
+    )]
+    NumberForEachRow(Vec<u64>),
+    #[error("array {0:?}: {1}")]
+    Array(String, Box<Refusal>),
     /// An earlier block panicked. The panic itself reaches the caller, so this message is never shown.
     #[error("an earlier part of the input could not be read")]
     Abandoned,

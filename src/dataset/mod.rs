@@ -15,6 +15,7 @@ mod records;
 
 // What drives them: `reader` opens an input, and `shards` takes its files in turn.
 mod field;
+mod message;
 mod reader;
 mod shards;
 
@@ -40,6 +41,6 @@ pub use crate::record::Record;
 pub mod write;
 #[doc(hidden)]
 pub use self::{
-    bytes::files::files_of, error::printable, field::Field, options::scored_apart, reader::holds_only_solutions,
-    records::parquet::is_decoding,
+    bytes::files::files_of, error::printable, field::Field, message::Message, options::scored_apart,
+    reader::holds_only_solutions, records::parquet::is_decoding,
 };

@@ -17,6 +17,8 @@ const MOST_CLUES_BEYOND_LAST_CELLS: usize = 77;
 /// Each of the 27 units has only one last cell, so last cells alone can fill at most 27 blanks.
 const FEWEST_CLUES_FOR_LAST_CELLS: usize = 81 - 27;
 
+const NESTED_IS_RARE: &str = "puzzles that need nested chains, which rate 9.5 and up, are too rare to find at random";
+
 /// Why puzzles could not be made to order.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -59,7 +61,7 @@ pub(super) fn clue_counts(clues: RangeInclusive<usize>, symmetry: Symmetry) -> R
 impl Request {
     /// Narrows the ratings to those that `technique` gives.
     pub fn ask_for(&mut self, technique: Technique) -> Result<(), Unmet> {
-        require(technique.rating() < Rating::NESTED, "puzzles that need nested chains are too rare to find at random")?;
+        require(technique.rating() < Rating::NESTED, NESTED_IS_RARE)?;
         let own =
             technique.ratings().ok_or(Unmet::Impossible("wherever direct claiming applies, direct pointing does"))?;
         let asked = self.rating.take().unwrap_or(own.clone());
@@ -80,6 +82,7 @@ impl Request {
             "extreme puzzles cannot be chosen by clues or rating, nor by technique or pattern",
         )?;
         require(!rating.is_empty(), "a range of ratings runs from the lowest to the highest")?;
+        require(*rating.start() < Rating::NESTED, NESTED_IS_RARE)?;
         let mut attainable = Rating::attainable().filter(|step| rating.contains(step));
         let lowest = attainable.next().ok_or(Unmet::Impossible("no puzzle has a rating in that range"))?;
         let highest = attainable.last().unwrap_or(lowest);

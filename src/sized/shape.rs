@@ -70,6 +70,15 @@ impl Size {
         self.side() * self.side()
     }
 
+    /// At a size so small that separate sets of puzzles cannot help overlapping, a sentence that says why.
+    pub fn scarcity(self) -> Option<&'static str> {
+        match self.side() {
+            4 => Some("up to symmetry, 4x4 has only 2 solution grids and 36 minimal puzzles, so any two sets overlap"),
+            6 => Some("up to symmetry, 6x6 has only 49 solution grids, so any two sets share solutions"),
+            _ => None,
+        }
+    }
+
     pub(super) fn all_digits(self) -> Digits {
         (1 << self.side()) - 1
     }

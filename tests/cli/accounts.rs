@@ -77,10 +77,6 @@ fn a_count_above_the_puzzles_is_no_note() {
 #[test]
 fn training_files_never_join_the_test_set() {
     let scratch = Scratch::new().with("test.txt", lines(&[A, M])).with("train-a.txt", A2).with("train-b.txt", M);
-    for order in ["test.txt --against train-a.txt train-b.txt", "--against train-a.txt train-b.txt test.txt"] {
-        scratch.run(&format!("dedupe {order}")).exits(2).says(&["train-b.txt", "quote the pattern"]);
-    }
-    assert_eq!(scratch.run("dedupe --against train-a.txt test.txt").exits(0).out, lines(&[M]));
     let run = scratch.run("dedupe test.txt --against train-*.txt --overlaps - -o clean.txt").exits(0);
     let rows = [
         "line,train_line,kind,file,train_file",
@@ -88,7 +84,7 @@ fn training_files_never_join_the_test_set() {
         "2,1,exact,test.txt,train-b.txt",
     ];
     assert_eq!(run.says(&["exact overlap with train-b.txt:1"]).out, lines(&rows));
-    scratch.run("dedupe test.txt --against train-*.txt -o train-b.txt").exits(2).says(&["training file"]);
+    scratch.run("dedupe test.txt --against train-*.txt -o train-b.txt").exits(2).says(&["it is an input"]);
 }
 
 #[test]
@@ -110,6 +106,6 @@ fn one_file_may_hold_the_puzzles_and_the_answers() {
 fn reasoning_never_counts_in_a_plain_list() {
     let scratch = Scratch::new().with("test.txt", lines(&[A, A]));
     let answers = lines(&[&format!("<think> {SA} </think> Well, no idea"), &format!("<think> {SM} </think> {SA}")]);
-    assert!(scratch.pipe("score test.txt -", answers).exits(1).out.contains("1/2"));
+    assert!(scratch.pipe("score test.txt -", answers).exits(0).out.contains("1/2"));
     scratch.pipe("score test.txt -", format!("<think>\n{SA}\n</think>\n{SM}\n")).exits(2).says(&["JSON Lines"]);
 }

@@ -37,7 +37,7 @@ fn check_finds_exactly_the_planted_faults_and_keeps_the_rest() {
 
 #[test]
 fn check_finds_a_spare_clue_only_when_asked() {
-    let input = pipe("generate 20", "").out + SA;
+    let input = pipe("generate 20 --seed 0", "").out + SA;
     pipe("check", input.as_str()).exits(0);
     let report = pipe("check --minimal --json", input).exits(1).out;
     let offender = json!({"file": "stdin", "line": 21, "cause": "not minimal: the clue in r1c1 is spare"});
@@ -151,7 +151,7 @@ fn a_label_is_never_scored_as_the_prediction() {
     let unnamed = table("puzzle,solution,output", format!("{A},{SA},{SM}"));
     scratch.pipe("score test.txt -", unnamed.as_str()).exits(2).says(&["\"output\"", "--predictions-column"]);
     assert!(scratch.pipe("score test.txt - --predictions-column output", unnamed).exits(0).out.contains("0/2"));
-    let report = scratch.pipe("score test.txt - --json", lines(&["I cannot solve this", SA])).exits(1).out;
+    let report = scratch.pipe("score test.txt - --json", lines(&["I cannot solve this", SA])).exits(0).out;
     assert_eq!(fields(&report, &["right_puzzles", "unreadable"]), json!([1, 1]));
 }
 

@@ -4,6 +4,7 @@ mod accounts;
 mod audit;
 #[path = "../common/mod.rs"]
 mod common;
+mod defaults;
 mod formats;
 mod logic;
 mod making;

@@ -24,7 +24,7 @@ fn a_request_that_is_not_met_leaves_the_old_files() {
 
 #[test]
 fn a_sheet_on_standard_output_stands_alone() {
-    let page = pipe("generate 2 --html - -f csv", "").exits(0).out;
+    let page = pipe("generate 2 --seed 0 --html - -f csv", "").exits(0).out;
     assert!(page.starts_with("<!doctype html>") && page.ends_with("</html>\n"));
     pipe("generate 1001 --html -", "").exits(2).says(&["at most"]);
 }

@@ -23,7 +23,7 @@ fn run_examples(page: &str) -> String {
 fn the_examples_in_the_docs_run() {
     assert!(run_examples("README.md").contains("5,000 unique"));
     assert!(run_examples("docs/datasets.md").contains("0 exact, 20 disguised"));
-    assert_eq!(run_examples("docs/measuring.md"), "");
+    assert!(run_examples("docs/measuring.md").lines().all(|line| line.contains("still working")));
     assert!(run_examples("docs/sizes.md").contains("100 puzzles"));
     assert!(run_examples("docs/rating.md").contains("200 puzzles"));
 }

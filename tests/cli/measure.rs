@@ -138,7 +138,7 @@ fn replaying_a_trace_gives_the_solution_and_the_counts_of_the_profile() {
 
 #[test]
 fn a_profile_counts_alike_on_every_run() {
-    let scratch = Scratch::new().with("in.txt", pipe("generate 30", "").out);
+    let scratch = Scratch::new().with("in.txt", pipe("generate 30 --seed 0", "").out);
     let counts = |jobs| {
         let report = scratch
             .run(&format!("profile in.txt -j {jobs} --sample 20 --max-guesses 9000 --csv costs.csv"))

@@ -42,13 +42,6 @@ fn everything_written_is_read_back() {
 }
 
 #[test]
-fn the_output_may_be_the_input() {
-    let scratch = Scratch::new().with("in.txt", lines(&[A; 3]));
-    scratch.run("solve in.txt -o in.txt").exits(0);
-    assert_eq!(scratch.read("in.txt"), lines(&[SA; 3]));
-}
-
-#[test]
 fn an_error_or_a_kill_leaves_the_old_file_whole() {
     let scratch = Scratch::new().with("in.txt", A).with("out.txt", "old");
     scratch.run("solve in.txt absent.txt -o out.txt").exits(2);
@@ -113,11 +106,11 @@ fn kept_columns_keep_their_dialect() {
 #[test]
 fn augment_repeats_a_row_with_its_grids_transformed() {
     let table = format!("solution,id,puzzle\n{SA},7,{}\n", A.replace('.', "0"));
-    let pairs = pipe("augment -c 3", table.as_str()).out.replace('.', "0");
+    let pairs = pipe("augment -c 3 -s 0", table.as_str()).out.replace('.', "0");
     let row = |pair: &str| format!("{},7,{},{0}\n", &pair[82..], &pair[..81]);
     let expected =
         "solution,id,puzzle,bitdoku_solution\n".to_owned() + &pairs.lines().skip(1).map(row).collect::<String>();
-    assert_eq!(pipe("augment -c 3 --keep-columns", table).exits(0).out, expected);
+    assert_eq!(pipe("augment -c 3 -s 0 --keep-columns", table).exits(0).out, expected);
 }
 
 #[test]
@@ -138,7 +131,7 @@ fn what_cannot_be_written_is_refused_before_the_run() {
 
 #[test]
 fn every_container_is_read_back_and_is_the_same_for_any_thread_count() {
-    let scratch = Scratch::new().with("in.txt", pipe("generate 9", "").out.repeat(3000));
+    let scratch = Scratch::new().with("in.txt", pipe("generate 9 --seed 0", "").out.repeat(3000));
     let expected = scratch.run("solve in.txt").out;
     for name in ["out.gz", "out.zst", "out.parquet", "out.npy"] {
         let bytes = |threads| {

@@ -9,9 +9,9 @@ fn a_pattern_is_typed_or_in_a_file() {
     let rows: String = (0..9).map(|row| format!("{}\r\n", &cells[9 * row..][..9])).collect();
     let utf16: Vec<u8> = format!("\u{feff}{rows}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let scratch = Scratch::new().with("drawn.txt", utf16);
-    let made = scratch.run("generate 3 --pattern drawn.txt").exits(0).out;
+    let made = scratch.run("generate 3 --seed 0 --pattern drawn.txt").exits(0).out;
     assert_eq!(made.replace(char::is_numeric, "x"), lines(&[&*cells; 3]));
-    assert_eq!(scratch.run(&format!("generate 3 --pattern {cells} -j 1")).out, made);
+    assert_eq!(scratch.run(&format!("generate 3 --seed 0 --pattern {cells} -j 1")).out, made);
     pipe("check", made).exits(0);
     scratch.run("generate 1 --pattern missing.txt").exits(2).says(&["neither a file nor 81 cells"]);
     scratch.run("generate 1 --pattern drawn.txt -o drawn.txt").exits(2);

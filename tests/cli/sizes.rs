@@ -80,7 +80,7 @@ fn separated_numbers_come_back_as_numbers() {
     assert_eq!(pipe("solve", numbers(&puzzle)).exits(0).out, expected);
     assert_eq!(pipe("solve", pipe("solve -f grid", numbers(&puzzle)).out).exits(0).out, expected);
     let table = format!("id,puzzle,solution\n7,{},{}\n", numbers(&puzzle), numbers(&solution));
-    let augmented = pipe("augment --keep-columns --copies 3", table).exits(0).out;
+    let augmented = pipe("augment --keep-columns --seed 0 --copies 3", table).exits(0).out;
     assert_eq!(augmented.lines().filter(|row| row.starts_with("7,")).count(), 3);
     assert!(pipe("check --json", augmented).exits(0).out.contains("\"labels\": 3"));
 }
@@ -110,14 +110,14 @@ fn generated_and_minimized_puzzles_of_each_size_pass_the_check() {
         pipe("check --minimal", solutions.as_str()).exits(1);
         pipe("check --minimal", pipe("minimize", solutions).exits(0).out).exits(0);
     }
-    let ordered = pipe("generate 20 --size 6 --clues 14 --symmetry rotate180", "").exits(0).out;
+    let ordered = pipe("generate 20 --seed 0 --size 6 --clues 14 --symmetry rotate180", "").exits(0).out;
     for puzzle in ordered.lines() {
         assert!(
             puzzle.matches('.').count() == 22
                 && puzzle.bytes().zip(puzzle.bytes().rev()).all(|(a, b)| (a == b'.') == (b == b'.'))
         );
     }
-    pipe("check", pipe("generate 1 --size 25", "").exits(0).out).exits(0);
+    pipe("check", pipe("generate 1 --seed 0 --size 25", "").exits(0).out).exits(0);
     pipe("generate 1 --size 6 --rating 2.0", "").exits(2).says(&["--rating", "9x9"]);
     pipe("generate 1 --size 4 -d hard", "").exits(2).says(&["singles"]);
 }

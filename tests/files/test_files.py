@@ -95,9 +95,9 @@ def test_parquet_keeps_every_column(run, nested):
 def test_augment_transforms_the_grids_of_a_parquet_row(run, as_lists):
     grids = {name: cells(PAIRS[name][:5]).reshape(-1, 9, 9).tolist() if as_lists else PAIRS[name][:5] for name in PAIRS}
     pq.write_table(pa.table({"id": range(5)} | grids), "in.parquet")
-    run("augment in.parquet -c 2 --keep-columns -o out.parquet")
+    run("augment in.parquet --seed 0 -c 2 --keep-columns -o out.parquet")
     assert pq.read_table("out.parquet")["id"].to_pylist() == sorted([*range(5)] * 2)
-    assert run("dedupe --exact out.parquet") == run("augment in.parquet -c 2")
+    assert run("dedupe --exact out.parquet") == run("augment in.parquet --seed 0 -c 2")
 
 
 @pytest.mark.parametrize("orient", ["split", "records", "index", "columns", "values", "table"])

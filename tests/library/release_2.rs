@@ -71,7 +71,7 @@ fn rating() {
 
 #[test]
 fn auditing_slices() {
-    let (puzzles, labels) = ([grid(A), grid(M)], [grid(SM), Grid::EMPTY]);
+    let (puzzles, labels) = ([grid(A), grid(M)], [grid(SM)]);
     assert_eq!(check_all(&puzzles, &labels, false).0.wrong_labels, 1);
     assert!(matches!(solutions_of(&puzzles, &labels)[..], [Err(Finding::WrongLabel(_)), Ok(_)]));
     let mark = Mark::of(&grid(M), &grid(SA), Some(&grid(SM)));
@@ -81,7 +81,9 @@ fn auditing_slices() {
     assert_eq!(score_all(&[grid(M)], &[grid(SA)], &[Some(grid(SM))]), [Ok(mark)]);
     let (mut score, mut groups) = (Score::default(), GroupScores::default());
     score.add(Some(&mark));
-    groups.add("easy".to_owned(), Some(&mark));
+    let mut score = Score::default();
+    score.add(Some(&mark));
+    groups.add("easy".to_owned(), Some(score)).unwrap();
     assert_eq!(groups.into_sorted(), [("easy".to_owned(), score)]);
     let mut deduplicator = Deduplicator::by_solution(Sameness::Symmetry);
     assert_eq!(deduplicator.exclude_all(&puzzles, &[]), [1]);

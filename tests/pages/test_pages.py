@@ -194,7 +194,7 @@ def test_the_sheet_prints_six_to_a_page_and_then_the_solutions(browser, tmp_path
     def run(arguments, text=""):
         return subprocess.check_output([PROGRAM, *arguments.split()], input=text, cwd=tmp_path, text=True)
 
-    puzzles = run("generate 12 --clues 28-32 --symmetry rotate180 --html page.html")
+    puzzles = run("generate 12 --seed 0 --clues 28-32 --symmetry rotate180 --html page.html")
     page = browser.new_page(viewport={"width": 800, "height": 650})
     page.goto((tmp_path / "page.html").as_uri())
     cells = "".join(cell or "." for cell in page.locator("td").all_text_contents())

@@ -1,7 +1,9 @@
 //! Flags that several commands share.
 
 use std::fmt::{Debug, Display};
+use std::hash::{BuildHasher, RandomState};
 use std::ops::RangeInclusive;
+use std::path::Path;
 use std::str::FromStr;
 
 use anyhow::ensure;
@@ -11,7 +13,7 @@ use bitdoku::{Engine, Isa, Solver};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 
-use crate::console::watched_solver;
+use crate::console::{Console, watched_solver};
 use crate::measure::library::Library;
 
 /// Parses one of the library's named choices, and lists them in help and completions.
@@ -59,6 +61,10 @@ pub struct LibraryArgs {
 }
 
 impl LibraryArgs {
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.library.iter().filter_map(|argument| Some(Path::new(argument.rsplit_once(':')?.0)))
+    }
+
     pub fn load(&self) -> anyhow::Result<Vec<(String, Library)>> {
         let libraries: Vec<Library> =
             self.library.iter().map(|argument| Library::load(argument)).collect::<Result<_, _>>()?;
@@ -135,6 +141,21 @@ pub struct SeedArg {
     /// The same seed gives the same output, on any machine
     #[arg(short, long, value_name = "S", default_value_t = 0)]
     pub seed: u64,
+}
+
+/// The seed of a command that makes new puzzles. Two runs must not make the same ones unless they are asked to.
+#[derive(Args)]
+pub struct FreshSeedArg {
+    /// The same seed gives the same output, on any machine [default: a new one, which the summary names]
+    #[arg(short, long, value_name = "S")]
+    seed: Option<u64>,
+}
+
+impl FreshSeedArg {
+    pub fn draw(&self, console: &mut Console) -> u64 {
+        // The keys of a hasher come from the system.
+        *console.seed.insert(self.seed.unwrap_or_else(|| RandomState::new().hash_one(())))
+    }
 }
 
 #[derive(Args)]

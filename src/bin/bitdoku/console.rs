@@ -11,6 +11,8 @@ use bitdoku::dataset::{Reader, Role, Summary};
 use bitdoku::unstable::holds_only_solutions;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
 
+use crate::watchdog::Watchdog;
+
 /// Messages about single records beyond this many are only counted.
 pub const MOST_MESSAGES: usize = 20;
 
@@ -20,6 +22,14 @@ static GUESSES: AtomicU64 = AtomicU64::new(0);
 /// A solver whose long searches show on the progress bar.
 pub fn watched_solver() -> Solver {
     Solver::new().count_guesses_in(&GUESSES)
+}
+
+/// The guesses of the long searches that are going on, as a remark, or nothing if there are none.
+pub fn guesses_since_result() -> String {
+    match GUESSES.load(Ordering::Relaxed) {
+        0 => String::new(),
+        count => format!(" ({} guesses since)", grouped(count)),
+    }
 }
 
 /// Prints a line on standard error, where there is no one to tell if that fails.
@@ -46,8 +56,12 @@ pub struct Console {
     quiet: bool,
     started: Instant,
     bar: ProgressBar,
+    /// Speaks up in a run that has no bar.
+    pub watchdog: Watchdog,
     messages: u64,
     puzzles: u64,
+    /// The seed that repeats the run, if it draws any.
+    pub seed: Option<u64>,
     /// Each input, and what was decided about it.
     inputs: Vec<(String, Summary)>,
     /// The first input whose puzzles have blanks, and the first whose puzzles have none.
@@ -55,11 +69,13 @@ pub struct Console {
 }
 
 impl Console {
-    pub fn new(quiet: bool) -> Console {
+    pub fn new(command: &str, quiet: bool) -> Console {
         Console {
             quiet,
             started: Instant::now(),
             bar: ProgressBar::hidden(),
+            watchdog: Watchdog::new(command, quiet),
+            seed: None,
             messages: 0,
             puzzles: 0,
             inputs: Vec::new(),
@@ -69,20 +85,28 @@ impl Console {
 
     /// Notes an input for the summary.
     pub fn follow(&mut self, reader: &Reader) {
+        self.watchdog.set_input(reader.name());
         self.inputs.push((reader.name().to_owned(), reader.summary()));
     }
 
     /// Says so if one of several inputs of puzzles looks like the labels of another.
     pub fn watch_for_labels(&mut self, reader: &Reader) {
-        let slot = &mut self.first_of_kind[usize::from(holds_only_solutions(reader))];
-        if slot.is_none() && !reader.plan().columns.iter().any(|column| column.roles.contains(&Role::Label)) {
-            *slot = Some(reader.name().to_owned());
-            if let [Some(puzzles), Some(labels)] = &self.first_of_kind {
-                self.note(format_args!(
-                    "{labels}: its grids are complete, and are read as puzzles; if they are the labels of {puzzles}, pass them with --labels"
-                ));
-            }
+        if let Some(message) = self.labels_among_inputs(reader) {
+            self.note(message);
         }
+    }
+
+    /// A message, if with this input one of them looks like the labels of another.
+    pub fn labels_among_inputs(&mut self, reader: &Reader) -> Option<String> {
+        let slot = &mut self.first_of_kind[usize::from(holds_only_solutions(reader))];
+        if slot.is_some() || reader.plan().columns.iter().any(|column| column.roles.contains(&Role::Label)) {
+            return None;
+        }
+        *slot = Some(reader.name().to_owned());
+        let [Some(puzzles), Some(labels)] = &self.first_of_kind else { return None };
+        Some(format!(
+            "{labels}: its grids are complete, and are read as puzzles; if they are the labels of {puzzles}, pass them with --labels"
+        ))
     }
 
     /// Names the skipped things that hold a grid.
@@ -123,6 +147,7 @@ impl Console {
     /// Shows progress towards `total` on a terminal, unless results are about to scroll past on it.
     pub fn track(&mut self, total: Option<u64>, writes_stdout: bool) {
         self.bar.finish_and_clear();
+        self.watchdog.restart();
         if self.quiet || !io::stderr().is_terminal() || (writes_stdout && io::stdout().is_terminal()) {
             return;
         }
@@ -135,33 +160,40 @@ impl Console {
             write!(text, "{:.0} s", state.elapsed().as_secs_f64()).ok();
         };
         let guesses = |_: &ProgressState, text: &mut dyn std::fmt::Write| {
-            if let count @ 1.. = GUESSES.load(Ordering::Relaxed) {
-                write!(text, " ({} guesses since)", grouped(count)).ok();
-            }
+            text.write_str(&guesses_since_result()).ok();
         };
         let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
         self.bar = ProgressBar::with_draw_target(total, ProgressDrawTarget::stderr())
             .with_style(style.with_key("clock", clock).with_key("guesses", guesses));
         self.bar.set_message(counted(self.puzzles, "puzzle"));
+        self.watchdog.pause();
         self.bar.enable_steady_tick(Duration::from_millis(200));
     }
 
     /// Notes that some more puzzles are done, and how far along the bar that is.
     pub fn advance(&mut self, position: u64, puzzles: usize) {
         self.puzzles += puzzles as u64;
-        GUESSES.store(0, Ordering::Relaxed);
         self.bar.set_position(position.min(self.bar.length().unwrap_or(u64::MAX)));
-        self.bar.set_message(counted(self.puzzles, "puzzle"));
+        if puzzles > 0 {
+            GUESSES.store(0, Ordering::Relaxed);
+            self.watchdog.note_result();
+            self.show(counted(self.puzzles, "puzzle"));
+        }
     }
 
     /// Shows how many tries the puzzles so far have taken.
     pub fn show_tries(&self, tries: u64) {
-        self.bar.set_message(format!("{} from {} tries", counted(self.puzzles, "puzzle"), grouped(tries)));
+        self.show(format!("{} from {} tries", counted(self.puzzles, "puzzle"), grouped(tries)));
     }
 
     /// Shows how many results the puzzles so far have given.
     pub fn show_listed(&self, listed: u64) {
-        self.bar.set_message(format!("{}, {} listed", counted(self.puzzles, "puzzle"), grouped(listed)));
+        self.show(format!("{}, {} listed", counted(self.puzzles, "puzzle"), grouped(listed)));
+    }
+
+    fn show(&self, done: String) {
+        self.bar.set_message(done.clone());
+        self.watchdog.set_done(done);
     }
 
     /// Adds to the summary.
@@ -214,6 +246,9 @@ impl Console {
         details.extend(
             Some(self.decisions()).filter(|decisions| !decisions.is_empty()).map(|decisions| format!("; {decisions}")),
         );
+        if let Some(seed) = self.seed {
+            details += &format!("; repeat with --seed {seed}");
+        }
         let speed = grouped((self.puzzles as f64 / seconds) as u64);
         if !self.quiet {
             say(format_args!("{} in {seconds:.3} s ({speed} puzzles/s){details}", counted(self.puzzles, "puzzle")));

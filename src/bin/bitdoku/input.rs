@@ -15,6 +15,7 @@ use clap::Args;
 use crate::args::{SizeArgs, one_of};
 use crate::console::{Console, shown};
 use crate::identity::Identity;
+use crate::sources::Sources;
 
 #[derive(Args)]
 pub struct ReadArgs {
@@ -51,8 +52,9 @@ impl ReadArgs {
         options
     }
 
-    pub fn label_file(&self) -> Option<&Path> {
-        self.labels.as_deref()
+    /// Some inputs of puzzles, and their labels.
+    pub fn sources<'a>(&'a self, puzzles: Vec<&'a Path>) -> Sources<'a> {
+        Sources { puzzles, others: Vec::from_iter(self.labels.as_deref()) }
     }
 
     pub fn with_labels(&self) -> ReadOptions {
@@ -72,20 +74,12 @@ pub struct Inputs {
 }
 
 impl Inputs {
-    /// Results may replace their own file, but not one shard of several, nor the labels.
-    pub fn refuse_to_replace_part(&self, output: &Path) -> anyhow::Result<()> {
-        let mut parts = self
-            .files
-            .iter()
-            .map(PathBuf::as_path)
-            .filter(|path| !path.is_file() && *path != "-")
-            .chain(self.read.label_file());
-        ensure!(
-            !parts.any(|input| includes(input, output)),
-            "cannot write to {}: it is a part of the input",
-            shown(output)
-        );
-        Ok(())
+    pub fn are_named(&self) -> bool {
+        !self.files.is_empty()
+    }
+
+    pub fn sources(&self) -> anyhow::Result<Sources<'_>> {
+        Ok(self.read.sources(self.paths()?))
     }
 
     /// Fails if any is missing, rather than after the work on those before it.

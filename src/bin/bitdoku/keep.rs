@@ -7,9 +7,11 @@ use bitdoku::{Grid, Status};
 
 use crate::console::Console;
 use crate::output::Output;
+use crate::sources::Sources;
 
 pub struct Keeper {
     output: Output,
+    offset: i64,
     /// For the current input, and whether it keeps whole rows.
     encoder: Option<(Encoder, bool)>,
 }
@@ -23,15 +25,18 @@ impl Keeper {
             options.columns = true;
             options.labels = true;
         }
-        Keeper { output, encoder: None }
+        Keeper { output, offset: options.offset, encoder: None }
     }
 
     /// Prepares for the records of another input.
-    pub fn begin(&mut self, reader: &Reader, console: &Console) -> Result<()> {
+    pub fn begin(&mut self, reader: &Reader, sources: &Sources, console: &Console) -> Result<()> {
         if self.output.can_keep(reader) {
             self.encoder = Some((self.output.begin::<()>(None, Some(reader))?, true));
             return Ok(());
         }
+        // The rows of an array are only grids.
+        let is_array_again = self.output.is_array() && reader.plan().format == "npy" && self.offset == 0;
+        sources.refuse_loss(&self.output.path, is_array_again)?;
         let (format, name) =
             if self.output.is_text() { (Some(Format::Csv), "puzzle,solution CSV") } else { (None, "only its grids") };
         console.note(format_args!(

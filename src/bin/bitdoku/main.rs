@@ -9,14 +9,15 @@ mod keep;
 mod measure;
 mod output;
 mod render;
-mod siblings;
+mod sources;
 mod stream;
+mod watchdog;
 
 use std::ffi::OsString;
 use std::io;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 use commands::{Command, Finish};
 use measure::host;
 
@@ -41,15 +42,15 @@ const AFTER_HELP: &str = "\
 Example:
   bitdoku solve puzzles.csv -o solutions.txt
 
-Exit status: 0 all went well; 1 some record had no solution, was invalid or gave up (for count, only invalid; \
-for check, any finding; for rate, explain and minimize, also several solutions); 2 the command could not run.";
+Exit status: 0 all went well; 1 some record was invalid or did not get what was asked for (for count, only invalid; \
+for check, any finding); 2 the command could not run.";
 
 fn main() -> ExitCode {
     quieten_parquet();
     let arguments: Vec<OsString> = std::env::args_os().collect();
     let finish = match &arguments[..] {
         [_, flag, path, symbol] if flag == host::FLAG => host::serve(path, symbol).map(|()| Finish::Clean),
-        _ => run(Cli::parse()),
+        _ => run(),
     };
     match finish {
         Ok(Finish::Clean) => ExitCode::SUCCESS,
@@ -62,9 +63,11 @@ fn main() -> ExitCode {
     }
 }
 
-fn run(cli: Cli) -> anyhow::Result<Finish> {
+fn run() -> anyhow::Result<Finish> {
+    let matches = Cli::command().get_matches();
+    let cli = Cli::from_arg_matches(&matches)?;
     rayon::ThreadPoolBuilder::new().num_threads(cli.jobs.unwrap_or(0)).use_current_thread().build_global()?;
-    cli.command.run(&mut console::Console::new(cli.quiet))
+    cli.command.run(&mut console::Console::new(matches.subcommand_name().unwrap_or_default(), cli.quiet))
 }
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {

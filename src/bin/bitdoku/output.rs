@@ -15,7 +15,7 @@ use clap::Args;
 
 use crate::console::shown;
 use crate::identity::Identity;
-use crate::input::includes;
+use crate::sources::Sources;
 
 #[derive(Args)]
 pub struct OutputArg {
@@ -27,10 +27,6 @@ pub struct OutputArg {
 impl OutputArg {
     pub fn path(&self) -> &Path {
         self.output.as_deref().unwrap_or(Path::new("-"))
-    }
-
-    pub fn open(&self) -> Result<Output> {
-        Output::open(self.path())
     }
 
     /// CSV, for a command that has it as its usual format, unless the output is an array.
@@ -47,6 +43,7 @@ impl OutputArg {
 /// Dropping it without [`finish`](Output::finish) leaves an old file as it was.
 pub struct Output {
     name: String,
+    pub path: PathBuf,
     writer: Writer<Target>,
     /// Whether it is a file, which no one reads until it is complete.
     pub is_file: bool,
@@ -61,43 +58,51 @@ enum Target {
     File(AtomicWriteFile),
 }
 
-/// A report is no version of its input, so replacing that with it would only lose data. Nor is it a table.
-pub fn refuse_inputs_as_reports(inputs: &[&Path], reports: &[Option<&Path>]) -> Result<()> {
-    for report in reports.iter().flatten().filter(|&&report| report != "-") {
-        let is_text = Writer::new(io::Cursor::new(Vec::new()), report).is_text();
-        ensure!(is_text, "cannot write to {}: this report is text, not Parquet or NumPy", shown(report));
-        refuse_to_replace(inputs, report)?;
-    }
-    Ok(())
-}
-
-pub fn refuse_to_replace(inputs: &[&Path], report: &Path) -> Result<()> {
-    let is_input = inputs.iter().any(|input| includes(input, report));
-    ensure!(!is_input, "cannot write to {}: it is an input, which the report would replace", shown(report));
-    Ok(())
+/// A place to write to, and what it will hold.
+#[derive(Clone, Copy)]
+pub enum Destination<'a> {
+    /// Text about the inputs.
+    Report(&'a Path),
+    /// Rows of results.
+    Results(&'a Path),
+    /// The input's own rows, perhaps with more columns. Only these may replace their input.
+    KeptRows(&'a Path),
 }
 
 impl Output {
-    pub fn open(path: &Path) -> Result<Output> {
-        Output::open_among(path, false)
+    pub fn open(destination: Destination, sources: &Sources) -> Result<Output> {
+        Output::open_among(destination, sources, false)
     }
 
     /// Opens a command's main output and those of its other outputs that are asked for.
     pub fn open_together<const N: usize>(
-        main: &Path,
-        others: [Option<&Path>; N],
+        main: Destination,
+        others: [Option<Destination>; N],
+        sources: &Sources,
     ) -> Result<(Output, [Option<Output>; N])> {
         let mut opened = [const { None }; N];
-        for (output, path) in opened.iter_mut().zip(others) {
-            *output = path.map(|path| Output::open_among(path, true)).transpose()?;
+        for (output, destination) in opened.iter_mut().zip(others) {
+            if let Some(destination) = destination {
+                *output = Some(Output::open_among(destination, sources, true)?);
+            }
         }
-        Ok((Output::open_among(main, others.iter().any(Option::is_some))?, opened))
+        Ok((Output::open_among(main, sources, others.iter().any(Option::is_some))?, opened))
     }
 
-    fn open_among(path: &Path, is_one_of_several: bool) -> Result<Output> {
+    fn open_among(destination: Destination, sources: &Sources, is_one_of_several: bool) -> Result<Output> {
+        let (Destination::Report(path) | Destination::Results(path) | Destination::KeptRows(path)) = destination;
+        sources.refuse_loss(path, matches!(destination, Destination::KeptRows(_)))?;
         let name = if path == "-" { "standard output".to_owned() } else { shown(path) };
         let target = Target::open(path, is_one_of_several).with_context(|| format!("cannot write to {name}"))?;
-        Ok(Output { is_file: matches!(target, Target::File(_)), writer: Writer::new(target, path), name })
+        let is_file = matches!(target, Target::File(_));
+        let writer = Writer::new(target, path);
+        let is_report = matches!(destination, Destination::Report(_));
+        ensure!(writer.is_text() || !is_report, "cannot write to {name}: this report is text, not Parquet or NumPy");
+        Ok(Output { is_file, writer, name, path: path.to_owned() })
+    }
+
+    pub fn is_array(&self) -> bool {
+        self.writer.is_array()
     }
 
     pub fn is_text(&self) -> bool {

@@ -12,7 +12,7 @@ use clap::Args;
 
 use crate::console::{Console, MOST_MESSAGES};
 use crate::input::{self, Inputs, Needs};
-use crate::output::{Output, OutputArg};
+use crate::output::{Destination, Output, OutputArg};
 
 /// What some records came to.
 #[derive(Default)]
@@ -20,6 +20,8 @@ pub struct Tally {
     statuses: [u64; Status::ALL.len()],
     /// The puzzles at each rating, and those beyond it.
     pub ratings: BTreeMap<(Rating, bool), u64>,
+    /// The records that have something to be said about them, and the messages of the first few.
+    pub reported: u64,
     messages: Vec<(u64, String)>,
 }
 
@@ -28,9 +30,16 @@ impl Tally {
     #[inline]
     pub fn add(&mut self, status: Status, batch: &Batch, index: usize) {
         self.statuses[status as usize] += 1;
-        if status == Status::Invalid && self.messages.len() < MOST_MESSAGES {
-            let record = batch.record(index);
-            self.messages.push((record.line, record.flaw().unwrap_or_default()));
+        if status == Status::Invalid {
+            self.report(batch, index, || batch.record(index).flaw().unwrap_or_default());
+        }
+    }
+
+    /// Notes something that is wrong with the record of `batch` at `index`, or with its result.
+    pub fn report(&mut self, batch: &Batch, index: usize, cause: impl FnOnce() -> String) {
+        self.reported += 1;
+        if self.messages.len() < MOST_MESSAGES {
+            self.messages.push((batch.record(index).line, cause()));
         }
     }
 
@@ -52,7 +61,8 @@ impl Tally {
     /// Adds the counts of a batch of the input `name`, and prints its messages.
     pub fn absorb(&mut self, batch: Tally, name: &str, console: &mut Console) {
         batch.messages.iter().for_each(|(line, cause)| console.complain(name, *line, cause));
-        console.omit(batch.of(&[Status::Invalid]) - batch.messages.len() as u64);
+        console.omit(batch.reported - batch.messages.len() as u64);
+        self.reported += batch.reported;
         self.statuses.iter_mut().zip(batch.statuses).for_each(|(total, more)| *total += more);
         batch.ratings.into_iter().for_each(|(key, more)| *self.ratings.entry(key).or_default() += more);
     }
@@ -90,6 +100,14 @@ pub struct InputOptions {
     pub needs: Needs,
 }
 
+/// What a command makes of each row of its input.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Rows {
+    OneEach,
+    /// Any number of rows, which may be changed, so that the input cannot be had back from them.
+    Derived,
+}
+
 /// Inputs, and an output that may keep their columns.
 #[derive(Args)]
 pub struct Files {
@@ -111,13 +129,15 @@ impl Files {
     /// Calls `each` with every input, and the encoder for its rows.
     pub fn for_each<R: Row>(
         &self,
+        rows: Rows,
         mut options: ReadOptions,
         format: Option<Format>,
         console: &mut Console,
         mut each: impl FnMut(Reader, &Encoder, &mut Output, &mut Console) -> Result<()>,
     ) -> Result<()> {
-        self.inputs.refuse_to_replace_part(self.output.path())?;
-        let mut output = self.output.open()?;
+        let keeps_rows = self.keep_columns && rows == Rows::OneEach;
+        let destination = if keeps_rows { Destination::KeptRows } else { Destination::Results };
+        let mut output = Output::open(destination(self.output.path()), &self.inputs.sources()?)?;
         let alone = (!self.keep_columns).then(|| output.begin::<R>(format, None)).transpose()?;
         options.columns = self.keep_columns;
         options.waits = output.is_file;
@@ -160,9 +180,20 @@ impl Stream {
         options.batch_size = input.batch_size;
         options.candidates = input.candidates;
         options.line_buffered = self.line_buffered;
-        self.files.for_each::<R>(options, format, console, |reader, encoder, output, console| {
+        self.files.for_each::<R>(Rows::OneEach, options, format, console, |reader, encoder, output, console| {
             input.needs.check(&reader)?;
+            // A co-process may be left idle.
+            let watchdog = console.watchdog.clone();
+            let rest = || {
+                if self.line_buffered {
+                    watchdog.pause();
+                }
+            };
+            rest();
             let work = |batch: Batch| {
+                if self.line_buffered {
+                    watchdog.restart();
+                }
                 let mut tally = Tally::default();
                 (
                     work(&batch, encoder, &mut tally),
@@ -175,6 +206,7 @@ impl Stream {
             reader.process(work, |(chunk, tally, name, count, progress)| {
                 total.absorb(tally, &name, console);
                 console.advance(progress, count);
+                rest();
                 output.put(chunk?)
             })
         })?;

@@ -65,6 +65,9 @@ pub struct Batch {
     pub(crate) labels: Readings,
     /// For predictions that may be only a copy of the puzzle: each one's index, and the grid before it.
     pub(crate) before_copies: Vec<(usize, Reading)>,
+    /// The indexes of the records whose prompt opens the model's reasoning, and of the predictions that close some.
+    pub(crate) open_prompts: Vec<usize>,
+    pub(crate) after_reasoning: Vec<usize>,
     pub(crate) lines: Vec<u64>,
     /// Where each record lies in `text`, for layouts that can be written back.
     pub(crate) spans: Vec<Range<usize>>,
@@ -109,6 +112,10 @@ impl Batch {
     /// The sound puzzles that a [`Grid`] cannot hold: boards of other sizes, and candidates. They are kept as faults.
     pub(crate) fn sound_boards(&self) -> impl Iterator<Item = &Board> {
         self.puzzles.gaps.iter().filter_map(|(_, fault)| fault.as_ref()?.board())
+    }
+
+    pub(crate) fn has_open_prompt(&self, index: usize) -> bool {
+        self.open_prompts.binary_search(&index).is_ok()
     }
 
     pub(crate) fn has_puzzle(&self) -> bool {

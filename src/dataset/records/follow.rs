@@ -74,7 +74,10 @@ impl Taken {
         let last = record.label.unwrap_or(record.puzzle).copied().map_err(Clone::clone);
         let before_copies = &self.batch.before_copies;
         let found = before_copies.binary_search_by_key(&self.index, |&(index, _)| index);
-        Answer { last, before_copies: found.ok().map(|at| before_copies[at].1.clone()) }
+        let before_copies = found.ok().map(|at| before_copies[at].1.clone());
+        let follows_reasoning = self.batch.after_reasoning.binary_search(&self.index).is_ok();
+        let answer = Answer { last, before_copies, follows_reasoning };
+        if self.batch.has_open_prompt(self.index) { answer.after_open_prompt() } else { answer }
     }
 }
 

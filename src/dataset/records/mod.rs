@@ -7,12 +7,14 @@
 //! blocks    cuts text into parts that threads parse at the same time
 //! text      finds the grids in a piece of text
 //! value     says what a field is: a puzzle, a solution, a number or words
+//! chat      says what a chat asks and answers
 //! follow    reads a second input, of labels or predictions, in step with the first
 //! summary   counts and names whatever is left out of the records
 //! ```
 
 pub(super) mod batch;
 pub(super) mod blocks;
+pub(super) mod chat;
 pub(super) mod drawn;
 pub(super) mod follow;
 pub(super) mod json;

@@ -91,6 +91,12 @@ impl Npy {
         let header = NpyHeader::from_reader(&mut rest).map_err(refuse)?;
         input.take(before - rest.len());
 
+        let is_text = |kind: TypeChar| matches!(kind, TypeChar::ByteStr | TypeChar::UnicodeStr | TypeChar::Object);
+        let has_numbers = matches!(header.dtype(), DType::Plain(kind) if !is_text(kind.type_char()));
+        let grids = grids_of_shape(header.shape(), options);
+        if has_numbers && grids.is_err() && matches!(header.shape(), [] | [_] | [_, 1]) {
+            return Err(Refusal::NumberForEachRow(header.shape().to_vec()));
+        }
         let number = match header.dtype() {
             DType::Plain(kind) if is_supported(kind.type_char(), kind.size_field()) => Number {
                 bytes: kind.size_field() as usize,
@@ -102,7 +108,7 @@ impl Npy {
                 return Err(Refusal::Npy(format!("its type is {}; save it as integers, with astype", other.descr())));
             }
         };
-        let (size, rows, is_square) = grids_of_shape(header.shape(), options)?;
+        let (size, rows, is_square) = grids?;
         let symbols = options.symbols.unwrap_or(Symbols::numbers(size));
         let mut npy =
             Npy { input, number, symbols, rows, rows_read: 0, batch_size: options.records_per_batch() as u64 };

@@ -2,18 +2,13 @@
 
 use std::borrow::Cow;
 
-use crate::answer::{Answer, Cell, cells_of_line};
+use crate::answer::{Answer, Cell, cells_of_line, opens_reasoning};
 use crate::dataset::records::text::cells::{self, Found, NEAR_MISS_CELLS, NEAR_MISS_ROW_CELLS, OTHER_SIDES};
 use crate::dataset::records::text::row::is_spreadsheet_error;
 use crate::dataset::records::text::{boards, find};
 use crate::fault::{Damage, Reading, excerpt};
 use crate::grid::Grid;
 use crate::sized::Symbols;
-
-/// The keys of a turn of a chat, and the names of the two columns that a chat becomes.
-pub(crate) const SPEAKER_KEYS: [&str; 2] = ["role", "from"];
-pub(crate) const CONTENT_KEYS: [&str; 4] = ["content", "value", "text", "parts"];
-pub(crate) const CHAT_COLUMNS: [&str; 2] = ["user", "assistant"];
 
 /// How the cells of an input are written.
 #[derive(Clone, Copy, Debug, Default)]
@@ -86,21 +81,19 @@ impl<'a> Value<'a> {
         reading.map_or(Value::List(items), |reading| Value::Cells(Found::new(reading)))
     }
 
-    /// What a chat asks and what it answers, from each turn's speaker and content. Earlier exchanges are examples.
-    pub fn chat(turns: Vec<(Value, Value<'a>)>) -> [Value<'a>; 2] {
-        let is_model = |speaker: &Value| {
-            let names = ["assistant", "model", "gpt", "bot", "ai"];
-            let Value::Text(name) = speaker else { return false };
-            names.iter().any(|known| name.eq_ignore_ascii_case(known.as_bytes()))
-        };
-        let asks = |(speaker, content): &(Value, Value)| {
-            !is_model(speaker) && content.grids().iter().any(|found| found.has_blanks)
-        };
-        let question =
-            turns.iter().rposition(asks).or_else(|| turns.iter().rposition(|(speaker, _)| !is_model(speaker)));
-        let mut turns = turns.into_iter().skip(question.unwrap_or(0));
-        let question = question.and_then(|_| turns.next()).map_or(Value::Null, |(_, content)| content);
-        [question, Value::List(turns.filter(|(speaker, _)| is_model(speaker)).map(|(_, content)| content).collect())]
+    pub fn text(&self) -> Option<&[u8]> {
+        match self {
+            Value::Text(text) | Value::Sized(text, _) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// Whether it is a prompt that ends inside some reasoning.
+    pub fn opens_reasoning(&self) -> bool {
+        match self {
+            Value::List(items) => items.last().is_some_and(Value::opens_reasoning),
+            value => value.text().is_some_and(opens_reasoning),
+        }
     }
 
     /// The grid of a value that is 81 digits and dots, as nearly all are.

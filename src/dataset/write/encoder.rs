@@ -47,6 +47,11 @@ impl Encoder {
         !matches!(self.shape, Shape::Text(Format::Line | Format::Grid) | Shape::Npy)
     }
 
+    /// Whether it writes nothing but grids.
+    pub fn writes_array(&self) -> bool {
+        matches!(self.shape, Shape::Npy)
+    }
+
     /// Encodes rows that stand alone.
     ///
     /// # Errors

@@ -101,6 +101,11 @@ impl<W: Write + Seek + Send> Writer<W> {
         matches!(self.container, Container::Text(_))
     }
 
+    /// Whether the output is a NumPy array, in which no status can stand beside a grid.
+    pub fn is_array(&self) -> bool {
+        self.container == Container::Npy
+    }
+
     /// Whether the rows of `input` can be written here whole: a table or JSON Lines as text, and Parquet as Parquet.
     pub fn can_keep(&self, input: &Reader) -> bool {
         self.can_keep_columns(input) || (input.is_empty && self.container != Container::Npy)

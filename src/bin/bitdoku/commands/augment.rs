@@ -12,9 +12,9 @@ use bitdoku::{Grid, pipeline};
 use clap::{Args, value_parser};
 
 use super::Finish;
-use crate::args::SeedArg;
+use crate::args::FreshSeedArg;
 use crate::console::{Console, watched_solver};
-use crate::stream::Files;
+use crate::stream::{Files, Rows};
 
 /// Rows of output in one job, however many copies each puzzle gets.
 const ROWS_PER_JOB: u64 = 8192;
@@ -27,7 +27,7 @@ pub struct Augment {
     #[arg(short, long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(1..=1 << 32))]
     copies: u64,
     #[command(flatten)]
-    seed: SeedArg,
+    seed: FreshSeedArg,
     #[command(flatten)]
     files: Files,
 }
@@ -43,7 +43,10 @@ impl Augment {
     pub fn run(self, console: &mut Console) -> Result<Finish> {
         let mut records = 0;
         let mut left_out = 0;
+        let mut arbitrary = 0;
+        let augmenter = Augmenter::new(self.seed.draw(console), self.copies);
         self.files.for_each::<Pair>(
+            Rows::Derived,
             self.files.inputs.read.with_labels(),
             self.files.csv_if_possible(),
             console,
@@ -51,19 +54,34 @@ impl Augment {
                 let work = if reader.size().side() == 9 { Augment::work::<Grid> } else { Augment::work::<Board> };
                 pipeline(
                     reader.flat_map(|batch| self.jobs(batch, &mut records)),
-                    |job| job.map(|job| (work(&self, &job, encoder), job)),
+                    |job| job.map(|job| (work(&self, &augmenter, &job, encoder), job)),
                     |done| {
                         let ((chunk, problems), Job { batch, rows, .. }) = done?;
-                        problems.iter().for_each(|(line, finding)| console.complain(batch.name(), *line, finding));
-                        left_out += problems.len() as u64;
+                        for (line, finding) in problems {
+                            if finding == Finding::Multiple {
+                                console.complain(
+                                    batch.name(),
+                                    line,
+                                    "multiple solutions and no label, so its label is only one of them",
+                                );
+                                arbitrary += 1;
+                            } else {
+                                console.complain(batch.name(), line, finding);
+                                left_out += 1;
+                            }
+                        }
                         console.advance(batch.progress(), (rows.end / self.copies - rows.start / self.copies) as usize);
                         output.put(chunk?)
                     },
                 )
             },
         )?;
-        console.summarise([((records - left_out) * self.copies, "rows written"), (left_out, "left out")]);
-        Ok(Finish::with_findings(left_out))
+        console.summarise([
+            ((records - left_out) * self.copies, "rows written"),
+            (left_out, "left out"),
+            (arbitrary, "with an arbitrary label"),
+        ]);
+        Ok(Finish::with_findings(left_out + arbitrary))
     }
 
     fn jobs(
@@ -84,21 +102,29 @@ impl Augment {
         (0..total.max(1)).step_by(ROWS_PER_JOB as usize).map(job).chain(error.map(Err))
     }
 
-    /// The job's rows, and the line and finding of each record that starts in it and is left out.
-    fn work<P: Puzzle>(&self, job: &Job, encoder: &Encoder) -> (io::Result<Chunk>, Vec<(u64, Finding)>) {
-        let augmenter = Augmenter::new(self.seed.seed, self.copies);
+    /// The job's rows, and the line and finding of each record that starts in it and is left out, or gets one
+    /// of several solutions.
+    fn work<P: Puzzle>(
+        &self,
+        augmenter: &Augmenter,
+        job: &Job,
+        encoder: &Encoder,
+    ) -> (io::Result<Chunk>, Vec<(u64, Finding)>) {
         let indexes = augmenter.records_of(&job.rows);
         let records: Vec<_> = indexes.clone().map(|index| job.batch.record(index as usize)).collect();
         let rows_before = job.first * self.copies;
         let mut rows = Vec::with_capacity(ROWS_PER_JOB as usize);
         let mut problems = Vec::new();
         for row in augment_records::<P>(
-            &augmenter,
+            augmenter,
             &watched_solver(),
             &records,
             job.first + indexes.start,
             rows_before + job.rows.start..rows_before + job.rows.end,
         ) {
+            if row.is_arbitrary && row.copy == 0 {
+                problems.push((records[row.index].line, Finding::Multiple));
+            }
             match row.solution {
                 Ok(solution) => {
                     rows.push((indexes.start as usize + row.index, Pair::from([row.puzzle, Some(solution)])))

@@ -20,7 +20,7 @@ use crate::measure::race::{self, Race};
 use crate::measure::ratio::{GUESS_BUDGET, Ratio};
 use crate::measure::row::{Row, Setting};
 use crate::measure::sample::Sample;
-use crate::output::{Output, OutputArg, refuse_inputs_as_reports};
+use crate::output::{Destination, Output, OutputArg};
 use crate::render::bench::{Report, contender};
 
 /// More puzzles than this make a figure no better.
@@ -99,12 +99,12 @@ impl Bench {
     pub fn run(self, console: &mut Console) -> Result<Finish> {
         let baseline = self.baseline.as_deref().map(read_baseline).transpose()?;
         let paths = self.inputs.paths()?;
-        let reports = [self.csv.as_deref(), self.html.as_deref()];
-        refuse_inputs_as_reports(&paths, &[reports[0], reports[1], Some(self.output.path())])?;
-        refuse_inputs_as_reports(self.baseline.as_deref().as_slice(), &reports)?;
+        let reports = [&self.csv, &self.html].map(|path| path.as_deref().map(Destination::Report));
+        let sources = self.inputs.sources()?.and(self.libraries.paths()).and(self.baseline.as_deref());
+        let (mut output, [mut csv, mut html]) =
+            Output::open_together(Destination::Report(self.output.path()), reports, &sources)?;
         let mut contenders = self.outsiders()?;
         contenders.extend(self.engines(contenders.is_empty())?);
-        let (mut output, [mut csv, mut html]) = Output::open_together(self.output.path(), reports)?;
         let setting = Setting {
             cpu: cpu_name(),
             isa: self.isa.isa().to_string(),

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use bitdoku::audit::Audit;
 use bitdoku::unstable::check_stream;
 use clap::Args;
@@ -9,7 +9,7 @@ use super::Finish;
 use crate::console::{Console, MOST_MESSAGES, watched_solver};
 use crate::input::{self, Inputs};
 use crate::keep::Keeper;
-use crate::output::{Output, OutputArg, refuse_inputs_as_reports};
+use crate::output::{Destination, Output, OutputArg};
 use crate::render::check::{Offender, Report};
 
 /// Check that every puzzle is unique and every label right
@@ -33,12 +33,9 @@ pub struct Check {
 
 impl Check {
     pub fn run(self, console: &mut Console) -> Result<Finish> {
-        refuse_inputs_as_reports(&self.inputs.paths()?, &[Some(self.output.path())])?;
-        [Some(self.output.path()), self.keep.as_deref()]
-            .into_iter()
-            .flatten()
-            .try_for_each(|path| self.inputs.refuse_to_replace_part(path))?;
-        let (mut output, [kept]) = Output::open_together(self.output.path(), [self.keep.as_deref()])?;
+        let sources = self.inputs.sources()?;
+        let kept = self.keep.as_deref().map(Destination::KeptRows);
+        let (mut output, [kept]) = Output::open_together(Destination::Report(self.output.path()), [kept], &sources)?;
         let mut options = self.inputs.read.with_labels();
         options.candidates = !self.minimal;
         let mut keeper = kept.map(|output| Keeper::new(output, &mut options));
@@ -47,8 +44,13 @@ impl Check {
         let mut found = 0;
         for path in self.inputs.paths()? {
             let reader = input::open(path, &options, console)?;
-            console.watch_for_labels(&reader);
-            keeper.iter_mut().try_for_each(|keeper| keeper.begin(&reader, console))?;
+            // Such labels would go unchecked, and the check would pass.
+            if let Some(message) = console.labels_among_inputs(&reader) {
+                bail!("{message}; otherwise check each file alone");
+            }
+            if let Some(keeper) = &mut keeper {
+                keeper.begin(&reader, &sources, console)?;
+            }
             console.track(input::size(path), false);
             audit += &check_stream(&watched_solver(), reader, self.minimal, |batch, findings| {
                 console.advance(batch.progress(), batch.puzzles().len());

@@ -1,18 +1,17 @@
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use bitdoku::audit::{Deduplicator, Fate, Sameness};
 use bitdoku::dataset::ReadOptions;
-use bitdoku::unstable::{files_of, why_classless};
-use clap::{Args, ValueEnum};
+use bitdoku::unstable::{TrainingCensus, files_of, why_classless};
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, ValueEnum, value_parser};
 
 use super::Finish;
 use crate::console::{Console, grouped, shown};
 use crate::input::{self, Inputs, Needs};
 use crate::keep::Keeper;
-use crate::output::{Output, OutputArg, refuse_inputs_as_reports};
+use crate::output::{Destination, Output, OutputArg};
 use crate::render::csv_field;
-use crate::siblings::refuse_expanded_pattern;
 
 /// Keep the first record of each class of equivalent puzzles
 #[derive(Args)]
@@ -24,19 +23,47 @@ pub struct Dedupe {
     /// What to compare: the clues, or the solution, which is the label if there is one
     #[arg(long, value_enum, default_value_t = By::Puzzle)]
     by: By,
-    /// Also drop the puzzles that occur in this file, folder or quoted pattern; may be repeated
-    #[arg(long, value_name = "TRAIN")]
-    against: Vec<PathBuf>,
+    #[command(flatten)]
+    against: Against,
     /// Write every overlap with TRAIN, as line,train_line,kind; among several files, also file,train_file
     #[arg(long, value_name = "FILE", requires = "against")]
     overlaps: Option<PathBuf>,
-    /// The puzzle column of TRAIN [default: as --column]
+    /// The puzzle column of TRAIN [default: detected]
     #[arg(long, value_name = "NAME|NUMBER", requires = "against", help_heading = "Input")]
     against_column: Option<String>,
     #[command(flatten)]
     output: OutputArg,
     #[command(flatten)]
     inputs: Inputs,
+}
+
+/// The training sets. It is parsed by hand, since it matters how many names follow each flag.
+struct Against {
+    paths: Vec<PathBuf>,
+    has_run_of_names: bool,
+}
+
+impl Args for Against {
+    fn augment_args(command: Command) -> Command {
+        let help = "Also drop the puzzles that occur in any of these files or folders; name the input before it";
+        let flag = Arg::new("against").long("against").value_name("TRAIN").help(help);
+        command.arg(flag.num_args(1..).action(ArgAction::Append).value_parser(value_parser!(PathBuf)))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Against::augment_args(command)
+    }
+}
+
+impl FromArgMatches for Against {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Against, clap::Error> {
+        let runs = || matches.get_occurrences::<PathBuf>("against").into_iter().flatten();
+        Ok(Against { paths: runs().flatten().cloned().collect(), has_run_of_names: runs().any(|run| run.len() > 1) })
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Against::from_arg_matches(matches).map(|against| *self = against)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -56,18 +83,20 @@ struct Counts {
 
 impl Dedupe {
     pub fn run(self, console: &mut Console) -> Result<Finish> {
-        let mut inputs = self.inputs.paths()?;
-        refuse_expanded_pattern(&inputs, &std::env::args_os().collect::<Vec<_>>())?;
-        self.inputs.refuse_to_replace_part(self.output.path())?;
-        for train in self.against.iter().filter(|&train| train != "-" && !input::is_typed(train)) {
+        let training = &self.against.paths;
+        ensure!(
+            self.inputs.are_named() || !self.against.has_run_of_names,
+            "--against takes every name that follows it, which leaves no input; put the input first, or - for a pipe: \
+             bitdoku dedupe TEST --against TRAIN..."
+        );
+        for train in training.iter().filter(|&train| train != "-" && !input::is_typed(train)) {
             files_of(train).with_context(|| shown(train))?;
-            let output = self.output.path();
-            ensure!(!input::includes(train, output), "cannot write to {}: it is a training file", shown(output));
         }
-        let mut has_several_files = inputs.len() > 1;
-        inputs.extend(self.against.iter().map(PathBuf::as_path).chain(self.inputs.read.label_file()));
-        refuse_inputs_as_reports(&inputs, &[self.overlaps.as_deref()])?;
-        let (output, [mut overlaps]) = Output::open_together(self.output.path(), [self.overlaps.as_deref()])?;
+        let sources = self.inputs.sources()?.and(training.iter().map(PathBuf::as_path));
+        let mut has_several_files = sources.puzzles.len() > 1;
+        let overlaps = self.overlaps.as_deref().map(Destination::Report);
+        let (output, [mut overlaps]) =
+            Output::open_together(Destination::KeptRows(self.output.path()), [overlaps], &sources)?;
         let mut options = self.options();
         let mut keeper = Keeper::new(output, &mut options);
         let sameness = if self.exact { Sameness::Exact } else { Sameness::Symmetry };
@@ -76,9 +105,9 @@ impl Dedupe {
             By::Solution => Deduplicator::by_solution(sameness),
         };
         let mut invalid_in_train = 0;
-        for path in &self.against {
+        for path in training {
             let (files, invalid) = self.exclude(&mut deduplicator, path, console)?;
-            has_several_files |= files > 1 || self.against.len() > 1;
+            has_several_files |= files > 1 || training.len() > 1;
             invalid_in_train += invalid;
         }
 
@@ -95,12 +124,12 @@ impl Dedupe {
                     "line,train_line,kind\n"
                 })?;
             }
-            keeper.begin(&reader, console)?;
+            keeper.begin(&reader, &sources, console)?;
             console.track(input::size(path), self.output.is_stdout());
-            deduplicator.dedupe_with_sources(reader, |batch, fates, sources| {
+            deduplicator.dedupe_with_sources(reader, |batch, fates, trains| {
                 console.advance(batch.progress(), fates.len());
                 let mut rows = String::new();
-                for ((record, &fate), train) in batch.records().zip(fates).zip(sources) {
+                for ((record, &fate), train) in batch.records().zip(fates).zip(trains) {
                     if let Some((kind, line)) = counts.add(fate) {
                         let train = train.unwrap_or_default();
                         console.complain(batch.name(), record.line, format_args!("{kind} overlap with {train}:{line}"));
@@ -119,9 +148,9 @@ impl Dedupe {
         }
         Output::finish_together([overlaps, Some(keeper.into_output())])?;
         console.settle();
-        if !self.against.is_empty() {
+        if !training.is_empty() {
             let name = |path: &PathBuf| if path == "-" { "stdin".to_owned() } else { shown(path) };
-            let train = self.against.iter().map(name).collect::<Vec<_>>().join(", ");
+            let train = training.iter().map(name).collect::<Vec<_>>().join(", ");
             console.note(format_args!(
                 "overlaps with {train}: {} exact, {} disguised",
                 grouped(counts.exact),
@@ -151,21 +180,26 @@ impl Dedupe {
         let mut options = self.options();
         options.label_column.take_if(|_| options.label_file.is_some());
         options.label_file = None;
-        options.column = self.against_column.clone().or(options.column);
+        options.column = self.against_column.clone();
         options.label_column.take_if(|_| self.by == By::Puzzle || self.against_column.is_some());
-        let reader = input::open(path, &options, console)?;
+        let reader = input::open(path, &options, console)
+            .map_err(|error| anyhow!(format!("{error:#}").replace("--column", "--against-column")))?;
         self.needs().check(&reader)?;
+        let name = reader.name().to_owned();
+        let mut census = TrainingCensus::default();
         let files = reader.plan().files.len();
         let mut count = 0;
         console.track(input::size(path), false);
         deduplicator.exclude(reader, |batch, invalid| {
             console.advance(batch.progress(), 0);
+            census.add(batch.records());
             count += invalid.len() as u64;
             for record in invalid.iter().map(|&index| batch.record(index)) {
                 console.complain(batch.name(), record.line, why_classless(record));
             }
         })?;
         console.settle();
+        census.vet(deduplicator).context(name)?;
         Ok((files, count))
     }
 }

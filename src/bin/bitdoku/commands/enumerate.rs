@@ -11,8 +11,9 @@ use super::Finish;
 use crate::args::one_of;
 use crate::console::{Console, counted, grouped, watched_solver};
 use crate::output::Output;
-use crate::stream::{Files, Tally, with_puzzles};
+use crate::stream::{Files, Rows, Tally, with_puzzles};
 
+const USUAL_LIMIT: u64 = 1_000_000;
 /// The listings that one thread encodes at a time.
 const LISTINGS_PER_CHUNK: usize = 8;
 
@@ -20,9 +21,9 @@ const LISTINGS_PER_CHUNK: usize = 8;
 #[derive(Args)]
 #[command(after_help = "Example:\n  bitdoku enumerate puzzles.txt --limit 1000 -o solutions.csv")]
 pub struct Enumerate {
-    /// List at most this many solutions of each puzzle
-    #[arg(short, long, value_name = "N", default_value_t = 1_000_000, value_parser = value_parser!(u64).range(1..))]
-    limit: u64,
+    /// List at most this many solutions of each puzzle [default: a million, and a list that is cut makes the status 1]
+    #[arg(short, long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    limit: Option<u64>,
     /// The solution alone; line,solution; the same as JSON Lines; or nine rows [default: csv]
     #[arg(short, long, value_parser = one_of(Format::ALL, Format::name))]
     format: Option<Format>,
@@ -38,34 +39,48 @@ impl Enumerate {
         let mut total = Tally::default();
         let mut solutions = 0;
         let mut cut = 0;
-        self.files.for_each::<Listed<Grid>>(options, format, console, |reader, encoder, output, console| {
-            for batch in reader {
-                let batch = batch?;
-                let mut tally = Tally::default();
-                let mut finished = |index: usize, count: Count, status: Status| {
-                    if let Count::Exactly(listed) | Count::AtLeast(listed) = count {
-                        solutions += listed;
-                    }
-                    // A list is cut only if there is another solution.
-                    let is_cut = matches!(count, Count::AtLeast(_));
-                    tally.add(if is_cut { Status::Multiple } else { status }, &batch, index);
-                    cut += u64::from(is_cut);
-                    if let Some(remark) = remark(count).filter(|_| status != Status::Invalid) {
-                        console.complain(batch.name(), batch.record(index).line, remark);
-                    }
-                };
-                with_puzzles!(batch, |puzzles| list(puzzles, self.limit, &batch, encoder, output, &mut finished))?;
-                total.absorb(tally, batch.name(), console);
-                console.advance(batch.progress(), batch.puzzles().len());
-            }
-            Ok(())
-        })?;
+        self.files.for_each::<Listed<Grid>>(
+            Rows::Derived,
+            options,
+            format,
+            console,
+            |reader, encoder, output, console| {
+                for batch in reader {
+                    let batch = batch?;
+                    let mut tally = Tally::default();
+                    let mut finished = |index: usize, count: Count, status: Status| {
+                        if let Count::Exactly(listed) | Count::AtLeast(listed) = count {
+                            solutions += listed;
+                        }
+                        // A list is cut only if there is another solution.
+                        let is_cut = matches!(count, Count::AtLeast(_));
+                        tally.add(if is_cut { Status::Multiple } else { status }, &batch, index);
+                        cut += u64::from(is_cut);
+                        if let Some(remark) = remark(count).filter(|_| status != Status::Invalid) {
+                            console.complain(batch.name(), batch.record(index).line, remark);
+                        }
+                    };
+                    with_puzzles!(batch, |puzzles| list(
+                        puzzles,
+                        self.limit.unwrap_or(USUAL_LIMIT),
+                        &batch,
+                        encoder,
+                        output,
+                        &mut finished
+                    ))?;
+                    total.absorb(tally, batch.name(), console);
+                    console.advance(batch.progress(), batch.puzzles().len());
+                }
+                Ok(())
+            },
+        )?;
         console.settle();
         if cut > 0 {
             console.note(format_args!("{} cut at the limit; --limit raises it", counted(cut, "list")));
         }
         console.summarise(total.counts().into_iter().chain([(solutions, "solutions listed")]));
-        Ok(Finish::with_findings(total.of(&[Status::Unsolvable, Status::Invalid])))
+        let cut_unasked = if self.limit.is_none() { cut } else { 0 };
+        Ok(Finish::with_findings(total.of(&[Status::Unsolvable, Status::Invalid]) + cut_unasked))
     }
 }
 

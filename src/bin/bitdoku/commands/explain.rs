@@ -13,7 +13,7 @@ use serde::Serialize;
 use super::Finish;
 use crate::console::Console;
 use crate::input::{self, Inputs, Needs};
-use crate::output::{Output, OutputArg, refuse_inputs_as_reports};
+use crate::output::{Destination, Output, OutputArg};
 use crate::render::explanation;
 use crate::stream::{Tally, with_puzzles};
 
@@ -70,16 +70,18 @@ struct Written {
     text: String,
     tally: Tally,
     mistaken: u64,
+    stopped_short: u64,
 }
 
 impl Explain {
     pub fn run(self, console: &mut Console) -> Result<Finish> {
-        let inputs: Vec<&Path> = self.inputs.paths()?.into_iter().chain(self.from.as_deref()).collect();
-        refuse_inputs_as_reports(&inputs, &[Some(self.html.as_deref().unwrap_or(self.output.path()))])?;
+        let sources = self.inputs.sources()?.and(self.from.as_deref());
+        let output = Output::open(Destination::Report(self.html.as_deref().unwrap_or(self.output.path())), &sources)?;
         let explainer = self.explainer(console)?;
-        match &self.html {
-            Some(path) => self.write_page(&explainer, path, console),
-            None => self.write_all(&explainer, console),
+        if self.html.is_some() {
+            self.write_page(&explainer, output, console)
+        } else {
+            self.write_all(&explainer, output, console)
         }
     }
 
@@ -100,13 +102,13 @@ impl Explain {
         Ok(reader)
     }
 
-    fn write_all(&self, explainer: &Explainer, console: &mut Console) -> Result<Finish> {
-        let mut output = self.output.open()?;
+    fn write_all(&self, explainer: &Explainer, mut output: Output, console: &mut Console) -> Result<Finish> {
         let mut options = self.inputs.read.options();
         options.batch_size = Some(if self.nested { NESTED_BATCH_SIZE } else { BATCH_SIZE });
         options.waits = output.is_file;
         let mut total = Tally::default();
         let mut mistaken = 0;
+        let mut stopped_short = 0;
         for path in self.inputs.paths()? {
             let reader = self.open(path, options.clone(), console)?;
             console.track(input::size(path), self.output.is_stdout());
@@ -116,6 +118,7 @@ impl Explain {
                     let written = written?;
                     total.absorb(written.tally, batch.name(), console);
                     mistaken += written.mistaken;
+                    stopped_short += written.stopped_short;
                     console.advance(batch.progress(), batch.puzzles().len());
                     output.write(written.text)
                 },
@@ -125,15 +128,22 @@ impl Explain {
         if self.hint && self.from.is_none() && total.not_unique() > 0 {
             console.remark("for a game in progress, add --from and the original puzzle, and a wrong entry is named");
         }
-        console.summarise(total.counts().into_iter().chain([(mistaken, Ending::Mistaken.name())]));
-        Ok(Finish::with_findings(total.not_unique() + mistaken))
+        console.summarise(
+            total.counts().into_iter().chain([(mistaken, Ending::Mistaken.name()), (stopped_short, "stopped short")]),
+        );
+        Ok(Finish::with_findings(total.not_unique() + mistaken + stopped_short))
     }
 
     fn write_batch(&self, explainer: &Explainer, batch: &Batch) -> Result<Written> {
         let mut written = Written::default();
         let explanations = with_puzzles!(batch, |puzzles| explain_puzzles(explainer, puzzles));
         for (index, explanation) in explanations.iter().enumerate() {
+            if let Some(cause) = why_short(explanation.ending) {
+                written.stopped_short += 1;
+                written.tally.report(batch, index, || cause.to_owned());
+            }
             match explanation.ending {
+                Ending::Stuck | Ending::Exhausted => {}
                 Ending::Mistaken => written.mistaken += 1,
                 Ending::Unrated(status) => written.tally.add(status, batch, index),
                 _ => written.tally.add(Status::Unique, batch, index),
@@ -164,7 +174,7 @@ impl Explain {
         format!("{heading}{}\n\n", explanation::text(explanation, self.hint))
     }
 
-    fn write_page(&self, explainer: &Explainer, page: &Path, console: &mut Console) -> Result<Finish> {
+    fn write_page(&self, explainer: &Explainer, output: Output, console: &mut Console) -> Result<Finish> {
         let paths = self.inputs.paths()?;
         let reader = self.open(paths[0], self.inputs.read.options(), console)?;
         let name = reader.name().to_owned();
@@ -183,8 +193,19 @@ impl Explain {
             console.note(format_args!("{place}: {cause} No page was written."));
             return Ok(Finish::Findings);
         };
-        Output::open(page)?.finish_with(explanation::page(&place, start, &explanation))?;
+        output.finish_with(explanation::page(&place, start, &explanation))?;
         console.summarise_inputs();
-        Ok(Finish::with_findings(0))
+        let Some(cause) = why_short(explanation.ending) else { return Ok(Finish::Clean) };
+        console.note(format_args!("{place}: {cause}"));
+        Ok(Finish::Findings)
+    }
+}
+
+/// What to say of an explanation that ends before it has done what was asked.
+fn why_short(ending: Ending) -> Option<&'static str> {
+    match ending {
+        Ending::Stuck => Some("the explanation stops short, since it needs nested chains; add --nested"),
+        Ending::Exhausted => Some("the explanation stops short, even with --nested"),
+        _ => None,
     }
 }

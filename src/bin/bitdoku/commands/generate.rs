@@ -10,10 +10,11 @@ use bitdoku::{Difficulty, Generator, Grid, Selection, Solver, Symmetry, pipeline
 use clap::{ArgGroup, Args, value_parser};
 
 use super::{Finish, MOST_ON_A_SHEET};
-use crate::args::{SeedArg, SizeArgs, one_of, range};
+use crate::args::{FreshSeedArg, SizeArgs, one_of, range};
 use crate::console::{Console, watched_solver};
 use crate::input;
-use crate::output::{Output, OutputArg, refuse_inputs_as_reports, refuse_to_replace};
+use crate::output::{Destination, Output, OutputArg};
+use crate::sources::Sources;
 
 /// Make puzzles that have exactly one solution
 #[derive(Args)]
@@ -24,7 +25,7 @@ pub struct Generate {
     #[arg(value_name = "N")]
     count: u64,
     #[command(flatten)]
-    seed: SeedArg,
+    seed: FreshSeedArg,
     /// easy: naked singles suffice; medium: needs hidden singles; hard: singles do not suffice; extreme: many guesses, not a high rating
     #[arg(short, long, default_value_t, value_parser = one_of(Difficulty::ALL, Difficulty::name))]
     difficulty: Difficulty,
@@ -60,7 +61,7 @@ pub struct Generate {
 
 impl Generate {
     pub fn run(self, console: &mut Console) -> Result<Finish> {
-        let generator = Generator::new(self.seed.seed).difficulty(self.difficulty).symmetry(self.symmetry);
+        let generator = Generator::new(self.seed.draw(console)).difficulty(self.difficulty).symmetry(self.symmetry);
         if let Some(symbols) = self.size.symbols_or_usual()?.filter(|symbols| symbols.size() != Size::CLASSIC) {
             return self.run_sized(generator, symbols, console);
         }
@@ -126,7 +127,7 @@ impl Generate {
             ensure!(!is_given, "generate {flag} takes only 9x9, not {}", symbols.size());
         }
         let series = generator.sized(symbols, self.clues.clone())?.tries(self.tries);
-        let mut output = self.output.open()?;
+        let (mut output, _) = self.open()?;
         let encoder = output.begin::<Pair>(self.format, None)?;
         console.track(Some(self.count), self.output.is_stdout());
         let work = |numbers: Range<u64>| -> Result<_> {
@@ -140,6 +141,9 @@ impl Generate {
             output.put(chunk)
         })?;
         output.finish()?;
+        if let Some(scarcity) = symbols.size().scarcity() {
+            console.remark(scarcity);
+        }
         console.summarise([]);
         Ok(Finish::Clean)
     }
@@ -149,9 +153,9 @@ impl Generate {
             self.html.is_none() || self.count <= MOST_ON_A_SHEET,
             "a sheet holds {MOST_ON_A_SHEET} puzzles at most"
         );
-        refuse_inputs_as_reports(self.pattern.as_deref().as_slice(), &[self.html.as_deref()])?;
-        refuse_to_replace(self.pattern.as_deref().as_slice(), self.output.path())?;
-        let (output, [page]) = Output::open_together(self.output.path(), [self.html.as_deref()])?;
+        let sources = Sources::default().and(self.pattern.as_deref());
+        let page = self.html.as_deref().map(Destination::Report);
+        let (output, [page]) = Output::open_together(Destination::Results(self.output.path()), [page], &sources)?;
         Ok((output, page))
     }
 

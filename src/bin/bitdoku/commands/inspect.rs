@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::Finish;
 use crate::console::{Console, grouped};
 use crate::input::{self, Input};
-use crate::output::{OutputArg, refuse_inputs_as_reports};
+use crate::output::{Destination, Output, OutputArg};
 
 /// A pipe may never end.
 const MOST_RECORDS_OF_A_PIPE: u64 = 100_000;
@@ -54,8 +54,8 @@ struct First {
 
 impl Inspect {
     pub fn run(self, console: &mut Console) -> Result<Finish> {
-        refuse_inputs_as_reports(&[&self.input.file], &[Some(self.output.path())])?;
-        let output = self.output.open()?;
+        let sources = self.input.read.sources(vec![&self.input.file]);
+        let output = Output::open(Destination::Report(self.output.path()), &sources)?;
         let mut options = self.input.read.with_labels();
         options.predictions = self.predictions;
         options.candidates = true;

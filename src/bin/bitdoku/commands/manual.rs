@@ -5,7 +5,8 @@ use clap_mangen::Man as Page;
 
 use super::Finish;
 use crate::Cli;
-use crate::output::OutputArg;
+use crate::output::{Destination, Output, OutputArg};
+use crate::sources::Sources;
 
 /// Print a shell's completion script
 #[derive(Args)]
@@ -21,7 +22,7 @@ impl Completions {
     pub fn run(self) -> Result<Finish> {
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut Cli::command(), "bitdoku", &mut script);
-        self.output.open()?.finish_with(script)?;
+        Output::open(Destination::Report(self.output.path()), &Sources::default())?.finish_with(script)?;
         Ok(Finish::Clean)
     }
 }
@@ -68,7 +69,7 @@ impl Man {
                 .replace(".SH ", ".SS ");
             page += &format!(".SH \"{}\"\n{text}", name.to_uppercase());
         }
-        self.output.open()?.finish_with(page)?;
+        Output::open(Destination::Report(self.output.path()), &Sources::default())?.finish_with(page)?;
         Ok(Finish::Clean)
     }
 }

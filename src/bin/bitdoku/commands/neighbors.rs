@@ -8,7 +8,7 @@ use super::Finish;
 use crate::args::one_of;
 use crate::console::Console;
 use crate::input::{self, Inputs, Needs};
-use crate::output::{OutputArg, refuse_to_replace};
+use crate::output::{Destination, Output, OutputArg};
 use crate::render::rough_time;
 use crate::stream::Tally;
 
@@ -38,9 +38,8 @@ pub struct Neighbors {
 
 impl Neighbors {
     pub fn run(self, console: &mut Console) -> Result<Finish> {
-        refuse_to_replace(&self.inputs.paths()?, self.output.path())?;
         let neighborhood = Neighborhood::new(self.remove.into(), self.add.into());
-        let mut output = self.output.open()?;
+        let mut output = Output::open(Destination::Results(self.output.path()), &self.inputs.sources()?)?;
         let encoder = output.begin::<Neighbor>(self.format.or(self.output.csv_unless_array()), None)?;
         let mut options = self.inputs.read.options();
         options.batch_size = Some(BATCH_SIZE);

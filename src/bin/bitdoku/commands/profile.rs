@@ -10,7 +10,7 @@ use crate::console::Console;
 use crate::input::{self, Inputs, Needs};
 use crate::measure::profile;
 use crate::measure::sample::Sample;
-use crate::output::{Output, OutputArg, refuse_inputs_as_reports};
+use crate::output::{Destination, Output, OutputArg};
 use crate::render;
 
 /// Show how much faster fast is than slow, and why
@@ -51,10 +51,11 @@ pub struct Profile {
 impl Profile {
     pub fn run(self, console: &mut Console) -> Result<Finish> {
         let paths = self.inputs.paths()?;
-        let reports = [self.csv.as_deref(), self.html.as_deref()];
-        refuse_inputs_as_reports(&paths, &[reports[0], reports[1], Some(self.output.path())])?;
+        let reports = [&self.csv, &self.html].map(|path| path.as_deref().map(Destination::Report));
+        let sources = self.inputs.sources()?.and(self.libraries.paths());
+        let (mut output, [mut csv, mut html]) =
+            Output::open_together(Destination::Report(self.output.path()), reports, &sources)?;
         let libraries = self.libraries.load()?;
-        let (mut output, [mut csv, mut html]) = Output::open_together(self.output.path(), reports)?;
         let readers = paths.iter().map(|path| input::open(path, &self.inputs.read.options(), console));
         let readers: Vec<_> = readers.collect::<Result<_>>()?;
         readers.iter().try_for_each(|reader| Needs::Classic("profile").check(reader))?;

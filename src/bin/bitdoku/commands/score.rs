@@ -1,7 +1,7 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use bitdoku::Grid;
 use bitdoku::audit::GroupScores;
 use bitdoku::dataset::write::{Column, Encoder, Format, Row, Value};
@@ -13,7 +13,7 @@ use clap::Args;
 use super::Finish;
 use crate::console::Console;
 use crate::input::{self, ReadArgs};
-use crate::output::{Output, OutputArg, refuse_inputs_as_reports, refuse_to_replace};
+use crate::output::{Destination, Output, OutputArg};
 use crate::render::score::{Group, Report};
 
 /// Score predicted solutions against a dataset
@@ -52,11 +52,10 @@ pub struct Score {
 
 impl Score {
     pub fn run(self, console: &mut Console) -> Result<Finish> {
-        let inputs: Vec<&Path> =
-            [Some(&*self.file), self.predictions.as_deref(), self.read.label_file()].into_iter().flatten().collect();
-        refuse_inputs_as_reports(&inputs, &[Some(self.output.path())])?;
-        self.per_puzzle.iter().try_for_each(|path| refuse_to_replace(&inputs, path))?;
-        let (mut output, [mut rows]) = Output::open_together(self.output.path(), [self.per_puzzle.as_deref()])?;
+        let sources = self.read.sources(vec![&self.file]).and(self.predictions.as_deref());
+        let rows = self.per_puzzle.as_deref().map(Destination::Results);
+        let (mut output, [mut rows]) =
+            Output::open_together(Destination::Report(self.output.path()), [rows], &sources)?;
         let format = self.per_puzzle.as_deref().map(format_of);
         let encoder = rows.as_mut().map(|rows| rows.begin::<Marked<Grid>>(format, None)).transpose()?;
         let (puzzles, predictions) = self.open(console)?;
@@ -70,7 +69,7 @@ impl Score {
         Ok(Finish::with_findings(findings))
     }
 
-    /// The report, and how many records were unreadable or left out.
+    /// The report, and how many predictions were missing or records left out.
     fn score<P: Puzzle>(
         &self,
         puzzles: Reader,
@@ -81,10 +80,12 @@ impl Score {
         let field = self.by.as_ref().map(|column| puzzles.field(column, "--by")).transpose()?;
         console.track(None, false);
         let mut groups = GroupScores::default();
+        let watchdog = console.watchdog.clone();
         let complain = |file: &str, line, finding: &_| console.complain(file, line, finding);
         let score = score_stream::<P, anyhow::Error>(puzzles, predictions, complain, |batch, marks| {
+            watchdog.note_result();
             for (value, mark) in field.iter().flat_map(|field| field.values(batch)).zip(&marks) {
-                groups.add_score(value, mark.as_ref().map(Marking::score));
+                groups.add(value, mark.as_ref().map(Marking::score)).context("the column of --by")?;
             }
             let Some((rows, encoder)) = &mut per_puzzle else { return Ok(()) };
             let marked = batch.records().zip(marks).map(|(record, mark)| Marked { line: record.line, mark });
@@ -96,7 +97,7 @@ impl Score {
         let mut report = Report::from(score);
         let groups = groups.into_sorted().into_iter().map(|(value, score)| Group { value, report: score.into() });
         report.groups = field.map(|_| groups.collect());
-        Ok((report, score.unreadable + score.left_out))
+        Ok((report, score.missing + score.left_out))
     }
 
     /// The readers of the puzzles and of the predictions.

@@ -1,5 +1,5 @@
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
 use bitdoku::sized::{self, Board};
@@ -11,7 +11,7 @@ use super::{Finish, MOST_ON_A_SHEET};
 use crate::args::{one_of, positive};
 use crate::console::Console;
 use crate::input::{self, Needs, ReadArgs};
-use crate::output::{Output, refuse_inputs_as_reports};
+use crate::output::{Destination, Output};
 use crate::render::playback::Trace;
 use crate::render::{board, page};
 use crate::stream::Tally;
@@ -47,10 +47,12 @@ pub struct Show {
 
 impl Show {
     pub fn run(self, console: &mut Console) -> Result<Finish> {
-        refuse_inputs_as_reports(&[&self.source], &[self.html.as_deref(), self.sheet.as_deref()])?;
+        let sources = self.read.sources(vec![&self.source]);
+        let open = |path: &PathBuf| Output::open(Destination::Report(path), &sources);
         if let Some(path) = &self.sheet {
-            return self.write_sheet(path, console);
+            return self.write_sheet(open(path)?, console);
         }
+        let page = self.html.as_ref().map(open).transpose()?;
         let (name, puzzle) = self.find_puzzle(console)?;
         let puzzle = match puzzle {
             Ok(puzzle) => puzzle,
@@ -69,12 +71,13 @@ impl Show {
             draw(&puzzle, outcome.solution.as_ref(), outcome.status)?;
             return Ok(Finish::with_findings(outcome.solution.is_none().into()));
         };
-        if let Some(path) = &self.html {
+        if let Some(output) = page {
             let traces = [Engine::Slow, Engine::Fast].map(|engine| Trace::record(engine, &grid));
-            Output::open(path)?.finish_with(page::replay(&name, grid, &traces))?;
+            output.finish_with(page::replay(&name, grid, &traces))?;
         }
         let outcome = Solver::new().engine(Engine::Fast).solve(&grid);
         if self.replay {
+            console.watchdog.pause();
             board::replay(grid, &Trace::record(self.engine, &grid), self.speed)?;
         } else if self.html.as_ref().is_none_or(|path| path != "-") {
             draw(&puzzle, outcome.solution().copied().map(Board::from).as_ref(), outcome.status())?;
@@ -82,7 +85,7 @@ impl Show {
         Ok(Finish::with_findings(outcome.solution().is_none().into()))
     }
 
-    fn write_sheet(&self, path: &Path, console: &mut Console) -> Result<Finish> {
+    fn write_sheet(&self, output: Output, console: &mut Console) -> Result<Finish> {
         let reader = input::open(&self.source, &self.read.options(), console)?;
         Needs::Classic("show --sheet").check(&reader)?;
         let name = reader.name().to_owned();
@@ -113,7 +116,7 @@ impl Show {
             total.absorb(tally, batch.name(), console);
             console.advance(0, batch.puzzles().len());
         }
-        Output::open(path)?.finish_with(sheet.html)?;
+        output.finish_with(sheet.html)?;
         console.summarise(total.counts());
         Ok(Finish::with_findings(total.not_unique()))
     }

@@ -36,7 +36,7 @@ impl Solve {
             self.stream.transform::<Solved<bitdoku::Grid>>(input, self.format, console, |batch, encoder, tally| {
                 with_puzzles!(batch, |puzzles| solve(&solver, puzzles, batch, encoder, tally))
             })?;
-        Ok(Finish::with_findings(tally.of(&[Status::Unsolvable, Status::Invalid, Status::GaveUp])))
+        Ok(Finish::with_findings(tally.reported + tally.of(&[Status::Unsolvable, Status::GaveUp])))
     }
 }
 
@@ -48,8 +48,12 @@ fn solve<P: Puzzle>(
     tally: &mut Tally,
 ) -> io::Result<Chunk> {
     let outcomes = P::solve_all(solver, puzzles);
+    let is_array = encoder.writes_array();
     let rows = outcomes.iter().enumerate().map(|(index, outcome)| {
         tally.add(P::status(outcome), batch, index);
+        if is_array && P::status(outcome) == Status::Multiple {
+            tally.report(batch, index, || "multiple solutions, and the array cannot say that it has only one".into());
+        }
         (index, Solved::<P> { batch, index, outcome })
     });
     encoder.encode_for(batch, rows)

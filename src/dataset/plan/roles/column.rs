@@ -21,6 +21,8 @@ pub struct Column {
     /// Whether some value without a grid is a list, or is long enough to state a puzzle in another notation.
     pub has_long_values: bool,
     has_arrays: bool,
+    /// How many values end inside some reasoning, as a prompt may.
+    pub open_prompts: usize,
     /// How many values are a status, as the commands write.
     statuses: usize,
     /// Whether one of the commands added it to the table.
@@ -43,6 +45,7 @@ impl Column {
         };
         self.counts[kind as usize] += 1;
         self.among_words += usize::from(matches!(kind, Kind::Puzzle | Kind::Complete) && value.has_words());
+        self.open_prompts += usize::from(value.opens_reasoning());
         self.has_arrays |= matches!(value, Value::Cells(_));
         let is_status = |text: &[u8]| text == b"unique" || text == b"solved" || status(text).is_some();
         self.statuses += usize::from(matches!(value, Value::Text(text) if is_status(text)));
@@ -98,6 +101,13 @@ impl Column {
     /// Whether it has no name, and nothing but statuses, as the last column that a command adds has.
     pub fn is_unnamed_status(&self) -> bool {
         self.name.is_none() && self.statuses > 0 && self.statuses == self.counts.iter().sum::<usize>()
+    }
+
+    /// Whether it has words, and its name is that of a question or lies under one, as `prompt.assistant` does.
+    pub fn may_hold_prompts(&self) -> bool {
+        let outer = self.name.as_deref().and_then(|name| meaning(name.split('.').next()?));
+        let is_named = self.named(Named::Puzzle).is_some() || matches!(outer, Some((Named::Puzzle, _)));
+        is_named && self.among_words + self.count(Kind::Words) > 0
     }
 
     pub fn is_reasoning(&self) -> bool {

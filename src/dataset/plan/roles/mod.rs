@@ -24,6 +24,9 @@ pub(crate) struct Roles {
     pub puzzle: usize,
     /// Where its label or prediction comes from, if that is wanted.
     pub label: Option<usize>,
+    /// The column of prompts beside the puzzle's, if these records are scored. A prompt may open the model's reasoning.
+    pub prompt: Option<usize>,
+    is_scored: bool,
     pub notation: Notation,
     predictions: bool,
     answer_tag: Option<String>,
@@ -82,7 +85,11 @@ impl Roles {
             (index, label.map(|label| label.index), (!is_sure).then_some(("puzzle", puzzles.flag, index)))
         };
         let takes_late_labels = options.labels && !options.predictions && label.is_none() && options.scoring.is_none();
-        Ok(Roles { columns, puzzle, label, doubt, takes_late_labels, ..Roles::of_one_column(options) })
+        let plain = Roles::of_one_column(options);
+        let others = (0..columns.len()).filter(|&index| plain.is_scored && index != puzzle && Some(index) != label);
+        let prompts = others.filter(|&index| columns[index].may_hold_prompts());
+        let prompt = prompts.max_by_key(|&index| columns[index].open_prompts);
+        Ok(Roles { columns, puzzle, label, prompt, doubt, takes_late_labels, ..plain })
     }
 
     /// For an input in which each record is one value.
@@ -91,6 +98,8 @@ impl Roles {
             columns: vec![Column::new(None, 1)],
             puzzle: 0,
             label: None,
+            prompt: None,
+            is_scored: options.predictions || options.scoring.is_some(),
             notation: options.notation(),
             predictions: options.predictions,
             answer_tag: options.answer_tag.clone(),
@@ -132,7 +141,14 @@ impl Roles {
 
     /// Whether plain grids in the puzzle's column and the label's can be taken as they are, which the fast paths need.
     pub fn reads_plainly(&self) -> bool {
-        self.label != Some(self.puzzle) && self.answer_tag.is_none()
+        self.label != Some(self.puzzle) && self.answer_tag.is_none() && self.prompt.is_none()
+    }
+
+    /// Notes whether a prompt of the record that is pushed next opens the model's reasoning.
+    pub fn note_prompt(&self, batch: &mut Batch, prompt: &Value) {
+        if self.is_scored && prompt.opens_reasoning() {
+            batch.open_prompts.push(batch.lines.len());
+        }
     }
 
     /// Adds the record of a row. `watched` has the row's values in the watched columns, each with a way to name it.
@@ -171,11 +187,17 @@ impl Roles {
                 _ => {}
             }
         }
+        if !self.is_only_predictions() {
+            self.note_prompt(batch, puzzle);
+        }
         let read_puzzle = || self.of_own_size(puzzle.puzzle(self.columns[self.puzzle].holds_puzzles()));
         let Some(answer) = answer else {
             batch.push(line, read_puzzle(), label.map(|label| self.of_own_size(label)));
             return Ok(());
         };
+        if answer.follows_reasoning {
+            batch.after_reasoning.push(batch.lines.len());
+        }
         batch.before_copies.extend(answer.before_copies.map(|reading| (batch.lines.len(), reading)));
         match self.label {
             Some(_) => batch.push(line, read_puzzle(), Some(self.of_own_size(answer.last))),
@@ -204,6 +226,7 @@ impl Roles {
         let watched: Vec<_> =
             indexes.filter(|&index| self.watches(index)).map(|index| (value_of(index), index)).collect();
         let named = watched.iter().map(|(value, index)| (value, || self.columns[*index].title()));
+        self.note_prompt(batch, &self.prompt.map_or(Value::Null, &value_of));
         self.push(batch, line, [&value_of(self.puzzle), &self.label.map_or(Value::Null, &value_of)], named)
     }
 

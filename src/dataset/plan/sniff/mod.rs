@@ -4,7 +4,7 @@ mod layout;
 mod live;
 #[cfg(feature = "parquet")]
 mod parquet;
-mod size;
+pub(crate) mod size;
 mod sniffed;
 
 use std::time::Duration;

@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::row::{chat, value};
+use super::chat::chat;
+use super::row::value;
 use super::walk::{for_each_child, is_container, is_object, key_text};
 use crate::dataset::records::value::{Notation, Value};
 use crate::role_names::{Named, meaning};

@@ -3,16 +3,18 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
+use super::chat::{chat, content, lone_turn, typed_parts};
 use super::walk::{children, is_container, is_object, unquoted};
 use crate::dataset::error::Refusal;
 use crate::dataset::limits::{MAX_COLUMNS, MAX_LINE_BYTES};
 use crate::dataset::options::ReadOptions;
 use crate::dataset::plan::roles::{Column, Roles};
 use crate::dataset::records::batch::Batch;
+use crate::dataset::records::chat::{CHAT_COLUMNS, CONTENT_KEYS, TYPE_KEY};
 use crate::dataset::records::text::cells::Found;
-use crate::dataset::records::value::{CHAT_COLUMNS, CONTENT_KEYS, Kind, Notation, SPEAKER_KEYS, Value};
+use crate::dataset::records::value::{Kind, Notation, Value};
 use crate::fault::Damage;
-use crate::role_names::{Named, is_called, is_reasoning};
+use crate::role_names::{Named, is_called, is_reasoning, last_part};
 
 pub struct Field<'a> {
     /// The keys that lead to it, joined by dots.
@@ -29,9 +31,7 @@ pub fn value(text: &str, notation: Notation) -> Value<'_> {
         }
         [b'"', inside @ .., b'"'] if !inside.contains(&b'\\') => Value::from(inside).with_notation(&notation),
         [b'"', ..] => Value::Text(Cow::Owned(unquoted(text))).with_notation(&notation),
-        [b'[', ..] => {
-            Value::list(children(text).into_iter().map(|(_, item)| value(item, notation)).collect(), notation)
-        }
+        [b'[', ..] => list(text, notation),
         [b'{', ..] => object(text, notation),
         b"null" => Value::Null,
         // A longer number may be a grid, and would lose its digits.
@@ -40,29 +40,31 @@ pub fn value(text: &str, notation: Notation) -> Value<'_> {
     }
 }
 
-/// An object inside a list. Of a part of a message, such as `{"type": "text", "text": ".."}`, only the text counts.
-fn object(text: &str, notation: Notation) -> Value<'_> {
-    let mut members = children(text);
-    let is_type = |(key, _): &(Cow<str>, &str)| key == "type";
-    if members.iter().any(|member| is_type(member) && is_reasoning(member.1.trim_matches('"').as_bytes())) {
-        return Value::Null;
+fn list(text: &str, notation: Notation) -> Value<'_> {
+    if let Some(exchange) = chat(text, notation) {
+        return Value::List(exchange.into());
     }
-    members.sort_by_key(|(key, _)| CONTENT_KEYS.contains(&&**key));
-    Value::List(members.into_iter().map(|(_, member)| value(member, notation)).collect())
+    let items = || children(text).into_iter().map(|(_, item)| value(item, notation)).collect();
+    typed_parts(text, notation).unwrap_or_else(|| Value::list(items(), notation))
 }
 
-/// The question and the answer of a list of turns.
-pub fn chat(text: &str, notation: Notation) -> Option<[Value<'_>; 2]> {
-    let items = (text.len() <= MAX_LINE_BYTES && text.strip_prefix('[')?.trim_start().starts_with('{'))
-        .then(|| children(text))?;
-    let turn = |(_, turn)| {
-        let members = children(turn);
-        let member = |keys: &[&str]| {
-            members.iter().find(|(key, _)| keys.contains(&&**key)).map(|&(_, text)| value(text, notation))
-        };
-        Some((member(&SPEAKER_KEYS)?, member(&CONTENT_KEYS)?))
-    };
-    items.into_iter().map(turn).collect::<Option<Vec<_>>>().map(Value::chat)
+/// An object inside a list, as the list of its values. Any content comes last, and reasoning is left out.
+fn object(text: &str, notation: Notation) -> Value<'_> {
+    if let Some(exchange) = lone_turn(text, notation) {
+        return Value::List(exchange.into());
+    }
+    let mut members = children(text);
+    if members.iter().any(|(key, kind)| key == TYPE_KEY && is_reasoning(kind.trim_matches('"').as_bytes())) {
+        return Value::Null;
+    }
+    members.retain(|(key, _)| !is_reasoning(key.as_bytes()));
+    members.sort_by_key(|(key, _)| CONTENT_KEYS.contains(&&**key));
+    Value::List(members.into_iter().map(|(key, member)| value_under(&key, member, notation)).collect())
+}
+
+fn value_under<'a>(key: &str, text: &'a str, notation: Notation) -> Value<'a> {
+    let has_objects = text.strip_prefix('[').is_some_and(|items| is_object(items.trim_start()));
+    if has_objects && ["content", "parts"].contains(&key) { content(text, notation) } else { value(text, notation) }
 }
 
 /// Adds a field for each column of `text`. `name` has the keys that lead to `text`, joined by dots.
@@ -78,7 +80,7 @@ pub fn flatten<'a>(name: &str, text: &'a str, notation: Notation, fields: &mut V
     } else if is_object(text) && text.len() <= 8 * MAX_LINE_BYTES && name.len() <= LONGEST_NAME {
         children(text).into_iter().for_each(|(key, member)| flatten(&within(&key), member, notation, fields));
     } else {
-        fields.push(Field { name: name.to_owned(), value: value(text, notation), text });
+        fields.push(Field { name: name.to_owned(), value: value_under(last_part(name), text, notation), text });
     }
 }
 
@@ -182,6 +184,7 @@ impl Schema {
                 && self.positions.get(&field.name).is_none_or(|&index| self.roles.watches(index))
         };
         let watched = fields.iter().filter(is_watched).map(|field| (&field.value, || format!("{:?}", field.name)));
+        self.roles.note_prompt(batch, self.roles.prompt.map_or(&Value::Null, value));
         self.roles.push(batch, line, [value(self.roles.puzzle), self.roles.label.map_or(&Value::Null, value)], watched)
     }
 

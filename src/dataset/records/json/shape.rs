@@ -3,8 +3,8 @@
 //! The items of an array are rows. An object is one row, or has a row under each key, or a column under each key, or
 //! sets such as `"easy"` and `"hard"` that are any of these in turn. Its names and the places of its puzzles say which.
 
+use super::chat::chat;
 use super::member::{Member, SAMPLE_GRIDS, is_leaf};
-use super::row::chat;
 use super::walk::{check_size, children, for_each_child, is_object, key_text, length};
 use crate::dataset::error::Refusal;
 use crate::dataset::limits::{MAX_ITEMS, MAX_VALUES};

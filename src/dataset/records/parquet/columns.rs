@@ -3,34 +3,63 @@
 use parquet::schema::types::{ColumnDescriptor, SchemaDescriptor};
 
 use super::leaf::Decoded;
-use crate::dataset::records::value::{CHAT_COLUMNS, CONTENT_KEYS, Notation, SPEAKER_KEYS, Value};
+use crate::dataset::records::chat::{
+    CHANNEL_KEY, CHAT_COLUMNS, CONTENT_KEYS, Part, SPEAKER_KEYS, TEXT_KEY, THOUGHT_KEY, TYPE_KEY, Turn, exchange,
+    message,
+};
+use crate::dataset::records::value::{Notation, Value};
 
 /// Where a column's values are stored, as positions among the file's leaf columns.
 #[derive(Clone, Copy, Debug)]
 pub enum Origin {
     Leaf(usize),
-    /// The question (`part` 0) or the answer (1) of a chat.
+    /// One message, in parts.
+    Message(Content),
+    /// One of the two [columns](CHAT_COLUMNS) of a chat.
     Chat {
         speaker: usize,
-        content: usize,
-        part: usize,
+        channel: Option<usize>,
+        content: Content,
+        column: usize,
     },
+}
+
+/// The leaf columns of what is said in a message, and of what tells its parts apart.
+#[derive(Clone, Copy, Debug)]
+pub struct Content {
+    text: usize,
+    kind: Option<usize>,
+    thought: Option<usize>,
 }
 
 /// The name and origin of each column.
 pub fn all(schema: &SchemaDescriptor) -> Vec<(String, Origin)> {
     let names: Vec<String> = schema.columns().iter().map(|column| name(column)).collect();
+    let depth = |leaf: usize| schema.column(leaf).max_rep_level();
+    let find = |parent: &str, key: &str| names.iter().position(|name| name.rsplit_once('.') == Some((parent, key)));
+    let speaker_in = |turn: &str| SPEAKER_KEYS.iter().find_map(|key| find(turn, key)).filter(|&leaf| depth(leaf) > 0);
     let mut columns = Vec::new();
-    for (index, name) in names.iter().enumerate() {
-        let (chat, key) = name.rsplit_once('.').unwrap_or_default();
-        let is_content = CONTENT_KEYS.contains(&key) && schema.column(index).max_rep_level() == 1;
-        let speaker =
-            SPEAKER_KEYS.iter().find_map(|key| names.iter().position(|other| *other == format!("{chat}.{key}")));
-        match speaker.filter(|_| is_content) {
-            Some(speaker) => columns.extend((0..2).map(|part| {
-                (format!("{chat}.{}", CHAT_COLUMNS[part]), Origin::Chat { speaker, content: index, part })
-            })),
-            None => columns.push((name.clone(), Origin::Leaf(index))),
+    for (text, name) in names.iter().enumerate() {
+        let (parent, key) = name.rsplit_once('.').unwrap_or_default();
+        if !CONTENT_KEYS.contains(&key) || depth(text) == 0 {
+            columns.push((name.clone(), Origin::Leaf(text)));
+            continue;
+        }
+        let (outer, outer_key) = parent.rsplit_once('.').unwrap_or_default();
+        let parts = Content { text, kind: find(parent, TYPE_KEY), thought: find(parent, THOUGHT_KEY) };
+        let are_parts =
+            key == TEXT_KEY && (CONTENT_KEYS.contains(&outer_key) || parts.kind.or(parts.thought).is_some());
+        let (turn, speaker, content) = match (speaker_in(parent), speaker_in(outer)) {
+            (Some(speaker), _) => (parent, speaker, Content { text, kind: None, thought: None }),
+            (None, Some(speaker)) if are_parts => (outer, speaker, parts),
+            _ => {
+                columns.push((name.clone(), if are_parts { Origin::Message(parts) } else { Origin::Leaf(text) }));
+                continue;
+            }
+        };
+        let channel = find(turn, CHANNEL_KEY);
+        for (column, key) in CHAT_COLUMNS.into_iter().enumerate() {
+            columns.push((format!("{turn}.{key}"), Origin::Chat { speaker, channel, content, column }));
         }
     }
     columns
@@ -46,10 +75,14 @@ pub fn name(column: &ColumnDescriptor) -> String {
 }
 
 impl Origin {
+    /// The first has the values themselves.
     pub fn leaves(self) -> Vec<usize> {
         match self {
             Origin::Leaf(leaf) => vec![leaf],
-            Origin::Chat { speaker, content, .. } => vec![content, speaker],
+            Origin::Message(content) => content.leaves().collect(),
+            Origin::Chat { speaker, channel, content, .. } => {
+                content.leaves().chain([speaker]).chain(channel).collect()
+            }
         }
     }
 
@@ -57,11 +90,57 @@ impl Origin {
     pub fn values<'a>(self, leaf: impl Fn(usize) -> &'a Decoded, notation: Notation) -> Vec<Value<'a>> {
         match self {
             Origin::Leaf(index) => leaf(index).row_values(notation).collect(),
-            Origin::Chat { speaker, content, part } => {
-                let chats = leaf(speaker).items(notation).zip(leaf(content).items(notation));
-                let turns = chats.map(|(speakers, contents)| speakers.into_iter().zip(contents).collect());
-                turns.map(|turns| std::mem::take(&mut Value::chat(turns)[part])).collect()
+            Origin::Message(content) => {
+                let depth = leaf(content.text).column.max_rep_level() - 1;
+                content.messages(&leaf, depth, notation).into_iter().map(Value::List).collect()
+            }
+            Origin::Chat { speaker, channel, content, column } => {
+                let depth = leaf(speaker).column.max_rep_level();
+                let mut speakers = Groups::of(Some(leaf(speaker)), depth, notation);
+                let mut channels = Groups::of(channel.map(&leaf), depth, notation);
+                let mut turn = |content| Turn { speaker: speakers.next_one(), channel: channels.next_one(), content };
+                let chats = content.messages(&leaf, depth, notation).into_iter();
+                let exchanges = chats.map(|messages| exchange(messages.into_iter().map(&mut turn).collect()));
+                exchanges.map(|mut exchange| std::mem::take(&mut exchange[column])).collect()
             }
         }
+    }
+}
+
+impl Content {
+    fn leaves(self) -> impl Iterator<Item = usize> {
+        [Some(self.text), self.kind, self.thought].into_iter().flatten()
+    }
+
+    /// The messages of each row: one for each item of the lists at a `depth`.
+    fn messages<'a>(self, leaf: &impl Fn(usize) -> &'a Decoded, depth: i16, notation: Notation) -> Vec<Vec<Value<'a>>> {
+        let mut kinds = Groups::of(self.kind.map(leaf), depth, notation);
+        let mut thoughts = Groups::of(self.thought.map(leaf), depth, notation);
+        let mut next_message = |texts: Vec<Value<'a>>| {
+            let details = kinds.next_group().zip(thoughts.next_group());
+            message(
+                texts.into_iter().zip(details).map(|(text, (kind, thought))| Part { text, kind, thought }),
+                notation,
+            )
+        };
+        leaf(self.text).groups(depth, notation).map(|row| row.into_iter().map(&mut next_message).collect()).collect()
+    }
+}
+
+/// The [groups](Decoded::groups) of a leaf column, one row after another. Whatever is not there is null.
+struct Groups<'a>(std::vec::IntoIter<Vec<Value<'a>>>);
+
+impl<'a> Groups<'a> {
+    fn of(leaf: Option<&'a Decoded>, depth: i16, notation: Notation) -> Groups<'a> {
+        let groups: Vec<_> = leaf.into_iter().flat_map(|leaf| leaf.groups(depth, notation)).flatten().collect();
+        Groups(groups.into_iter())
+    }
+
+    fn next_group(&mut self) -> impl Iterator<Item = Value<'a>> + use<'a> {
+        self.0.next().unwrap_or_default().into_iter().chain(std::iter::repeat(Value::Null))
+    }
+
+    fn next_one(&mut self) -> Value<'a> {
+        self.next_group().next().unwrap_or_default()
     }
 }

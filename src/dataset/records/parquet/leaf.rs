@@ -181,33 +181,42 @@ impl Decoded {
             Values::Int64(all) => Value::Number(*all.get(index)? as f64),
             Values::Float(all) => Value::Number((*all.get(index)?).into()),
             Values::Double(all) => Value::Number(*all.get(index)?),
-            Values::Boolean(_) | Values::Int96(_) => Value::Number(f64::NAN),
+            Values::Boolean(all) => if *all.get(index)? { "true" } else { "false" }.as_bytes().into(),
+            Values::Int96(_) => Value::Number(f64::NAN),
+        })
+    }
+
+    /// Each row's values, in a group for each item of its lists at a `depth`. At depth 0 a row is one group.
+    ///
+    /// The groups of two columns match one to one, if both columns lie in those lists.
+    pub fn groups(&self, depth: i16, notation: Notation) -> impl Iterator<Item = Vec<Vec<Value<'_>>>> {
+        let mut values = (0..).map_while(|index| self.value(index));
+        let mut entry = 0;
+        (0..self.rows).map(move |_| {
+            let mut groups: Vec<Vec<Value>> = Vec::new();
+            loop {
+                let definition = self.definitions.get(entry).copied().unwrap_or(self.column.max_def_level());
+                if groups.is_empty() || self.repetitions.get(entry).is_some_and(|&level| level <= depth) {
+                    groups.push(Vec::new());
+                }
+                let value = if definition == self.column.max_def_level() { values.next() } else { None };
+                // At a lower definition level the entry is no item, but stands for a list that is null or empty.
+                let is_item = definition >= self.column.repeated_ancestor_def_level();
+                if is_item && let Some(group) = groups.last_mut() {
+                    group.push(value.unwrap_or_default().with_notation(&notation));
+                }
+                entry += 1;
+                if self.repetitions.get(entry).is_none_or(|&level| level == 0) {
+                    return groups;
+                }
+            }
         })
     }
 
     /// The items of each row's outermost list. A column that is no list has one item in each row.
     pub fn items(&self, notation: Notation) -> impl Iterator<Item = Vec<Value<'_>>> {
         let depth = self.column.max_rep_level();
-        let mut values = (0..).map_while(|index| self.value(index));
-        let mut entry = 0;
-        (0..self.rows).map(move |_| {
-            let mut lists: Vec<Vec<Value>> = Vec::new();
-            loop {
-                let definition = self.definitions.get(entry).copied().unwrap_or(self.column.max_def_level());
-                if lists.is_empty() || self.repetitions.get(entry).is_some_and(|&level| level < depth) {
-                    lists.push(Vec::new());
-                }
-                let value = if definition == self.column.max_def_level() { values.next() } else { None };
-                // At a lower definition level the entry is no item, but stands for a list that is null or empty.
-                let is_item = definition >= self.column.repeated_ancestor_def_level();
-                if is_item && let Some(list) = lists.last_mut() {
-                    list.push(value.unwrap_or_default().with_notation(&notation));
-                }
-                entry += 1;
-                if self.repetitions.get(entry).is_none_or(|&level| level == 0) {
-                    break;
-                }
-            }
+        self.groups(depth - 1, notation).map(move |mut lists| {
             if depth <= 1 || lists.iter().all(Vec::is_empty) {
                 lists.swap_remove(0)
             } else {

@@ -49,7 +49,8 @@ struct Decoder {
     file: ParquetFile,
     roles: Roles,
     notation: Notation,
-    /// The columns that make the records, each with its position in `roles`: the puzzle, the label, and the watched.
+    /// The columns that make the records, each with its position in `roles`: the puzzle, the label, the prompt and the
+    /// watched.
     wanted: Vec<(usize, Origin)>,
     /// The leaf columns that are decoded, in order: those of the wanted columns, or all if they are kept.
     leaves: Vec<usize>,
@@ -144,7 +145,8 @@ impl Parquet {
         let roles = Roles::assign(columns, &options.without_rows())?;
         let may_hold_grids = |&index: &usize| roles.watches(index) && !roles.columns[index].is_numeric();
         let label = roles.label.filter(|&label| label != roles.puzzle);
-        let wanted = [roles.puzzle].into_iter().chain(label).chain((0..all.len()).filter(may_hold_grids));
+        let wanted = [roles.puzzle].into_iter().chain(label).chain(roles.prompt);
+        let wanted = wanted.chain((0..all.len()).filter(may_hold_grids));
         let wanted: Vec<_> = wanted.map(|index| (index, all[index].1)).collect();
         let is_wanted =
             |leaf: &usize| kept_metadata.is_some() || wanted.iter().any(|(_, origin)| origin.leaves().contains(leaf));
@@ -235,7 +237,7 @@ fn sample(file: &ParquetFile, name: &str, origin: Origin, notation: Notation) ->
         for start in (0..group_rows).step_by(STEP) {
             let count = STEP.min(group_rows - start);
             let decoded = leaves.iter_mut().map(|leaf| leaf.read(count)).collect::<Result<Vec<_>, _>>()?;
-            let leaf = |leaf| &decoded[usize::from(leaf != origin.leaves()[0])];
+            let leaf = |leaf| &decoded[origin.leaves().iter().position(|&other| other == leaf).unwrap_or(0)];
             origin.values(leaf, notation).iter().for_each(|value| _ = column.add(value));
             rows += count;
             bytes += decoded[0].bytes();
