@@ -32,7 +32,7 @@ def main(source: str) -> None:
     wide = narrow.astype(np.int64)
     calls = {
         "score, uint8": lambda: bitdoku.score(puzzles, narrow, threads=1),
-        "score, uint8, with labels": lambda: bitdoku.score(puzzles, narrow, labels, threads=1),
+        "score, uint8, with labels": lambda: bitdoku.score(puzzles, narrow, solutions=labels, threads=1),
         "score, int64": lambda: bitdoku.score(puzzles, wide, threads=1),
     }
     for name, call in calls.items():

@@ -99,8 +99,10 @@ def test_check(run):
 @pytest.mark.parametrize("exact", [False, True])
 def test_dedupe(run, by, exact):
     flags = f"--by {by} {'--exact' * exact}"
-    assert bitdoku.dedupe(PUZZLES, LABELS, by=by, exact=exact).tolist() == kept(run(f"dedupe all.csv {flags}"))
-    keep = bitdoku.dedupe(PUZZLES, LABELS, against=PUZZLES[:20] + [A2], by=by, exact=exact)
+    assert bitdoku.dedupe(PUZZLES, solutions=LABELS, by=by, exact=exact).tolist() == kept(
+        run(f"dedupe all.csv {flags}")
+    )
+    keep = bitdoku.dedupe(PUZZLES, solutions=LABELS, against=PUZZLES[:20] + [A2], by=by, exact=exact)
     assert keep.tolist() == kept(run(f"dedupe all.csv --against train.txt {flags}"))
 
 
@@ -121,7 +123,7 @@ def test_score(run, tmp_path):
     (tmp_path / "model.jsonl").write_text("".join(json.dumps({"response": text}) + "\n" for text in texts))
     run("score all.csv model.jsonl --per-puzzle rows.jsonl")
     rows = [json.loads(line) for line in (tmp_path / "rows.jsonl").read_text().splitlines()]
-    scores = bitdoku.score(PUZZLES, texts, LABELS)
+    scores = bitdoku.score(PUZZLES, texts, solutions=LABELS)
     for name, values in vars(scores).items():
         assert values.tolist() == [row[name] or 0 for row in rows], name
     assert scores.right_cells[:4:2].tolist() == [81, 80] and scores.found[2:5].tolist() == [True, False, True]

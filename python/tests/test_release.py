@@ -24,7 +24,7 @@ def test_augment_gives_the_released_symmetries():
     expected = np.array(bitdoku.read(RELEASE / "augment.csv", labels=True))
     assert np.array_equal(bitdoku.augment(puzzles=puzzles, solutions=solutions, copies=4, seed=11, threads=1), expected)
     assert np.array_equal(bitdoku.augment(puzzles, copies=4, seed=11), expected)
-    assert bitdoku.augment(A) == bitdoku.augment(A, SA, copies=1, seed=0)
+    assert bitdoku.augment(A, seed=0) == bitdoku.augment(A, SA, copies=1, seed=0)
 
 
 def test_every_released_argument_is_taken():

@@ -39,6 +39,7 @@ pub fn all(schema: &SchemaDescriptor) -> Vec<(String, Origin)> {
     let find = |parent: &str, key: &str| names.iter().position(|name| name.rsplit_once('.') == Some((parent, key)));
     let speaker_in = |turn: &str| SPEAKER_KEYS.iter().find_map(|key| find(turn, key)).filter(|&leaf| depth(leaf) > 0);
     let mut columns = Vec::new();
+    let mut turns = Vec::new();
     for (text, name) in names.iter().enumerate() {
         let (parent, key) = name.rsplit_once('.').unwrap_or_default();
         if !CONTENT_KEYS.contains(&key) || depth(text) == 0 {
@@ -61,7 +62,11 @@ pub fn all(schema: &SchemaDescriptor) -> Vec<(String, Origin)> {
         for (column, key) in CHAT_COLUMNS.into_iter().enumerate() {
             columns.push((format!("{turn}.{key}"), Origin::Chat { speaker, channel, content, column }));
         }
+        turns.push(format!("{turn}."));
     }
+    // As in JSON, the other keys of a turn are no columns.
+    let is_in_turn = |name: &str| turns.iter().any(|turn| name.starts_with(turn));
+    columns.retain(|(name, origin)| matches!(origin, Origin::Chat { .. }) || !is_in_turn(name));
     columns
 }
 
