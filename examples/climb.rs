@@ -1,38 +1,58 @@
-//! Attacks the engines' cure for tails: changes a grid a clue at a time, towards the longest search.
+//! Attacks the engines' cure for tails: changes a board a clue at a time, towards the longest search.
 //!
-//! Usage: `cargo run --release --example climb -- ENGINE MODE SECONDS [FILE]`. `MODE` is `unique`, `first`, `count`,
-//! `limited` or `lanes`. `FILE` has grids to start from, one to a line. Prints the worst grid found, and its time.
+//! Usage: `cargo run --release --example climb -- ENGINE MODE SECONDS [FILE]`. `ENGINE` may also be a size, such as
+//! `16x16`. `MODE` is `unique`, `first`, `count`, `limited` or, at 9x9, `lanes`. `FILE` has boards to start from, one to a
+//! line. Prints the worst board found, and its time.
 
 use std::error::Error;
 use std::hash::{BuildHasher, RandomState};
+use std::slice;
 use std::time::{Duration, Instant};
 
-use bitdoku::{Cell, Digit, Generator, Grid, Solver};
+use bitdoku::sized::{self, Board, Size, Symbols};
+use bitdoku::{Engine, Generator, Solver};
 
 /// Steps without a gain, after which a climb starts again elsewhere.
 const STALE_STEPS: u32 = 1500;
 
-fn search(solver: Solver, mode: &str, grid: &Grid) -> Duration {
+fn search(solver: Solver, mode: &str, board: &Board) -> Duration {
+    let boards = slice::from_ref(board);
     let start = Instant::now();
-    match mode {
-        "first" => drop(solver.first(true).solve(grid)),
-        "count" => drop(solver.count(grid, 100)),
-        "limited" => drop(solver.max_guesses(1_000_000).solve_all_with_effort(&[*grid])),
-        "lanes" => drop(solver.solve_all_with_effort(&[*grid])),
-        _ => drop(solver.solve(grid)),
+    match (mode, board.grid()) {
+        ("first", _) => drop(sized::solve_all(&solver.first(true), boards)),
+        ("count", _) => drop(sized::count_all(&solver, boards, 100)),
+        ("limited", _) => drop(sized::solve_all(&solver.max_guesses(1_000_000), boards)),
+        ("lanes", Some(grid)) => drop(solver.solve_all_with_effort(&[grid])),
+        _ => drop(sized::solve_all(&solver, boards)),
     }
     start.elapsed()
 }
 
-fn neighbour(mut grid: Grid, below: &mut impl FnMut(usize) -> usize) -> Grid {
+/// The board with up to three clues taken out or put in. No two of its clues clash.
+fn neighbour(mut board: Board, below: &mut impl FnMut(usize) -> usize) -> Board {
     for _ in 0..=below(3) {
-        let is_removal = below(2) == 0 && grid.clue_count() > 0;
-        let cells: Vec<Cell> = Cell::all().filter(|&cell| grid.get(cell).is_some() == is_removal).collect();
+        let mut digits = board.digits().to_vec();
+        let is_removal = below(2) == 0;
+        let cells: Vec<usize> = (0..digits.len()).filter(|&cell| (digits[cell] != 0) == is_removal).collect();
         let Some(&cell) = cells.get(below(cells.len().max(1))) else { continue };
-        let digit = Digit::new(1 + below(9) as u8).filter(|&digit| grid.can_place(cell, digit));
-        grid.set(cell, digit);
+        digits[cell] = if is_removal { 0 } else { 1 + below(board.size().side()) as u8 };
+        if let Some(changed) = Board::from_digits(&digits, board.symbols()).ok().filter(|board| !board.has_clash()) {
+            board = changed;
+        }
     }
-    grid
+    board
+}
+
+fn starts(size: Size, file: Option<&String>) -> Result<Vec<Board>, Box<dyn Error>> {
+    let symbols = Symbols::usual(size);
+    if let Some(path) = file {
+        let text = std::fs::read_to_string(path)?;
+        return Ok(text.lines().filter_map(|line| Board::from_text(line.get(..size.cells())?, symbols).ok()).collect());
+    }
+    if size == Size::CLASSIC {
+        return Ok(Generator::new(0).generate(0..100).into_iter().map(Board::from).collect());
+    }
+    Ok(vec![Board::empty(symbols)])
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -40,33 +60,37 @@ fn main() -> Result<(), Box<dyn Error>> {
     let [engine, mode, seconds, file @ ..] = &arguments[..] else {
         return Err("usage: climb ENGINE MODE SECONDS [FILE]".into());
     };
-    let solver = Solver::new().engine(engine.parse()?);
-    let end = Instant::now() + Duration::from_secs(seconds.parse()?);
-    let starts: Vec<Grid> = match file.first() {
-        Some(path) => std::fs::read_to_string(path)?.lines().filter_map(|line| line.get(..81)?.parse().ok()).collect(),
-        None => Generator::new(0).generate(0..100),
+    let (size, engine) = match engine.parse() {
+        Ok(size) => (size, Engine::default()),
+        Err(_) => (Size::CLASSIC, engine.parse()?),
     };
+    let solver = Solver::new().engine(engine);
+    let end = Instant::now() + Duration::from_secs(seconds.parse()?);
+    let starts = starts(size, file.first())?;
     let random = RandomState::new();
     let mut draws = 0_u64;
     let mut below = |bound: usize| {
         draws += 1;
         random.hash_one(draws) as usize % bound
     };
-    let mut worst = (Duration::ZERO, Grid::EMPTY);
+    let mut worst = (Duration::ZERO, String::new());
     while Instant::now() < end && !starts.is_empty() {
-        let mut here = (Duration::ZERO, starts[below(starts.len())]);
+        let mut here = starts[below(starts.len())].clone();
+        let mut longest = Duration::ZERO;
         let mut idle = 0;
         while idle < STALE_STEPS && Instant::now() < end {
-            let next = neighbour(here.1, &mut below);
+            let next = neighbour(here.clone(), &mut below);
             // A gain is timed again, so that a pause of the machine is not taken for one.
-            let time =
-                (0..3).map(|_| search(solver, mode, &next)).take_while(|&time| time > here.0).collect::<Vec<_>>();
-            match time.iter().min().filter(|_| time.len() == 3) {
-                Some(&time) => (here, idle) = ((time, next), 0),
-                None => idle += 1,
+            let times: Vec<_> =
+                (0..3).map(|_| search(solver, mode, &next)).take_while(|&time| time > longest).collect();
+            idle += 1;
+            if let [first, second, third] = times[..] {
+                here = next;
+                longest = first.min(second).min(third);
+                idle = 0;
             }
         }
-        worst = worst.max(here);
+        worst = worst.max((longest, here.to_string()));
     }
     println!("{} {:.1} ms", worst.1, worst.0.as_secs_f64() * 1e3);
     Ok(())

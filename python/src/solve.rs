@@ -55,7 +55,8 @@ pub fn solve_string<'py>(text: &Bound<'py, PyString>, first: bool) -> PyResult<(
     let Some(puzzle) = text.to_str().ok().and_then(|text| text.parse().ok()) else {
         return Ok((None, Status::Invalid as u8));
     };
-    let outcome = Solver::new().first(first).solve(&puzzle);
+    // As a slice, so that of several solutions it gets the one that it would get in a list.
+    let outcome = Solver::new().first(first).solve_all(&[puzzle])[0];
     let solution = outcome.solution().map(|solution| PyString::from_bytes(text.py(), &solution.to_ascii()));
     Ok((solution.transpose()?, outcome.status() as u8))
 }

@@ -47,18 +47,32 @@ impl Grid {
         (excess == [0; 16] && self.0[80] <= 9).then_some(blank != [0; 16] || self.0[80] == 0)
     }
 
+    /// Appends what [`to_ascii`](Grid::to_ascii) gives, which spares a copy.
+    #[inline(always)]
+    #[cfg(feature = "files")]
+    pub(crate) fn push_ascii(&self, text: &mut Vec<u8>) {
+        text.extend_from_slice(&[0; 81]);
+        if let Some(room) = text.last_chunk_mut() {
+            self.spell(room);
+        }
+    }
+
     /// The 81 cells as ASCII, with dots for blank cells: what [`Display`](fmt::Display) prints, without allocating.
     #[inline]
     pub fn to_ascii(&self) -> [u8; 81] {
+        let mut text = [0; 81];
+        self.spell(&mut text);
+        text
+    }
+
+    #[inline(always)]
+    fn spell(&self, text: &mut [u8; 81]) {
         let spell = |digit: u8| if digit == 0 { b'.' } else { b'0' + digit };
-        let mut text = [spell(self.0[80]); 81];
         // Sixteen cells at a time, or the compiler leaves a fifth of them to a scalar loop.
         for (bytes, cells) in text.as_chunks_mut::<16>().0.iter_mut().zip(self.0.as_chunks::<16>().0) {
-            for i in 0..16 {
-                bytes[i] = spell(cells[i]);
-            }
+            *bytes = cells.map(spell);
         }
-        text
+        text[80] = spell(self.0[80]);
     }
 }
 

@@ -19,7 +19,8 @@ pub(crate) static NEVER_STOP: AtomicBool = AtomicBool::new(false);
 /// An engine and its options. It is cheap to make and to copy.
 ///
 /// A puzzle's result depends on the puzzle and the options alone: not on its neighbours, the thread count or the CPU.
-/// Which of several solutions is reported may change between releases.
+/// Which of several solutions is reported may differ between [`solve`](Solver::solve) and
+/// [`solve_all`](Solver::solve_all), and between releases.
 ///
 /// ```
 /// use bitdoku::{Count, Engine, Grid, Outcome, Solver};
@@ -85,7 +86,7 @@ impl Solver {
     }
 
     /// Adds guesses to `meter` as a long search goes on, so that another thread can show its progress. Each search adds
-    /// its guesses a few hundred at a time, except in the lanes of `simd`.
+    /// its guesses many at a time.
     #[must_use]
     pub const fn count_guesses_in(self, meter: &'static AtomicU64) -> Solver {
         Solver { meter: Some(meter), ..self }
@@ -105,7 +106,7 @@ impl Solver {
         Solver { setup: Setup { is_confined: true, ..self.setup }, ..self }
     }
 
-    /// Solves one puzzle, on the calling thread.
+    /// Solves one puzzle, on the calling thread. If the engine is `simd`, `solo` runs in its place.
     pub fn solve(&self, puzzle: &Grid) -> Outcome {
         self.setup.answer_one(puzzle, self.solving(), &mut Progress::default())
     }
@@ -160,10 +161,9 @@ impl Solver {
     /// `solo` runs in its place.
     #[inline]
     pub fn search(&self, puzzle: &Grid, limit: u64) -> Search {
-        let engine = if self.setup.engine == Engine::Simd { Engine::Solo } else { self.setup.engine };
         let goal = Goal { limit: limit.max(1), ..self.solving() };
         let mut progress = Progress::default();
-        let count = Setup { engine, ..self.setup }.answer_one(puzzle, goal, &mut progress);
+        let count = self.setup.answer_one(puzzle, goal, &mut progress);
         Search { count, solution: progress.first, guesses: progress.report.guesses.min(goal.max_guesses) }
     }
 
@@ -202,17 +202,13 @@ impl Solver {
             stop: self.stop,
             meter: self.meter,
             wants_solution: true,
-            may_score: true,
             budgets: &BUDGETS,
         }
     }
 }
 
-/// Which of `puzzles` have exactly one solution. It is for the trial puzzles of a search, whose trees are mostly too
-/// small to repay scoring the guesses. It keeps to the calling thread.
+/// Which of `puzzles` have exactly one solution. It keeps to the calling thread.
 pub(crate) fn are_unique(puzzles: &[Grid]) -> Vec<bool> {
-    let solver = Solver::new().confined();
-    let goal = Goal { may_score: false, ..solver.counting(2) };
-    let counts = solver.setup.count_all(puzzles, goal);
+    let counts = Solver::new().confined().count_all(puzzles, 2);
     counts.into_iter().map(|count| count == Count::Exactly(1)).collect()
 }

@@ -2,7 +2,8 @@
 //! reason.
 //!
 //! ```text
-//! a few puzzles ──> solo ──(the rest prove hard; a count passes 1,000)──> lanes
+//! one puzzle ─────> solo ──(a count passes 1,000)──> lanes
+//! a few puzzles ──> solo ──(the rest prove hard; one has several solutions)──> lanes
 //! a large count ──> lanes ──(it passes 50,000)──> all threads
 //! many puzzles ───> lanes ──(1,000 guesses without a solution)──> solo ──(4,000 more)──> fast
 //! candidates ─────> solo ──(4,000 guesses without a solution)──> lanes ──(five million more)──> clause learning
@@ -12,13 +13,14 @@
 //! A 9x9 engine never calls another. It returns what it could not finish, and this file passes that on.
 
 use std::sync::Mutex;
+use std::sync::atomic::Ordering;
 
 use fearless_simd::Level;
 
-use super::queue::{self, SharedSlice, Worker};
+use super::queue::{self, Queue, SharedSlice};
 use super::report::{Answer, Budgets, Flow, Goal, NO_GUESS_LIMIT, Progress};
 use super::solo::{self, Unfinished, Walk};
-use super::{Count, Effort, Engine, Step, fast, simd, slow, split};
+use super::{Count, Effort, Engine, Outcome, Step, fast, simd, slow, split};
 use crate::bulk::lock;
 use crate::grid::{Clash, Grid, Mask};
 use crate::pool;
@@ -28,8 +30,8 @@ use crate::pool;
 pub(crate) static BUDGETS: Budgets = Budgets {
     // A lane takes a whole round for each guess, so it is the first to give up.
     lane: 1000,
-    // Each lane that shares a count makes its own descent before any of them meets a solution.
-    shared_count: 64_000,
+    // Each lane that shares a puzzle makes its own descent before any of them meets a solution.
+    shared: 64_000,
     // `fast` is ten times slower for each guess, but learns where branches die.
     solo: 4000,
     // In a shorter search, weighing conflicts costs more than it saves.
@@ -61,8 +63,6 @@ const PUZZLES_PER_LANE: f64 = 0.65;
 const WORK_PER_LANE: f64 = 1.5;
 /// A thread is added for each this much work, which keeps its lanes full for most of the time.
 const WORK_PER_THREAD: f64 = 4000.0;
-/// How many times as much a guess costs when the puzzle is also searched by the lone lane of `simd/lone.rs`.
-const LONE_LANE_WORK: u64 = 3;
 /// The work in a slice is estimated from `PROBES` of its puzzles, each searched for up to `PROBE_GUESSES` guesses.
 const PROBES: usize = 4;
 const PROBE_GUESSES: u64 = 64;
@@ -73,9 +73,9 @@ pub(super) enum HandOver {
     FewToLanes,
     CountToLanes,
     CountToThreads,
-    SoloToLoneLane,
-    LoneLaneToSolo,
+    SeveralToLanes,
     LanesToSolo,
+    SoloToLoneLane,
     SoloToFast,
     WalkToFast,
 }
@@ -103,12 +103,16 @@ pub(super) struct Setup {
 impl Setup {
     #[inline]
     pub fn answer_one<T: Answer>(self, puzzle: &Grid, goal: Goal, progress: &mut Progress) -> T {
-        let searched = match self.engine {
-            Engine::Simd => self.search_like_the_lanes(puzzle, goal, progress),
-            Engine::Solo => self.search_solo(puzzle, goal, progress),
+        let searched = self.search_one(puzzle, goal, progress);
+        progress.answer_unless(searched, goal)
+    }
+
+    #[inline]
+    fn search_one(self, puzzle: &Grid, goal: Goal, progress: &mut Progress) -> Result<(), Clash> {
+        match self.engine {
+            Engine::Simd | Engine::Solo => self.search_solo(puzzle, goal, progress),
             Engine::Slow | Engine::Fast => self.trace(puzzle, goal, |_| {}).map(|traced| *progress = traced),
-        };
-        searched.map_or_else(T::invalid, |()| progress.answer(goal))
+        }
     }
 
     /// Runs an engine that has steps to show. With an observer that does nothing, they compile away.
@@ -165,30 +169,24 @@ impl Setup {
         }
     }
 
-    /// Gives one puzzle the answer that it would get in the lanes, without running them.
+    /// Searches a puzzle that the lanes have handed back, after the guesses in `progress`.
     ///
-    /// That answer is the one of a lone lane, or of `solo` if the lane runs out of guesses. `solo` alone gives the same
-    /// answer unless there are several solutions or a guess limit, so only then is the lone lane run.
-    #[inline]
-    fn search_like_the_lanes(self, puzzle: &Grid, goal: Goal, progress: &mut Progress) -> Result<(), Clash> {
-        if goal.max_guesses != NO_GUESS_LIMIT {
-            puzzle.first_clash().map_or(Ok(()), Err)?;
-            if !simd::search_lone(self.level, puzzle, goal, progress) {
-                note(HandOver::LoneLaneToSolo);
-                progress.report.solutions = 0;
-                self.search_solo(puzzle, goal, progress)?;
-            }
-            return Ok(());
+    /// Whether they hand it back may depend on its helpers, and so on its neighbours, but the answer must not. Of
+    /// several solutions it is therefore the first that a lane without helpers finds within its budget, if there is any.
+    pub fn search_unfinished(self, puzzle: &Grid, goal: Goal, progress: &mut Progress) -> Result<(), Clash> {
+        note(HandOver::LanesToSolo);
+        if !goal.wants_solution || goal.max_guesses != NO_GUESS_LIMIT {
+            return self.search_solo(puzzle, goal, progress);
         }
-        let limit = if goal.wants_solution { 2 } else { goal.limit };
-        self.search_solo(puzzle, Goal { limit, ..goal }, progress)?;
-        if goal.wants_solution && progress.report.solutions > 1 {
+        self.search_solo(puzzle, Goal { limit: 2, ..goal }, progress)?;
+        if progress.report.solutions > 1 {
             note(HandOver::SoloToLoneLane);
-            let mut lane = Progress::default();
-            simd::search_lone(self.level, puzzle, Goal { limit: 1, ..goal }, &mut lane);
-            progress.first = lane.first.or(progress.first);
-            // The stop flag may have cut the lane short.
-            progress.report.guesses = progress.report.guesses.max(lane.report.guesses);
+            let alone = Goal { limit: 1, max_guesses: goal.budgets.lane.into(), ..goal };
+            let outcomes: Vec<Outcome> = self.search_all(std::slice::from_ref(puzzle), alone).0;
+            progress.first = outcomes[0].solution().copied().or(progress.first);
+            if goal.stop.load(Ordering::Relaxed) {
+                progress.report.give_up(goal);
+            }
         }
         Ok(())
     }
@@ -261,7 +259,7 @@ impl Setup {
         let threads = threads.min((goal.limit / LARGE_COUNT).try_into().unwrap_or(usize::MAX));
         let parts = split::parts(puzzle, threads * PARTS_PER_THREAD);
         let mut counts = vec![Count::GaveUp; parts.len()];
-        let shared = SharedSlice::new(&parts, &mut counts, 2).with_running_total();
+        let shared = SharedSlice::new(&parts, Count::slots(&mut counts), 2).with_running_total();
         self.search_shared(&shared, goal, threads);
         let running_total = shared.running_total();
         split::sum(&counts, running_total, goal.limit)
@@ -273,25 +271,33 @@ impl Setup {
     /// Answers by whichever path is quicker for these puzzles.
     pub fn answer_all<T: Answer>(self, puzzles: &[Grid], goal: Goal) -> Vec<T> {
         let lanes = simd::lane_count(self.level) as f64;
-        if self.engine != Engine::Simd || puzzles.len() as f64 >= PUZZLES_PER_LANE * lanes {
+        // Where a guess limit is reached depends on the engine, and must not depend on the size of the batch.
+        let is_limited = goal.max_guesses != NO_GUESS_LIMIT;
+        if self.engine != Engine::Simd || is_limited || puzzles.len() as f64 >= PUZZLES_PER_LANE * lanes {
             return self.search_all(puzzles, goal).0;
         }
         let mut answers = Vec::with_capacity(puzzles.len());
         let mut work = 0;
         for (done, puzzle) in puzzles.iter().enumerate() {
-            let rest = &puzzles[done..];
+            let left = puzzles.len() - done;
             // Dividing by one more than the puzzles done keeps an early hard puzzle from inflating the estimate.
-            let work_left = work as f64 / (done + 1) as f64 * rest.len() as f64;
-            if rest.len() > 2 && work_left >= WORK_PER_LANE * lanes {
+            if left > 2 && work as f64 / (done + 1) as f64 * left as f64 >= WORK_PER_LANE * lanes {
                 note(HandOver::FewToLanes);
-                answers.extend(self.search_all::<T>(rest, goal).0);
                 break;
             }
             let mut progress = Progress::default();
-            answers.push(self.answer_one(puzzle, goal, &mut progress));
-            let runs_lone_lane =
-                (goal.wants_solution && progress.report.solutions > 1) || goal.max_guesses != NO_GUESS_LIMIT;
-            work += (1 + progress.report.guesses.min(1 << 20)) * if runs_lone_lane { LONE_LANE_WORK } else { 1 };
+            let limit = if goal.wants_solution { 2 } else { goal.limit };
+            let searched = self.search_solo(puzzle, Goal { limit, ..goal }, &mut progress);
+            // Which of several solutions is reported depends on the engine too.
+            if goal.wants_solution && progress.report.solutions > 1 {
+                note(HandOver::SeveralToLanes);
+                break;
+            }
+            answers.push(progress.answer_unless(searched, goal));
+            work += 1 + progress.report.guesses.min(1 << 20);
+        }
+        if answers.len() < puzzles.len() {
+            answers.extend(self.search_all::<T>(&puzzles[answers.len()..], goal).0);
         }
         answers
     }
@@ -301,13 +307,13 @@ impl Setup {
         let threads = self.useful_threads(puzzles, goal);
         let fair_share = self.fair_share(puzzles.len(), threads);
         let mut answers = vec![T::GAVE_UP; puzzles.len()];
-        let shared = SharedSlice::new(puzzles, &mut answers, fair_share);
+        let shared = SharedSlice::new(puzzles, T::slots(&mut answers), fair_share);
         let effort = self.search_shared(&shared, goal, threads.min(puzzles.len().div_ceil(fair_share)));
         (answers, effort)
     }
 
     /// How many threads can be kept busy, judging by a few of the puzzles. More would only sweep half-empty lanes.
-    fn useful_threads(self, puzzles: &[Grid], goal: Goal) -> usize {
+    pub fn useful_threads(self, puzzles: &[Grid], goal: Goal) -> usize {
         let threads = if puzzles.len() > 1 && !self.is_confined { pool::thread_count() } else { 1 };
         if threads == 1 || matches!(self.engine, Engine::Slow | Engine::Fast) {
             return threads;
@@ -337,29 +343,21 @@ impl Setup {
     }
 
     /// Searches on this thread, joined by whichever of the other `threads` are idle before the puzzles run out.
-    fn search_shared<T: Answer>(self, shared: &SharedSlice<T>, goal: Goal, threads: usize) -> Effort {
+    fn search_shared(self, shared: &SharedSlice, goal: Goal, threads: usize) -> Effort {
         let total = Mutex::new(Effort::default());
         pool::share(threads, || {
-            if !shared.is_empty() {
-                let mut worker = Worker::new(shared, goal);
-                self.search_queue(&mut worker, goal);
-                *lock(&total) += worker.effort;
+            if shared.is_empty() {
+                return;
             }
+            let mut queue = Queue::new(shared, goal);
+            if self.engine == Engine::Simd {
+                simd::search(self.level, goal, &mut queue);
+                queue.answer_unfinished(&|puzzle, progress| self.search_unfinished(puzzle, goal, progress));
+            } else {
+                queue.answer_each(&|puzzle, progress| self.search_one(puzzle, goal, progress));
+            }
+            *lock(&total) += queue.effort;
         });
         *lock(&total)
-    }
-
-    /// Searches until the queue is empty.
-    fn search_queue<T: Answer>(self, worker: &mut Worker<T>, goal: Goal) {
-        let answer_one = |puzzle: &Grid, progress: &mut Progress| self.answer_one(puzzle, goal, progress);
-        if self.engine != Engine::Simd {
-            return worker.answer_each(answer_one);
-        }
-        let effort = simd::search(self.level, goal, worker);
-        worker.effort += effort;
-        worker.answer_unfinished(|puzzle, progress| {
-            note(HandOver::LanesToSolo);
-            answer_one(puzzle, progress)
-        });
     }
 }

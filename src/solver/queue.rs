@@ -4,49 +4,44 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::engine::Effort;
-use super::report::{Answer, Goal, Progress, Report};
+use super::outcome::{Count, Outcome};
+use super::report::{Answer, Goal, Progress, Report, Slots};
 use crate::bulk::lock;
-use crate::grid::Grid;
+use crate::grid::{Clash, Grid};
 
-/// A puzzle whose search has ended.
-#[derive(Clone, Copy)]
-pub(crate) struct Finished {
-    pub ticket: usize,
-    pub report: Report,
+/// Some puzzles, and the slots for their answers.
+struct Group<'a> {
+    puzzles: &'a [Grid],
+    slots: Slots<'a>,
 }
 
-/// An engine's source of puzzles. Each has a ticket, and its report may come back in any order.
-pub(crate) trait Queue {
-    /// Returns the ticket of the next puzzle, and up to `most` puzzles from that one on. An empty slice means that none
-    /// are left.
-    fn take(&mut self, most: usize) -> (usize, &[Grid]);
-    /// Takes many puzzles at once, since a call through `dyn` for each is a real part of an easy puzzle's time.
-    /// `solutions` has the first solution of each, or is empty.
-    fn deliver(&mut self, finished: &[Finished], solutions: &[Grid]);
-    /// Hands back a puzzle that the engine cannot answer: its clues clash, or it has used up its budget.
-    fn leave_unfinished(&mut self, ticket: usize);
-    /// Adds `more_solutions` to the running total, and says whether that has reached the limit. It is always false
-    /// unless the puzzles are the parts of one count.
-    fn has_enough(&mut self, more_solutions: usize) -> bool;
-    /// How many puzzles to work on at once, so that a short slice leaves some for the other threads.
-    fn fair_share(&self) -> usize;
+impl<'a> Group<'a> {
+    /// Takes the first `count` puzzles out.
+    fn split_off(&mut self, count: usize) -> Option<Group<'a>> {
+        let slots = match &mut self.slots {
+            Slots::Outcomes(outcomes) => Slots::Outcomes(outcomes.split_off_mut(..count)?),
+            Slots::Counts(counts) => Slots::Counts(counts.split_off_mut(..count)?),
+        };
+        Some(Group { puzzles: self.puzzles.split_off(..count)?, slots })
+    }
 }
 
-/// The puzzles that no thread has taken yet, and the slots for their answers.
-pub(super) struct SharedSlice<'a, T> {
-    rest: Mutex<(&'a [Grid], &'a mut [T])>,
+/// The puzzles that no thread has taken yet.
+pub(super) struct SharedSlice<'a> {
+    rest: Mutex<Group<'a>>,
+    /// How many puzzles a thread works on at once, so that a short slice leaves some for the others.
     fair_share: usize,
     /// If the puzzles are the parts of one count, the solutions that all threads have found so far.
     total: Option<AtomicU64>,
 }
 
-impl<'a, T> SharedSlice<'a, T> {
-    pub fn new(puzzles: &'a [Grid], answers: &'a mut [T], fair_share: usize) -> SharedSlice<'a, T> {
-        SharedSlice { rest: Mutex::new((puzzles, answers)), fair_share, total: None }
+impl<'a> SharedSlice<'a> {
+    pub fn new(puzzles: &'a [Grid], slots: Slots<'a>, fair_share: usize) -> SharedSlice<'a> {
+        SharedSlice { rest: Mutex::new(Group { puzzles, slots }), fair_share, total: None }
     }
 
     /// Keeps a running total of solutions, for puzzles that are the parts of one count.
-    pub fn with_running_total(self) -> SharedSlice<'a, T> {
+    pub fn with_running_total(self) -> SharedSlice<'a> {
         SharedSlice { total: Some(AtomicU64::new(0)), ..self }
     }
 
@@ -55,98 +50,110 @@ impl<'a, T> SharedSlice<'a, T> {
     }
 
     pub fn is_empty(&self) -> bool {
-        lock(&self.rest).0.is_empty()
-    }
-
-    fn take(&self, most: usize) -> (&'a [Grid], &'a mut [T]) {
-        let mut rest = lock(&self.rest);
-        let (puzzles, answers) = std::mem::take(&mut *rest);
-        let count = most.min(self.fair_share).min(puzzles.len());
-        let (puzzles, later_puzzles) = puzzles.split_at(count);
-        let (answers, later_answers) = answers.split_at_mut(count);
-        *rest = (later_puzzles, later_answers);
-        (puzzles, answers)
+        lock(&self.rest).puzzles.is_empty()
     }
 }
 
 /// The most puzzles taken at once. A ticket is `GROUP * group + position`.
 pub(super) const GROUP: usize = 512;
 
-/// One thread's access to a shared slice.
-pub(super) struct Worker<'a, 'p, T> {
-    shared: &'p SharedSlice<'a, T>,
+/// A search of one puzzle, which adds to the progress that it is given.
+pub(super) type SearchOne<'s> = &'s dyn Fn(&Grid, &mut Progress) -> Result<(), Clash>;
+
+/// One thread's access to a shared slice. Each puzzle has a ticket, and may be answered in any order.
+pub(super) struct Queue<'a, 'p> {
+    shared: &'p SharedSlice<'a>,
     goal: Goal,
-    /// The tickets of the puzzles that the engine has handed back unfinished.
-    unfinished: Vec<usize>,
-    groups: Vec<(&'a [Grid], &'a mut [T])>,
+    /// The tickets of the puzzles that the engine has handed back unfinished, and the guesses that each has had.
+    unfinished: Vec<(usize, u64)>,
+    groups: Vec<Group<'a>>,
     pub effort: Effort,
 }
 
-impl<'a, 'p, T: Answer> Worker<'a, 'p, T> {
-    pub fn new(shared: &'p SharedSlice<'a, T>, goal: Goal) -> Self {
-        Worker { shared, goal, unfinished: Vec::new(), groups: Vec::new(), effort: Effort::default() }
+impl<'a, 'p> Queue<'a, 'p> {
+    pub fn new(shared: &'p SharedSlice<'a>, goal: Goal) -> Self {
+        Queue { shared, goal, unfinished: Vec::new(), groups: Vec::new(), effort: Effort::default() }
     }
 
-    /// Answers puzzles one at a time, until none is left.
-    pub fn answer_each(&mut self, answer: impl Fn(&Grid, &mut Progress) -> T) {
-        while let (first_ticket, puzzles @ [_, ..]) = self.take(usize::MAX) {
-            (first_ticket..first_ticket + puzzles.len()).for_each(|ticket| self.answer(ticket, &answer));
+    pub fn fair_share(&self) -> usize {
+        self.shared.fair_share
+    }
+
+    /// The ticket of the next puzzle, and up to `most` puzzles from that one on, unless none is left.
+    pub fn take(&mut self, most: usize) -> Option<(usize, &'a [Grid])> {
+        let mut rest = lock(&self.shared.rest);
+        let count = most.min(GROUP).min(self.shared.fair_share).min(rest.puzzles.len());
+        let group = rest.split_off(count).filter(|_| count > 0)?;
+        let taken = (self.groups.len() * GROUP, group.puzzles);
+        self.groups.push(group);
+        Some(taken)
+    }
+
+    /// Answers a puzzle whose search has ended without a solution, or is a count.
+    #[inline(always)]
+    pub fn deliver(&mut self, ticket: usize, report: Report) {
+        self.count(report);
+        match &mut self.groups[ticket / GROUP].slots {
+            Slots::Outcomes(outcomes) => outcomes[ticket % GROUP] = Outcome::Unsolvable,
+            Slots::Counts(counts) => counts[ticket % GROUP] = Count::of_search(report.solutions, None, self.goal),
         }
     }
 
-    /// Answers the puzzles that the engine has handed back unfinished, one at a time.
-    pub fn answer_unfinished(&mut self, answer: impl Fn(&Grid, &mut Progress) -> T) {
-        while let Some(ticket) = self.unfinished.pop().filter(|_| !self.has_enough(0)) {
-            self.answer(ticket, &answer);
+    /// The outcomes of the puzzles that were taken together with `ticket`, from its own on. An engine writes solutions
+    /// straight into them, since even one copy is a real part of an easy puzzle's time.
+    #[inline(always)]
+    pub fn outcomes_from(&mut self, ticket: usize) -> &mut [Outcome] {
+        match &mut self.groups[ticket / GROUP].slots {
+            Slots::Outcomes(outcomes) => &mut outcomes[ticket % GROUP..],
+            Slots::Counts(_) => &mut [],
         }
     }
 
-    fn answer(&mut self, ticket: usize, answer: &impl Fn(&Grid, &mut Progress) -> T) {
-        let (puzzles, answers) = &mut self.groups[ticket / GROUP];
-        let mut progress = Progress::default();
-        answers[ticket % GROUP] = answer(&puzzles[ticket % GROUP], &mut progress);
-        self.count(progress.report);
-    }
-
-    fn count(&mut self, report: Report) {
+    /// Adds a puzzle's guesses to the effort.
+    #[inline(always)]
+    pub fn count(&mut self, report: Report) {
         self.effort.guesses = self.effort.guesses.saturating_add(report.guesses.min(self.goal.max_guesses));
         self.effort.without_guess += u64::from(report.guesses == 0);
     }
-}
 
-impl<T: Answer> Queue for Worker<'_, '_, T> {
-    fn take(&mut self, most: usize) -> (usize, &[Grid]) {
-        let (puzzles, answers) = self.shared.take(most.min(GROUP));
-        let first_ticket = self.groups.len() * GROUP;
-        if !puzzles.is_empty() {
-            self.groups.push((puzzles, answers));
-        }
-        (first_ticket, puzzles)
+    /// Hands back a puzzle that the engine cannot answer: its clues clash, or it has used up its budget in so many
+    /// `guesses`.
+    pub fn leave_unfinished(&mut self, ticket: usize, guesses: u64) {
+        self.unfinished.push((ticket, guesses));
     }
 
-    fn deliver(&mut self, finished: &[Finished], solutions: &[Grid]) {
-        for (index, &Finished { ticket, report }) in finished.iter().enumerate() {
-            self.count(report);
-            if !report.gave_up(self.goal) {
-                let answer = &mut self.groups[ticket / GROUP].1[ticket % GROUP];
-                answer.settle(report.solutions, solutions.get(index), self.goal);
+    /// Adds `more_solutions` to the running total, and says whether that has reached the limit. It is always false
+    /// unless the puzzles are the parts of one count.
+    pub fn has_enough(&self, more_solutions: usize) -> bool {
+        let Some(total) = &self.shared.total else { return false };
+        let more = more_solutions as u64;
+        total.fetch_add(more, Ordering::Relaxed) + more >= self.goal.limit
+    }
+
+    /// Answers puzzles one at a time, until none is left.
+    pub fn answer_each(&mut self, search: SearchOne) {
+        while let Some((first_ticket, puzzles)) = self.take(usize::MAX) {
+            for ticket in first_ticket..first_ticket + puzzles.len() {
+                self.answer(ticket, 0, search);
             }
         }
     }
 
-    fn leave_unfinished(&mut self, ticket: usize) {
-        self.unfinished.push(ticket);
+    /// Answers the puzzles that the engine has handed back unfinished, one at a time.
+    pub fn answer_unfinished(&mut self, search: SearchOne) {
+        while let Some((ticket, guesses)) = self.unfinished.pop().filter(|_| !self.has_enough(0)) {
+            self.answer(ticket, guesses, search);
+        }
     }
 
-    fn has_enough(&mut self, more_solutions: usize) -> bool {
-        let more = more_solutions as u64;
-        self.shared
-            .total
-            .as_ref()
-            .is_some_and(|total| total.fetch_add(more, Ordering::Relaxed) + more >= self.goal.limit)
-    }
-
-    fn fair_share(&self) -> usize {
-        self.shared.fair_share
+    fn answer(&mut self, ticket: usize, guesses: u64, search: SearchOne) {
+        let Group { puzzles, slots } = &mut self.groups[ticket / GROUP];
+        let mut progress = Progress { report: Report { solutions: 0, guesses }, first: None };
+        let searched = search(&puzzles[ticket % GROUP], &mut progress);
+        match slots {
+            Slots::Outcomes(outcomes) => outcomes[ticket % GROUP] = progress.answer_unless(searched, self.goal),
+            Slots::Counts(counts) => counts[ticket % GROUP] = progress.answer_unless(searched, self.goal),
+        }
+        self.count(progress.report);
     }
 }

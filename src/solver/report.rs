@@ -23,9 +23,15 @@ pub(crate) struct Goal {
     pub meter: Option<&'static AtomicU64>,
     /// Whether the first solution is wanted. A count needs none, so it may also search in any order.
     pub wants_solution: bool,
-    /// Whether the lanes may score their guesses, which pays only in large trees.
-    pub may_score: bool,
     pub budgets: &'static Budgets,
+}
+
+impl Goal {
+    /// Whether it is a count without a guess limit, whose answer does not depend on the shape of the search tree.
+    #[inline(always)]
+    pub fn is_free_count(&self) -> bool {
+        !self.wants_solution && self.max_guesses == NO_GUESS_LIMIT
+    }
 }
 
 /// Guess budgets: how many guesses a search makes without a solution before it hands the puzzle to another engine,
@@ -33,9 +39,9 @@ pub(crate) struct Goal {
 #[derive(Debug)]
 pub(crate) struct Budgets {
     /// After this many, a lane leaves its puzzle unfinished.
-    pub lane: u64,
-    /// After this many in total, the lanes that share a count leave it unfinished.
-    pub shared_count: u64,
+    pub lane: u16,
+    /// After this many in total, the lanes that share a puzzle leave it unfinished.
+    pub shared: u64,
     /// After this many, `solo` leaves a part of its tree unfinished.
     pub solo: u64,
     /// After this many, `fast` starts to branch on the constraints that have ended the most branches.
@@ -77,10 +83,15 @@ impl Report {
         if self.guesses.is_multiple_of(CHECK_INTERVAL) {
             goal.meter.inspect(|meter| _ = meter.fetch_add(CHECK_INTERVAL, Ordering::Relaxed));
             if goal.stop.load(Ordering::Relaxed) {
-                self.guesses = goal.max_guesses + 1;
+                self.give_up(goal);
             }
         }
         !self.gave_up(goal)
+    }
+
+    #[inline(always)]
+    pub fn give_up(&mut self, goal: Goal) {
+        self.guesses = goal.max_guesses + 1;
     }
 
     #[inline(always)]
@@ -99,11 +110,17 @@ pub(crate) struct Progress {
 impl Progress {
     #[inline(always)]
     pub fn answer<T: Answer>(&self, goal: Goal) -> T {
-        let mut answer = T::GAVE_UP;
-        if !self.report.gave_up(goal) {
-            answer.settle(self.report.solutions, self.first.as_ref(), goal);
+        if self.report.gave_up(goal) {
+            T::GAVE_UP
+        } else {
+            T::of_search(self.report.solutions, self.first.as_ref(), goal)
         }
-        answer
+    }
+
+    /// The answer, unless the search has failed on a clash.
+    #[inline(always)]
+    pub fn answer_unless<T: Answer>(&self, searched: Result<(), Clash>, goal: Goal) -> T {
+        searched.map_or_else(T::invalid, |()| self.answer(goal))
     }
 
     /// Notes a solution, and says whether the search is over.
@@ -114,12 +131,19 @@ impl Progress {
     }
 }
 
-/// What a caller gets for a puzzle. It is written in place, since on easy puzzles even one copy takes measurable time.
+/// The slots for the answers to some puzzles. Each starts as one that was given up.
+pub(crate) enum Slots<'a> {
+    Outcomes(&'a mut [Outcome]),
+    Counts(&'a mut [Count]),
+}
+
+/// What a caller gets for a puzzle.
 pub(crate) trait Answer: Copy + Send {
     const GAVE_UP: Self;
     fn invalid(clash: Clash) -> Self;
-    /// Replaces `GAVE_UP` with the result of a search that finished.
-    fn settle(&mut self, solutions: u64, first: Option<&Grid>, goal: Goal);
+    /// The result of a search that finished.
+    fn of_search(solutions: u64, first: Option<&Grid>, goal: Goal) -> Self;
+    fn slots(answers: &mut [Self]) -> Slots<'_>;
 }
 
 impl Answer for Outcome {
@@ -130,13 +154,17 @@ impl Answer for Outcome {
     }
 
     #[inline(always)]
-    fn settle(&mut self, solutions: u64, first: Option<&Grid>, goal: Goal) {
+    fn of_search(solutions: u64, first: Option<&Grid>, goal: Goal) -> Outcome {
         match first {
-            None => *self = Outcome::Unsolvable,
-            Some(grid) if goal.limit == 1 => *self = Outcome::Solved(*grid),
-            Some(grid) if solutions == 1 => *self = Outcome::Unique(*grid),
-            Some(grid) => *self = Outcome::Multiple(*grid),
+            None => Outcome::Unsolvable,
+            Some(grid) if goal.limit == 1 => Outcome::Solved(*grid),
+            Some(grid) if solutions == 1 => Outcome::Unique(*grid),
+            Some(grid) => Outcome::Multiple(*grid),
         }
+    }
+
+    fn slots(outcomes: &mut [Outcome]) -> Slots<'_> {
+        Slots::Outcomes(outcomes)
     }
 }
 
@@ -148,7 +176,11 @@ impl Answer for Count {
     }
 
     #[inline(always)]
-    fn settle(&mut self, solutions: u64, _: Option<&Grid>, goal: Goal) {
-        *self = if solutions >= goal.limit { Count::AtLeast(goal.limit) } else { Count::Exactly(solutions) };
+    fn of_search(solutions: u64, _: Option<&Grid>, goal: Goal) -> Count {
+        if solutions >= goal.limit { Count::AtLeast(goal.limit) } else { Count::Exactly(solutions) }
+    }
+
+    fn slots(counts: &mut [Count]) -> Slots<'_> {
+        Slots::Counts(counts)
     }
 }

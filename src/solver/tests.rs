@@ -1,17 +1,16 @@
 //! The rare paths, which need budgets and hand-overs that the public API hides.
 
-use std::sync::Mutex;
-use std::time::Duration;
+use std::sync::{Barrier, Mutex};
 
 use super::handover::{HandOver, REACHED};
-use super::report::{Answer, Budgets, Goal};
+use super::report::{Budgets, Goal};
 use super::solo::Walk;
 use crate::bulk::lock;
-use crate::{Clash, Count, Engine, Generator, Grid, Outcome, Solver};
+use crate::{Count, Engine, Generator, Grid, Outcome, Solver};
 
 /// So small that ordinary puzzles take the rare paths.
 static TINY: Budgets =
-    Budgets { lane: 2, shared_count: 2, solo: 2, before_conflict_driven: 2, first_restart: 2, ..super::BUDGETS };
+    Budgets { lane: 2, shared: 8, solo: 2, before_conflict_driven: 2, first_restart: 2, ..super::BUDGETS };
 
 fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
     rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
@@ -46,7 +45,7 @@ fn no_hand_over_or_restart_loses_or_repeats_a_solution() {
     assert_eq!(reaching(HandOver::SoloToFast, || count(Engine::Solo, goal)), expected);
     assert_eq!(reaching(HandOver::LanesToSolo, || count(Engine::Simd, goal)), expected);
     let limited = Goal { max_guesses: 1 << 30, ..goal };
-    assert_eq!(reaching(HandOver::LoneLaneToSolo, || count(Engine::Simd, limited)), expected);
+    assert_eq!(reaching(HandOver::LanesToSolo, || count(Engine::Simd, limited)), expected);
 
     let setup = Solver::new().setup;
     let list =
@@ -58,17 +57,21 @@ fn no_hand_over_or_restart_loses_or_repeats_a_solution() {
 }
 
 #[test]
-fn the_answer_is_the_same_alone_and_in_bulk_whatever_the_budgets() {
+fn the_answer_is_the_same_in_any_batch_whatever_the_budgets() {
     let (puzzles, _) = counted();
+    let crowd = puzzles.repeat(30);
     let solver = Solver::new().confined();
-    for goal in [solver.solving(), Goal { budgets: &TINY, ..solver.solving() }] {
-        let alone =
-            || puzzles.iter().map(|puzzle| solver.setup.answer_one(puzzle, goal, &mut Default::default())).collect();
-        let alone: Vec<Outcome> = reaching(HandOver::SoloToLoneLane, alone);
-        assert_eq!(solver.setup.search_all::<Outcome>(&puzzles, goal).0, alone);
+    let answer = |puzzles: &[Grid], goal| solver.setup.answer_all::<Outcome>(puzzles, goal);
+    for limit in [1, 2] {
+        for budgets in [&super::BUDGETS, &TINY] {
+            let goal = Goal { limit, budgets, ..solver.solving() };
+            let alone = || puzzles.chunks(1).flat_map(|puzzle| answer(puzzle, goal)).collect();
+            let alone: Vec<Outcome> = reaching(HandOver::SeveralToLanes, alone);
+            assert_eq!(answer(&crowd, goal), alone.repeat(30));
+        }
     }
-    let sparse = [Grid::EMPTY; 40];
-    assert_eq!(reaching(HandOver::FewToLanes, || solver.solve_all(&sparse)), sparse.map(|grid| solver.solve(&grid)));
+    reaching(HandOver::SoloToLoneLane, || answer(&crowd, Goal { budgets: &TINY, ..solver.solving() }));
+    reaching(HandOver::FewToLanes, || solver.count_all(&[Grid::EMPTY; 40], 900));
 }
 
 #[test]
@@ -83,38 +86,18 @@ fn a_large_count_is_exact_on_any_number_of_threads() {
     }
 }
 
-/// Waits for a second thread to give an answer too, and says whether one did.
-#[derive(Clone, Copy)]
-struct Meeting(bool);
-
-impl Answer for Meeting {
-    const GAVE_UP: Meeting = Meeting(false);
-
-    fn invalid(_: Clash) -> Meeting {
-        Meeting(false)
-    }
-
-    fn settle(&mut self, _: u64, _: Option<&Grid>, _: Goal) {
-        static THREADS: Mutex<Vec<std::thread::ThreadId>> = Mutex::new(Vec::new());
-        static SECOND_THREAD: std::sync::Condvar = std::sync::Condvar::new();
-        let mut threads = lock(&THREADS);
-        let this = std::thread::current().id();
-        if !threads.contains(&this) {
-            threads.push(this);
-            SECOND_THREAD.notify_all();
-            threads = SECOND_THREAD
-                .wait_timeout_while(threads, Duration::from_secs(20), |threads| threads.len() < 2)
-                .unwrap()
-                .0;
-        }
-        self.0 = threads.len() == 2;
-    }
-}
-
 #[test]
 fn a_long_slice_is_shared_among_the_threads() {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
-    let answers =
-        pool.install(|| Solver::new().setup.answer_all::<Meeting>(&[Grid::EMPTY; 3000], Solver::new().solving()));
-    assert!(answers.iter().all(|answer| answer.0));
+    let solver = Solver::new();
+    let threads = |count| on_threads(2, || solver.setup.useful_threads(&vec![Grid::EMPTY; count], solver.solving()));
+    assert_eq!([threads(3), threads(3000)], [1, 2]);
+    let seen = Mutex::new(Vec::new());
+    let both = Barrier::new(2);
+    on_threads(2, || {
+        crate::pool::share(2, || {
+            both.wait();
+            lock(&seen).push(std::thread::current().id());
+        });
+    });
+    assert!(matches!(lock(&seen)[..], [one, other] if one != other));
 }

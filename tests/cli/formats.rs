@@ -1,5 +1,3 @@
-use std::io::Write;
-
 use crate::common::{A, SA, sample, samples};
 use crate::{Scratch, lines, pipe, run_on};
 
@@ -58,9 +56,7 @@ fn each_refusal_names_its_file_line_and_cause() {
 }
 
 fn gzip(bytes: &[u8]) -> Vec<u8> {
-    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
-    encoder.write_all(bytes).unwrap();
-    encoder.finish().unwrap()
+    sirocco::compress(sirocco::Format::Gzip, sirocco::deflate::Level::DEFAULT, bytes)
 }
 
 #[test]

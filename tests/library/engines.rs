@@ -18,7 +18,7 @@ fn all_solvers() -> impl Iterator<Item = Solver> {
 
 /// Solves alone and in a crowd, since `simd` may take another path for a few puzzles.
 fn solve(solver: Solver, text: &str) -> Outcome {
-    let alone = solver.solve(&grid(text));
+    let alone = solver.solve_all(&[grid(text)])[0];
     let crowd: Vec<Grid> = [grid(text)].into_iter().chain([grid(SA); 450]).collect();
     assert_eq!(solver.solve_all(&crowd)[0], alone);
     alone
@@ -88,6 +88,24 @@ fn several_solutions_are_noticed() {
 }
 
 #[test]
+fn one_puzzle_gets_the_solution_of_solo() {
+    for puzzle in mixed(100) {
+        assert_eq!(Solver::new().solve(&puzzle), Solver::new().engine(Engine::Solo).solve(&puzzle));
+    }
+}
+
+#[test]
+fn every_instruction_set_searches_the_same_trees() {
+    let puzzles = mixed(600);
+    let search = |solver: Solver| {
+        let (outcomes, effort) = solver.max_guesses(900).solve_all_with_effort(&puzzles);
+        (outcomes, effort.guesses)
+    };
+    let expected = search(Solver::new());
+    assert!(expected.1 > 1000 && simd_solvers().all(|solver| search(solver) == expected));
+}
+
+#[test]
 fn a_guess_limit_is_exact() {
     for solver in all_solvers() {
         let puzzle = grid(&padded(&A2[..60]));
@@ -132,7 +150,7 @@ fn every_batch_size_around_a_lane_width_gives_the_same_outcomes() {
 fn a_result_depends_on_neither_threads_nor_neighbours() {
     let puzzles = mixed(600);
     for solver in [Solver::new(), Solver::new().first(true), Solver::new().max_guesses(3)] {
-        let alone: Vec<Outcome> = puzzles.iter().map(|puzzle| solver.solve(puzzle)).collect();
+        let alone: Vec<Outcome> = puzzles.chunks(1).flat_map(|one| solver.solve_all(one)).collect();
         assert_eq!(puzzles.chunks(30).flat_map(|few| solver.solve_all(few)).collect::<Vec<_>>(), alone);
         for threads in [1, 2, 7] {
             assert_eq!(on_threads(threads, || solver.solve_all(&puzzles)), alone);
@@ -195,7 +213,8 @@ fn a_search_that_runs_out_of_guesses_keeps_its_count_and_its_answer() {
     for solver in quick_solvers() {
         assert_eq!(solver.count_all(&crowd, 300)[..tails.len()], counts);
         for solver in [solver, solver.first(true), solver.max_guesses(200_000)] {
-            let alone = tails.map(|tail| solver.solve(&tail));
+            let alone = tails.map(|tail| solver.solve_all(&[tail])[0]);
+            assert_eq!(tails.map(|tail| solver.solve(&tail).status()), alone.map(|outcome| outcome.status()));
             assert!(!alone.contains(&Outcome::GaveUp));
             assert_eq!(solver.solve_all(&crowd)[..tails.len()], alone);
         }

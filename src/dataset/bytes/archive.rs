@@ -2,12 +2,12 @@
 
 use std::io::{self, BufReader, Read};
 
-use flate2::CrcReader;
-use flate2::read::DeflateDecoder;
+use sirocco::{Format, inflate};
 use zip::{CompressionMethod, ZipArchive};
 
 use super::Bytes;
 use super::files::is_beside_shards;
+use super::gzip::PIECE_BYTES;
 use super::stored::Stored;
 use crate::dataset::error::Refusal;
 
@@ -76,26 +76,33 @@ impl Archive {
 
 impl Member {
     pub fn bytes(&self) -> Bytes {
-        let packed = self.data.clone().take(self.packed_size);
+        let packed = BufReader::with_capacity(PIECE_BYTES, self.data.clone().take(self.packed_size));
         let unpacked: Box<dyn Read + Send> =
-            if self.is_deflated { Box::new(DeflateDecoder::new(packed)) } else { Box::new(packed) };
-        Bytes::Stream(Box::new(ChecksumReader { stream: CrcReader::new(unpacked), checksum: self.checksum }))
+            if self.is_deflated { Box::new(inflate::Reader::new(Format::Deflate, packed)) } else { Box::new(packed) };
+        Bytes::Stream(Box::new(ChecksumReader {
+            stream: unpacked,
+            so_far: crc32fast::Hasher::new(),
+            checksum: self.checksum,
+        }))
     }
 }
 
 /// A stream that fails at its end unless it has the right checksum. The zip crate's own reader checks that too, but it
 /// borrows the archive, and so cannot outlive it.
 struct ChecksumReader {
-    stream: CrcReader<Box<dyn Read + Send>>,
+    stream: Box<dyn Read + Send>,
+    so_far: crc32fast::Hasher,
     checksum: u32,
 }
 
 impl Read for ChecksumReader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        match self.stream.read(buffer) {
-            Ok(0) if !buffer.is_empty() && self.stream.crc().sum() != self.checksum => Err("wrong checksum".to_owned()),
-            read => read.map_err(|error| error.to_string()),
+        let damaged = |cause: String| io::Error::other(format!("the zip archive is damaged: {cause}"));
+        let count = self.stream.read(buffer).map_err(|error| damaged(error.to_string()))?;
+        self.so_far.update(&buffer[..count]);
+        if count == 0 && !buffer.is_empty() && self.so_far.clone().finalize() != self.checksum {
+            return Err(damaged("wrong checksum".to_owned()));
         }
-        .map_err(|cause| io::Error::other(format!("the zip archive is damaged: {cause}")))
+        Ok(count)
     }
 }

@@ -2,6 +2,7 @@
 
 pub(super) mod archive;
 pub(super) mod files;
+mod gzip;
 mod pipe;
 pub(super) mod stored;
 
@@ -94,7 +95,7 @@ impl Input {
         stream.by_ref().take(4).read_to_end(&mut magic)?;
         let stream = Cursor::new(magic.clone()).chain(stream);
         let (compression, unpacked): (_, Box<dyn Read + Send>) = match magic[..] {
-            [0x1f, 0x8b, ..] => (Some(Compression::Gzip), Box::new(flate2::read::MultiGzDecoder::new(stream))),
+            [0x1f, 0x8b, ..] => (Some(Compression::Gzip), Box::new(gzip::Gzip::new(stream))),
             [0x28, 0xb5, 0x2f, 0xfd] | [0x50..=0x5f, 0x2a, 0x4d, 0x18] => {
                 (Some(Compression::Zstd), Box::new(zstd::Decoder::new(stream)?))
             }

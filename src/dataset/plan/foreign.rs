@@ -72,6 +72,11 @@ pub(crate) fn drawn_side(head: &[u8]) -> Option<usize> {
     OTHER_SIDES.into_iter().find(fits)
 }
 
+/// As much of a text as [`explain`] looks at.
+pub(crate) fn start_of(head: &[u8]) -> Vec<u8> {
+    head[..head.len().min(START_BYTES)].to_vec()
+}
+
 /// Guesses what a text is if nothing in it is a puzzle: a list of coordinates, or grids of another size.
 pub(crate) fn explain(head: &[u8]) -> Option<Refusal> {
     let start = &head[..head.len().min(START_BYTES)];

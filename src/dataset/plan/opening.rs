@@ -6,6 +6,7 @@ use crate::dataset::error::Refusal;
 use crate::dataset::limits::SAMPLE_ROWS;
 use crate::dataset::options::ReadOptions;
 use crate::dataset::plan::decision::{Decision, Format};
+use crate::dataset::plan::foreign::explain;
 use crate::dataset::plan::sniff::Sniffed;
 use crate::dataset::plan::words::Role;
 use crate::dataset::records::batch::{Batch, Readings};
@@ -108,7 +109,7 @@ fn judge_damaged_opening(
         true => "the whole input".to_owned(),
         false => format!("the first {records} records"),
     };
-    let refusal = match (ahead.iter().find_map(Batch::first_fault), sniffed.diagnosis.take()) {
+    let refusal = match (ahead.iter().find_map(Batch::first_fault), explain(&sniffed.start)) {
         (Some((line, fault)), _) if fault.is_other_size() => Refusal::AllDamaged { fault, place }.at(line),
         (_, Some(diagnosis)) => diagnosis,
         (Some((_, fault)), None) if records <= FEW_FAULTS && fault.is_near_miss() => return Ok(None),

@@ -14,7 +14,7 @@ use crate::sized::{Board, Size};
 /// The puzzles or the labels of a batch.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Readings {
-    grids: Vec<Grid>,
+    pub grids: Vec<Grid>,
     /// The positions that hold no sound grid, in order, each with its fault. `None` is a record without a label, among
     /// others that have one.
     gaps: Vec<(usize, Option<Fault>)>,

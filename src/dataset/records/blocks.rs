@@ -18,6 +18,7 @@ use crate::dataset::options::ReadOptions;
 use crate::dataset::records::batch::Batch;
 use crate::dataset::records::source::{Job, Source};
 use crate::dataset::records::text::lines::{line_length, whole_lines_length};
+use crate::dataset::records::text::plain;
 
 /// An estimate for sizing blocks. It lies between the 82 bytes of a plain line and the 164 of a labelled one.
 const BYTES_PER_RECORD: usize = 128;
@@ -43,6 +44,11 @@ pub trait Rows: Send + Sync + 'static {
     fn read_row(&self, text: &[u8], ends_input: bool, line: u64, batch: &mut Batch) -> Result<Option<Extent>, Refusal>;
 
     fn has_labels(&self) -> bool;
+
+    /// Whether a line of 81 digits and dots is just a puzzle.
+    fn has_plain_lines(&self) -> bool {
+        false
+    }
 }
 
 /// Where a block ended, once that is known. `None` if it never will be.
@@ -178,6 +184,17 @@ impl<R: Rows> Parser<R> {
         let mut batch = Batch::with_capacity(starts.len() / 82 + 1, self.rows.has_labels());
         let mut at = starts.start;
         let mut lines = 0;
+        if self.rows.has_plain_lines() {
+            let wanted = most.min(starts.len().div_ceil(plain::LINE_BYTES));
+            lines = plain::read_lines(&text[at..], wanted, &mut batch.puzzles.grids) as u64;
+            batch.lines.extend(0..lines);
+            at += lines as usize * plain::LINE_BYTES;
+            if self.keeps_text {
+                batch.spans.extend(
+                    (starts.start..at).step_by(plain::LINE_BYTES).map(|start| start..start + plain::LINE_BYTES),
+                );
+            }
+        }
         while at < starts.end
             && batch.lines.len() < most
             && let Some(row) = self.rows.read_row(&text[at..], ends_input, lines, &mut batch)?

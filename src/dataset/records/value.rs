@@ -139,6 +139,8 @@ impl<'a> Value<'a> {
     /// Whether the value has words, among which a grid may be only an example.
     pub fn has_words(&self) -> bool {
         match self {
+            // Most values have no letter at all, which the largest byte shows quickly.
+            Value::Text(text) if text.iter().copied().fold(0, u8::max) < b'A' => false,
             Value::Text(text) => text.iter().any(|&byte| byte.is_ascii_alphabetic() && !cells::is_cell(byte)),
             Value::Sized(text, symbols) => {
                 text.iter().any(|&byte| byte.is_ascii_alphabetic() && symbols.digit(byte).is_none())

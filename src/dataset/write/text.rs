@@ -8,7 +8,7 @@ use super::row::{Row, Value};
 pub(super) fn push_bare(text: &mut Vec<u8>, value: &Value) {
     match value {
         Value::Null => {}
-        Value::Grid(grid) => text.extend_from_slice(&grid.to_ascii()),
+        Value::Grid(grid) => grid.push_ascii(text),
         Value::Board(board) => board.write_line(text),
         Value::Text(words) => text.extend_from_slice(words.as_bytes()),
         Value::Integer(number) => text.extend_from_slice(itoa::Buffer::new().format(*number).as_bytes()),

@@ -14,6 +14,7 @@
 
 use std::ops::Not;
 
+use super::matching::Family;
 use super::node::Blank;
 use crate::grid::ones;
 use crate::sized::shape::{MOST_DIGITS, MOST_UNITS};
@@ -101,6 +102,7 @@ pub(super) struct Assignment {
     positions: Vec<u32>,
     /// For each group, a bit for each position whose variable is not false.
     possible: Vec<u32>,
+    pub families: Vec<Family>,
     clauses: Vec<Clause>,
     /// For each literal, the clauses to visit when it becomes false.
     watches: Vec<Vec<Watch>>,
@@ -149,6 +151,7 @@ impl Assignment {
             members,
             possible: positions.clone(),
             positions,
+            families: Family::all(blanks, &group_of_digit),
             clauses: Vec::new(),
             watches: vec![Vec::new(); 2 * variables],
             is_true: vec![false; 2 * variables],
@@ -171,6 +174,16 @@ impl Assignment {
 
     pub fn has_value(&self, variable: Variable) -> bool {
         self.holds(Literal::new(variable, true)) || self.holds(Literal::new(variable, false))
+    }
+
+    pub fn variables_in(&self, group: u16) -> impl Iterator<Item = Variable> {
+        let count = self.positions[usize::from(group)].trailing_ones() as usize;
+        self.members[usize::from(group)][..count].iter().map(|&member| member.into())
+    }
+
+    /// The group of a variable's cell, row, column or box, by `kind` in that order.
+    pub fn group_of(&self, variable: Variable, kind: usize) -> u16 {
+        self.memberships[variable as usize][kind].group
     }
 
     pub fn clause_count(&self) -> usize {
@@ -223,6 +236,13 @@ impl Assignment {
         self.watch(Clause { literals: literals.into(), glue });
     }
 
+    /// Adds a clause whose literals are all false, in descending order of their levels, and returns it as a conflict.
+    pub fn add_broken(&mut self, literals: &[Literal]) -> Conflict {
+        let index = self.clauses.len() as u32;
+        self.watch(Clause { literals: literals.into(), glue: literals.len() as u32 });
+        (None, Reason::Clause(index))
+    }
+
     fn watch(&mut self, clause: Clause) {
         let index = self.clauses.len() as u32;
         self.watches[clause.literals[0].index()].push(Watch { clause: index, blocker: clause.literals[1] });
@@ -250,10 +270,7 @@ impl Assignment {
         match reason {
             Reason::Decision => true,
             Reason::Rival(rival) => visit(rival),
-            Reason::Group(group) => {
-                let count = self.positions[group as usize].trailing_ones() as usize;
-                self.members[group as usize][..count].iter().all(|&member| visit(member.into()))
-            }
+            Reason::Group(group) => self.variables_in(group as u16).all(visit),
             Reason::Clause(clause) => self.clauses[clause as usize].literals.iter().all(|each| visit(each.variable())),
         }
     }

@@ -7,13 +7,16 @@
 //!         if no decision stands, there are no more solutions
 //!         learn a clause from its first unique implication point, and drop the redundant literals
 //!         backtrack to the lowest level at which that clause forces a literal
-//!     else if a restart is due:          undo every decision, and forget clauses if there are too many
+//!     else if a restart is due:
+//!         if some digits have too few places, learn from that as from a conflict
+//!         otherwise undo every decision, and forget clauses if there are too many
 //!     else if every variable is set:     return the solution, and learn a clause that forbids it
 //!     else:                              give the most active unassigned variable its last value
 //! ```
 
 use super::activity::Activity;
 use super::clauses::{Assignment, Conflict, Literal, Reason, Variable};
+use super::matching::shortage;
 use super::node::Blank;
 use crate::grid::ones;
 use crate::solver::{Goal, Report};
@@ -80,7 +83,9 @@ impl Learner {
             } else if conflicts >= RESTART_UNIT * luby(restarts) {
                 restarts += 1;
                 conflicts = 0;
-                self.restart();
+                if !self.learn_from_shortage() {
+                    self.restart();
+                }
             } else if self.assignment.trail.len() == self.meanings.len() {
                 for literal in self.assignment.trail.iter().filter(|literal| literal.is_positive()) {
                     let (cell, digit) = self.meanings[literal.variable() as usize];
@@ -118,6 +123,28 @@ impl Learner {
             self.assignment.forget();
             self.clause_limit += CLAUSE_LIMIT_STEP;
         }
+    }
+
+    /// Looks for digits with too few places, and learns from them. Returns whether there were any.
+    fn learn_from_shortage(&mut self) -> bool {
+        let Some(mut clause) = shortage(&self.assignment) else { return false };
+        let levels = &self.assignment.levels;
+        let level_of = |literal: &Literal| levels[literal.variable() as usize] as usize;
+        clause.retain(|literal| level_of(literal) > 0);
+        clause.sort_by_key(|literal| std::cmp::Reverse(level_of(literal)));
+        match clause[..] {
+            [] => self.is_exhausted = true,
+            [_] => {
+                self.backtrack(0);
+                self.assignment.learn(&clause, 0);
+            }
+            [latest, ..] => {
+                self.backtrack(level_of(&latest));
+                let conflict = self.assignment.add_broken(&clause);
+                self.learn_from(conflict);
+            }
+        }
+        true
     }
 
     /// Learns a clause that forbids the current solution. The decisions determine the whole solution, so any other

@@ -12,14 +12,15 @@
 //!     if it has more than 64, explore it again instead, heading straight for one of them
 //! ```
 //!
-//! The node is in `boxes` for sizes up to 16x16, and in `blanks` for 25x25. `learning`, `clauses` and `activity` make
-//! up a small SAT solver.
+//! The node is in `boxes` for sizes up to 16x16, and in `blanks` for 25x25. `learning`, `clauses`, `matching` and
+//! `activity` make up a small SAT solver.
 
 mod activity;
 mod blanks;
 mod boxes;
 mod clauses;
 mod learning;
+mod matching;
 mod node;
 #[cfg(test)]
 mod tests;

@@ -126,3 +126,34 @@ fn clause_learning_fills_the_largest_boards_and_obeys_a_guess_limit() {
         assert!(search(Level::new(), size, |_| size.all_digits(), limited, &mut |_| panic!()).gave_up(limited));
     }
 }
+
+/// The first row of an empty board, in which `digits` digits are confined to `places` cells.
+fn confined(size: Size, digits: usize, places: usize) -> Vec<Digits> {
+    let mut puzzle = vec![size.all_digits(); size.cells()];
+    puzzle[places..size.side()].iter_mut().for_each(|cell| *cell &= !((1 << digits) - 1));
+    puzzle
+}
+
+#[test]
+fn too_many_digits_for_too_few_places_are_refuted_in_few_guesses() {
+    let status = |size, puzzle: &[Digits]| {
+        let goal = Goal { max_guesses: 100_000, ..goal(1, &BUDGETS) };
+        let report = search(Level::new(), size, |cell| puzzle[cell], goal, &mut |_| true);
+        (!report.gave_up(goal)).then_some(report.solutions)
+    };
+    for size in [16, 25].map(|side| Size::with_side(side).unwrap()) {
+        let side = size.side();
+        for places in [4, 7, 11] {
+            assert_eq!(status(size, &confined(size, places + 1, places)), Some(0), "{size}, {places} cells");
+            assert_eq!(status(size, &confined(size, places, places)), Some(1), "{size}, {places} cells");
+        }
+        // The 1s of the even rows have one column too few.
+        let mut puzzle = vec![size.all_digits(); size.cells()];
+        for row in (0..side).step_by(2) {
+            (0..side)
+                .filter(|column| column % 2 == 1 || *column == 0)
+                .for_each(|column| puzzle[row * side + column] &= !1);
+        }
+        assert_eq!(status(size, &puzzle), Some(0), "{size}, by rows");
+    }
+}

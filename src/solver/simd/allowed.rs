@@ -9,6 +9,13 @@ use crate::vector::ROWS;
 pub(super) trait Allowed {
     /// Takes a plane for each cell of the triad on `line` of `axis`, and clears those that `digit` may not take.
     fn keep<V: Plane>(&self, digit: usize, axis: usize, line: usize, cells: [V; 3]) -> [V; 3];
+
+    /// Takes a plane for each cell of a `row`, and sets those that `digit` may not take.
+    #[inline(always)]
+    fn or_barred<V: Plane>(&self, digit: usize, row: usize, cells: [V; 3]) -> [V; 3] {
+        let kept = self.keep(digit, ROWS, row, three!(|column| !cells[column]));
+        three!(|column| !kept[column])
+    }
 }
 
 /// A digit may sit wherever two of its triads cross.

@@ -14,11 +14,9 @@
 use std::mem::take;
 
 use super::allowed::Given;
-use super::branch::{marked, tightest};
 use super::convert::{nodes_to_solutions, unpack};
-use super::node::Node;
+use super::node::{GUESS_SHIFT, Node, band_to_split, split};
 use super::plane::Plane;
-use super::score::Scorer;
 use super::sweep::{Round, Sweeper, Verdict};
 use super::transpose::BitMatrix;
 use crate::grid::{Grid, Mask};
@@ -34,15 +32,13 @@ pub(super) fn search<V: Plane>(simd: V::Simd, candidates: &[Mask; 81], goal: Goa
     let given = Given::boxes(candidates);
     let mut nodes = BitMatrix::<V>::new(simd);
     let mut sweeper = Sweeper::new(simd);
-    let mut scorer = Scorer::new(simd);
     let mut stack = Stack::new();
     let solutions_before = progress.report.solutions;
     let mut gives_up_at = progress.report.guesses + goal.budgets.candidates;
     while !stack.pending.is_empty() {
         stack.deal(&mut nodes);
         nodes.transpose();
-        let verdict = sweeper.propagate(&mut nodes, &given, Round::Usual);
-        scorer.mark_best(&mut nodes, &given);
+        let verdict = sweeper.round(&mut nodes, &given, Round::Usual);
         nodes.transpose();
         stack.put_back(&nodes, &verdict);
         loop {
@@ -102,22 +98,20 @@ impl Stack {
         }
     }
 
-    /// Pushes what a round has left of each dealt node. `nodes` must be by lane, with their best guesses marked.
+    /// Pushes what a round has left of each dealt node. `nodes` must be by lane.
     #[inline(always)]
     fn put_back<V: Plane>(&mut self, nodes: &BitMatrix<V>, verdict: &Verdict<V>) {
-        let stalled = verdict.has_blanks & !verdict.moving;
         for lane in 0..self.in_lanes.len() {
             let guesses = self.in_lanes[lane];
-            if verdict.dead.has(lane) {
+            if !verdict.alive.has(lane) {
                 *self.guesses_before_top() += guesses;
                 continue;
             }
             let node = nodes.lane(lane);
-            if stalled.has(lane)
-                && let Some((band, choice)) = marked(&node).or_else(|| tightest(&node))
-            {
+            if verdict.stalled.has(lane) {
+                let (band, guess) = best_guess(&node);
                 let [mut first, mut second] = [node; 2];
-                [first[band], second[band]] = choice.split(node[band]);
+                [first[band], second[band]] = split(node[band], guess);
                 self.pending.push(Pending { node: second, guesses: 0, is_solved: false });
                 self.pending.push(Pending { node: first, guesses: guesses + 1, is_solved: false });
             } else {
@@ -133,6 +127,23 @@ impl Stack {
     }
 }
 
+/// The band of a stalled node's guess, and a word with that guess in its spare bits.
+///
+/// With few clues, the top of the tree has no digit with only two routes, and the scores say little. There, the guess is
+/// the digit with the fewest routes in the band with the fewest.
+#[inline(always)]
+fn best_guess(node: &Node) -> (usize, u64) {
+    let routes = |band: usize, shift: u64| (node[band] >> shift & 0o77).count_ones();
+    let scored = band_to_split(node[0]);
+    if routes(scored, node[0] >> GUESS_SHIFT) == 2 {
+        return (scored, node[0]);
+    }
+    let size = |band: usize| (node[band] & ROOT[band]).count_ones();
+    let band = (0..6).filter(|&band| size(band) > 9).min_by_key(|&band| size(band)).unwrap_or(scored);
+    let shifts = (0..9).map(|digit| 6 * digit).filter(|&shift| routes(band, shift) > 1);
+    (band, shifts.min_by_key(|&shift| routes(band, shift)).unwrap_or(0) << GUESS_SHIFT)
+}
+
 /// The grid of a solved node.
 #[cold]
 fn solution<V: Plane>(simd: V::Simd, solved: &Node) -> Grid {
@@ -140,9 +151,6 @@ fn solution<V: Plane>(simd: V::Simd, solved: &Node) -> Grid {
     let mut solutions = BitMatrix::new(simd);
     nodes.set_lane(0, solved);
     nodes.transpose();
-    nodes_to_solutions(&mut nodes, &mut solutions);
-    solutions.transpose();
-    let mut grid = Grid::EMPTY;
-    unpack(solutions.lane(0), &mut grid);
-    grid
+    nodes_to_solutions(&nodes, &mut solutions);
+    unpack(solutions.lane(0))
 }

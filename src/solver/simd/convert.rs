@@ -9,30 +9,39 @@
 //!
 //! so packing is two loads and a shift a word, and all the work on digits happens in planes.
 
-use super::node::{Band, routeless};
-use super::plane::{Plane, any, kernel, others, three};
+use super::gates::{and_neither, any, or_both};
+use super::node::{Band, routed, triads_at};
+use super::plane::{Plane, both, kernel, three};
 use super::transpose::BitMatrix;
 use crate::grid::Grid;
 
 const LOW_NIBBLES: u64 = 0x0f0f_0f0f_0f0f_0f0f;
 
-#[inline(always)]
-pub(super) fn pack(grid: &Grid) -> [u64; 6] {
-    let (eights, last) = grid.0.as_chunks();
-    let mut words = [u64::from(last[0]); 6];
-    for (word, &[low, high]) in words.iter_mut().zip(eights.as_chunks().0) {
-        *word = u64::from_le_bytes(low) | u64::from_le_bytes(high) << 4;
+/// Gives each puzzle a lane of `grids`, and leaves that by plane.
+///
+/// It is compiled for the baseline CPU on purpose. With wider vectors, the compiler would use slow gathers.
+#[inline(never)]
+pub(super) fn pack<V: Plane>(puzzles: &[Grid], grids: &mut BitMatrix<V>) {
+    for (lane, puzzle) in puzzles.iter().enumerate() {
+        let (eights, last) = puzzle.0.as_chunks();
+        let mut words = [u64::from(last[0]); 6];
+        for (word, &[low, high]) in words.iter_mut().zip(eights.as_chunks().0) {
+            *word = u64::from_le_bytes(low) | u64::from_le_bytes(high) << 4;
+        }
+        grids.set_lane(lane, &words);
     }
-    words
+    grids.transpose();
 }
 
 #[inline(always)]
-pub(super) fn unpack(words: [u64; 6], grid: &mut Grid) {
+pub(super) fn unpack(words: [u64; 6]) -> Grid {
+    let mut grid = Grid::EMPTY;
     let (eights, last) = grid.0.as_chunks_mut();
     for (word, pair) in words.into_iter().zip(eights.as_chunks_mut().0) {
         *pair = [(word & LOW_NIBBLES).to_le_bytes(), (word >> 4 & LOW_NIBBLES).to_le_bytes()];
     }
     last[0] = words[5] as u8 & 0xf;
+    grid
 }
 
 /// The four planes of a cell of box number `index`.
@@ -49,7 +58,6 @@ pub(super) fn clues_to_nodes<V: Plane>(puzzles: &mut BitMatrix<V>, nodes: &mut B
         let all = !V::repeat(nodes.simd(), 0);
         for band in &mut nodes.0 {
             band[..54].fill(all);
-            band[54..].fill(!all);
         }
         let mut clues = [[[all; 9]; 3]; 3];
         for index in 0..9 {
@@ -58,43 +66,46 @@ pub(super) fn clues_to_nodes<V: Plane>(puzzles: &mut BitMatrix<V>, nodes: &mut B
                     *cell = decode(*nibble(puzzles, index, row, column));
                 }
             }
-            let [mut rows, mut columns] = Band::crossing_at(nodes, index);
+            let mut bands = Band::crossing_at(nodes, index);
             for digit in 0..9 {
-                let in_other_row = others(three!(|row| any(three!(|column| clues[row][column][digit]))));
-                let in_other_column = others(three!(|column| any(three!(|row| clues[row][column][digit]))));
-                rows.turn(digit, in_other_row);
-                columns.turn(digit, in_other_column);
-            }
-        }
-        // Clues in different lines and boxes of a band always leave a route, so only a clash leaves none.
-        routeless(nodes)
-    })
-}
-
-/// Makes the packed grids of solved nodes. Both matrices are by plane.
-#[inline(never)]
-pub(super) fn nodes_to_solutions<V: Plane>(nodes: &mut BitMatrix<V>, solutions: &mut BitMatrix<V>) {
-    kernel!(nodes.simd(), {
-        let none = V::repeat(nodes.simd(), 0);
-        let mut triads = [[[none; 3]; 2]; 9];
-        for index in 0..9 {
-            let [mut rows, mut columns] = Band::crossing_at(nodes, index);
-            for (digit, triads) in triads.iter_mut().enumerate() {
-                *triads = [rows.triads(digit), columns.triads(digit)];
-                rows.turn(digit, [none; 3]);
-                columns.turn(digit, [none; 3]);
-            }
-            for row in 0..3 {
-                for column in 0..3 {
-                    let mut holds = [none; 9];
-                    for (holds, [rows, columns]) in holds.iter_mut().zip(&triads) {
-                        *holds = rows[row] & columns[column];
-                    }
-                    *nibble(solutions, index, row, column) = encode(holds);
+                let in_row = three!(|row| any(three!(|column| clues[row][column][digit])));
+                let in_column = three!(|column| any(three!(|row| clues[row][column][digit])));
+                for (band, in_line) in bands.iter_mut().zip([in_row, in_column]) {
+                    let routes = band.routes(digit);
+                    let kept = both!(|way| three!(|line| {
+                        and_neither(routes[way][line], in_line[(line + 1) % 3], in_line[(line + 2) % 3])
+                    }));
+                    band.turn(digit, kept);
                 }
             }
         }
+        // Clues in different lines and boxes of a band always leave a route, so only a clash leaves none.
+        !routed(nodes)
+    })
+}
+
+/// Makes the packed grids of solved nodes. `nodes` must be by plane, and `solutions` is left by lane.
+#[inline(never)]
+pub(super) fn nodes_to_solutions<V: Plane>(nodes: &BitMatrix<V>, solutions: &mut BitMatrix<V>) {
+    kernel!(nodes.simd(), {
+        let none = V::repeat(nodes.simd(), 0);
+        for index in 0..9 {
+            for row in 0..3 {
+                let mut cells = [[none; 4]; 3];
+                for digit in 0..9 {
+                    let in_row = triads_at(nodes, index / 3, index % 3, digit)[row];
+                    let in_column = triads_at(nodes, 3 + index % 3, index / 3, digit);
+                    for bit in 0..4 {
+                        if (digit + 1) >> bit & 1 == 1 {
+                            three!(|column| cells[column][bit] = or_both(cells[column][bit], in_row, in_column[column]));
+                        }
+                    }
+                }
+                three!(|column| *nibble(solutions, index, row, column) = cells[column]);
+            }
+        }
     });
+    solutions.transpose();
 }
 
 /// From the binary digits of a value 0 to 9, a plane for each of 1 to 9.
@@ -113,10 +124,4 @@ fn decode<V: Plane>([one, two, four, eight]: [V; 4]) -> [V; 9] {
         eight & !one,
         eight & one,
     ]
-}
-
-/// The inverse of [`decode`].
-#[inline(always)]
-fn encode<V: Plane>([d1, d2, d3, d4, d5, d6, d7, d8, d9]: [V; 9]) -> [V; 4] {
-    [d1 | d3 | d5 | d7 | d9, d2 | d3 | (d6 | d7), d4 | d5 | (d6 | d7), d8 | d9]
 }

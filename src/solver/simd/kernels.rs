@@ -25,7 +25,7 @@ pub fn repeat(kernel: Kernel, isa: Isa, times: u64) {
         let mut sweeper = Sweeper::new(simd);
         for _ in 0..times {
             match kernel {
-                Kernel::Sweeps => drop(black_box(sweeper.propagate(black_box(&mut matrix), ANYWHERE, Round::Usual))),
+                Kernel::Sweeps => drop(black_box(sweeper.round(black_box(&mut matrix), ANYWHERE, Round::Usual))),
                 Kernel::Transpose => black_box(&mut matrix).transpose(),
             }
         }

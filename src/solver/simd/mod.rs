@@ -5,24 +5,24 @@
 //! until every lane is idle:
 //!     idle lanes take new puzzles, or else branches of busy lanes      lanes, staging, convert
 //!     turn the nodes into planes                                       transpose
-//!     narrow all of them with three sweeps of AND and OR               sweep
-//!     mark the best guess of each stalled lane                         score
+//!     narrow all of them with three sweeps of AND and OR               sweep, census, gates
+//!     write down the best guess of each lane                           score
 //!     turn the planes into nodes                                       transpose
-//!     stalled lanes guess; dead and solved lanes backtrack             lanes, branch, job
+//!     stalled lanes guess; dead and solved lanes backtrack             lanes, job
 //! ```
 
 // The kernels index several small arrays by the same row, column or digit. Iterators would hide that.
 #![allow(clippy::needless_range_loop)]
 
 mod allowed;
-mod branch;
 mod candidates;
+mod census;
 mod convert;
+mod gates;
 mod isa;
 mod job;
 pub mod kernels;
 mod lanes;
-mod lone;
 mod node;
 mod plane;
 mod score;
@@ -36,24 +36,17 @@ use fearless_simd::{Level, Simd, dispatch};
 pub use isa::{Isa, UnsupportedIsa};
 use plane::Plane;
 
-use super::Effort;
 use super::queue::Queue;
 use super::report::{Flow, Goal, Progress};
-use crate::grid::{Grid, Mask};
+use crate::grid::Mask;
 
 /// Searches every puzzle of `queue` at the native width of `level`.
-pub(super) fn search(level: Level, goal: Goal, queue: &mut dyn Queue) -> Effort {
+pub(super) fn search(level: Level, goal: Goal, queue: &mut Queue) {
     #[inline(always)]
-    fn native<S: Simd>(simd: S, goal: Goal, queue: &mut dyn Queue) -> Effort {
+    fn native<S: Simd>(simd: S, goal: Goal, queue: &mut Queue) {
         lanes::search::<S::u64s>(simd, goal, queue)
     }
     dispatch!(level, simd => native(simd, goal, queue))
-}
-
-/// Searches a puzzle whose clues do not clash, as one lane would. Returns false if the lane would use up its budget.
-#[inline(never)]
-pub(super) fn search_lone(level: Level, puzzle: &Grid, goal: Goal, progress: &mut Progress) -> bool {
-    dispatch!(level, simd => lone::search(simd, puzzle, goal, progress))
 }
 
 /// Searches one puzzle of `candidates` in all the lanes. Returns `Restart`, and counts no solution, if it uses up its

@@ -1,5 +1,6 @@
 //! The layout of a search node, and access to its routes once it is transposed into planes.
 
+use super::gates::{and_either, or3};
 use super::plane::{Plane, three};
 use super::transpose::BitMatrix;
 
@@ -19,11 +20,33 @@ use super::transpose::BitMatrix;
 ///
 /// ```text
 /// bit  63 .. 54 | 53 .. 48 | .. | 11 .. 6 | 5 4 3 2 1 0
-///      marks    | digit 9  | .. | digit 2 | routes of digit 1
+///      spare    | digit 9  | .. | digit 2 | routes of digit 1
 /// ```
 ///
-/// `score.rs` sets the marks to show the best digits to guess. They are valid only until that guess is made.
+/// After a round, the spare bits of word 0 hold the best guess. Elsewhere they mean nothing.
+///
+/// ```text
+/// bit  63 .. 58                       57   56 .. 54
+///      where the digit's routes start  0   the band
+/// ```
 pub(super) type Node = [u64; 6];
+
+pub(super) const GUESS_BAND: usize = 54;
+pub(super) const GUESS_SHIFT: usize = 58;
+
+/// The band in which a node that has just had a round is best split.
+#[inline(always)]
+pub(super) fn band_to_split(first_word: u64) -> usize {
+    ((first_word >> GUESS_BAND & 7) as usize).min(5)
+}
+
+/// Splits the `word` of that band: first with the digit on its first route, and then without that route.
+#[inline(always)]
+pub(super) fn split(word: u64, first_word: u64) -> [u64; 2] {
+    let routes = word & 0o77 << (first_word >> GUESS_SHIFT);
+    let first = routes & routes.wrapping_neg();
+    [word ^ routes ^ first, word ^ first]
+}
 
 /// The planes of one band, as the box that is being visited sees them.
 ///
@@ -46,11 +69,23 @@ impl<'a, V: Plane> Band<'a, V> {
         three!(|line| self.0[digit][line] | self.0[digit][3 + line])
     }
 
-    /// Drops the routes of `digit` through the `lost` triads, and turns the rest towards the next box.
+    /// The same for a digit that has been turned already, as the box that it has left sees it.
     #[inline(always)]
-    pub fn turn(&mut self, digit: usize, lost: [V; 3]) {
-        let [a, b, c] = three!(|line| self.0[digit][line] & !lost[line]);
-        let [d, e, f] = three!(|line| self.0[digit][3 + line] & !lost[line]);
+    pub fn triads_behind(&self, digit: usize) -> [V; 3] {
+        let [c, a, b, e, f, d] = self.0[digit];
+        [a | d, b | e, c | f]
+    }
+
+    /// The routes of `digit` through each triad: two for each line.
+    #[inline(always)]
+    pub fn routes(&self, digit: usize) -> [[V; 3]; 2] {
+        let [a, b, c, d, e, f] = self.0[digit];
+        [[a, b, c], [d, e, f]]
+    }
+
+    /// Gives `digit` these routes, turned towards the next box.
+    #[inline(always)]
+    pub fn turn(&mut self, digit: usize, [[a, b, c], [d, e, f]]: [[V; 3]; 2]) {
         self.0[digit] = [c, a, b, e, f, d];
     }
 }
@@ -63,14 +98,14 @@ pub(super) fn triads_at<V: Plane>(matrix: &BitMatrix<V>, band: usize, place: usi
     three!(|line| routes[(line + 2 * place) % 3] | routes[3 + (line + place) % 3])
 }
 
-/// The lanes in which some digit has no route through some band.
+/// The lanes in which every digit has a route through every band.
 #[inline(always)]
-pub(super) fn routeless<V: Plane>(matrix: &BitMatrix<V>) -> V {
+pub(super) fn routed<V: Plane>(matrix: &BitMatrix<V>) -> V {
     let mut routed = !V::repeat(matrix.simd(), 0);
     for band in &matrix.0 {
         for &[a, b, c, d, e, f] in &band.as_chunks().0[..9] {
-            routed &= a | b | c | d | e | f;
+            routed = and_either(routed, or3(a, b, c), or3(d, e, f));
         }
     }
-    !routed
+    routed
 }

@@ -4,10 +4,15 @@ use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, Not, Shl, Shr};
 
 use fearless_simd::{ExtractToken, Simd, SimdInt};
 
-use crate::grid::ones;
 pub(super) use crate::vector::{both, kernel, three};
 
-/// One Boolean variable of every lane. Lane `64 * part + bit` is that bit of that 64-bit part.
+/// One Boolean variable of every lane. The lanes are dealt out to the 64-bit parts of the vector in turn.
+///
+/// ```text
+/// with four parts   bit  63 ..  1  0
+///            part 0     252 ..  4  0
+///            part 1     253 ..  5  1
+/// ```
 pub(super) trait Plane:
     Copy
     + BitAnd<Output = Self>
@@ -23,21 +28,34 @@ pub(super) trait Plane:
     type Simd: Simd;
     const PARTS: usize;
     const LANES: usize = Self::PARTS * 64;
+    /// Whether there are 32 registers, so that a sweep can keep in them what it must otherwise store. The results are
+    /// the same either way.
+    const HAS_MANY_REGISTERS: bool = Self::PARTS == 8;
 
     fn repeat(simd: Self::Simd, part: u64) -> Self;
     fn simd(&self) -> Self::Simd;
     fn parts(&self) -> &[u64];
     fn parts_mut(&mut self) -> &mut [u64];
 
+    /// A plane with its first `count` lanes set.
     #[inline(always)]
-    fn set(&mut self, lane: usize, value: bool) {
-        let part = &mut self.parts_mut()[lane / 64 % Self::PARTS];
-        *part = *part & !(1 << (lane % 64)) | u64::from(value) << (lane % 64);
+    fn first(simd: Self::Simd, count: usize) -> Self {
+        let mut plane = Self::repeat(simd, 0);
+        for (part, bits) in plane.parts_mut().iter_mut().enumerate() {
+            let lanes = count.saturating_sub(part).div_ceil(Self::PARTS);
+            *bits = !u64::MAX.unbounded_shl(lanes as u32);
+        }
+        plane
+    }
+
+    #[inline(always)]
+    fn insert(&mut self, lane: usize) {
+        self.parts_mut()[lane % Self::PARTS] |= 1 << (lane / Self::PARTS % 64);
     }
 
     #[inline(always)]
     fn has(&self, lane: usize) -> bool {
-        self.parts()[lane / 64 % Self::PARTS] >> (lane % 64) & 1 == 1
+        self.parts()[lane % Self::PARTS] >> (lane / Self::PARTS % 64) & 1 == 1
     }
 
     /// How many lanes are set.
@@ -78,91 +96,52 @@ impl<S: Simd, V: ExtractToken<S = S> + SimdInt<S, Element = u64>> Plane for V {
     }
 }
 
-/// The lanes that are set in one part of a plane.
-#[inline(always)]
-pub(super) fn members<V: Plane>(plane: V, part: usize) -> impl Iterator<Item = usize> {
-    ones(plane.parts()[part]).map(move |bit| part * 64 + bit)
+/// The most lanes that a plane has.
+pub(super) const MOST_LANES: usize = 512;
+
+/// For each byte, the positions of its set bits, and then zeros.
+static POSITIONS: [[u16; 8]; 256] = {
+    let mut table = [[0; 8]; 256];
+    let mut byte = 0;
+    while byte < 256 {
+        let mut rest = byte;
+        while rest != 0 {
+            table[byte][(byte ^ rest).count_ones() as usize] = rest.trailing_zeros() as u16;
+            rest &= rest - 1;
+        }
+        byte += 1;
+    }
+    table
+};
+
+/// The numbers of the lanes that are set in a plane. They are found a byte at a time, since a branch for each lane
+/// would often be mispredicted.
+pub(super) struct LaneList {
+    lanes: [u16; MOST_LANES + 8],
+    length: usize,
 }
 
-/// Runs `$body` for each lane that is set in `$plane` when the loop begins.
-macro_rules! each_lane {
-    ($lane:ident in $plane:expr => $body:expr) => {{
-        let plane = $plane;
-        for part in 0..plane.parts().len() {
-            for $lane in $crate::solver::simd::plane::members(plane, part) {
-                $body;
+impl LaneList {
+    #[inline(always)]
+    pub fn of<V: Plane>(plane: V) -> LaneList {
+        let mut list = LaneList { lanes: [0; MOST_LANES + 8], length: 0 };
+        // Neighbouring lanes come together, since their data lie together.
+        for index in 0..8 {
+            for (part, bits) in plane.parts().iter().enumerate() {
+                let byte = bits.to_le_bytes()[index];
+                let first = (8 * index * V::PARTS + part) as u16;
+                let room = &mut list.lanes[list.length % MOST_LANES..][..8];
+                for (lane, position) in room.iter_mut().zip(POSITIONS[usize::from(byte)]) {
+                    *lane = first + position * V::PARTS as u16;
+                }
+                list.length += byte.count_ones() as usize;
             }
         }
-    }};
-}
-
-pub(super) use each_lane;
-
-/// Lanes with all three set.
-#[inline(always)]
-pub(super) fn all<V: Plane>([a, b, c]: [V; 3]) -> V {
-    a & b & c
-}
-
-/// Lanes with at least one of the three set.
-#[inline(always)]
-pub(super) fn any<V: Plane>([a, b, c]: [V; 3]) -> V {
-    a | b | c
-}
-
-/// Lanes with at least two of the three set.
-#[inline(always)]
-pub(super) fn several<V: Plane>([a, b, c]: [V; 3]) -> V {
-    (a & b) | (c & (a | b))
-}
-
-/// For each of the three, lanes in which one of the other two is set.
-#[inline(always)]
-pub(super) fn others<V: Plane>([a, b, c]: [V; 3]) -> [V; 3] {
-    [b | c, a | c, a | b]
-}
-
-/// Counts the digits for which `$body` is set.
-macro_rules! tally {
-    (|$digit:ident| $body:expr) => {
-        Tally::of(three!(|group| three!(|member| {
-            let $digit = group * 3 + member;
-            $body
-        })))
-    };
-}
-
-pub(super) use tally;
-
-/// How many of nine planes are set in each lane, kept as the outputs of three full adders.
-pub(super) struct Tally<V> {
-    sums: [V; 3],
-    carries: [V; 3],
-}
-
-impl<V: Plane> Tally<V> {
-    /// Three full adders. The count is the number of sums set, plus twice the number of carries.
-    #[inline(always)]
-    pub fn of(planes: [[V; 3]; 3]) -> Tally<V> {
-        let halves = three!(|i| planes[i][0] ^ planes[i][1]);
-        Tally {
-            sums: three!(|i| halves[i] ^ planes[i][2]),
-            carries: three!(|i| (planes[i][0] & planes[i][1]) | (halves[i] & planes[i][2])),
-        }
+        list
     }
 
     #[inline(always)]
-    pub fn at_least_eight(&self) -> V {
-        all(self.carries) & several(self.sums)
-    }
-
-    #[inline(always)]
-    pub fn at_least_seven(&self) -> V {
-        (all(self.carries) & any(self.sums)) | (several(self.carries) & all(self.sums))
-    }
-
-    #[inline(always)]
-    pub fn at_least_four(&self) -> V {
-        several(self.carries) | (any(self.carries) & several(self.sums))
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = usize> {
+        self.lanes[..self.length].iter().map(|&lane| usize::from(lane) % MOST_LANES)
     }
 }

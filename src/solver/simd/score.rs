@@ -6,132 +6,160 @@
 //!     for each of its triads with a gap (a cell that its triads allow, but that it cannot take), up to two
 //!     if two of its triads have gaps, and it still has all three crossing triads
 //!     if two other digits are confined to one of its triads
-//! among the digits with two routes through a band, mark those with the highest score
+//! choose the first digit with the highest score, among those with two routes through a band
+//! if there is none, do so among those with more
 //! ```
 
-use super::allowed::Allowed;
-use super::node::triads_at;
-use super::plane::{Plane, Tally, all, any, both, kernel, others, several, tally, three};
-use super::sweep::digits;
+use super::census::{Cells, digits};
+use super::gates::{
+    all, and_either, and_unless, any, exceeds, majority, meet, or_both, or_only, parity, several, xor_both,
+};
+use super::node::{GUESS_BAND, GUESS_SHIFT};
+use super::plane::{Plane, both, kernel, three};
 use super::transpose::BitMatrix;
-use crate::vector::{COLUMNS, ROWS};
 
-/// The first spare bit of a band's word. The nine from here mark the digits that are best to guess.
-pub(super) const BEST_DIGITS: usize = 54;
-
-/// A score from 0 to 12 in each lane, lowest bit first.
-type Score<V> = [V; 4];
-
-pub(super) struct Scorer<V> {
-    /// For each band and digit.
-    scores: [[Score<V>; 9]; 6],
-    /// The triads of each digit in the box that is being visited, by axis.
-    possible: [[[V; 3]; 2]; 9],
+pub(super) struct Scores<V> {
+    /// For each band and digit, a score from 0 to 12 in each lane, lowest bit first. All are 0 between rounds.
+    scores: [[[V; 4]; 9]; 6],
+    contest: Contest<V>,
+    /// For each band and digit, whether it has at most two routes.
+    has_few_routes: [[V; 9]; 6],
 }
 
-impl<V: Plane> Scorer<V> {
+/// What choosing the guesses shows besides.
+pub(super) struct Choices<V> {
+    /// Every digit has a route through every band.
+    pub routed: V,
+    /// Some digit has several.
+    pub can_split: V,
+}
+
+impl<V: Plane> Scores<V> {
     #[inline(always)]
-    pub fn new(simd: V::Simd) -> Scorer<V> {
-        let none = V::repeat(simd, 0);
-        Scorer { scores: [[[none; 4]; 9]; 6], possible: [[[none; 3]; 2]; 9] }
+    pub fn new(none: V) -> Scores<V> {
+        let contest = Contest { running: [[none; 9]; 6], some_pass: none };
+        Scores { scores: [[[none; 4]; 9]; 6], contest, has_few_routes: [[none; 9]; 6] }
     }
 
-    /// Marks each lane's best guesses in the spare planes of `matrix`. A lane with no two-way choice gets no mark.
+    /// Adds a digit's points in one box to its score in `band`. It has its `own` triads along the band, and the
+    /// `crossing` ones. `available` has the cells that it may take, by triad.
+    #[inline(always)]
+    pub fn add(
+        &mut self,
+        band: usize,
+        digit: usize,
+        [own, crossing]: [[V; 3]; 2],
+        is_loose: V,
+        available: &Cells<V>,
+        nearly_full: [V; 3],
+    ) {
+        let gaps = three!(|line| own[line] & exceeds(crossing, available[line]));
+        let two_gaps = several(gaps);
+        // One gap scores 1, two gaps score 2, and two on a diagonal score 3. This is the low bit of that score.
+        let odd_point = xor_both(any(gaps) & is_loose, two_gaps, all(crossing));
+        let crowded = meet(own, nearly_full) & is_loose;
+
+        let [ones, twos, fours, eights] = self.scores[band][digit];
+        let to_twos = majority(ones, odd_point, crowded);
+        let to_fours = majority(twos, two_gaps, to_twos);
+        self.scores[band][digit] = [
+            parity(ones, odd_point, crowded),
+            parity(twos, two_gaps, to_twos),
+            fours ^ to_fours,
+            or_both(eights, fours, to_fours),
+        ];
+    }
+
+    /// Writes each lane's best guess into the spare planes of `matrix`, and sets the scores to 0 again.
     #[inline(never)]
-    pub fn mark_best(&mut self, matrix: &mut BitMatrix<V>, allowed: &[impl Allowed; 9]) {
+    pub fn choose(&mut self, matrix: &mut BitMatrix<V>, has_scores: bool) -> Choices<V> {
         kernel!(matrix.simd(), {
             let none = V::repeat(matrix.simd(), 0);
-            self.scores.as_flattened_mut().fill([none; 4]);
-            for index in 0..9 {
-                let by_row = self.read_box(matrix, index);
-                let by_column = three!(|column| three!(|row| by_row[row][column]));
-                self.score_axis(ROWS, index / 3, &allowed[index], &by_row);
-                self.score_axis(COLUMNS, 3 + index % 3, &allowed[index], &by_column);
-            }
-            self.keep_highest(matrix);
-        });
-    }
-
-    /// Reads the triads of box number `index`, and returns its blank cells, by row and column.
-    #[inline(always)]
-    fn read_box(&mut self, matrix: &BitMatrix<V>, index: usize) -> [[V; 3]; 3] {
-        let mut blank = [[!V::repeat(matrix.simd(), 0); 3]; 3];
-        for digit in digits() {
-            let possible =
-                [triads_at(matrix, index / 3, index % 3, digit), triads_at(matrix, 3 + index % 3, index / 3, digit)];
-            self.possible[digit] = possible;
-            let [rows, columns] = both!(|axis| others(possible[axis]));
-            for row in 0..3 {
-                for column in 0..3 {
-                    blank[row][column] &= rows[row] | columns[column];
-                }
-            }
-        }
-        blank
-    }
-
-    /// Adds each digit's points in this box to its score in `band`. `blank` has the cells of each triad of `axis`.
-    #[inline(always)]
-    fn score_axis(&mut self, axis: usize, band: usize, allowed: &impl Allowed, blank: &[[V; 3]; 3]) {
-        // The triads to which at least two digits are confined, so that at most seven have another triad.
-        let nearly_full = three!(|line| !tally!(|digit| others(self.possible[digit][axis])[line]).at_least_eight());
-        for digit in digits() {
-            let own = self.possible[digit][axis];
-            let crossing = self.possible[digit][1 - axis];
-            let is_loose = several(own);
-            let gaps = three!(|line| {
-                let available = allowed.keep(digit, axis, line, blank[line]);
-                own[line] & any(three!(|across| crossing[across] & !available[across]))
-            });
-            let two_gaps = several(gaps);
-            // One gap scores 1, two gaps score 2, and two on a diagonal score 3. This is the low bit of that score.
-            let odd_point = (any(gaps) & is_loose) ^ (two_gaps & all(crossing));
-            let crowded = any(three!(|line| own[line] & nearly_full[line])) & is_loose;
-
-            let [ones, twos, fours, eights] = &mut self.scores[band][digit];
-            let carry = add(ones, odd_point, crowded);
-            let carry = add(twos, two_gaps, carry);
-            *eights |= *fours & carry;
-            *fours = *fours ^ carry;
-        }
-    }
-
-    /// Marks, in each lane, the digits with the highest score among those with exactly two routes through a band.
-    ///
-    /// It first marks all of those digits. Then it takes each bit of the score, from the highest down. If any marked
-    /// digit has that bit, the digits that lack it lose their marks.
-    #[inline(always)]
-    fn keep_highest(&self, matrix: &mut BitMatrix<V>) {
-        let none = V::repeat(matrix.simd(), 0);
-        let mut some_have_bit = none;
-        for band in 0..6 {
-            for digit in digits() {
-                let [down, up] = both!(|way| three!(|route| matrix.0[band][6 * digit + 3 * way + route]));
-                let has_two = several(down) | several(up) | (any(down) & any(up));
-                let has_three = all(down) | all(up) | (several(down) & any(up)) | (any(down) & several(up));
-                matrix.0[band][BEST_DIGITS + digit] = has_two & !has_three;
-                some_have_bit |= has_two & !has_three & self.scores[band][digit][3];
-            }
-        }
-        for bit in [3, 2, 1, 0] {
-            let none_has_bit = !std::mem::replace(&mut some_have_bit, none);
+            let mut routed = !none;
+            let Scores { scores, contest, has_few_routes } = self;
+            let mut some_have_two = none;
             for band in 0..6 {
-                for digit in 0..9 {
-                    let best = &mut matrix.0[band][BEST_DIGITS + digit];
-                    let score = &self.scores[band][digit];
-                    *best &= score[bit] | none_has_bit;
-                    some_have_bit |= *best & score[bit.saturating_sub(1)];
+                for digit in digits() {
+                    let [down, up] = both!(|way| three!(|route| matrix.0[band][6 * digit + 3 * way + route]));
+                    let has_two = or_both(several(down) | several(up), any(down), any(up));
+                    let has_three =
+                        or_both(or_both(all(down) | all(up), several(down), any(up)), any(down), several(up));
+                    routed = and_either(routed, any(down), any(up));
+                    contest.running[band][digit] = has_two;
+                    has_few_routes[band][digit] = !has_three;
+                    some_have_two = or_only(some_have_two, has_two, has_three);
                 }
             }
+            contest.some_pass = some_have_two;
+            contest.hold(|band, digit| has_few_routes[band][digit], |band, digit| scores[band][digit][3]);
+            for bit in [3, 2, 1].into_iter().filter(|_| has_scores) {
+                contest.hold(|band, digit| scores[band][digit][bit], |band, digit| scores[band][digit][bit - 1]);
+            }
+            let can_split = self.write_winner(matrix);
+            Choices { routed, can_split }
+        })
+    }
+
+    /// Holds the contest's last test, of the lowest bit, and writes down the first digit that is still running. Returns
+    /// the lanes that have one.
+    #[inline(always)]
+    fn write_winner(&mut self, matrix: &mut BitMatrix<V>) -> V {
+        let contest = &self.contest;
+        let none = contest.some_pass.cleared();
+        let mut found = none;
+        let mut is_band = [none; 6];
+        let mut is_digit = [none; 9];
+        for band in 0..6 {
+            let found_before = found;
+            for digit in 0..9 {
+                let is_best = and_unless(contest.running[band][digit], contest.some_pass, self.scores[band][digit][0]);
+                is_digit[digit] = or_only(is_digit[digit], is_best, found);
+                found |= is_best;
+                self.scores[band][digit] = [none; 4];
+            }
+            is_band[band] = found & !found_before;
         }
+        write_binary(&mut matrix.0[0][GUESS_BAND..GUESS_SHIFT], &is_band, 1);
+        write_binary(&mut matrix.0[0][GUESS_SHIFT..64], &is_digit, 6);
+        found
     }
 }
 
-/// A full adder: adds two bits to `sum`, and returns the carry.
+/// Finds the best digit of each lane by a series of tests. If any that is still running passes a test, those that fail
+/// it drop out.
+struct Contest<V> {
+    /// For each band and digit.
+    running: [[V; 9]; 6],
+    /// Whether any of them passes the next test.
+    some_pass: V,
+}
+
+impl<V: Plane> Contest<V> {
+    /// Holds a `test`, and in the same loop prepares for the `next`.
+    #[inline(always)]
+    fn hold(&mut self, test: impl Fn(usize, usize) -> V, next: impl Fn(usize, usize) -> V) {
+        let some_pass = self.some_pass;
+        let mut some_pass_next = some_pass.cleared();
+        for band in 0..6 {
+            for digit in 0..9 {
+                let running = &mut self.running[band][digit];
+                *running = and_unless(*running, some_pass, test(band, digit));
+                some_pass_next = or_both(some_pass_next, *running, next(band, digit));
+            }
+        }
+        self.some_pass = some_pass_next;
+    }
+}
+
+/// Writes `scale` times the index of the one plane that each lane has in `is_index`, as binary digits.
 #[inline(always)]
-fn add<V: Plane>(sum: &mut V, a: V, b: V) -> V {
-    let half = a ^ b;
-    let carry = (a & b) | (half & *sum);
-    *sum = *sum ^ half;
-    carry
+fn write_binary<V: Plane>(bits: &mut [V], is_index: &[V], scale: usize) {
+    for (position, bit) in bits.iter_mut().enumerate() {
+        *bit = bit.cleared();
+        for (index, &plane) in is_index.iter().enumerate() {
+            if (scale * index) >> position & 1 == 1 {
+                *bit |= plane;
+            }
+        }
+    }
 }

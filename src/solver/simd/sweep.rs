@@ -5,11 +5,11 @@
 //!
 //! ```text
 //! for each box, in row order:
-//!     read each digit's possible triads from the routes of the box's two bands
-//!     find the cells that digits have taken                                     rule 1
+//!     find the cells that digits have taken, and the triads that are full       rule 1, in census.rs
 //!     for each axis and digit:
 //!         find the triads that the digit loses                                  rules 2 to 4
 //!         drop its routes through those triads
+//!         in the last sweep of a round, add up its score as a guess             score.rs
 //! ```
 //!
 //! A route crosses the whole band, so dropping routes also applies the locked-candidates rule, and finds the hidden
@@ -18,238 +18,197 @@
 //! 1. A digit *confined* to one row triad and one column triad takes the cell where they cross.
 //! 2. A triad holds three digits, so three digits confined to it evict the rest.
 //! 3. A digit loses a triad in which it has no free cell.
-//! 4. A cell with one candidate, or a triad with only three, pins those digits to it.
+//! 4. A cell with one candidate pins that digit to it.
 //!
 //! Rule 4 costs as much as the others together and finds less, so only the second sweep of a round applies it.
 
-use std::hint::black_box;
-
 use super::allowed::Allowed;
-use super::node::{Band, routeless};
-use super::plane::{Plane, Tally, all, any, both, kernel, others, several, tally, three};
+use super::census::{Cells, Census, Fullness, Notes, digits};
+use super::gates::{and_neither, and_unless, meet, or_only, several};
+use super::node::{Band, routed};
+use super::plane::{Plane, both, kernel, three};
+use super::score::Scores;
 use super::transpose::BitMatrix;
+use crate::vector::{COLUMNS, ROWS};
 
-/// How many sweeps a round has.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
+/// What a round of sweeps found. In a lane that is not alive, the other fields mean nothing.
+#[derive(Clone, Copy)]
+pub(super) struct Verdict<V> {
+    /// The node may have a solution.
+    pub alive: V,
+    /// Some cell is still blank.
+    pub has_blanks: V,
+    /// It needs a guess, and has the best one in its spare bits.
+    pub stalled: V,
+}
+
+/// How many sweeps a round of the search has.
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Round {
-    /// Two, for nodes near the leaves of a tree that is full of solutions. There, a guess always gains more than
-    /// another round.
+    /// Two, for nodes near the leaves of a tree that is full of solutions. There, any guess gains more than
+    /// another round, and scoring does not pay.
     Short,
     /// Three.
     Usual,
-    /// Four, for new puzzles, which have the most to deduce.
-    Long,
 }
 
-/// What a round of sweeps found. In a lane that is dead, the other two fields mean nothing.
-pub(super) struct Verdict<V> {
-    /// The node has no solution.
-    pub dead: V,
-    /// Some cell is still blank.
-    pub has_blanks: V,
-    /// The last sweep placed a digit, so another round is likely to gain more than a guess.
-    pub moving: V,
-}
-
-/// A plane for each triad of a box: `[ROWS][row]` and `[COLUMNS][column]`.
-type Triads<V> = [[V; 3]; 2];
-const ROWS: usize = 0;
-const COLUMNS: usize = 1;
-
-/// A plane for each cell of a box: `[row][column]`.
-type Cells<V> = [[V; 3]; 3];
-
-/// Working space for the box that is being visited, unpacked from its two bands.
 pub(super) struct Sweeper<V> {
-    /// For each digit, where it may sit.
-    possible: [Triads<V>; 9],
-    /// For each digit, whether it had several cells, and is now confined to one row.
-    half_placed: [V; 9],
+    notes: Notes<V>,
+    scores: Scores<V>,
+    alive: V,
+    has_blanks: V,
+    /// The last sweep placed a digit, so another round is likely to gain more than a guess.
+    moving: V,
 }
 
-/// The digits, counted in a way that the compiler cannot unroll. Unrolled, the loops spill most of their registers.
-#[inline(always)]
-pub(super) fn digits() -> std::ops::Range<usize> {
-    0..black_box(9).min(9)
+/// A box as one axis sees it. The planes of cells are by triad, and then along the triad.
+struct View<V> {
+    axis: usize,
+    band: usize,
+    blank: Cells<V>,
+    /// The blank cells of the triads that are not full.
+    free: Cells<V>,
+    /// The cells with only one candidate.
+    lone: Cells<V>,
+    fullness: Fullness<V>,
 }
 
 impl<V: Plane> Sweeper<V> {
     #[inline(always)]
     pub fn new(simd: V::Simd) -> Sweeper<V> {
-        let none = [V::repeat(simd, 0); 3];
-        Sweeper { possible: [[none; 2]; 9], half_placed: [none[0]; 9] }
+        let none = V::repeat(simd, 0);
+        Sweeper { notes: Notes::new(none), scores: Scores::new(none), alive: none, has_blanks: none, moving: none }
     }
 
-    /// Runs one round of sweeps over a matrix of planes.
+    /// Runs the first round of some new puzzles, which have the most to deduce. It chooses no guesses, since an easy
+    /// puzzle needs none. `matrix` must be by plane.
     #[inline(always)]
-    pub fn propagate(&mut self, matrix: &mut BitMatrix<V>, allowed: &[impl Allowed; 9], round: Round) -> Verdict<V> {
-        let none = V::repeat(matrix.simd(), 0);
-        let mut verdict = Verdict { dead: none, has_blanks: none, moving: none };
-        self.sweep::<false, false>(matrix, allowed, &mut verdict);
-        if round >= Round::Usual {
-            self.sweep::<true, false>(matrix, allowed, &mut verdict);
-        }
-        if round == Round::Long {
-            self.sweep::<false, false>(matrix, allowed, &mut verdict);
-        }
-        self.sweep::<false, true>(matrix, allowed, &mut verdict);
-        verdict.dead |= routeless(matrix);
-        if round == Round::Short {
-            verdict.moving = none;
-        }
-        verdict
+    pub fn first_round(&mut self, matrix: &mut BitMatrix<V>, allowed: &[impl Allowed; 9]) -> Verdict<V> {
+        self.begin();
+        self.sweep::<false, false, false>(matrix, allowed);
+        self.sweep::<true, false, false>(matrix, allowed);
+        self.sweep::<false, false, false>(matrix, allowed);
+        self.sweep::<false, true, false>(matrix, allowed);
+        Verdict { alive: self.alive & routed(matrix), has_blanks: self.has_blanks, stalled: self.alive.cleared() }
     }
 
-    /// Visits each box once. `matrix` must be by plane. `PIN` applies rule 4. `JUDGE` fills in the verdict, which only
-    /// the last sweep of a round needs to do.
+    /// Runs a round of the search. `matrix` must be by plane.
+    #[inline(always)]
+    pub fn round(&mut self, matrix: &mut BitMatrix<V>, allowed: &[impl Allowed; 9], round: Round) -> Verdict<V> {
+        self.begin();
+        self.sweep::<false, false, false>(matrix, allowed);
+        if round == Round::Usual {
+            self.sweep::<true, false, false>(matrix, allowed);
+            self.sweep::<false, true, true>(matrix, allowed);
+        } else {
+            self.sweep::<false, true, false>(matrix, allowed);
+            // That sweep does not watch for placements, so any lane may have made one.
+            self.moving = !self.alive.cleared();
+        }
+        let choices = self.scores.choose(matrix, round == Round::Usual);
+        // If every digit is settled and a cell is still blank, two digits share a cell.
+        let alive = self.alive & choices.routed & (choices.can_split | self.moving | !self.has_blanks);
+        let waiting = if round == Round::Usual { self.moving } else { alive.cleared() };
+        Verdict { alive, has_blanks: self.has_blanks, stalled: alive & self.has_blanks & choices.can_split & !waiting }
+    }
+
+    #[inline(always)]
+    fn begin(&mut self) {
+        let none = self.alive.cleared();
+        self.alive = !none;
+        self.has_blanks = none;
+        self.moving = none;
+    }
+
+    /// Visits each box once. `PIN` applies rule 4. `JUDGE` looks for clashes and blanks, and `SCORE` for guesses and
+    /// placements, which only the last sweep of a round needs to do.
     #[inline(never)]
-    fn sweep<const PIN: bool, const JUDGE: bool>(
+    fn sweep<const PIN: bool, const JUDGE: bool, const SCORE: bool>(
         &mut self,
         matrix: &mut BitMatrix<V>,
         allowed: &[impl Allowed; 9],
-        verdict: &mut Verdict<V>,
     ) {
         kernel!(matrix.simd(), {
+            let mut moving = self.moving;
             for index in 0..9 {
-                let mut bands = Band::crossing_at(matrix, index);
+                let bands = &mut Band::crossing_at(matrix, index);
                 let allowed = &allowed[index];
-                let blank = self.read_and_take_cells::<JUDGE>(&bands, allowed, verdict);
-                let crowded = if PIN { Some(self.crowded_cells(allowed, verdict)) } else { None };
-                // Taking one axis at a time lets the results of the rules fit in registers.
-                both!(|axis| {
-                    self.drop_lost_triads::<JUDGE>(&mut bands[axis], axis, allowed, &blank, &crowded, verdict)
-                });
+                let census = self.notes.take_census::<PIN, JUDGE>(bands, allowed);
+                if JUDGE {
+                    self.alive &= !census.has_clash();
+                    self.has_blanks |= census.has_blanks();
+                }
+                let crowded =
+                    if PIN { self.notes.crowded_cells(bands, allowed, &mut self.alive) } else { census.blank };
+                if V::HAS_MANY_REGISTERS && !PIN && !SCORE {
+                    // Taking both axes in one loop loads each route once.
+                    let views = both!(|axis| self.view(index, axis, &census, &crowded));
+                    for digit in digits() {
+                        both!(|axis| self.narrow::<PIN, SCORE>(bands, &views[axis], digit, allowed, &mut moving));
+                    }
+                } else {
+                    both!(|axis| {
+                        let view = self.view(index, axis, &census, &crowded);
+                        for digit in digits() {
+                            self.narrow::<PIN, SCORE>(bands, &view, digit, allowed, &mut moving);
+                        }
+                    });
+                }
             }
+            self.moving = moving;
         });
     }
 
-    /// Applies rules 2 and 3 along one axis, and rule 4 if `crowded` is given. `self.possible` must hold this box's
-    /// triads. It drops the lost routes from `band`, and turns it towards the next box. With `JUDGE`, call it for the
-    /// rows before the columns.
     #[inline(always)]
-    fn drop_lost_triads<const JUDGE: bool>(
+    fn view(&self, index: usize, axis: usize, census: &Census<V>, crowded: &Cells<V>) -> View<V> {
+        let fullness = self.notes.fullness(census, axis);
+        let blank = three!(|line| three!(|across| cell(&census.blank, axis, line, across)));
+        View {
+            axis,
+            band: if axis == ROWS { index / 3 } else { 3 + index % 3 },
+            blank,
+            free: three!(|line| three!(|across| blank[line][across] & !fullness.at_least_three[line])),
+            lone: three!(|line| three!(|across| !cell(crowded, axis, line, across))),
+            fullness,
+        }
+    }
+
+    /// Applies rules 2 to 4 to one digit on one axis, and turns its routes towards the next box. Each digit's rows must
+    /// come before its columns, which gain from what the rows have lost.
+    #[inline(always)]
+    fn narrow<const PIN: bool, const SCORE: bool>(
         &mut self,
-        band: &mut Band<V>,
-        axis: usize,
+        bands: &mut [Band<V>; 2],
+        view: &View<V>,
+        digit: usize,
         allowed: &impl Allowed,
-        blank: &Cells<V>,
-        crowded: &Option<Cells<V>>,
-        verdict: &mut Verdict<V>,
+        moving: &mut V,
     ) {
-        let free = self.free_cells(blank, axis);
-        let pinning = if let Some(crowded) = crowded { Some(self.pinning_cells(crowded, axis)) } else { None };
-        let mut moving = verdict.moving;
-        for digit in digits() {
-            let possible = self.possible[digit];
-            let free = three!(|line| allowed.keep(digit, axis, line, free[line]));
-            let mut lost = unsupported(&possible, axis, &free);
-            if let Some(pinning) = &pinning {
-                let pinning = three!(|line| allowed.keep(digit, axis, line, pinning[line]));
-                lost = or_pinned_elsewhere(&possible, axis, &pinning, lost);
-            }
-            band.turn(digit, lost);
-            if JUDGE {
-                let is_confined = !several(three!(|line| possible[axis][line] & !lost[line]));
-                if axis == ROWS {
-                    self.half_placed[digit] = is_confined & (several(possible[ROWS]) | several(possible[COLUMNS]));
-                } else {
-                    moving |= is_confined & self.half_placed[digit];
-                }
-            }
+        let axis = view.axis;
+        let routes = bands[axis].routes(digit);
+        let own = bands[axis].triads(digit);
+        let crossing = if axis == ROWS { bands[COLUMNS].triads(digit) } else { bands[ROWS].triads_behind(digit) };
+        let is_loose = self.notes.is_loose(digit, axis, own);
+        let blank = three!(|line| allowed.keep(digit, axis, line, view.blank[line]));
+        // Rules 2 and 3. The score needs the blank cells in registers, which leaves no room for the free ones.
+        let has_cell = three!(|line| match SCORE {
+            true => meet(crossing, blank[line]) & !view.fullness.at_least_three[line],
+            false => meet(crossing, allowed.keep(digit, axis, line, view.free[line])),
+        });
+        let kept = if PIN {
+            let pinned = three!(|line| own[line] & meet(crossing, allowed.keep(digit, axis, line, view.lone[line])));
+            let lost = three!(|line| or_only(pinned[(line + 1) % 3], is_loose, has_cell[line]));
+            both!(|way| three!(|line| and_neither(routes[way][line], lost[line], pinned[(line + 2) % 3])))
+        } else {
+            both!(|way| three!(|line| and_unless(routes[way][line], is_loose, has_cell[line])))
+        };
+        bands[axis].turn(digit, kept);
+        if SCORE {
+            let stays_loose = several(three!(|line| own[line] & has_cell[line]));
+            *moving |= and_neither(is_loose, stays_loose, several(crossing));
+            self.scores.add(view.band, digit, [own, crossing], is_loose, &blank, view.fullness.at_least_two);
         }
-        verdict.moving = moving;
     }
-
-    /// Reads the box's triads into `self.possible`, applies rule 1, and returns the cells that stay blank. With
-    /// `JUDGE`, a lane is marked dead if a digit takes a cell that another has taken, or that does not allow it.
-    #[inline(always)]
-    fn read_and_take_cells<const JUDGE: bool>(
-        &mut self,
-        bands: &[Band<V>; 2],
-        allowed: &impl Allowed,
-        verdict: &mut Verdict<V>,
-    ) -> Cells<V> {
-        let mut blank = [[!verdict.dead.cleared(); 3]; 3];
-        let mut alive = !verdict.dead;
-        for digit in digits() {
-            let possible = both!(|axis| bands[axis].triads(digit));
-            self.possible[digit] = possible;
-            let [rows, columns] = both!(|axis| others(possible[axis]));
-            for row in 0..3 {
-                let available = allowed.keep(digit, ROWS, row, blank[row]);
-                for column in 0..3 {
-                    let leaves_blank = rows[row] | columns[column];
-                    if JUDGE {
-                        alive &= available[column] | leaves_blank;
-                    }
-                    blank[row][column] &= leaves_blank;
-                }
-            }
-        }
-        if JUDGE {
-            verdict.dead = !alive;
-            verdict.has_blanks |= any(three!(|row| any(blank[row])));
-        }
-        blank
-    }
-
-    /// Rule 2: a triad has room while at most two digits are confined to it. Returns the cells of each triad of `axis`
-    /// that are free to any other digit.
-    #[inline(always)]
-    fn free_cells(&self, blank: &Cells<V>, axis: usize) -> Cells<V> {
-        three!(|line| {
-            let has_room = tally!(|digit| others(self.possible[digit][axis])[line]).at_least_seven();
-            three!(|across| has_room & cell(blank, axis, line, across))
-        })
-    }
-
-    /// Returns the cells with several candidates. A lane that has a cell with none is marked dead.
-    #[inline(always)]
-    fn crowded_cells(&self, allowed: &impl Allowed, verdict: &mut Verdict<V>) -> Cells<V> {
-        let mut crowded = [[verdict.dead.cleared(); 3]; 3];
-        for row in 0..3 {
-            let mut filled = [verdict.dead.cleared(); 3];
-            for (digit, [rows, columns]) in self.possible.iter().enumerate() {
-                let columns = allowed.keep(digit, ROWS, row, *columns);
-                for column in 0..3 {
-                    let candidate = rows[row] & columns[column];
-                    crowded[row][column] |= filled[column] & candidate;
-                    filled[column] |= candidate;
-                }
-            }
-            verdict.dead |= !all(filled);
-        }
-        crowded
-    }
-
-    /// Rule 4: for each triad of `axis`, the cells whose candidates must all lie in that triad. Such a cell has one
-    /// candidate, or is in a triad that has only three.
-    #[inline(always)]
-    fn pinning_cells(&self, crowded: &Cells<V>, axis: usize) -> Cells<V> {
-        three!(|line| {
-            let has_spare = tally!(|digit| self.possible[digit][axis][line]).at_least_four();
-            three!(|across| !(has_spare & cell(crowded, axis, line, across)))
-        })
-    }
-}
-
-/// Rule 3: the triads of `axis` that a digit loses, since it is not confined to them and has no free cell there.
-#[inline(always)]
-fn unsupported<V: Plane>(possible: &Triads<V>, axis: usize, free: &Cells<V>) -> [V; 3] {
-    three!(|line| others(possible[axis])[line] & !reaches(possible, axis, &free[line]))
-}
-
-/// Rule 4: if a digit is pinned to one triad of `axis`, adds the other two to `lost`.
-#[inline(always)]
-fn or_pinned_elsewhere<V: Plane>(possible: &Triads<V>, axis: usize, pinning: &Cells<V>, lost: [V; 3]) -> [V; 3] {
-    let pinned = three!(|line| possible[axis][line] & reaches(possible, axis, &pinning[line]));
-    three!(|line| lost[line] | others(pinned)[line])
-}
-
-/// Whether the crossing triads of a digit reach any of `cells`, which lie along `axis`.
-#[inline(always)]
-fn reaches<V: Plane>(possible: &Triads<V>, axis: usize, cells: &[V; 3]) -> V {
-    any(three!(|across| possible[1 - axis][across] & cells[across]))
 }
 
 /// The cell number `across` of a triad.

@@ -4,7 +4,8 @@ use super::lanes;
 use super::plane::Plane;
 use super::transpose::BitMatrix;
 use crate::random::Random;
-use crate::solver::queue::{SharedSlice, Worker};
+use crate::solver::queue::{Queue, SharedSlice};
+use crate::solver::report::Slots;
 use crate::{Generator, Grid, Isa, Outcome, Solver};
 
 fn check_transpose<V: Plane>(simd: V::Simd) {
@@ -15,7 +16,7 @@ fn check_transpose<V: Plane>(simd: V::Simd) {
     matrix.transpose();
     for (lane, words) in lanes.iter().enumerate() {
         for (word, bit) in (0..6 * 64).map(|index| (index / 64, index % 64)) {
-            assert_eq!(matrix.0[word][bit].parts()[lane / 64] >> (lane % 64) & 1, words[word] >> bit & 1);
+            assert_eq!(matrix.0[word][bit].has(lane), words[word] >> bit & 1 == 1);
         }
     }
     matrix.transpose();
@@ -49,31 +50,11 @@ fn five_hundred_and_twelve_lanes_give_the_same_outcomes() {
     let goal = Solver::new().solving();
     for size in [1, 511, 512, 513, 1100] {
         let mut outcomes = vec![Outcome::GaveUp; size];
-        let shared = SharedSlice::new(&puzzles[..size], &mut outcomes, usize::MAX);
-        let mut worker = Worker::new(&shared, goal);
-        let effort = lanes::search::<u64x8<_>>(simd, goal, &mut worker);
-        worker.answer_unfinished(|puzzle, progress| Solver::new().setup.answer_one(puzzle, goal, progress));
-        assert_eq!(effort.lane_rounds, 512 * effort.rounds);
+        let shared = SharedSlice::new(&puzzles[..size], Slots::Outcomes(&mut outcomes), usize::MAX);
+        let mut queue = Queue::new(&shared, goal);
+        lanes::search::<u64x8<_>>(simd, goal, &mut queue);
+        queue.answer_unfinished(&|puzzle, progress| Solver::new().setup.search_unfinished(puzzle, goal, progress));
+        assert_eq!(queue.effort.lane_rounds, 512 * queue.effort.rounds);
         assert_eq!(outcomes, expected[..size]);
     }
-}
-
-#[test]
-fn a_lone_lane_makes_the_guesses_of_a_real_one() {
-    let solver = Solver::new().max_guesses(900);
-    let mut total = 0;
-    for (index, mut puzzle) in Generator::new(2).generate(0..300).into_iter().enumerate() {
-        puzzle.0[..index % 50].fill(0);
-        puzzle.0[80] = if index % 3 == 0 {
-            puzzle.0[80]
-        } else {
-            crate::Digit::lowest(puzzle.candidates(crate::Cell::at(80)) | 256).get()
-        };
-        let mut lone = crate::solver::report::Progress::default();
-        let outcome: Outcome = solver.setup.answer_one(&puzzle, solver.solving(), &mut lone);
-        let (outcomes, effort) = solver.solve_all_with_effort(&[puzzle]);
-        assert_eq!((outcome, lone.report.guesses), (outcomes[0], effort.guesses), "{puzzle}");
-        total += effort.guesses;
-    }
-    assert!(total > 1000);
 }

@@ -11,13 +11,14 @@
 //!     swap its two off-diagonal 4x4 corners, then the 2x2 corners of each quarter, then the 1x1 corners
 //! ```
 
+use super::gates::select;
 use super::plane::{Plane, kernel};
 
 /// Six 64-bit words for every lane, in one of two forms.
 ///
 /// ```text
-/// by lane:   matrix[word][lane % 64]   part lane / 64   holds that lane's word
-/// by plane:  matrix[word][bit]         is the plane of that bit of that word
+/// by lane:   matrix[word][lane / PARTS]   part lane % PARTS holds that lane's word
+/// by plane:  matrix[word][bit]            is the plane of that bit of that word
 /// ```
 #[derive(Clone)]
 pub(super) struct BitMatrix<V>(pub [Block<V>; 6]);
@@ -39,14 +40,14 @@ impl<V: Plane> BitMatrix<V> {
     pub fn lane(&self, lane: usize) -> [u64; 6] {
         let mut words = [0; 6];
         for (word, block) in words.iter_mut().zip(&self.0) {
-            *word = block[lane % 64].parts()[lane / 64 % V::PARTS];
+            *word = block[lane / V::PARTS % 64].parts()[lane % V::PARTS];
         }
         words
     }
 
     #[inline(always)]
     pub fn word_mut(&mut self, lane: usize, word: usize) -> &mut u64 {
-        &mut self.0[word][lane % 64].parts_mut()[lane / 64 % V::PARTS]
+        &mut self.0[word][lane / V::PARTS % 64].parts_mut()[lane % V::PARTS]
     }
 
     #[inline(always)]
@@ -99,6 +100,9 @@ fn transpose_8x8<V: Plane, const SIZE: usize>(block: &mut Block<V>, first: usize
 #[inline(always)]
 fn swap_corners<V: Plane>(upper: V, lower: V, width: u32) -> (V, V) {
     let even = V::repeat(upper.simd(), u64::MAX / ((1 << width) + 1));
+    if V::PARTS == 8 && width < 32 {
+        return (select(even, upper, lower << width), select(even, upper >> width, lower));
+    }
     if width >= 16 {
         // The compiler turns whole-field masks into one blend each.
         return ((upper & even) | ((lower << width) & !even), ((upper >> width) & even) | (lower & !even));

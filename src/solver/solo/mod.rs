@@ -26,7 +26,6 @@ use branch::{Choice, split, tightest};
 use fearless_simd::{Level, Simd, dispatch};
 use node::{Node, Part, missing_digits, unsettled_digits};
 use pass::{Verdict, propagate};
-pub(super) use score::best_band_and_digit;
 pub(super) use walk::Walk;
 
 use super::report::{Flow, Goal, Progress};

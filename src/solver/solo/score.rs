@@ -13,7 +13,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::allowed::{Allowed, Anywhere};
+use super::allowed::Allowed;
 use super::branch::Choice;
 use super::node::Node;
 use crate::vector::{BOX_OF_LANE, Boxes, COLUMNS, ROWS, along, both, repeated, three, unless, without_lowest};
@@ -106,14 +106,4 @@ pub(super) fn best<S: Simd>(node: &Node<S>, allowed: &impl Allowed<S>) -> Option
         unless(rank ^ best, digits & !(digits - 1))
     });
     (best != NO_CHOICE).then_some(choice)
-}
-
-/// The first band with the highest score, and the lowest digit with that score in it. Digits count from 0.
-#[inline(always)]
-pub(in crate::solver) fn best_band_and_digit<S: Simd>(node: &Node<S>) -> Option<(usize, u32)> {
-    let options = options(node, &Anywhere);
-    let best = options[ROWS].0.min(options[COLUMNS].0).reduce_min();
-    let [rows, columns] = both!(|axis| unless((options[axis].0 ^ best) >> 4, options[axis].1));
-    let digits = <[u16; 16]>::from(rows | columns).iter().fold(0, |all, digits| all | digits);
-    (best != NO_CHOICE).then_some((usize::from(best >> 4 & 7), digits.trailing_zeros()))
 }

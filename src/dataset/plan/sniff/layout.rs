@@ -137,7 +137,7 @@ impl TextLayout {
                 skipped: table.titles.clone(),
                 is_empty: table.is_empty,
                 puzzles_may_follow: table.roles.puzzles_may_follow(),
-                diagnosis: None,
+                start: Vec::new(),
                 source: Box::new(Blocks::new(input, table.start, table, options)),
             },
         })

@@ -18,7 +18,7 @@ use crate::dataset::error::Refusal;
 use crate::dataset::limits::HEAD_BYTES;
 use crate::dataset::options::ReadOptions;
 use crate::dataset::plan::decision::{Decision, Format};
-use crate::dataset::plan::foreign::explain;
+use crate::dataset::plan::foreign::{explain, start_of};
 use crate::dataset::records::npy::Npy;
 use crate::dataset::records::text::boards::not_of_size;
 use crate::dataset::records::text::lines::whole_lines_length;
@@ -68,15 +68,15 @@ fn sniff_input(mut input: Input, options: &ReadOptions) -> Result<Sniffed, Refus
             let head = &input.buffer[..head_length(&input.buffer).min(input.buffer.len())];
             let options = &size::detect(head, options)?;
             let symbols = options.notation().symbols;
-            let diagnosis = explain(&input.buffer).filter(|_| symbols.is_none());
+            let start = if symbols.is_none() { start_of(head) } else { Vec::new() };
             let sniffed =
                 text_layout(&input.buffer, input.ended, options).and_then(|layout| layout.open(input, options));
-            return match (sniffed, diagnosis) {
-                (Err(Refusal::NoPuzzle), Some(diagnosis)) => Err(diagnosis),
-                (Err(Refusal::NoPuzzle), None) => Err(symbols.map_or(Refusal::NoPuzzle, |symbols| {
-                    Refusal::AllDamaged { fault: not_of_size(symbols), place: "the start of the input".to_owned() }
-                })),
-                (sniffed, diagnosis) => Ok(Sniffed { diagnosis, ..sniffed? }),
+            return match (sniffed, symbols) {
+                (Err(Refusal::NoPuzzle), None) => Err(explain(&start).unwrap_or(Refusal::NoPuzzle)),
+                (Err(Refusal::NoPuzzle), Some(symbols)) => {
+                    Err(Refusal::AllDamaged { fault: not_of_size(symbols), place: "the start of the input".to_owned() })
+                }
+                (sniffed, _) => Ok(Sniffed { start, ..sniffed? }),
             };
         }
         // A pipe has stalled. If what has come shows a puzzle, its results need not wait.

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use crate::dataset::error::Refusal;
 use crate::dataset::plan::decision::{Decision, Format};
 use crate::dataset::plan::roles::Roles;
 use crate::dataset::records::json::JsonLines;
@@ -24,8 +23,8 @@ pub struct Sniffed {
     pub is_empty: bool,
     /// Whether puzzles may come although the first records have none.
     pub puzzles_may_follow: bool,
-    /// A refusal that says what else the input seems to be. It is used only if nothing in the input is a puzzle.
-    pub diagnosis: Option<Refusal>,
+    /// The start of a 9x9 text, which may show what it is if it proves to have no puzzle.
+    pub start: Vec<u8>,
 }
 
 /// The format of an input's rows, with all that is needed to write them back with more columns.
@@ -62,7 +61,7 @@ impl Sniffed {
             skipped: Skips::default(),
             is_empty: false,
             puzzles_may_follow: false,
-            diagnosis: None,
+            start: Vec::new(),
         }
     }
 

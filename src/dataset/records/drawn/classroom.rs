@@ -25,18 +25,16 @@ fn rows(text: &[u8]) -> Vec<Line<'_>> {
 /// # Errors
 /// If it could as well be a packed grid that has lost some cells.
 pub fn detect(text: &[u8]) -> Result<bool, Refusal> {
+    if text.len() > LONGEST_FILE {
+        return Ok(false);
+    }
     let rows = rows(text);
     let filled: Vec<&[u8]> = rows.iter().map(|&(_, row)| row).filter(|row| !row.is_empty()).collect();
     let count = |test: fn(&[u8]) -> bool| filled.iter().filter(|row| test(row)).count();
     let fitting = count(|row| row.len() <= 9 && row.iter().all(|byte| matches!(byte, b' ' | b'1'..=b'9')));
     let with_blanks = count(|row| row.iter().any(|&byte| cell_value(byte) == Some(0) || b",;".contains(&byte)));
     // One odd line is a typing error, which reading will name.
-    if text.len() > LONGEST_FILE
-        || 2 * rows.len() < 9
-        || filled.is_empty()
-        || fitting + 1 < filled.len()
-        || fitting <= with_blanks
-    {
+    if 2 * rows.len() < 9 || filled.is_empty() || fitting + 1 < filled.len() || fitting <= with_blanks {
         return Ok(false);
     }
     if count(|row| row.len() == 9 && !row.contains(&b' ')) == filled.len() && filled.len().is_multiple_of(9) {

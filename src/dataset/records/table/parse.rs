@@ -81,6 +81,10 @@ impl Rows for Table {
     fn has_labels(&self) -> bool {
         self.roles.label.is_some()
     }
+
+    fn has_plain_lines(&self) -> bool {
+        self.width == 1 && self.steps.first() == Some(&Step::Puzzle) && self.roles.notation.symbols.is_none()
+    }
 }
 
 impl Table {

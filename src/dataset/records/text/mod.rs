@@ -5,4 +5,5 @@ pub(crate) mod candidates;
 pub(crate) mod cells;
 pub(crate) mod find;
 pub(crate) mod lines;
+pub(crate) mod plain;
 pub(crate) mod row;
