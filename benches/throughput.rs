@@ -5,8 +5,8 @@ use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
 use bitdoku::dataset::{ReadOptions, Reader};
+use bitdoku::kernels::{Kernel, lanes, repeat};
 use bitdoku::logic::{Rater, Technique};
-use bitdoku::unstable::{Kernel, lanes, repeat};
 use bitdoku::{Engine, Grid, Isa, Outcome, Solver, enumerate, minimize_all};
 use criterion::{BenchmarkId, Criterion, Throughput, criterion_main};
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -19,7 +19,7 @@ fn path(dataset: &str) -> PathBuf {
 
 fn puzzles(dataset: &str) -> Vec<Grid> {
     let reader = Reader::open(path(dataset), &ReadOptions::default()).unwrap();
-    reader.flat_map(|batch| batch.unwrap().puzzles().to_vec()).collect()
+    reader.flat_map(|batch| batch.unwrap().records.puzzles.grids().to_vec()).collect()
 }
 
 fn pool(threads: usize) -> ThreadPool {
@@ -90,7 +90,7 @@ fn parsing(criterion: &mut Criterion) {
         group.throughput(Throughput::Bytes(text.len() as u64)).bench_function(dataset, |bencher| {
             bencher.iter(|| {
                 let reader = Reader::new(dataset, Cursor::new(text), &ReadOptions::default()).unwrap();
-                assert_eq!(reader.map(|batch| batch.unwrap().puzzles().len()).sum::<usize>(), expected);
+                assert_eq!(reader.map(|batch| batch.unwrap().len()).sum::<usize>(), expected);
             });
         });
     }

@@ -6,24 +6,22 @@
 
 use std::error::Error;
 use std::hash::{BuildHasher, RandomState};
-use std::slice;
 use std::time::{Duration, Instant};
 
-use bitdoku::sized::{self, Board, Size, Symbols};
-use bitdoku::{Engine, Generator, Solver};
+use bitdoku::{Board, Engine, Generator, Puzzles, Size, Solver, Symbols};
 
 /// Steps without a gain, after which a climb starts again elsewhere.
 const STALE_STEPS: u32 = 1500;
 
 fn search(solver: Solver, mode: &str, board: &Board) -> Duration {
-    let boards = slice::from_ref(board);
+    let puzzles = &Puzzles::from(board.view());
     let start = Instant::now();
-    match (mode, board.grid()) {
-        ("first", _) => drop(sized::solve_all(&solver.first(true), boards)),
-        ("count", _) => drop(sized::count_all(&solver, boards, 100)),
-        ("limited", _) => drop(sized::solve_all(&solver.max_guesses(1_000_000), boards)),
-        ("lanes", Some(grid)) => drop(solver.solve_all_with_effort(&[grid])),
-        _ => drop(sized::solve_all(&solver, boards)),
+    match mode {
+        "first" => drop(solver.first(true).solve_column(puzzles)),
+        "count" => drop(solver.count_column(puzzles, 100)),
+        "limited" => drop(solver.max_guesses(1_000_000).solve_column(puzzles)),
+        "lanes" => drop(solver.solve_all_with_effort(puzzles.grids())),
+        _ => drop(solver.solve_column(puzzles)),
     }
     start.elapsed()
 }
@@ -31,12 +29,14 @@ fn search(solver: Solver, mode: &str, board: &Board) -> Duration {
 /// The board with up to three clues taken out or put in. No two of its clues clash.
 fn neighbour(mut board: Board, below: &mut impl FnMut(usize) -> usize) -> Board {
     for _ in 0..=below(3) {
-        let mut digits = board.digits().to_vec();
+        let mut digits = board.view().digits().to_vec();
         let is_removal = below(2) == 0;
         let cells: Vec<usize> = (0..digits.len()).filter(|&cell| (digits[cell] != 0) == is_removal).collect();
         let Some(&cell) = cells.get(below(cells.len().max(1))) else { continue };
-        digits[cell] = if is_removal { 0 } else { 1 + below(board.size().side()) as u8 };
-        if let Some(changed) = Board::from_digits(&digits, board.symbols()).ok().filter(|board| !board.has_clash()) {
+        digits[cell] = if is_removal { 0 } else { 1 + below(board.view().size().side()) as u8 };
+        if let Ok(changed) = Board::from_digits(&digits, board.view().symbols())
+            && changed.view().violations() == 0
+        {
             board = changed;
         }
     }
@@ -44,15 +44,14 @@ fn neighbour(mut board: Board, below: &mut impl FnMut(usize) -> usize) -> Board 
 }
 
 fn starts(size: Size, file: Option<&String>) -> Result<Vec<Board>, Box<dyn Error>> {
-    let symbols = Symbols::usual(size);
     if let Some(path) = file {
         let text = std::fs::read_to_string(path)?;
-        return Ok(text.lines().filter_map(|line| Board::from_text(line.get(..size.cells())?, symbols).ok()).collect());
+        return Ok(text.lines().filter_map(|line| line.get(..size.cells())?.parse().ok()).collect());
     }
     if size == Size::CLASSIC {
         return Ok(Generator::new(0).generate(0..100).into_iter().map(Board::from).collect());
     }
-    Ok(vec![Board::empty(symbols)])
+    Ok(vec![Board::from_digits(&vec![0; size.cells()], Symbols::usual(size))?])
 }
 
 fn main() -> Result<(), Box<dyn Error>> {

@@ -13,53 +13,62 @@
 //! }
 //! ```
 //!
+//! A column of [`Puzzles`] may have any size from 4x4 to 25x25, candidates, and damaged rows. Each command of the program
+//! is one of the [`jobs`], which takes [`Records`] and gives a [`Table`].
+//!
 //! Parallel calls run on the current rayon pool. The library never prints, exits or sets an allocator.
 //! The feature `dataset` adds file reading, and `cli` the program; both are on by default. `files` and `program` are
 //! the same without `parquet`.
 
 #![forbid(unsafe_code)]
 
+// Each module uses only those above it.
+pub mod util;
+
+mod puzzle;
+
+mod symmetry;
+
+mod solver;
+
+pub mod logic;
+
+mod generate;
+
 #[cfg(feature = "files")]
 mod answer;
-pub mod audit;
-mod bulk;
+
 #[cfg(feature = "files")]
 pub mod dataset;
-mod estimate;
-mod fault;
-mod generate;
-mod grid;
-pub mod logic;
-mod names;
-mod neighbors;
-mod page;
-mod parallel;
-mod pool;
-mod puzzle;
-mod random;
-mod record;
-#[cfg(feature = "files")]
-mod role_names;
-mod shift;
-pub mod sized;
-mod solver;
-mod symmetry;
-#[doc(hidden)]
-pub mod unstable;
-mod vector;
 
-pub use bulk::pipeline;
-pub use estimate::{Estimate, estimate_all};
-pub use generate::{BadPattern, Difficulty, Generator, Pattern, Selection, Symmetry, Unmet, minimize_all};
-pub use grid::{Cell, Clash, Digit, Grid, GridError, Unit};
-pub use names::UnknownName;
-pub use neighbors::Neighborhood;
-pub use page::{Sheet, sheet};
+pub mod audit;
+
+/// What each command does to puzzles.
+pub mod jobs {
+    pub use crate::audit::{AugmentJob, CheckJob, ScoreJob};
+    pub use crate::generate::MinimizeJob;
+    #[cfg(feature = "files")]
+    pub use crate::logic::explain_job::ExplainJob;
+    pub use crate::logic::jobs::{DepthJob, RateJob, RatingStyle};
+    pub use crate::puzzle::{Job, ListJob, Needs, Sink, Sizes, Tally, UnsupportedSize};
+    pub use crate::solver::{CountJob, EnumerateJob, EstimateJob, SolveJob};
+    pub use crate::symmetry::CanonJob;
+}
+
+pub use generate::{
+    BadPattern, Difficulty, Generator, Neighborhood, Order, Pattern, Selection, Sheet, Symmetry, Unmet, minimize_all,
+    sheet,
+};
+pub use puzzle::{
+    BadBoard, BadSymbols, Board, Cell, Clash, Column, Digit, Echo, FILLER, Fault, Grid, GridError, Halt, Puzzle,
+    Puzzles, Records, Size, Status, Symbols, Table, Unit, UnknownSize,
+};
 pub use solver::{
-    Count, Effort, Engine, Ideas, Isa, Listing, Outcome, Reason, Search, Solver, Status, Step, UnsupportedIsa,
-    enumerate,
+    Count, Effort, Engine, Estimate, Ideas, Isa, Listing, Outcome, Reason, Search, Solved, Solver, Step,
+    UnsupportedIsa, enumerate, estimate_all, kernels,
 };
 pub use symmetry::{Transform, augment};
+pub use util::pipeline;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -3,8 +3,8 @@
 //! `.ci/check-targets` runs it as WebAssembly, where there are no threads and no clock.
 
 use bitdoku::logic::Rater;
-use bitdoku::sized::{self, Board};
-use bitdoku::{Count, Engine, Generator, Grid, Neighborhood, Outcome, Solver, Status};
+
+use bitdoku::{Board, Count, Engine, Generator, Grid, Neighborhood, Outcome, Solver, Status};
 
 const PUZZLE: &str = ".....7..4.....6..386.2.....5.9.82...64.....8.......7.........42.1..3....7.3.....9";
 const SOLUTION: &str = "321597864497816253865243197579182436642375981138964725986751342214639578753428619";
@@ -31,6 +31,6 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     assert_eq!(Rater::new().nested(true).rate(&NEEDS_NESTED_CHAINS.parse()?).to_string(), "10.7");
 
     let six_by_six: Board = "36.....5....1....5....6......4.345..".parse()?;
-    assert_eq!(sized::solve_all(&Solver::new(), &[six_by_six])[0].status, Status::Unique);
+    assert_eq!(Solver::new().solve_column(&six_by_six.view().into()).statuses[0], Status::Unique);
     Ok(())
 }

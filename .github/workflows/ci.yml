@@ -18,3 +18,15 @@ jobs:
       - uses: actions/checkout@v4
       - run: apt-get update -q && apt-get install -qy python3-venv
       - run: .ci/run
+
+  test:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [macos-latest, windows-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup update stable
+      - run: cargo test --locked

@@ -4,21 +4,22 @@
 
 use std::io::Cursor;
 
-use bitdoku::Grid;
-use bitdoku::dataset::{ReadOptions, Reader, answer_in, is_decoding};
+use bitdoku::{Board, Grid, Puzzle};
+use bitdoku::dataset::{Keep, Predictions, ReadOptions, Reader, answer_in, is_decoding};
 
-fn read(bytes: &[u8], batch_size: usize) -> Result<Vec<(String, u64, Option<Grid>)>, String> {
+fn read(bytes: &[u8], batch_size: usize) -> Result<Vec<(String, u64, Option<Board>)>, String> {
     let mut options = ReadOptions::default();
     options.labels = true;
-    options.predictions = bytes.len().is_multiple_of(4);
+    if bytes.len().is_multiple_of(4) { options.predictions = Predictions::Beside; }
     options.batch_size = Some(batch_size);
-    options.columns = bytes.len().is_multiple_of(3);
+    if bytes.len().is_multiple_of(3) { options.keep = Keep::Every; }
     let mut records = Vec::new();
     for batch in Reader::new("in", Cursor::new(bytes.to_vec()), &options).map_err(|error| error.to_string())? {
         let batch = batch.map_err(|error| error.to_string())?;
-        records
-            .extend(batch.records().map(|record| (batch.name().to_owned(), record.line, record.puzzle.ok().copied())));
-    }
+        for (&line, puzzle) in batch.lines().iter().zip(batch.records.puzzles.rows()) {
+records.push((batch.name().to_owned(), line, puzzle.ok().map(Puzzle::to_board)));
+}
+}
     Ok(records)
 }
 

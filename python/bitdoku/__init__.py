@@ -15,7 +15,7 @@ Calls release the GIL, use all cores unless `threads` says otherwise, stop on Ct
 """
 
 from . import _native
-from ._audit import Checked, Scores, check, dedupe, score
+from ._audit import Checked, GroupedScores, Scores, Split, check, dedupe, score, split
 from ._augment import Transforms, augment, canonical
 from ._logic import TECHNIQUES, Paths, Ratings, candidates, depth, explain, rate
 from ._make import Minimized, Neighbors, generate, minimize, neighbors, sheet
@@ -28,6 +28,7 @@ __all__ = [
     "TECHNIQUES",
     "Checked",
     "Estimates",
+    "GroupedScores",
     "Minimized",
     "Neighbors",
     "Paths",
@@ -36,6 +37,7 @@ __all__ = [
     "Reward",
     "Scores",
     "Solutions",
+    "Split",
     "Transforms",
     "augment",
     "candidates",
@@ -56,6 +58,7 @@ __all__ = [
     "score",
     "sheet",
     "solve",
+    "split",
 ]
 __version__: str = _native.VERSION
 

@@ -13,6 +13,8 @@ from . import _native
 STATUSES = np.array(_native.statuses(), dtype=object)
 _MOST_MESSAGES = 20
 
+# The side of the puzzles, or the rows and columns of a tall box, as in "3x2".
+Size: TypeAlias = int | str | None
 Seed: TypeAlias = int | np.random.Generator | None
 
 

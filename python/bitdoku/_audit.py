@@ -1,13 +1,14 @@
-"""Checking, deduplicating and scoring."""
+"""Checking, deduplicating, splitting and scoring."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from . import _native
-from ._arguments import STATUSES, by_row, thread_count, warn
-from ._forms import Notation, form_of, labels_of
+from ._arguments import STATUSES, Size, by_row, thread_count, warn, whole
+from ._forms import Form, Notation, form_of
 from ._predictions import predictions_of
 
 
@@ -37,16 +38,17 @@ def check(
     solutions: Any = None,
     *,
     minimal: bool = False,
-    size: int | None = None,
+    size: Size = None,
     symbols: str | None = None,
     threads: int | None = None,
 ) -> Checked:
     """Checks that each puzzle has one solution, that its label is right and, with `minimal`, that no clue is spare."""
-    form = form_of(puzzles, Notation(size, symbols))
-    rows = form.without_candidates("check(minimal=True)").cells if minimal else form.rows
-    labels = labels_of(solutions, form)
-    verdicts, findings = _native.check(rows, labels, minimal, thread_count(threads))
-    status, wrong_label, not_minimal = STATUSES[verdicts[:, 0]], verdicts[:, 1] == 1, verdicts[:, 2] == 1
+    form = form_of(puzzles, Notation(size, symbols)).with_labels(solutions)
+    table = _native.check(
+        form.without_candidates("check(minimal=True)") if minimal else form, minimal, thread_count(threads)
+    )
+    status, wrong_label, not_minimal = STATUSES[table["status"]], table["wrong_label"], table["not_minimal"]
+    findings = table["messages"]
     ok = (status == "unique") & ~wrong_label & ~not_minimal
     return Checked(
         form.each(ok), form.each(status), form.each(wrong_label), form.each(not_minimal) if minimal else None, findings
@@ -61,7 +63,7 @@ def dedupe(
     against_solutions: Any = None,
     by: Literal["puzzle", "solution"] = "puzzle",
     exact: bool = False,
-    size: int | None = None,
+    size: Size = None,
     symbols: str | None = None,
     threads: int | None = None,
 ) -> Any:
@@ -74,19 +76,61 @@ def dedupe(
     if by not in ("puzzle", "solution"):
         raise ValueError(f'by must be "puzzle" or "solution", not {by!r}')
     form = form_of(puzzles, Notation(size, symbols)).without_candidates("dedupe")
-    others = form_of(form.cells[:0] if against is None else against, form.notation).without_candidates("dedupe")
-    if isinstance(against, str) and (others.cells == _native.INVALID).all():
-        raise ValueError(f"against takes puzzles, and {against!r} is none; for a file, pass bitdoku.read(path)")
+    others = None
+    if against is not None:
+        others = form_of(against, form.notation).without_candidates("dedupe").with_labels(against_solutions)
+        if isinstance(against, str) and (others.cells == _native.INVALID).all():
+            raise ValueError(f"against takes puzzles, and {against!r} is none; for a file, pass bitdoku.read(path)")
     keep, invalid, ignored = _native.dedupe(
-        (form.cells, labels_of(solutions, form)),
-        None if against is None else (others.cells, labels_of(against_solutions, others)),
-        by == "solution",
-        exact,
-        thread_count(threads),
+        form.with_labels(solutions), others, by == "solution", exact, thread_count(threads)
     )
     rows = [f"row {index}" for index in invalid] + [f"row {index} of against" for index in ignored]
     warn(f"rows without a valid {by} to compare", rows)
     return form.each(keep)
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    """What `split` returns: the row numbers of each part, in order."""
+
+    train: NDArray[np.intp]
+    validation: NDArray[np.intp]
+    test: NDArray[np.intp]
+
+
+def split(
+    puzzles: Any,
+    *,
+    test: float | str,
+    validation: float | str | None = None,
+    stratify: Any = None,
+    seed: int = 0,
+    solutions: Any = None,
+    size: Size = None,
+    symbols: str | None = None,
+    threads: int | None = None,
+) -> Split:
+    """Splits puzzles into parts that share no puzzle or solution, even in disguise, as `bitdoku split` does.
+
+    `test` and `validation` are each a number of rows, or a share such as 0.05 or "5%".
+    `stratify` is "rating", "clues" or a value for each puzzle.
+    A row that is invalid, has no single solution or has a wrong label is left out, with a warning.
+    If related rows allow no parts of these sizes, it raises ValueError, and says what is possible.
+    """
+    form = form_of(puzzles, Notation(size, symbols)).without_candidates("split").with_labels(solutions)
+    threads = thread_count(threads)
+    sizes = [f"{100 * part}%" if isinstance(part, float) else str(part) for part in (test, validation or 0)]
+    codes, complaints = _native.split(form, sizes, _groups_of(form, stratify, threads), whole("seed", seed, 0), threads)
+    warn("rows left out", by_row(complaints))
+    return Split(*(np.flatnonzero(codes == part) for part in range(3)))
+
+
+def _groups_of(form: Form, by: Any, threads: int) -> list[str]:
+    if by is None or isinstance(by, str):
+        return [] if by is None else _native.groups(form, by, threads)
+    if len(by) != len(form.cells):
+        raise ValueError(f"there are {len(form.cells)} puzzles but {len(by)} values to group them by")
+    return [str(value) for value in by]
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,13 +157,24 @@ class Scores:
     changed_clues: Any
 
 
+@dataclass(frozen=True, eq=False)
+class GroupedScores(Scores):
+    """What `score` returns with `by`.
+
+    groups: the row numbers of each group, in order, as in `solved[groups["1.0-2.3"]].mean()`.
+    """
+
+    groups: dict[str, NDArray[np.intp]]
+
+
 def score(
     puzzles: Any,
     predictions: Any,
     *,
     solutions: Any = None,
     answer_tag: str | None = None,
-    size: int | None = None,
+    by: Any = None,
+    size: Size = None,
     symbols: str | None = None,
     threads: int | None = None,
 ) -> Scores:
@@ -128,16 +183,24 @@ def score(
     In an array, a stray value such as -1 costs only its cell. A model's answer is a text, or a chat whose last
     turn counts. Its reasoning never does, and with `answer_tag` only what lies inside that tag.
     A puzzle without a label is solved first. One that cannot be scored gets a warning.
+    `by` is "rating", "clues" or a value for each puzzle, and adds `.groups`.
     """
     form = form_of(puzzles, Notation(size, symbols)).without_candidates("score")
     threads = thread_count(threads)
-    grids, shape = predictions_of(predictions, form, answer_tag, threads)
+    form.predictions, shape = predictions_of(predictions, form, answer_tag, threads)
     leading = () if form.is_single else (len(form.cells),)
     samples = shape[len(leading) :]
     if shape[: len(leading)] != leading or len(samples) > 1 or 0 in samples:
         raise ValueError(f"there are {len(form.cells)} puzzles, but the predictions are grids in the shape {shape}")
-    labels = labels_of(solutions, form)
-    marks, complaints = _native.score(form.cells, labels, grids, samples[0] if samples else 1, threads)
-    warn("rows left out", by_row(complaints))
-    fields = [*marks.T[:3].astype(bool, order="C"), *marks.T[3:].astype(np.int32, order="C")]
-    return Scores(*(field.reshape(shape) if shape else field.item() for field in fields))
+    table = _native.score(form.with_labels(solutions), threads)
+    warn("rows left out", by_row(table["messages"]))
+    columns = [table[field.name] for field in fields(Scores)]
+    columns = [column if column.dtype == bool else column.clip(0).astype(np.int32) for column in columns]
+    marks: list[Any] = [column.reshape(shape) if shape else column.item() for column in columns]
+    if by is None:
+        return Scores(*marks)
+    rows: dict[str, list[int]] = {}
+    for row, group in enumerate(_groups_of(form, by, threads)):
+        rows.setdefault(group, []).append(row)
+    marks.append({group: np.array(rows[group]) for group in _native.in_order(list(rows))})
+    return GroupedScores(*marks)

@@ -7,20 +7,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._arguments import Seed, by_row, draw, thread_count, warn, whole
-from ._forms import Cells, Notation, form_of, labels_of
+from ._arguments import Seed, Size, by_row, draw, thread_count, warn, whole
+from ._forms import Cells, Notation, form_of
 
 
 def canonical(
     puzzles: Any,
     *,
-    size: int | None = None,
+    size: Size = None,
     symbols: str | None = None,
     threads: int | None = None,
 ) -> Any:
     """Each grid's strict minlex form, which equivalent grids share. An invalid grid gets `None` or `INVALID`."""
     form = form_of(puzzles, Notation(size, symbols)).without_candidates("canonical")
-    return form.restore(_native.canonical(form.cells, thread_count(threads)))
+    return form.restore(_native.canonical(form, thread_count(threads))["canonical"])
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +75,7 @@ def augment(
     copies: int = 1,
     seed: Seed = None,
     return_transforms: Literal[False] = False,
-    size: int | None = None,
+    size: Size = None,
     symbols: str | None = None,
     threads: int | None = None,
 ) -> tuple[Any, Any]: ...
@@ -87,7 +87,7 @@ def augment(
     copies: int = 1,
     seed: Seed = None,
     return_transforms: Literal[True],
-    size: int | None = None,
+    size: Size = None,
     symbols: str | None = None,
     threads: int | None = None,
 ) -> tuple[Any, Any, Transforms]: ...
@@ -98,7 +98,7 @@ def augment(
     copies: int = 1,
     seed: Seed = None,
     return_transforms: bool = False,
-    size: int | None = None,
+    size: Size = None,
     symbols: str | None = None,
     threads: int | None = None,
 ) -> tuple[Any, ...]:
@@ -113,13 +113,13 @@ def augment(
     form = form_of(puzzles, Notation(size, symbols)).without_candidates("augment")
     copies = whole("copies", copies, 1)
     seed = draw(seed)
-    images, labels, complaints = _native.augment(
-        form.cells, labels_of(solutions, form), copies, seed, thread_count(threads)
-    )
+    images, labels, complaints = _native.augment(form.with_labels(solutions), copies, seed, thread_count(threads))
     if complaints:
         warn("unsound rows", by_row(complaints))
+        if solutions is not None:
+            labels[images[:, 0] == _native.INVALID] = _native.INVALID
     pair = form.restore(images, as_many=True), form.restore(labels, keep_empty=False, as_many=True)
     if not return_transforms:
         return pair
-    cells, digits = _native.transforms(len(form.cells), form.side, copies, seed)
+    cells, digits = _native.transforms(len(form.cells), form.size, copies, seed)
     return (*pair, Transforms(cells.astype(np.uint8) if form.side <= 16 else cells, digits))

@@ -10,12 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._arguments import whole
+from ._arguments import Size
 
 Cells: TypeAlias = NDArray[np.uint8]
 _Wrap: TypeAlias = Callable[[Any], Any]
 
-NO_ROWS: Cells = np.zeros((0, 81), np.uint8)
 _SIDES = (9, 4, 6, 8, 12, 16, 25)
 _CLASSIC_SYMBOLS = "123456789"
 
@@ -23,20 +22,23 @@ _CLASSIC_SYMBOLS = "123456789"
 class Notation(NamedTuple):
     """What a caller has said of the puzzles' size and symbols. `None` is to be detected."""
 
-    size: int | None = None
+    size: Size = None
     symbols: str | None = None
 
     def resolve(self, strings: list[object]) -> tuple[str, int]:
         """The symbols of `strings`, and the side of their grids."""
         if self.size is None and self.symbols is None and strings and _is_classic(strings[0]):
             return _CLASSIC_SYMBOLS, 9
-        return _native.notation(strings, None if self.size is None else whole("size", self.size, 0, 99), self.symbols)
+        return _native.notation(strings, self.as_text())
+
+    def as_text(self) -> tuple[str | None, str | None]:
+        return None if self.size is None else str(self.size), self.symbols
 
     def sides(self) -> Sequence[int]:
         """The sides that an array's grids may have."""
         if self == _DETECTED:
             return _SIDES
-        return [self.size if self.size in _SIDES and self.symbols is None else self.resolve([])[1]]
+        return [self.resolve([])[1]]
 
 
 _DETECTED = Notation()
@@ -63,20 +65,22 @@ class Form:
     symbols: str | None = None
     # A bit for each digit of each cell, if any puzzle is given as candidates. Such a one is invalid in `cells`.
     candidates: NDArray[np.uint16] | None = None
-
-    @property
-    def rows(self) -> NDArray[Any]:
-        """The puzzles, for a function that honours candidates."""
-        return self.cells if self.candidates is None else self.candidates
+    # These three complete what the native half takes as its input.
+    size: str = "9"
+    labels: Cells | None = None
+    predictions: Cells | None = None
 
     @property
     def notation(self) -> Notation:
         """That of the labels and predictions of these puzzles."""
-        return Notation(self.side, self.symbols)
+        return Notation(self.size, self.symbols)
 
-    def require_classic(self, function: str) -> "Form":
-        if self.side != 9:
-            raise ValueError(f"the puzzles are {self.side}x{self.side}, and {function} takes only 9x9")
+    def with_labels(self, solutions: Any) -> "Form":
+        """A null among them is a row of `MISSING`."""
+        if solutions is not None:
+            self.labels = form_of(solutions, self.notation, "solution", _native.MISSING).cells
+            if len(self.labels) != len(self.cells):
+                raise ValueError(f"there are {len(self.cells)} puzzles but {len(self.labels)} solutions")
         return self
 
     def without_candidates(self, function: str) -> "Form":
@@ -115,7 +119,7 @@ def form_of(puzzles: Any, notation: Notation = _DETECTED, noun: str = "puzzle", 
         return _of_lists(items, notation, null, wrap)
     symbols, side = notation.resolve(items)
     cells, candidates = _native.parse(items, symbols, noun, null)
-    return Form(cells, is_single, True, wrap, side, symbols, candidates)
+    return Form(cells, is_single, True, wrap, side, symbols, candidates, str(notation.size or side))
 
 
 def _of_candidates(array: NDArray[np.bool_]) -> Form:
@@ -141,7 +145,7 @@ def _of_lists(items: list[Any], notation: Notation, null: int, wrap: _Wrap) -> F
         shape = next(row.shape for row in rows if row is not None)
         fillers = [np.full(shape, null if item is None else _native.INVALID, np.int64) for item in items]
         grids = [filler if row is None else row.reshape(shape) for row, filler in zip(rows, fillers, strict=True)]
-        form = _of_array(np.array(grids), Notation(side))
+        form = _of_array(np.array(grids), Notation(notation.size or side))
     return replace(form, wrap=lambda grids: wrap(form.wrap(grids).tolist()))
 
 
@@ -152,16 +156,6 @@ def _cells_of(item: Any, side: int) -> NDArray[np.int64] | None:
     except (TypeError, ValueError):
         return None
     return cells.astype(np.int64) if cells.shape in grid_shapes(side) and cells.dtype.kind in "iu" else None
-
-
-def labels_of(solutions: Any, puzzles: Form) -> Cells:
-    """A row for each of the puzzles, or else no rows at all. A null among them is a row of `MISSING`."""
-    if solutions is None:
-        return NO_ROWS
-    labels = form_of(solutions, puzzles.notation, "solution", _native.MISSING).cells
-    if len(labels) != len(puzzles.cells):
-        raise ValueError(f"there are {len(puzzles.cells)} puzzles but {len(labels)} solutions")
-    return labels
 
 
 def _is_nested(items: Any) -> bool:
@@ -197,9 +191,13 @@ def items_of(column: Any) -> tuple[list[object], _Wrap]:
             column.name, items, dtype=column.dtype if column.dtype.is_nested() else polars.String
         )
     if arrow and isinstance(column, arrow.Array | arrow.ChunkedArray):
-        return column.to_pylist(), lambda items: arrow.array(
-            items, column.type if arrow.types.is_nested(column.type) else arrow.string()
-        )
+        axes = getattr(column.type, "permutation", None)
+        if axes and axes != sorted(axes):
+            raise TypeError("the grids are a tensor with a permutation of its axes; pass its to_numpy_ndarray()")
+        storage = getattr(column.type, "storage_type", column.type)
+        if arrow.types.is_nested(storage):
+            return column.to_pylist(), lambda items: arrow.array(items, storage).cast(column.type)
+        return column.to_pylist(), lambda items: arrow.array(items, arrow.string())
     # A column of a Hugging Face dataset.
     if type(column).__module__.startswith("datasets.") and type(column).__name__ == "Column":
         return list(column), list
@@ -215,7 +213,7 @@ def _not_integers(array: NDArray[Any]) -> TypeError:
 
 
 def _of_array(array: NDArray[Any], notation: Notation) -> Form:
-    is_classic = array.shape[-1:] in ((81,), (9,)) and notation.size in (None, 9) and notation.symbols is None
+    is_classic = array.shape[-1:] in ((81,), (9,)) and notation.size in (None, 9, "9") and notation.symbols is None
     sides = [
         side
         for side in ([9] if is_classic else notation.sides())
@@ -229,14 +227,15 @@ def _of_array(array: NDArray[Any], notation: Notation) -> Form:
     is_single = array.shape in grid_shapes(side)
     shape = array.shape if is_single else array.shape[1:]
     dtype = array.dtype
-    return Form(
-        narrow(array, side),
-        is_single,
-        False,
-        lambda grids: grids.reshape(-1, *shape).astype(dtype, copy=False),
-        side,
-        notation.symbols,
-    )
+    cells = narrow(array, side)
+    if notation.size is None and side in (6, 8, 12):
+        # The shape of an array does not show that of its boxes, so the library looks at its first puzzles.
+        notation.resolve(list(_native.spell(cells[:16], f"1-{side}", True)))
+
+    def wrap(grids: Cells) -> Any:
+        return grids.reshape(-1, *shape).astype(dtype, copy=False)
+
+    return Form(cells, is_single, False, wrap, side, notation.symbols, size=str(notation.size or side))
 
 
 def narrow(array: NDArray[Any], side: int) -> Cells:

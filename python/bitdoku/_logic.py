@@ -1,7 +1,7 @@
 """Rating and explaining, as docs/rating.md describes."""
 
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._arguments import thread_count, warn, whole
-from ._forms import Cells, form_of
+from ._arguments import STATUSES, thread_count, warn, whole
+from ._forms import Cells, Form, form_of
 
 TECHNIQUES: tuple[str, ...] = tuple(_native.techniques())
 """The names of the techniques, easiest first."""
@@ -33,7 +33,7 @@ class Ratings:
     rating: Any
     technique: Any
     status: Any
-    _puzzles: Cells = field(repr=False)
+    _puzzles: Form = field(repr=False)
     _threads: int = field(repr=False)
     ep: Any = None
     ed: Any = None
@@ -41,8 +41,7 @@ class Ratings:
     @cached_property
     def guesses(self) -> Any:
         """The difficulty for a search, which is the same for all disguises, or NaN. It is measured on first use."""
-        means = _native.guesses(self._puzzles, self._threads)
-        return means if np.ndim(self.rating) else means.item()
+        return self._puzzles.each(_native.rate(self._puzzles, 1.0, False, True, self._threads)["guesses"])
 
 
 def rate(puzzles: Any, *, max_rating: float | None = None, nested: bool = False, threads: int | None = None) -> Ratings:
@@ -50,20 +49,21 @@ def rate(puzzles: Any, *, max_rating: float | None = None, nested: bool = False,
 
     With `nested`, it goes on past "9.5+", which takes up to a few seconds a puzzle.
     """
-    form = form_of(puzzles).require_classic("rate")
+    form = form_of(puzzles)
     threads = thread_count(threads)
-    kinds, indexes = _native.rate(form.rows, max_rating, nested, threads)
+    table = _native.rate(form, max_rating, nested, False, threads)
+    table["status"] = STATUSES[table["status"]]
     text, rating, technique, status, ep, ed = (
-        form.each(np.array([kind[column] for kind in kinds], dtype)[indexes])
-        for column, dtype in enumerate([object, float, object, object, float, float])
+        form.each(table[name]) for name in "text rating technique status ep ed".split()
     )
-    return Ratings(text, rating, technique, status, form.cells.copy(), threads, ep, ed)
+    # The guesses need a copy, since the caller may change the puzzles first.
+    return Ratings(text, rating, technique, status, replace(form, cells=form.cells.copy(), wrap=list), threads, ep, ed)
 
 
 def depth(puzzles: Any, *, threads: int | None = None) -> Any:
     """Each puzzle's trial-and-error depth, or -1 unless it has exactly one solution."""
-    form = form_of(puzzles).require_classic("depth")
-    return form.each(_native.depth(form.rows, thread_count(threads)))
+    form = form_of(puzzles)
+    return form.each(_native.depth(form, thread_count(threads))["depth"].astype(np.int16))
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,6 +95,7 @@ def explain(
     hint: bool = False,
     nested: bool = False,
     original: Any = None,
+    brief: bool = False,
     flat: bool = False,
     threads: int | None = None,
 ) -> Any:
@@ -102,23 +103,28 @@ def explain(
 
     A `hint` ends with the next placement, and `nested` goes on where a path would be "stuck".
     If the puzzles are games that began as `original`, one with a wrong entry is "mistaken", and lists its `mistakes`.
+    With `brief`, each step is just `[technique, placements, removals]`.
     With `flat`, it returns `Paths`, which take a hundredth of the memory.
     """
-    form = form_of(puzzles).require_classic("explain")
+    form = form_of(puzzles)
     most = 2**32 - 1 if steps is None else whole("steps", steps, 1, 2**32 - 1)
     options = (most, hint, nested, None if original is None else _one_grid(original))
     if not flat:
-        paths = [json.loads(text) for text in _native.explain(form.rows, options, thread_count(threads))]
+        table = _native.explain(form, options, brief, thread_count(threads))
+        paths = [{"status": status} for status in table["status"]]
+        for name in ("mistakes", "steps"):
+            for path, text in zip(paths, table.get(name, ()), strict=False):
+                path[name] = json.loads(text)
         return paths[0] if form.is_single else paths
-    ends, rows, remove = _native.explain_flat(form.rows, options, thread_count(threads))
+    ends, rows, remove = _native.explain_flat(form, options, thread_count(threads))
     status, offsets = np.array([word for word, _ in ends], object), _offsets([length for _, length in ends])
     return Paths(status, offsets, rows[:, 0], rows[:, 1] / 10, rows[:, 2:5], _offsets(rows[:, 5]), remove)
 
 
 def _one_grid(original: Any) -> list[int]:
-    cells = form_of(original).require_classic("original").without_candidates("original").cells
-    if len(cells) != 1 or cells.max() > 9:
-        raise ValueError("original must be one valid puzzle")
+    cells = form_of(original).without_candidates("original").cells
+    if cells.shape != (1, 81) or cells.max() > 9:
+        raise ValueError("original must be one valid 9x9 puzzle")
     return [int(digit) for digit in cells[0]]
 
 
@@ -131,7 +137,7 @@ def candidates(puzzles: Any, *, threads: int | None = None) -> NDArray[np.bool_]
 
     An invalid puzzle has none, and gets a warning.
     """
-    form = form_of(puzzles).require_classic("candidates").without_candidates("candidates")
-    masks = _native.candidates(form.cells, thread_count(threads))
+    form = form_of(puzzles).without_candidates("candidates")
+    masks = _native.candidates(form, thread_count(threads))
     warn("invalid rows", [f"row {index}" for index in np.flatnonzero(~masks.any(axis=1))])
     return _DIGIT_SETS.take(masks[0] if form.is_single else masks, axis=0)

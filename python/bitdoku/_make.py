@@ -1,6 +1,7 @@
 """Making puzzles."""
 
 import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._arguments import STATUSES, Seed, draw, thread_count, warn, whole
+from ._arguments import STATUSES, Seed, Size, draw, thread_count, warn, whole
 from ._forms import Cells, Notation, form_of
 
 
@@ -19,11 +20,11 @@ def generate(
     difficulty: str = "any",
     symmetry: str = "none",
     clues: int | tuple[int, int] | None = None,
-    rating: float | tuple[float, float] | None = None,
+    rating: float | tuple[float, float] | Sequence[tuple[float, float]] | None = None,
     technique: str | None = None,
     pattern: Any = None,
     tries: int = _native.TRIES,
-    size: int = 9,
+    size: int | str = 9,
     threads: int | None = None,
 ) -> Cells:
     """Makes `n` puzzles with one solution each, as an (n, 81) array.
@@ -33,33 +34,28 @@ def generate(
     `symmetry` is "none", "rotate180", "rotate90", "mirror", "flip" or "diagonal".
     `clues`, from 22 to 80, and `rating` are each a value or a pair with both ends of a range. If no puzzle can fit
     them, or `tries` in a row do not, it raises ValueError.
+    A list of pairs for `rating` gives equal shares of each, in turn.
     `technique` is the hardest step, from `TECHNIQUES`. `pattern` has the cells of the clues: as text with "." or "0"
     for a blank, or as an array of 81 truth values.
     Another `size` has a column for each of its cells, and no `rating`, `technique` or `pattern`.
     """
-    n = whole("n", n, 0)
-    series = (draw(seed), difficulty, symmetry)
-    options = {"rating": rating, "technique": technique, "pattern": pattern}
-    classic_options = [name for name, value in options.items() if value is not None]
-    if clues is None and not classic_options and size == 9:
-        return _native.generate(n, series, thread_count(threads))
-    counts = _ends("clues", clues)
-    counts = counts and (whole("clues", counts[0], 0), whole("clues", counts[1], 0))
-    if size != 9:
-        if classic_options:
-            raise ValueError(f"{classic_options[0]} takes only 9x9, not {size}x{size}")
-        return _native.generate_sized(
-            n, series, whole("size", size, 0, 99), counts, whole("tries", tries, 1), thread_count(threads)
-        )
     if pattern is not None and not isinstance(pattern, str):
         pattern = "".join("x" if mark else "." for mark in np.asarray(pattern, float).ravel())
-    wanted = {"clues": counts, "ratings": _ends("rating", rating), "technique": technique, "pattern": pattern}
-    return _native.select(n, series, wanted, whole("tries", tries, 1), thread_count(threads))
+    ranges: Any = [] if rating is None else rating if np.ndim(rating) == 2 else [rating]
+    wanted = {
+        "size": str(size),
+        "difficulty": difficulty,
+        "symmetry": symmetry,
+        "clues": None if clues is None else tuple(whole("clues", end, 0) for end in _ends("clues", clues)),
+        "ratings": [_ends("rating", ends) for ends in ranges],
+        "technique": technique,
+        "pattern": pattern,
+        "tries": whole("tries", tries, 1),
+    }
+    return _native.generate(whole("n", n, 0), draw(seed), wanted, thread_count(threads))
 
 
-def _ends(name: str, wanted: Any) -> tuple[Any, Any] | None:
-    if wanted is None:
-        return None
+def _ends(name: str, wanted: Any) -> tuple[Any, Any]:
     if np.ndim(wanted) == 0:
         return wanted, wanted
     if len(wanted) != 2 or isinstance(wanted, range):
@@ -83,14 +79,14 @@ def minimize(
     puzzles: Any,
     *,
     seed: int = 0,
-    size: int | None = None,
+    size: Size = None,
     symbols: str | None = None,
     threads: int | None = None,
 ) -> Minimized:
     """Removes clues in a random order until none is spare. A result depends only on its puzzle and `seed`."""
     form = form_of(puzzles, Notation(size, symbols)).without_candidates("minimize")
-    minimal, codes = _native.minimize(form.cells, whole("seed", seed, 0), thread_count(threads))
-    return Minimized(form.restore(minimal), form.each(STATUSES[codes]))
+    table = _native.minimize(form, whole("seed", seed, 0), thread_count(threads))
+    return Minimized(form.restore(table["minimal"]), form.each(STATUSES[table["status"]]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,23 +103,21 @@ class Neighbors:
     counts: Any
 
 
-_SECONDS_WORTH_A_WARNING = 10
-
-
 def neighbors(puzzles: Any, *, remove: int = 1, add: int = 1, threads: int | None = None) -> Neighbors:
     """Every other puzzle with one solution that is reached by taking out `remove` clues and putting in `add`.
 
     If that will take long, it warns before it starts.
     """
-    form = form_of(puzzles).require_classic("neighbors").without_candidates("neighbors")
-    remove = whole("remove", remove, 0, 81)
-    add = whole("add", add, 0, 81)
-    seconds = _native.neighbors_cost(form.cells, remove, add)
-    if seconds > _SECONDS_WORTH_A_WARNING:
-        warnings.warn(f"{{-{remove}+{add}}} will take one thread roughly {seconds:.2g} s a puzzle", stacklevel=2)
-    grids, counts = _native.neighbors(form.cells, remove, add, thread_count(threads))
-    found = form.spell(grids) if form.is_text else form.wrap(grids)
-    return Neighbors(found, np.arange(len(counts)).repeat(counts.clip(0)), form.each(counts))
+    form = form_of(puzzles).without_candidates("neighbors")
+
+    def warn_of_wait(seconds: float) -> None:
+        warnings.warn(f"{{-{remove}+{add}}} will take one thread roughly {seconds:.2g} s a puzzle", stacklevel=3)
+
+    steps = whole("remove", remove, 0, 81), whole("add", add, 0, 81)
+    grids, index, invalid = _native.neighbors(form, *steps, warn_of_wait, thread_count(threads))
+    counts = np.bincount(index, minlength=len(form.cells))
+    counts[[row for row, _ in invalid]] = -1
+    return Neighbors(form.spell(grids) if form.is_text else form.wrap(grids), index, form.each(counts))
 
 
 def sheet(puzzles: Any, *, threads: int | None = None) -> str:
@@ -131,8 +125,7 @@ def sheet(puzzles: Any, *, threads: int | None = None) -> str:
 
     A puzzle that does not have exactly one solution is marked there, and gets a warning.
     """
-    form = form_of(puzzles).require_classic("sheet").without_candidates("sheet")
-    html, codes = _native.sheet(form.cells, thread_count(threads))
-    statuses = STATUSES[codes]
-    warn("unsound puzzles", [f"row {index}: {statuses[index]}" for index in np.flatnonzero(statuses != "unique")])
+    form = form_of(puzzles).without_candidates("sheet")
+    html, statuses = _native.sheet(form, thread_count(threads))
+    warn("unsound puzzles", [f"row {row}: {status}" for row, status in enumerate(statuses) if status != "unique"])
     return html

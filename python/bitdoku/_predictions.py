@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._forms import NO_ROWS, Cells, Form, grid_shapes, items_of, narrow
+from ._forms import Cells, Form, grid_shapes, items_of, narrow
 
 
 def predictions_of(predictions: Any, puzzles: Form, tag: str | None, threads: int) -> tuple[Cells, tuple[int, ...]]:
@@ -72,7 +73,7 @@ def _grids_in(texts: NDArray[Any], puzzles: Form, tag: str | None, threads: int)
     if any(isinstance(item, list | tuple | np.ndarray) for item in texts.flat):
         raise ValueError("each puzzle must have the same number of predictions")
     symbols, side = puzzles.notation.resolve([])
-    grids = _native.predictions_in(texts.ravel().tolist(), puzzles.cells, symbols, tag, threads)
+    grids = _native.predictions_in(texts.ravel().tolist(), puzzles, symbols, tag, threads)
     if tag is not None or (grids != _native.INVALID).any():
         return grids, texts.shape
     # One puzzle's own texts may be the cells or the rows of a grid. Those of different puzzles never are.
@@ -81,7 +82,9 @@ def _grids_in(texts: NDArray[Any], puzzles: Form, tag: str | None, threads: int)
         if own_shape[-len(parts) :] == parts:
             lines = texts.reshape(-1, side, int(np.prod(parts)) // side)
             joined: list[object] = ["\n".join(" ".join(map(str, line)) for line in grid) for grid in lines]
-            whole = _native.predictions_in(joined, NO_ROWS, symbols, None, threads)
+            whole = _native.predictions_in(
+                joined, replace(puzzles, cells=puzzles.cells[:0], candidates=None), symbols, None, threads
+            )
             if _keep_most_clues(whole, puzzles.cells):
                 return whole, texts.shape[: -len(parts)]
     return grids, texts.shape

@@ -4,8 +4,8 @@ from os import PathLike
 from typing import Literal, TypeAlias, overload
 
 from . import _native
-from ._arguments import warn
-from ._forms import Cells
+from ._arguments import Size, warn
+from ._forms import Cells, Notation
 
 _Path: TypeAlias = str | PathLike[str]
 _Column: TypeAlias = str | int | None
@@ -19,7 +19,7 @@ def read(
     column: _Column = None,
     layout: str | None = None,
     offset: int = 0,
-    size: int | None = None,
+    size: Size = None,
     symbols: str | None = None,
 ) -> Cells: ...
 @overload
@@ -32,7 +32,7 @@ def read(
     layout: str | None = None,
     label_file: _Path | None = None,
     offset: int = 0,
-    size: int | None = None,
+    size: Size = None,
     symbols: str | None = None,
 ) -> tuple[Cells, Cells]: ...
 def read(
@@ -44,7 +44,7 @@ def read(
     layout: str | None = None,
     label_file: _Path | None = None,
     offset: int = 0,
-    size: int | None = None,
+    size: Size = None,
     symbols: str | None = None,
 ) -> Cells | tuple[Cells, Cells]:
     """Reads any file, folder or zip that the command line reads, as an (N, 81) array, or the like for another size.
@@ -56,7 +56,7 @@ def read(
     """
     puzzle, label = (None if name is None else str(name) for name in (column, label_column))
     puzzles, solutions, messages, skipped = _native.read(
-        path, (puzzle, label), layout, labels, label_file, (offset, size, symbols)
+        path, (puzzle, label), layout, (labels, label_file), offset, Notation(size, symbols).as_text()
     )
     warn("damaged records", messages)
     warn("skipped, although they hold a grid", skipped)

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from . import _native
-from ._forms import items_of
+from ._arguments import Size
+from ._forms import Notation, items_of
 from ._predictions import message_of
 
 _PUZZLE_COLUMNS = ("puzzle", "puzzles", "quiz", "quizzes", "question", "board", "grid", "sudoku", "prompts", "prompt")
@@ -29,7 +30,7 @@ class Reward:
     column: str | None = None
     label_column: str | None = None
     answer_tag: str | None = None
-    size: int | None = None
+    size: Size = None
     symbols: str | None = None
 
     def __post_init__(self) -> None:
@@ -57,7 +58,9 @@ class Reward:
             )
             for completion, label, prompt, *places in zip(completions, labels, prompts, *questions, strict=True)
         ]
-        return _native.rewards(episodes, self.by == "blank_cells", self.answer_tag, (self.size, self.symbols))
+        return _native.rewards(
+            episodes, self.by == "blank_cells", self.answer_tag, Notation(self.size, self.symbols).as_text()
+        )
 
 
 def _columns(columns: Mapping[str, Any], wanted: str | None, usual: tuple[str, ...]) -> list[list[Any]]:

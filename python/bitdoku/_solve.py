@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._arguments import STATUSES, thread_count, whole
+from ._arguments import STATUSES, Size, thread_count, whole
 from ._forms import Notation, form_of
 
 _USUAL_LIMIT = 1_000_000
@@ -39,7 +39,7 @@ def solve(
     engine: str = "simd",
     first: bool = False,
     max_guesses: int | None = None,
-    size: int | None = None,
+    size: Size = None,
     symbols: str | None = None,
     threads: int | None = None,
 ) -> Result:
@@ -57,9 +57,9 @@ def solve(
     ):
         return Result(*_native.solve_string(puzzles, first))
     form = form_of(puzzles, Notation(size, symbols))
-    limit = None if max_guesses is None else whole("max_guesses", max_guesses, 0)
-    solutions, codes = _native.solve(form.rows, engine, first, limit, threads)
-    return Result(form.restore(solutions, keep_empty=False), form.each(codes))
+    limit = 2**64 - 1 if max_guesses is None else whole("max_guesses", max_guesses, 0)
+    table = _native.solve(form, engine, first, limit, threads)
+    return Result(form.restore(table["solution"], keep_empty=False), form.each(table["status"]))
 
 
 def count(
@@ -67,7 +67,7 @@ def count(
     *,
     limit: int | None = None,
     engine: str = "simd",
-    size: int | None = None,
+    size: Size = None,
     symbols: str | None = None,
     threads: int | None = None,
 ) -> Any:
@@ -76,9 +76,9 @@ def count(
     A count stops at `limit`. Without one, a puzzle with a million solutions or more raises ValueError.
     """
     form = form_of(puzzles, Notation(size, symbols))
-    counts = _native.count(form.rows, _limit(limit), engine, thread_count(threads))
-    _refuse_unasked_bounds(limit, counts == _USUAL_LIMIT)
-    return form.each(counts)
+    counts = _native.count(form, _limit(limit), engine, thread_count(threads))["count"]
+    _refuse_unasked_bounds(limit, np.isinf(counts))
+    return form.each(np.nan_to_num(counts, nan=-1, posinf=_limit(limit)).astype(np.int64))
 
 
 def _limit(limit: int | None) -> int:
@@ -109,10 +109,9 @@ class Estimates:
 
 def estimate(puzzles: Any, *, limit: int = 1_000_000, seed: int = 0, threads: int | None = None) -> Estimates:
     """Counts each puzzle's solutions if they are fewer than `limit`, and otherwise gives an unbiased estimate."""
-    form = form_of(puzzles).require_classic("estimate").without_candidates("estimate")
-    rows = _native.estimate(form.cells, whole("limit", limit, 1), whole("seed", seed, 0), thread_count(threads))
-    counts, errors, exact = np.array(rows, float).reshape(-1, 3).T
-    return Estimates(form.each(counts), form.each(errors), form.each(exact.astype(bool)))
+    form = form_of(puzzles).without_candidates("estimate")
+    table = _native.estimate(form, whole("limit", limit, 1), whole("seed", seed, 0), thread_count(threads))
+    return Estimates(form.each(table["count"]), form.each(table["standard_error"]), form.each(table["exact"]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,7 +134,7 @@ def enumerate(
     puzzles: Any,
     *,
     limit: int | None = None,
-    size: int | None = None,
+    size: Size = None,
     symbols: str | None = None,
     threads: int | None = None,
 ) -> Solutions:
@@ -144,7 +143,8 @@ def enumerate(
     Without a limit, a puzzle with more than a million raises ValueError.
     """
     form = form_of(puzzles, Notation(size, symbols))
-    grids, counts, cut = _native.enumerate(form.rows, _limit(limit), thread_count(threads))
+    grids, index, are_cut = _native.enumerate(form, _limit(limit), thread_count(threads))
+    cut = np.array(are_cut, bool)
     _refuse_unasked_bounds(limit, cut)
-    solutions = form.spell(grids) if form.is_text else form.wrap(grids)
-    return Solutions(solutions, np.arange(len(counts)).repeat(counts.clip(0)), form.each(counts), form.each(cut))
+    counts = np.bincount(index, minlength=len(cut)) - np.array([is_cut is None for is_cut in are_cut], np.int64)
+    return Solutions(form.spell(grids) if form.is_text else form.wrap(grids), index, form.each(counts), form.each(cut))

@@ -24,9 +24,10 @@ def with_solutions(puzzles: DataFrame, column: str = "puzzle") -> DataFrame:
             added = [result.solutions, pa.array(result.status, pa.string()), pa.array(rated.text, pa.string())]
             yield pa.RecordBatch.from_arrays(batch.columns + added, batch.schema.names + ADDED)
 
-    return puzzles.mapInArrow(
-        solve, StructType(puzzles.schema.fields + [StructField(name, StringType()) for name in ADDED])
-    )
+    # A solution has the type of its puzzle: a string, or an array of integers.
+    types = [puzzles.schema[column].dataType, StringType(), StringType()]
+    fields = [StructField(name, kind) for name, kind in zip(ADDED, types, strict=True)]
+    return puzzles.mapInArrow(solve, StructType(puzzles.schema.fields + fields))
 
 
 if __name__ == "__main__":

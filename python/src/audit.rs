@@ -1,162 +1,105 @@
-//! Checking, deduplicating and scoring. An array of labels may have no rows.
+//! The audits that look at a whole dataset.
 
-use std::ops::Range;
-
-use bitdoku::audit::{Deduplicator, Fate, Finding, Sameness};
-use bitdoku::sized::Board;
-use bitdoku::unstable::{
-    Marking, Records, TrainingCensus, check_records, dedupe_records, exclude_records, offset_of, score_records,
-    usual_offset,
-};
-use bitdoku::{Solver, Status};
-use numpy::PyArray1;
+use bitdoku::Solver;
+use bitdoku::audit::{Classifier, Deduplicator, Fate, Measure, Sameness, Splitter, compare_groups, survey};
+use bitdoku::dataset::offset_of_rows;
+use bitdoku::logic::Rater;
+use numpy::{PyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 
-use crate::augment::require_canonical_form;
-use crate::errors::{Complaint, refusal};
-use crate::pool::{BATCH, goes_on, in_batches, ranges, run};
-use crate::rows::{Array, FromRow, INVALID, Input, Rows, Vector, array_of, by_kind};
+use crate::errors::{choice, refusal};
+use crate::pool::{NEVER_RAISED, goes_on, in_batches, ranges, run};
+use crate::rows::{Input, Vector};
 
-fn records(puzzles: Rows, labels: Rows, range: Range<usize>) -> Records {
-    if puzzles.are_grids() {
-        puzzles.records::<bitdoku::Grid>(labels, range)
-    } else {
-        puzzles.records::<Board>(labels, range)
-    }
-}
-
-/// For each puzzle its status code, and whether its label is wrong and whether it has a spare clue.
-#[pyfunction]
-pub fn check<'py>(
-    puzzles: Input<'py>,
-    labels: Input<'py>,
-    minimal: bool,
-    threads: usize,
-) -> PyResult<(Array<'py>, Vec<Complaint>)> {
-    let py = puzzles.py();
-    let puzzles = puzzles.rows()?;
-    let labels = labels.rows()?;
-    let batches = in_batches(py, threads, puzzles.len(), BATCH, |range, stop| {
-        (range.start, check_records(&Solver::new().stop_when(stop), &records(puzzles, labels, range).all(), minimal).1)
-    })?;
-    let mut verdicts = vec![[Status::Unique as u8, 0, 0]; puzzles.len()];
-    let mut complaints = Vec::new();
-    for (start, findings) in batches {
-        for (index, finding) in findings {
-            let [status, is_label_wrong, has_spare_clue] = &mut verdicts[start + index];
-            match finding {
-                Finding::Multiple => *status = Status::Multiple as u8,
-                Finding::Unsolvable => *status = Status::Unsolvable as u8,
-                Finding::WrongLabel(_) | Finding::WrongBoardLabel(..) | Finding::DamagedLabel(_) => *is_label_wrong = 1,
-                Finding::SpareClue(_) | Finding::SpareBoardClue(..) => *has_spare_clue = 1,
-                _ => *status = Status::Invalid as u8,
-            }
-            complaints.push((start + index, finding.to_string()));
-        }
-    }
-    Ok((array_of(py, verdicts.into_flattened(), 3)?, complaints))
-}
-
-/// Which puzzles to keep, and the indexes of those that have no class, among them and among those `against` them.
+/// Which puzzles to keep, and the rows that have no class, among them and among those `against` them.
 #[pyfunction]
 pub fn dedupe<'py>(
-    own: (Input<'py>, Input<'py>),
-    against: Option<(Input<'py>, Input<'py>)>,
+    input: Input<'py>,
+    against: Option<Input<'py>>,
     by_solution: bool,
     exact: bool,
     threads: usize,
 ) -> PyResult<(Vector<'py, bool>, Vec<usize>, Vec<usize>)> {
     let sameness = if exact { Sameness::Exact } else { Sameness::Symmetry };
-    let mut deduplicator = if by_solution { Deduplicator::by_solution(sameness) } else { Deduplicator::new(sameness) };
-    let py = own.0.py();
-    let puzzles = own.0.rows()?;
-    let labels = own.1.rows()?;
-    let training = match &against {
-        Some((puzzles, labels)) => Some((puzzles.rows()?, labels.rows()?)),
-        None => None,
-    };
-    if !exact {
-        require_canonical_form(puzzles.size, "dedupe")?;
-    }
+    let classifier = |stop| Classifier { sameness, by_solution, solver: Solver::new().stop_when(stop) };
+    let needs = classifier(&NEVER_RAISED).needs();
+    let rows = input.rows()?;
+    needs.check(rows.size).map_err(|error| refusal(format_args!("{error}; pass exact=True")))?;
+    let training = against.as_ref().map(Input::rows).transpose()?;
     let mut fates = Vec::new();
     let mut ignored = Vec::new();
-    run(py, threads, |stop| {
-        let solver = Solver::new().stop_when(stop);
-        if let Some((others, other_labels)) = training {
-            let mut census = TrainingCensus::default();
-            // Each exclusion sorts all before it, so they are few.
-            for range in ranges(others.len(), 64 * BATCH).take_while(|_| goes_on(stop)) {
-                let records = records(others, other_labels, range.clone());
-                census.add(records.all().into_iter());
-                let invalid = exclude_records(&mut deduplicator, &solver, &records.all());
-                ignored.extend(invalid.into_iter().map(|index| range.start + index));
+    run(input.py(), threads, |stop| {
+        let mut deduplicator = Deduplicator::with(classifier(stop));
+        if let Some(training) = training {
+            for range in ranges(training.len(), 8 * needs.batch_size).take_while(|_| goes_on(stop)) {
+                let classes = classifier(stop).classify(&training.records(range.clone()));
+                deduplicator.exclude(&classes, 0, range.start as u64..);
+                ignored.extend(classes.tally.messages.iter().map(|(row, _)| range.start + row));
             }
-            census.vet(&deduplicator).map_err(refusal)?;
+            deduplicator.end_training_set().map_err(refusal)?;
         }
-        for range in ranges(puzzles.len(), 8 * BATCH).take_while(|_| goes_on(stop)) {
-            fates.extend(dedupe_records(&mut deduplicator, &solver, &records(puzzles, labels, range).all()));
+        for range in ranges(rows.len(), 8 * needs.batch_size).take_while(|_| goes_on(stop)) {
+            fates.extend(deduplicator.admit(deduplicator.sift(&rows.records(range))).0);
         }
         PyResult::Ok(())
     })??;
     let invalid = (0..fates.len()).filter(|&index| fates[index] == Fate::Invalid).collect();
-    Ok((PyArray1::from_iter(py, fates.into_iter().map(Fate::is_kept)), invalid, ignored))
+    Ok((PyArray1::from_iter(input.py(), fates.into_iter().map(Fate::is_kept)), invalid, ignored))
+}
+
+/// A row, and what is wrong with it.
+type RowMessage = (usize, String);
+
+/// The code of each row's part, or -1, and why rows were left out. `sizes` are those of the test and validation sets.
+#[pyfunction]
+pub fn split<'py>(
+    input: Input<'py>,
+    sizes: [String; 2],
+    strata: Vec<String>,
+    seed: u64,
+    threads: usize,
+) -> PyResult<(Vector<'py, i8>, Vec<RowMessage>)> {
+    let (test, validation) = (choice("test", &sizes[0])?, choice("validation", &sizes[1])?);
+    let rows = input.rows()?;
+    let batch_size = Splitter::NEEDS.batch_size;
+    let surveys = in_batches(input.py(), threads, rows.len(), batch_size, |range, stop| {
+        survey(&Solver::new().stop_when(stop), &rows.records(range))
+    })?;
+    let mut messages = Vec::new();
+    let split = input.py().detach(|| {
+        let mut splitter = Splitter::default();
+        for (range, survey) in ranges(rows.len(), batch_size).zip(surveys) {
+            let tally = splitter.add(survey, strata.get(range.clone()).unwrap_or_default())?;
+            messages.extend(tally.messages.into_iter().map(|(row, cause)| (range.start + row, cause)));
+        }
+        splitter.split(test, validation, seed)
+    });
+    let codes = split.map_err(refusal)?.parts.into_iter().map(|part| part.map_or(-1, |part| part as i8));
+    Ok((PyArray1::from_iter(input.py(), codes), messages))
+}
+
+/// The group of each puzzle, by a [`Measure`].
+#[pyfunction]
+pub fn groups(input: Input<'_>, measure: &str, threads: usize) -> PyResult<Vec<String>> {
+    let measure: Measure = measure.parse().map_err(|_| {
+        refusal(format_args!("groups are \"rating\", \"clues\" or a value for each puzzle, not {measure:?}"))
+    })?;
+    let rows = input.rows_for(measure.needs())?;
+    let groups = in_batches(input.py(), threads, rows.len(), measure.needs().batch_size, |range, stop| {
+        measure.of(&rows.puzzles(range), Rater::new().stop_when(stop))
+    })?;
+    Ok(groups.concat())
+}
+
+/// The names of some groups, in the order in which the program lists them.
+#[pyfunction]
+pub fn in_order(mut names: Vec<String>) -> Vec<String> {
+    names.sort_by(|one, other| compare_groups(one, other));
+    names
 }
 
 /// What must be subtracted from some grids, if they look shifted.
 #[pyfunction]
-pub fn offset(grids: Input<'_>) -> PyResult<Option<i8>> {
-    let rows = grids.rows()?;
-    Ok(usual_offset((0..rows.len().min(1000)).map(|index| offset_of(rows.digits(index)))))
-}
-
-/// The fields of `bitdoku.Scores`, in order.
-fn fields<P>(mark: &Marking<P>) -> [u16; 8] {
-    let Marking { solved, right_cells, right_blank_cells, blank_cells, violations, changed_clues, .. } = *mark;
-    [
-        1,
-        solved.into(),
-        mark.answer.is_some().into(),
-        right_cells,
-        right_blank_cells,
-        blank_cells,
-        violations,
-        changed_clues,
-    ]
-}
-
-/// A row of fields for each prediction, of which each puzzle has `samples`.
-#[pyfunction]
-pub fn score<'py>(
-    puzzles: Input<'py>,
-    labels: Input<'py>,
-    predictions: Input<'py>,
-    samples: usize,
-    threads: usize,
-) -> PyResult<(Array<'py, u16>, Vec<Complaint>)> {
-    let py = puzzles.py();
-    let rows = [puzzles.rows()?, labels.rows()?, predictions.rows()?];
-    let batches = in_batches(py, threads, rows[0].len(), BATCH.div_ceil(samples), |range, stop| {
-        by_kind!(rows[0], score_batch(&Solver::new().stop_when(stop), rows, samples, range))
-    })?;
-    let (marks, complaints): (Vec<Vec<_>>, Vec<_>) = batches.into_iter().unzip();
-    Ok((array_of(py, marks.concat().into_flattened(), 8)?, complaints.concat()))
-}
-
-fn score_batch<P: FromRow>(
-    solver: &Solver,
-    [puzzles, labels, predictions]: [Rows; 3],
-    samples: usize,
-    range: Range<usize>,
-) -> (Vec<[u16; 8]>, Vec<Complaint>) {
-    let prediction = |index: usize| {
-        let digits = Some(predictions.digits(index)).filter(|digits| digits.iter().any(|&digit| digit != INVALID));
-        P::from_lossy(digits?, predictions.size)
-    };
-    let predicted: Vec<Option<P>> = (range.start * samples..range.end * samples).map(prediction).collect();
-    let marks = score_records(solver, &puzzles.records::<P>(labels, range.clone()).all(), &predicted);
-    let mut complaints = Vec::new();
-    for (index, mark) in range.zip(marks.iter().step_by(samples)) {
-        complaints.extend(mark.as_ref().err().map(|finding| (index, finding.to_string())));
-    }
-    (marks.iter().map(|mark| mark.as_ref().map_or([0; 8], fields)).collect(), complaints)
+pub fn offset(grids: PyReadonlyArray2<'_, u8>) -> PyResult<Option<i64>> {
+    Ok(offset_of_rows(grids.as_slice()?.chunks(grids.shape()[1].max(1))))
 }

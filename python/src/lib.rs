@@ -1,16 +1,16 @@
 //! The native half of the Python package. It takes and returns arrays with a row of bytes for each grid; `bitdoku/` does the rest.
 
 mod audit;
-mod augment;
 mod errors;
+mod jobs;
+mod lists;
 mod logic;
-mod make;
 mod messages;
 mod pool;
 mod read;
 mod rows;
-mod solve;
 mod strings;
+mod table;
 
 use pyo3::prelude::*;
 
@@ -22,22 +22,21 @@ mod _native {
 
     #[pymodule_export]
     use crate::{
-        audit::{check, dedupe, offset, score},
-        augment::{augment, canonical, transforms},
-        logic::{candidates, depth, explain, explain_flat, guesses, rate},
-        make::{generate, generate_sized, minimize, neighbors, neighbors_cost, select, sheet},
+        audit::{dedupe, groups, in_order, offset, split},
+        jobs::{canonical, check, count, depth, estimate, minimize, rate, score, solve, solve_string},
+        lists::{augment, enumerate, generate, neighbors, sheet, transforms},
+        logic::{candidates, explain, explain_flat},
         messages::{predictions_in, rewards},
         read::read,
-        solve::{count, enumerate, estimate, solve, solve_string},
         strings::{notation, parse, spell},
     };
 
     #[pymodule_export]
-    const INVALID: u8 = crate::rows::INVALID;
+    const INVALID: u8 = bitdoku::FILLER;
     #[pymodule_export]
     const MISSING: u8 = crate::rows::MISSING;
     #[pymodule_export]
-    const TRIES: u64 = bitdoku::Selection::TRIES;
+    const TRIES: u64 = bitdoku::Order::TRIES;
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 

@@ -1,14 +1,14 @@
 //! Prompts and a model's answers: texts, chats and lists of cells, which the library reads.
 
-use bitdoku::Solver;
-use bitdoku::sized::{Board, Symbols};
-use bitdoku::unstable::{Episode, Message, Reward};
+use bitdoku::audit::{Episode, Reward};
+use bitdoku::dataset::Message;
+use bitdoku::{Board, Fault, Puzzles, Solver, Symbols};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyList};
 
-use crate::errors::{choice, refusal};
+use crate::errors::{Notation, choice, options_of, refusal};
 use crate::pool::{in_batches, run};
-use crate::rows::{Array, FromRow, INVALID, Input, array_of, push};
+use crate::rows::{Array, Input, append, array_of};
 use crate::strings::string_or_null;
 
 /// Python passes a text as it is, and anything with a structure as the bytes of its JSON.
@@ -32,17 +32,18 @@ pub fn predictions_in<'py>(
     let messages = texts.iter().enumerate().map(|(index, item)| message(&item, "prediction", index));
     let messages = messages.collect::<PyResult<Vec<_>>>()?;
     let symbols: Symbols = choice("symbols", symbols)?;
-    let puzzles = puzzles.rows()?;
+    let rows = puzzles.rows()?;
+    let puzzles = rows.puzzles(0..rows.len());
     let samples = (messages.len() / puzzles.len().max(1)).max(1);
     let found = in_batches(texts.py(), threads, messages.len(), 256, |range, _| {
-        let mut rows = Vec::new();
+        let mut answers = Puzzles::new(symbols);
         for index in range {
-            let row = index / samples;
-            let puzzle = if row < puzzles.len() { Board::from_row(&puzzles, row) } else { None };
-            let answer = messages[index].answer(&Message::Null, puzzle.as_ref(), tag, symbols);
-            push(&mut rows, symbols.size(), answer.as_ref(), INVALID);
+            let answer = messages[index].answer(&Message::Null, puzzles.row(index / samples).ok(), tag, symbols);
+            answers.push(answer.as_ref().map(Board::view).ok_or(&Fault::Missing));
         }
-        rows
+        let mut cells = Vec::new();
+        append(&mut cells, &answers);
+        cells
     })?;
     array_of(texts.py(), found.concat(), symbols.size().cells())
 }
@@ -65,14 +66,12 @@ pub fn rewards(
     episodes: Vec<Fields<'_>>,
     by_blank_cells: bool,
     tag: Option<&str>,
-    notation: (Option<usize>, Option<String>),
+    notation: Notation,
 ) -> PyResult<Vec<Option<f64>>> {
     let episodes = episodes.iter().enumerate().map(|(row, fields)| episode(row, fields));
     let episodes = episodes.collect::<PyResult<Vec<_>>>()?;
-    let (size, symbols) = notation;
-    let size = size.map(|side| choice("size", &side.to_string())).transpose()?;
-    let symbols = symbols.map(|symbols| choice("symbols", &symbols)).transpose()?;
-    let reward = Reward { by_blank_cells, answer_tag: tag, size, symbols };
+    let options = options_of(notation)?;
+    let reward = Reward { by_blank_cells, answer_tag: tag, size: options.size, symbols: options.symbols };
     let rewards = run(py, 1, |stop| reward.of(&Solver::new().stop_when(stop), &episodes))?;
     let unscorable = |row: usize, finding| refusal(format_args!("row {row} cannot be scored: {finding}"));
     rewards.into_iter().enumerate().map(|(row, reward)| reward.map_err(|finding| unscorable(row, finding))).collect()

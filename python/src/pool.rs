@@ -6,14 +6,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
-use bitdoku::unstable::own_pool;
+use bitdoku::util::{own_pool, parallel_for_each};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
-use rayon::prelude::*;
 
-/// Enough puzzles to keep the lanes full, and few enough to stay in the cache.
-pub const BATCH: usize = 8192;
-
+/// The flag of work that Ctrl-C cannot reach.
+pub static NEVER_RAISED: AtomicBool = AtomicBool::new(false);
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(20);
 
 thread_local! {
@@ -45,6 +43,16 @@ pub fn run<T: Send>(py: Python<'_>, threads: usize, work: impl FnOnce(&'static A
     result
 }
 
+/// Like [`run`], but work that `is_quick`, and is one batch, stays on this thread.
+pub fn run_unless_quick<T: Send>(
+    py: Python<'_>,
+    threads: usize,
+    is_quick: bool,
+    work: impl FnOnce(&'static AtomicBool) -> T + Send,
+) -> PyResult<T> {
+    if is_quick { Ok(work(&NEVER_RAISED)) } else { run(py, threads, work) }
+}
+
 pub fn goes_on(stop: &AtomicBool) -> bool {
     !stop.load(Ordering::Relaxed)
 }
@@ -62,6 +70,14 @@ pub fn in_batches<T: Send>(
     size: usize,
     work: impl Fn(Range<usize>, &'static AtomicBool) -> T + Sync,
 ) -> PyResult<Vec<T>> {
-    let batches = ranges(count, size).collect::<Vec<_>>().into_par_iter().with_max_len(1);
-    run(py, threads, |stop| batches.filter(|_| goes_on(stop)).map(|range| work(range, stop)).collect())
+    run(py, threads, |stop| each(ranges(count, size).collect(), stop, |range| work(range, stop)))
+}
+
+/// The results of `work` for each batch, on the current pool, until `stop` is raised.
+pub fn each<B: Send, T: Send>(batches: Vec<B>, stop: &AtomicBool, work: impl Fn(B) -> T + Sync) -> Vec<T> {
+    let mut results: Vec<Option<T>> = batches.iter().map(|_| None).collect();
+    parallel_for_each(batches.into_iter().zip(&mut results), |(batch, result)| {
+        *result = goes_on(stop).then(|| work(batch))
+    });
+    results.into_iter().flatten().collect()
 }

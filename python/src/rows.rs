@@ -1,197 +1,156 @@
-//! Puzzles as the rows of an array of bytes, with a column for each cell.
+//! A column of puzzles as an array of bytes, with a row for each puzzle and a column for each cell.
 
 use std::ops::Range;
 
-use bitdoku::Grid;
-use bitdoku::sized::{Board, Size, Symbols};
-use bitdoku::unstable::{Label, Puzzle, Records, damaged_board};
+use bitdoku::jobs::Needs;
+use bitdoku::{Board, FILLER, Fault, Puzzles, Records, Size, Symbols};
 use numpy::ndarray::Array2;
-use numpy::{Element, PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray2, PyUntypedArrayMethods};
-use pyo3::exceptions::PyValueError;
+use numpy::{Element, PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray2};
 use pyo3::prelude::*;
+
+use crate::errors::{choice, refusal};
 
 pub type Array<'py, T = u8> = Bound<'py, PyArray2<T>>;
 pub type Vector<'py, T> = Bound<'py, PyArray1<T>>;
 
-/// Fills the row of something that is no grid. It fits every integer type.
-pub const INVALID: u8 = 127;
 /// Fills the row of a label that is null.
 pub const MISSING: u8 = 126;
 
-/// An array of digits, or of the candidates of 9x9 puzzles with a bit for each digit.
+/// The arrays of some records, which are C-contiguous. Any but the first may be absent.
 #[derive(FromPyObject)]
-pub enum Input<'py> {
-    Digits(PyReadonlyArray2<'py, u8>),
-    Candidates(PyReadonlyArray2<'py, u16>),
+pub struct Input<'py> {
+    size: String,
+    cells: PyReadonlyArray2<'py, u8>,
+    /// If some puzzle is given as candidates, a bit for each digit of each cell. An invalid row has none.
+    candidates: Option<PyReadonlyArray2<'py, u16>>,
+    labels: Option<PyReadonlyArray2<'py, u8>>,
+    /// The same number for each puzzle.
+    predictions: Option<PyReadonlyArray2<'py, u8>>,
+}
+
+/// The rows of an [`Input`], which any thread may read.
+#[derive(Clone, Copy)]
+pub struct Rows<'a> {
+    pub size: Size,
+    cells: &'a [u8],
+    candidates: Option<&'a [u16]>,
+    labels: Option<&'a [u8]>,
+    predictions: Option<&'a [u8]>,
 }
 
 impl<'py> Input<'py> {
     pub fn py(&self) -> Python<'py> {
-        match self {
-            Input::Digits(array) => array.py(),
-            Input::Candidates(array) => array.py(),
-        }
+        self.cells.py()
     }
 
     pub fn rows(&self) -> PyResult<Rows<'_>> {
-        let rows = match self {
-            Input::Digits(array) if array.is_c_contiguous() => {
-                let digits = array.as_slice()?;
-                Size::with_cells(array.shape()[1]).map(|size| Rows { digits, candidates: &[], size })
-            }
-            Input::Candidates(array) if array.is_c_contiguous() && array.shape()[1] == 81 => {
-                Some(Rows { digits: &[], candidates: array.as_slice()?.as_chunks().0, size: Size::CLASSIC })
-            }
-            _ => None,
-        };
-        rows.ok_or_else(|| PyValueError::new_err("expected a C-contiguous array with a column for each cell"))
-    }
-}
-
-/// The rows of an [`Input`], which any thread may read. It has digits or candidates, not both.
-#[derive(Clone, Copy)]
-pub struct Rows<'a> {
-    digits: &'a [u8],
-    /// A row without any is invalid.
-    candidates: &'a [[u16; 81]],
-    pub size: Size,
-}
-
-/// Calls a generic function for the kind of puzzle that some [`Rows`] hold.
-macro_rules! by_kind {
-    ($rows:expr, $function:ident($($argument:expr),* $(,)?)) => {
-        if $rows.are_grids() {
-            $function::<bitdoku::Grid>($($argument),*)
-        } else {
-            $function::<bitdoku::sized::Board>($($argument),*)
-        }
-    };
-}
-
-pub(crate) use by_kind;
-
-pub trait FromRow: Puzzle {
-    /// It is `None` if a value is out of range.
-    fn from_row(rows: &Rows, index: usize) -> Option<Self>;
-    /// A prediction, in which such a value is a blank.
-    fn from_lossy(digits: &[u8], size: Size) -> Option<Self>;
-    /// One whose clues clash, which every command calls invalid.
-    fn damaged() -> Self;
-}
-
-impl FromRow for Grid {
-    #[inline]
-    fn from_row(rows: &Rows, index: usize) -> Option<Grid> {
-        Grid::try_from(rows.digits.as_chunks::<81>().0[index]).ok()
+        Ok(Rows {
+            size: choice("size", &self.size)?,
+            cells: self.cells.as_slice()?,
+            candidates: self.candidates.as_ref().map(PyReadonlyArray2::as_slice).transpose()?,
+            labels: self.labels.as_ref().map(PyReadonlyArray2::as_slice).transpose()?,
+            predictions: self.predictions.as_ref().map(PyReadonlyArray2::as_slice).transpose()?,
+        })
     }
 
-    #[inline]
-    fn from_lossy(digits: &[u8], _: Size) -> Option<Grid> {
-        digits.try_into().ok().map(Grid::from_lossy)
-    }
-
-    fn damaged() -> Grid {
-        Grid::from_lossy([1; 81])
-    }
-}
-
-impl FromRow for Board {
-    fn from_row(rows: &Rows, index: usize) -> Option<Board> {
-        match rows.candidates.get(index) {
-            Some(&candidates) => (candidates != [0; 81]).then(|| Board::from_candidates(candidates)),
-            None => Board::from_digits(rows.digits(index), Symbols::usual(rows.size)).ok(),
-        }
-    }
-
-    fn from_lossy(digits: &[u8], size: Size) -> Option<Board> {
-        let sound = |&digit: &u8| if usize::from(digit) > size.side() { 0 } else { digit };
-        Board::from_digits(&digits.iter().map(sound).collect::<Vec<u8>>(), Symbols::usual(size)).ok()
-    }
-
-    fn damaged() -> Board {
-        damaged_board()
+    /// Its rows, for a job that takes their size.
+    pub fn rows_for(&self, needs: Needs) -> PyResult<Rows<'_>> {
+        let rows = self.rows()?;
+        needs.check(rows.size).map_err(refusal)?;
+        Ok(rows)
     }
 }
 
 impl Rows<'_> {
-    pub fn are_grids(&self) -> bool {
-        self.size == Size::CLASSIC && self.candidates.is_empty()
-    }
-
     pub fn len(&self) -> usize {
-        self.candidates.len() + self.digits.len() / self.size.cells()
+        self.cells.len() / self.size.cells()
     }
 
-    #[inline]
-    pub fn digits(&self, index: usize) -> &[u8] {
-        &self.digits[index * self.size.cells()..][..self.size.cells()]
-    }
-
-    pub fn puzzles<P: FromRow>(&self, range: Range<usize>) -> Vec<P> {
-        let mut puzzles = Vec::with_capacity(range.len());
-        for index in range {
-            match P::from_row(self, index) {
-                Some(puzzle) => puzzles.push(puzzle),
-                None => puzzles.push(P::damaged()),
+    fn column(&self, cells: &[u8], range: Range<usize>) -> Puzzles {
+        let mut column = Puzzles::with_capacity(Symbols::usual(self.size), range.len());
+        for row in cells.chunks_exact(self.size.cells()).skip(range.start).take(range.len()) {
+            if row.first() == Some(&MISSING) && row.iter().all(|&digit| digit == MISSING) {
+                column.push_fault(Fault::Missing);
+            } else {
+                column.push_digits(row);
             }
         }
-        puzzles
+        column
     }
 
-    /// Some rows as records. `labels` may have no rows.
-    pub fn records<P: FromRow>(&self, labels: Rows, range: Range<usize>) -> Records {
-        let mut records = Records::default();
-        for index in range {
-            let label = (index < labels.len()).then(|| match P::from_row(&labels, index) {
-                Some(label) => Label::Grid(label),
-                None if labels.digits(index).iter().all(|&digit| digit == MISSING) => Label::Missing,
-                None => Label::Damaged,
-            });
-            records.push(P::from_row(self, index), label);
+    pub fn puzzles(&self, range: Range<usize>) -> Puzzles {
+        let Some(candidates) = self.candidates else { return self.column(self.cells, range) };
+        let mut column = Puzzles::default();
+        for &row in &candidates.as_chunks().0[range] {
+            let board = (row != [0; 81]).then(|| Board::from_candidates(row));
+            column.push(board.as_ref().map(Board::view).ok_or(&Fault::Other("not a grid".to_owned())));
         }
-        records
+        column
+    }
+
+    /// The predictions for some puzzles. A value that is no digit costs only its cell.
+    fn predictions(&self, cells: &[u8], range: Range<usize>) -> Puzzles {
+        let per_puzzle = cells.len() / self.len().max(1);
+        let mut column = Puzzles::new(Symbols::usual(self.size));
+        for row in cells[range.start * per_puzzle..range.end * per_puzzle].chunks_exact(self.size.cells()) {
+            if row.iter().all(|&digit| digit == FILLER) {
+                column.push_fault(Fault::Missing);
+            } else if !column.try_push_digits(row) {
+                column.push_digits(&Vec::from_iter(
+                    row.iter().map(|&digit| if usize::from(digit) > self.size.side() { 0 } else { digit }),
+                ));
+            }
+        }
+        column
+    }
+
+    pub fn records(&self, range: Range<usize>) -> Records {
+        Records {
+            labels: self.labels.map(|labels| self.column(labels, range.clone())),
+            predictions: self.predictions.map(|predictions| self.predictions(predictions, range.clone())),
+            puzzles: self.puzzles(range),
+        }
     }
 }
 
-/// Writes a puzzle in its row, or else fills that with `filler`.
-#[inline]
-pub fn write(row: &mut [u8], puzzle: Option<&impl Puzzle>, filler: u8) {
-    match puzzle.map(Puzzle::digits) {
-        Some(digits) if digits.len() == row.len() => row.copy_from_slice(digits),
-        _ => row.fill(filler),
+/// Writes some grids at the start of `room`, and moves that on. A row without one gets `filler`.
+pub fn write(room: &mut &mut [u8], grids: &Puzzles, filler: u8) {
+    let cells = grids.size().cells();
+    let rows = room.split_off_mut(..grids.len() * cells).unwrap_or_default();
+    for (row, grid) in rows.chunks_exact_mut(cells).zip(grids.rows()) {
+        match grid {
+            Ok(grid) => row.copy_from_slice(grid.digits()),
+            Err(_) => row.fill(filler),
+        }
     }
 }
 
-/// Appends the row of a puzzle, or else a row of `filler`.
-#[inline]
-pub fn push(rows: &mut Vec<u8>, size: Size, puzzle: Option<&impl Puzzle>, filler: u8) {
-    let start = rows.len();
-    rows.resize(start + size.cells(), 0);
-    write(&mut rows[start..], puzzle, filler);
+/// Appends some grids.
+pub fn append(cells: &mut Vec<u8>, grids: &Puzzles) {
+    let start = cells.len();
+    cells.resize(start + grids.len() * grids.size().cells(), 0);
+    write(&mut &mut cells[start..], grids, FILLER);
 }
 
 /// An array with so many `columns` that takes over `values`, without a copy.
 pub fn array_of<T: Element>(py: Python<'_>, values: Vec<T>, columns: usize) -> PyResult<Array<'_, T>> {
-    let array = Array2::from_shape_vec((values.len() / columns, columns), values).map_err(crate::errors::refusal)?;
+    let array = Array2::from_shape_vec((values.len() / columns, columns), values).map_err(refusal)?;
     Ok(PyArray2::from_owned_array(py, array))
 }
 
-pub fn zeros(py: Python<'_>, count: usize, size: Size) -> PyResult<Array<'_>> {
-    if count <= crate::pool::BATCH {
-        return Ok(PyArray2::zeros(py, (count, size.cells()), false));
-    }
-    // Through Python, so that a lack of memory is a MemoryError.
-    Ok(py.import("numpy")?.call_method1("zeros", ((count, size.cells()), "uint8"))?.cast_into()?)
-}
-
-/// A new array of `count` rows of zeros, after `fill` has written to it.
-pub fn filled<'py>(
+/// A new array of `count` grids, and what `fill` returns once it has written them.
+pub fn filled<'py, T>(
     py: Python<'py>,
     count: usize,
     size: Size,
-    fill: impl FnOnce(&mut [u8]) -> PyResult<()>,
-) -> PyResult<Array<'py>> {
-    let array = zeros(py, count, size)?;
-    fill(array.readwrite().as_slice_mut()?)?;
-    Ok(array)
+    fill: impl FnOnce(&mut [u8]) -> PyResult<T>,
+) -> PyResult<(Array<'py>, T)> {
+    let array: Array = if count <= 8192 {
+        PyArray2::zeros(py, (count, size.cells()), false)
+    } else {
+        // Through Python, so that a lack of memory is a MemoryError.
+        py.import("numpy")?.call_method1("zeros", ((count, size.cells()), "uint8"))?.cast_into()?
+    };
+    let result = fill(array.readwrite().as_slice_mut()?)?;
+    Ok((array, result))
 }

@@ -1,38 +1,25 @@
 //! Strings to rows, and back.
 
-use bitdoku::Grid;
-use bitdoku::sized::{Board, Size, Symbols};
-use bitdoku::unstable::notation_of_words;
+use bitdoku::dataset::{Message, board_of, symbols_of};
+use bitdoku::{Board, FILLER, Grid, Size, Symbols};
+use numpy::PyReadonlyArray2;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyFloat, PyInt, PyList, PyString};
 
-use crate::errors::{choice, refusal};
-use crate::rows::{Array, FromRow, INVALID, Input, array_of, filled, write};
+use crate::errors::{Notation, choice, options_of, unreadable};
+use crate::rows::{Array, array_of, filled};
 
 /// So many strings show their size and symbols.
 const SAMPLE: usize = 64;
 
-/// The symbols of some strings, and the side of their grids. What `size` and `symbols` leave open is detected.
+/// The symbols of some strings, and the side of their grids. What the caller has left open is detected.
 #[pyfunction]
-pub fn notation(strings: &Bound<'_, PyList>, size: Option<usize>, symbols: Option<&str>) -> PyResult<(String, usize)> {
-    let size: Option<Size> = size.map(|side| choice("size", &side.to_string())).transpose()?;
-    let symbols: Symbols = match symbols {
-        Some(symbols) => choice("symbols", symbols)?,
-        None => {
-            let sample: Vec<String> = strings.iter().filter_map(|item| item.extract().ok()).take(SAMPLE).collect();
-            let doubt = |[one, other]: [Symbols; 2]| {
-                refusal(format_args!("the digits could be {one} or {other}; say which with symbols="))
-            };
-            notation_of_words(&sample.iter().map(String::as_str).collect::<Vec<_>>(), size)
-                .map_err(doubt)?
-                .unwrap_or_default()
-        }
-    };
-    match size.filter(|&size| size != symbols.size()) {
-        Some(size) => Err(refusal(format_args!("symbols has the digits of {}, but size is {size}", symbols.size()))),
-        None => Ok((symbols.to_string(), symbols.size().side())),
-    }
+pub fn notation(strings: &Bound<'_, PyList>, given: Notation) -> PyResult<(String, usize)> {
+    let sample: Vec<Message> =
+        strings.iter().filter_map(|item| item.extract().ok()).take(SAMPLE).map(Message::Text).collect();
+    let symbols = symbols_of(&Vec::from_iter(&sample), &options_of(given)?).map_err(unreadable)?;
+    Ok((symbols.to_string(), symbols.size().side()))
 }
 
 /// An array with a row for each string. A damaged one gets an invalid row, and a null a row of `null`.
@@ -47,34 +34,36 @@ pub fn parse<'py>(
 ) -> PyResult<(Array<'py>, Option<Array<'py, u16>>)> {
     let symbols: Symbols = choice("symbols", symbols)?;
     let size = symbols.size();
-    let mut has_candidates = false;
-    let digits = filled(strings.py(), strings.len(), size, |rows| {
+    let (digits, candidates) = filled(strings.py(), strings.len(), size, |rows| {
+        let mut candidates = Vec::new();
         for (index, (item, row)) in strings.iter().zip(rows.chunks_exact_mut(size.cells())).enumerate() {
-            match string_or_null(&item, noun, index)?.map(|text| text.to_str().unwrap_or_default()) {
-                None => row.fill(null),
-                Some(text) if size != Size::CLASSIC => {
-                    write(row, Board::from_text(text, symbols).ok().as_ref(), INVALID)
-                }
-                Some(text) => {
-                    let grid = text.parse::<Grid>().ok();
-                    write(row, grid.as_ref(), INVALID);
-                    has_candidates |= grid.is_none() && candidates_in(text).is_some();
+            let Some(text) = string_or_null(&item, noun, index)?.map(|text| text.to_str().unwrap_or_default()) else {
+                row.fill(null);
+                continue;
+            };
+            if size == Size::CLASSIC
+                && let Ok(grid) = text.parse::<Grid>()
+            {
+                row.copy_from_slice(grid.digits());
+                continue;
+            }
+            match board_of(text, symbols).as_ref().map(Board::view) {
+                Some(board) if board.candidates().is_none() => row.copy_from_slice(board.digits()),
+                board => {
+                    row.fill(FILLER);
+                    candidates.extend(board.and_then(|board| Some((index, *board.candidates()?))));
                 }
             }
         }
-        Ok(())
+        if candidates.is_empty() {
+            return Ok(None);
+        }
+        let of_digit = |&digit: &u8| if digit == 0 { 0x1ff } else { 1_u16.unbounded_shl(u32::from(digit) - 1) };
+        let mut all: Vec<u16> = rows.iter().map(of_digit).collect();
+        candidates.into_iter().for_each(|(index, own)| all[81 * index..][..81].copy_from_slice(&own));
+        Ok(Some(all))
     })?;
-    let of_item =
-        |item: Bound<PyAny>| item.extract::<String>().ok().and_then(|text| candidates_in(&text)).unwrap_or([0; 81]);
-    let candidates = has_candidates.then(|| array_of(strings.py(), strings.iter().flat_map(of_item).collect(), 81));
-    Ok((digits, candidates.transpose()?))
-}
-
-/// The digits that each cell of a 9x9 puzzle is given as.
-fn candidates_in(text: &str) -> Option<[u16; 81]> {
-    let board = text.parse::<Board>().ok()?;
-    let of_clues = || Some(board.grid()?.digits().map(|digit| if digit == 0 { 0x1ff } else { 1 << (digit - 1) }));
-    board.candidates().copied().or_else(of_clues)
+    Ok((digits, candidates.map(|all| array_of(strings.py(), all, 81)).transpose()?))
 }
 
 pub fn string_or_null<'a, 'py>(
@@ -101,19 +90,13 @@ fn is_null(item: &Bound<'_, PyAny>) -> PyResult<bool> {
 
 /// A string for each row, or `None` for an invalid one and, without `keep_empty`, for an empty one.
 #[pyfunction]
-pub fn spell<'py>(array: Input<'py>, symbols: &str, keep_empty: bool) -> PyResult<Bound<'py, PyList>> {
+pub fn spell<'py>(array: PyReadonlyArray2<'py, u8>, symbols: &str, keep_empty: bool) -> PyResult<Bound<'py, PyList>> {
     let py = array.py();
-    let rows = array.rows()?;
     let symbols: Symbols = choice("symbols", symbols)?;
-    let string = |index: usize| {
-        if rows.are_grids() {
-            let grid = Grid::from_row(&rows, index).filter(|grid| keep_empty || *grid != Grid::EMPTY)?;
-            return PyString::from_bytes(py, &grid.to_ascii()).ok();
-        }
-        let board = Board::from_digits(rows.digits(index), symbols).ok();
-        board
-            .filter(|board| keep_empty || *board != Board::empty(symbols))
-            .map(|board| PyString::new(py, &board.to_string()))
+    let string = |digits: &[u8]| match <[u8; 81]>::try_from(digits) {
+        _ if !keep_empty && digits.iter().all(|&digit| digit == 0) => None,
+        Ok(cells) => PyString::from_bytes(py, &Grid::try_from(cells).ok()?.to_ascii()).ok(),
+        Err(_) => Some(PyString::new(py, &Board::from_digits(digits, symbols).ok()?.to_string())),
     };
-    PyList::new(py, (0..rows.len()).map(string))
+    PyList::new(py, array.as_slice()?.chunks_exact(symbols.size().cells()).map(string))
 }

@@ -85,6 +85,28 @@ def test_generate(run):
     assert ["".join(map(str, row)).replace("0", ".") for row in made] == lines
 
 
+def test_generate_with_several_ranges(run):
+    made = bitdoku.generate(12, seed=5, rating=[(1, 2.3), (4.5, 9)])
+    lines = run("generate 12 --seed 5 --rating 1-2.3,4.5-9")
+    assert ["".join(map(str, row)).replace("0", ".") for row in made] == lines
+
+
+@pytest.mark.parametrize("stratify", ["rating", "clues"])
+def test_split(run, tmp_path, stratify):
+    parts = bitdoku.split(PUZZLES, solutions=LABELS, test=100, validation=100, stratify=stratify, seed=3)
+    arguments = f"split all.csv --test 100 --validation 100 --stratify {stratify} --seed 3 -o data"
+    assert subprocess.run([PROGRAM, *arguments.split()], cwd=tmp_path, check=False).returncode == 1
+    for name, rows in vars(parts).items():
+        assert list(map(str, rows)) == column((tmp_path / f"data/{name}.csv").read_text().splitlines(), "id")
+
+
+def test_groups(run):
+    groups = bitdoku.score(PUZZLES[:300], LABELS[:300], by="rating").groups
+    report = json.loads("".join(run("score all.csv all.csv --predictions-column solution --by rating --json")))
+    assert list(groups) == [group["value"] for group in report["groups"]][: len(groups)]
+    assert sorted(np.concatenate(list(groups.values()))) == list(range(300))
+
+
 def test_check(run):
     checked = bitdoku.check(PUZZLES, LABELS, minimal=True)
     report = json.loads("".join(run("check all.csv --minimal --json")))

@@ -5,6 +5,7 @@ import sys
 import numpy as np
 import pandas as pd
 import polars as pl
+import pyarrow as pa
 import pytest
 from conftest import A2, ROOT, SA, UNSOLVABLE, A, M, digits
 
@@ -113,3 +114,9 @@ def test_the_examples_in_the_docs_run(page):
     examples = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
     assert examples
     subprocess.run([sys.executable, "-W", "error::UserWarning", "-c", "\n".join(examples)], cwd=ROOT, check=True)
+
+
+def test_an_arrow_tensor_comes_back_as_one():
+    tensor = pa.FixedShapeTensorArray.from_numpy_ndarray(bitdoku.generate(2, seed=1).reshape(2, 9, 9))
+    solutions = bitdoku.solve(tensor).solutions
+    assert solutions.type == tensor.type and bitdoku.check(tensor, solutions).ok.all()

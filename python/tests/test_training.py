@@ -125,7 +125,7 @@ def test_slips_are_named():
     checked = bitdoku.check([A] * 3, [None, SA[:80], SA])
     assert not checked and checked.findings == [
         (0, "wrong label: the grid is missing"),
-        (1, "wrong label: it is missing, or not a grid"),
+        (1, "wrong label: not a grid"),
     ]
     with pytest.raises(TypeError, match="solution 0 has type int.*dtype=str"):
         bitdoku.check([A], pd.Series([int(SA)]))

@@ -1,91 +1,110 @@
-//! Step 3: the blocks of lines that look like a grid, whether or not they turn out readable.
+//! The blocks of lines in prose that look like a grid, whether or not they turn out readable.
 
 use memchr::memrchr2;
 
-use super::row::{self, Cell, Part, Row};
-use crate::fault::{Damage, Reading};
-use crate::grid::Grid;
-use crate::puzzle::Puzzle;
-use crate::sized::{Board, Symbols};
+use super::found::{Cells, Found};
+use super::lenient::{self, Piece, Purpose, Stretch};
+use super::notation::{Notation, Token};
+use crate::puzzle::Fault;
 
 /// A block of lines that looks like a grid, and the result of reading it.
 pub struct Block {
-    pub reading: Reading,
-    pub cells: usize,
-    pub has_blanks: bool,
-    /// Whether it is written as a program would: in rows of one length, and with one kind of blank.
-    pub is_regular: bool,
-}
-
-impl Block {
-    /// Its grid or board, if it is sound.
-    pub fn board(&self) -> Option<Board> {
-        Board::of(self.reading.as_ref()).ok().map(|board| board.into_owned())
-    }
+    pub found: Found,
+    cells: usize,
+    /// The parts that it is written in, which are its rows or else the words of its one line, and how many of those are
+    /// not as long as they should be.
+    parts: usize,
+    odd_parts: usize,
 }
 
 /// Each block of `text`, last first. Only as much of the text is looked at as that takes.
-pub fn blocks_from_the_end(text: &[u8], symbols: Symbols) -> impl Iterator<Item = Block> {
-    let mut blocks = Blocks { text: Some(text), parts: Vec::new(), symbols };
-    std::iter::from_fn(move || blocks.previous())
+pub fn blocks_from_the_end<'a>(
+    text: &'a [u8],
+    notation: &'a Notation,
+    purpose: Purpose,
+) -> impl Iterator<Item = Block> {
+    let mut blocks = BlockFinder { text: Some(text), parts: Vec::new(), notation, purpose };
+    std::iter::from_fn(move || blocks.previous()).flatten()
 }
 
-/// The cells of a line. A rule, such as `---+---`, has none. The result is `None` if the line has words.
-pub fn cells_of_line(line: &[u8], symbols: Symbols) -> Option<Vec<Cell>> {
-    let mut parts = Vec::new();
-    row::split(line, &symbols, &mut parts);
-    parts.retain(|part| !matches!(part, Part::Gap));
-    match (parts.pop(), parts.is_empty()) {
-        (None, _) => Some(Vec::new()),
-        (Some(Part::Row(row)), true) if row.letters == 0 => Some(row.cells),
-        _ => None,
+/// Every grid and near miss in a text, in order. They are found as a model's answer is, but must be written evenly.
+pub fn grids_in(text: &[u8], notation: &Notation) -> Vec<Found> {
+    let mut grids = Vec::new();
+    for Block { mut found, cells, parts, odd_parts } in blocks_from_the_end(text, notation, Purpose::Grids) {
+        // A list of ratings or of moves has many digits too, but no even parts.
+        if cells < notation.half_grid() || 4 * odd_parts > parts {
+            continue;
+        }
+        if odd_parts > 0 && found.reading.is_ok() {
+            found.reading =
+                Err(Fault::Mistyped { cause: format!("{cells} cells found, but in groups of uneven size"), cells });
+        }
+        grids.push(found);
     }
+    grids.reverse();
+    // An empty grid beside a real one only shows the format.
+    if grids.len() > 1 {
+        grids.retain(|found| found.board().is_none_or(|board| board.clue_count() > 0));
+    }
+    grids
 }
 
-struct Blocks<'a> {
+struct BlockFinder<'a> {
     /// The lines that have not been looked at.
     text: Option<&'a [u8]>,
     /// The parts of the current line that have not been taken yet. That line comes right after `text`.
-    parts: Vec<Part>,
-    symbols: Symbols,
+    parts: Vec<Piece>,
+    notation: &'a Notation,
+    purpose: Purpose,
 }
 
-impl Blocks<'_> {
-    fn previous_part(&mut self) -> Option<Part> {
+impl BlockFinder<'_> {
+    fn previous_part(&mut self) -> Option<Piece> {
         while self.parts.is_empty() {
             let text = self.text?;
             let start = memrchr2(b'\n', b'\r', text).map_or(0, |end| end + 1);
             self.text = text[..start].strip_suffix(b"\r\n").or(text[..start].split_last().map(|(_, above)| above));
-            row::split(&text[start..], &self.symbols, &mut self.parts);
+            lenient::split(&text[start..], self.notation, self.purpose, &mut self.parts);
         }
         self.parts.pop()
     }
 
-    /// The next block towards the start of the text. Runs with too few cells to be meant as a grid are skipped.
-    fn previous(&mut self) -> Option<Block> {
-        let side = self.symbols.size().side();
+    /// The next blocks towards the start of the text. Runs with too few cells to be meant as a grid are skipped.
+    fn previous(&mut self) -> Option<Vec<Block>> {
+        let side = self.notation.symbols.size().side();
         while self.text.is_some() || !self.parts.is_empty() {
             let rows = self.previous_run();
-            let is_remark = |row: &Row| row.cells.len() < if row.letters == 0 { side } else { 2 * side };
+            let is_remark = |row: &Stretch| row.cells.len() < if row.letters == 0 { side } else { 2 * side };
             match &rows[..] {
                 [] => {}
                 [row] if is_remark(row) => {}
                 _ if cell_count(&rows) < side => {}
-                _ => return Some(read(rows, self.symbols)),
+                _ => return Some(self.blocks_of(rows)),
             }
         }
         None
     }
 
+    /// The blocks of a run, last first. Of several grids with no words between them, only the last can be an answer.
+    fn blocks_of(&self, rows: Vec<Stretch>) -> Vec<Block> {
+        let side = self.notation.side;
+        let mut rows = without_headings(rows, side);
+        let mut blocks = vec![read(last_grid(&mut rows, side), self.notation)];
+        while self.purpose == Purpose::Grids && !rows.is_empty() {
+            blocks.push(read(rows.split_off(rows.len().saturating_sub(side)), self.notation));
+        }
+        blocks
+    }
+
     /// Reads backwards, and returns the next run of rows, in the order of the text. The run ends at a line of words, or
     /// at a gap that has a whole grid below it. A row that is long enough to be a whole grid is a run by itself.
-    fn previous_run(&mut self) -> Vec<Row> {
-        let size = self.symbols.size();
+    fn previous_run(&mut self) -> Vec<Stretch> {
+        let size = self.notation.symbols.size();
         // Fewer cells between two gaps are a number, and no part of a grid.
         let fewest_cells = size.side() / 2 + 1;
         // A row with more cells than this is meant as a whole grid.
         let longest_part = size.cells() * 2 / 3;
-        let mut rows: Vec<Row> = Vec::with_capacity(size.side() + 1);
+        let mut rows: Vec<Stretch> = Vec::with_capacity(size.side() + 1);
         // How many of the rows lie below the highest gap so far.
         let mut below_gap = 0;
         // A short number at the bottom is set aside. Under one unbroken grid it is only a remark. Under rows that have
@@ -93,16 +112,16 @@ impl Blocks<'_> {
         let mut number_below = Vec::new();
         while let Some(part) = self.previous_part() {
             match part {
-                Part::Words => break,
-                Part::Gap if below_gap == 0 && cell_count(&rows) >= size.cells() => break,
-                Part::Gap if below_gap == 0 && cell_count(&rows) < fewest_cells => number_below.append(&mut rows),
-                Part::Gap if cell_count(&rows[below_gap..]) < fewest_cells => rows.truncate(below_gap),
-                Part::Gap => {
+                Piece::Words => break,
+                Piece::Gap if below_gap == 0 && cell_count(&rows) >= size.cells() => break,
+                Piece::Gap if below_gap == 0 && cell_count(&rows) < fewest_cells => number_below.append(&mut rows),
+                Piece::Gap if cell_count(&rows[below_gap..]) < fewest_cells => rows.truncate(below_gap),
+                Piece::Gap => {
                     below_gap = rows.len();
                     rows[below_gap - 1].is_below_gap = true;
                 }
-                Part::Row(row) if row.cells.len() <= longest_part => rows.push(row),
-                Part::Row(row) if rows.is_empty() => return vec![row],
+                Piece::Row(row) if row.cells.len() <= longest_part => rows.push(row),
+                Piece::Row(row) if rows.is_empty() => return vec![row],
                 whole_grid => {
                     self.parts.push(whole_grid);
                     break;
@@ -120,22 +139,20 @@ impl Blocks<'_> {
     }
 }
 
-fn cell_count(rows: &[Row]) -> usize {
+fn cell_count(rows: &[Stretch]) -> usize {
     rows.iter().map(|row| row.cells.len()).sum()
 }
 
 /// Whether some cells are `1 2 3 ..` or `0 1 2 ..`, as the labels of rows or columns are.
-fn counts_up(cells: impl Iterator<Item = Option<Cell>>, side: usize) -> bool {
+fn counts_up(cells: impl Iterator<Item = Option<Token>>, side: usize) -> bool {
     let values: Vec<Option<usize>> =
-        cells.map(|cell| cell.filter(|&cell| cell != Cell::Blank)?.value().map(usize::from)).collect();
+        cells.map(|cell| cell.filter(|&cell| cell != Token::Blank)?.value().map(usize::from)).collect();
     [0, 1].iter().any(|&first| values.iter().copied().eq((first..first + side).map(Some)))
 }
 
 /// The grid of a block. It must have exactly as many cells as a grid has, once its labels are gone.
-fn read(rows: Vec<Row>, symbols: Symbols) -> Block {
-    let size = symbols.size();
-    let side = size.side();
-    let mut rows = last_grid(without_headings(rows, side), side);
+fn read(mut rows: Vec<Stretch>, notation: &Notation) -> Block {
+    let side = notation.side;
     if rows.iter().all(|row| row.cells.len() == side + 1) {
         if counts_up(rows.iter().map(|row| row.cells.first().copied()), side) {
             rows.iter_mut().for_each(|row| _ = row.cells.remove(0));
@@ -143,47 +160,26 @@ fn read(rows: Vec<Row>, symbols: Symbols) -> Block {
             rows.iter_mut().for_each(|row| _ = row.cells.pop());
         }
     }
-    let cells: Vec<Cell> = rows.iter().flat_map(|row| &row.cells).copied().collect();
-    let [has_zeros, has_other_blanks] = [Cell::Value(0), Cell::Blank].map(|blank| cells.contains(&blank));
-    let is_even = [1, side, size.cells()].iter().any(|&length| rows.iter().all(|row| row.cells.len() == length));
-    Block {
-        reading: if side == 9 { grid_of(&cells) } else { board_of(&cells, symbols) },
-        cells: cells.len(),
-        has_blanks: has_zeros || has_other_blanks,
-        is_regular: is_even && !(has_zeros && has_other_blanks),
-    }
-}
-
-/// The position of the first bad cell, from 1.
-fn first_bad(cells: &[Cell]) -> Option<usize> {
-    cells.iter().position(|&cell| cell == Cell::Bad).map(|index| index + 1)
-}
-
-fn grid_of(cells: &[Cell]) -> Reading {
-    let all = <[Cell; 81]>::try_from(cells).map_err(|_| Damage::Length(cells.len()))?;
-    let grid = Grid(all.map(|cell| cell.value().unwrap_or(0)));
-    first_bad(cells).map_or(Ok(grid), |position| Err(Damage::BadCell { position, rest: Box::new(grid) }.into()))
-}
-
-fn board_of(cells: &[Cell], symbols: Symbols) -> Reading {
-    let size = symbols.size();
-    let has_numbers = cells.iter().any(|cell| matches!(cell, Cell::Number(_)));
-    let digits: Vec<u8> = cells.iter().map(|cell| cell.value().unwrap_or(0)).collect();
-    let board = Board::from_digits(&digits, if has_numbers { Symbols::numbers(size) } else { symbols });
-    let rest = board.map_err(|_| Damage::BoardLength { found: cells.len(), size })?;
-    match first_bad(cells) {
-        Some(position) => Err(Damage::BadBoardCell { position, rest, looks_shifted: false }.into()),
-        None => rest.into_reading(),
-    }
+    let cells = Cells { tokens: rows.iter().flat_map(|row| &row.cells).copied().collect(), stray: None };
+    let rows_of = |length: usize| rows.iter().filter(|row| row.cells.len() == length).count();
+    let (parts, odd_parts) = match &rows[..] {
+        [line] => (line.words, line.odd_words),
+        _ => (
+            rows.len(),
+            rows.len()
+                - [1, side, side * notation.symbols.size().box_shape().0].map(rows_of).into_iter().fold(0, usize::max),
+        ),
+    };
+    Block { found: Found::of_cells(&cells, notation), cells: cells.tokens.len(), parts, odd_parts }
 }
 
 /// Drops the lines that touch a grid but are not its rows: the columns' numbers, or a sentence that quotes a row.
-fn without_headings(mut rows: Vec<Row>, side: usize) -> Vec<Row> {
+fn without_headings(mut rows: Vec<Stretch>, side: usize) -> Vec<Stretch> {
     let is_surplus =
-        |rows: &[Row]| rows.len() > side && !rows.len().is_multiple_of(side) && cell_count(rows) > side * side;
+        |rows: &[Stretch]| rows.len() > side && !rows.len().is_multiple_of(side) && cell_count(rows) > side * side;
     while is_surplus(&rows) {
         let [first, second, .., last_but_one, last] = &rows[..] else { break };
-        let numbers_columns = |row: &Row| counts_up(row.cells.iter().copied().map(Some), side);
+        let numbers_columns = |row: &Stretch| counts_up(row.cells.iter().copied().map(Some), side);
         let ends_in_sentence = last.letters > last_but_one.letters;
         let starts_with_sentence = first.letters > second.letters && !(ends_in_sentence && last.is_below_gap);
         // One grid in 24 of 4x4 starts with 1 2 3 4, so a sentence is the likelier surplus there.
@@ -201,9 +197,9 @@ fn without_headings(mut rows: Vec<Row>, side: usize) -> Vec<Row> {
     rows
 }
 
-/// If `rows` are several whole grids with no words between them, returns the last grid. Otherwise returns all of them.
-fn last_grid(mut rows: Vec<Row>, side: usize) -> Vec<Row> {
-    let is_row = |row: &Row| row.cells.len() == side || row.cells.len() == side + 1;
+/// If `rows` are several whole grids with no words between them, takes out the last grid. Otherwise takes all of them.
+fn last_grid(rows: &mut Vec<Stretch>, side: usize) -> Vec<Stretch> {
+    let is_row = |row: &Stretch| row.cells.len() == side || row.cells.len() == side + 1;
     if rows.len().is_multiple_of(side) && rows.iter().all(is_row) {
         return rows.split_off(rows.len() - side);
     }

@@ -2,10 +2,9 @@
 
 use memchr::{memmem, memrchr_iter};
 
+use super::names::{Named, Sureness, meaning};
 use super::reasoning::has_reasoning;
 use super::tag::{LONGEST_NAME, Tag, tags};
-use crate::fault::Damage;
-use crate::role_names::{Named, Sureness, meaning};
 
 const BOXED: &[u8] = b"\\boxed";
 
@@ -14,17 +13,17 @@ pub fn has_marks(text: &[u8]) -> bool {
     tags(text).any(|tag| tag.closes) || has_reasoning(text) || memmem::find(text, BOXED).is_some()
 }
 
-/// The part of `text` in which the answer must lie.
-pub fn narrow<'a>(mut text: &'a [u8], tag: Option<&str>) -> Result<&'a [u8], Damage> {
+/// The part of `text` in which the answer must lie, unless it lacks the `tag`.
+pub fn narrow<'a>(mut text: &'a [u8], tag: Option<&str>) -> Option<&'a [u8]> {
     match (inside_last_tag(text, tag.unwrap_or("answer")), tag) {
         (Some(inside), _) => text = inside,
-        (None, Some(tag)) => return Err(Damage::NoTag(tag.to_owned())),
+        (None, Some(_)) => return None,
         (None, None) => {}
     }
     if let Some(start) = memmem::rfind(text, BOXED) {
         text = first_value(text[start + BOXED.len()..].trim_ascii_start());
     }
-    Ok(value_of_last_answer_key(text).unwrap_or(text))
+    Some(value_of_last_answer_key(text).unwrap_or(text))
 }
 
 /// The text inside the last `<name>`. A tag that is not closed runs to the end, since the closing tag may have been

@@ -2,8 +2,8 @@
 
 use memchr::{memchr3_iter, memmem, memrchr};
 
+use super::names::is_reasoning;
 use super::tag::Tag;
-use crate::role_names::is_reasoning;
 
 /// What starts and what ends the reasoning, in models that do not use a pair of tags such as `<think>` for it.
 const PAIRS: [(&str, &str); 10] = [
@@ -23,29 +23,29 @@ const PAIRS: [(&str, &str); 10] = [
 const BARE_CHANNELS: (&[u8], &[u8]) = (b"analysis", b"assistantfinal");
 
 /// Something that starts or ends reasoning, and the bytes that it takes.
-struct Mark {
+struct ReasoningMark {
     closes: bool,
     start: usize,
     end: usize,
 }
 
-impl Mark {
-    fn at(text: &[u8], start: usize) -> Option<Mark> {
+impl ReasoningMark {
+    fn at(text: &[u8], start: usize) -> Option<ReasoningMark> {
         for (opener, closer) in PAIRS {
             for (mark, closes) in [(opener, false), (closer, true)] {
                 let end = start + mark.len();
                 if text.get(start..end).is_some_and(|found| found.eq_ignore_ascii_case(mark.as_bytes())) {
-                    return Some(Mark { closes, start, end });
+                    return Some(ReasoningMark { closes, start, end });
                 }
             }
         }
         let tag = Tag::at(text, start).filter(|tag| is_reasoning(tag.name))?;
-        Some(Mark { closes: tag.closes, start, end: tag.end })
+        Some(ReasoningMark { closes: tag.closes, start, end: tag.end })
     }
 }
 
-fn marks(text: &[u8]) -> impl DoubleEndedIterator<Item = Mark> {
-    memchr3_iter(b'<', b'[', "◁".as_bytes()[0], text).filter_map(|start| Mark::at(text, start))
+fn marks(text: &[u8]) -> impl DoubleEndedIterator<Item = ReasoningMark> {
+    memchr3_iter(b'<', b'[', "◁".as_bytes()[0], text).filter_map(|start| ReasoningMark::at(text, start))
 }
 
 /// What a model said outside its reasoning.

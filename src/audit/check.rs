@@ -3,11 +3,12 @@
 use std::ops::AddAssign;
 
 use super::finding::Finding;
-use crate::grid::Grid;
-use crate::puzzle::{DAMAGED, Puzzle};
-use crate::record::{Label, Record, Records};
-use crate::sized::Board;
-use crate::solver::{Solver, Status};
+use crate::dataset::{Batch, ReadError, Reader};
+use crate::generate::spare_clues;
+use crate::puzzle::{Column, Grid, Job, Needs, Records, Sizes, Status, Table, Tally};
+use crate::solver::Solver;
+#[cfg(feature = "files")]
+use crate::util::sort_by_key;
 
 /// The counts of a check. Each puzzle is one of unique, multiple, unsolvable and invalid.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -59,76 +60,120 @@ impl AddAssign<&Audit> for Audit {
 /// assert_eq!((audit.multiple, findings), (1, vec![(0, Finding::Multiple)]));
 /// ```
 pub fn check_all(puzzles: &[Grid], labels: &[Grid], minimal: bool) -> (Audit, Vec<(usize, Finding)>) {
-    let records = Record::all(puzzles, labels);
-    check_puzzles(&Solver::new(), puzzles, &|index| records[index], minimal)
+    CheckJob { solver: Solver::new(), minimal }.audit(&Records::of_grids(puzzles, labels))
 }
 
-/// [`check_all`] for boards. `labels` may be empty. A puzzle that is given as candidates has no spare clue.
-pub fn check_boards(puzzles: &[Board], labels: &[Board], minimal: bool) -> (Audit, Vec<(usize, Finding)>) {
-    let mut records = Records::default();
-    for (index, puzzle) in puzzles.iter().enumerate() {
-        let label = labels.get(index);
-        records.push(Some(puzzle.clone()), label.cloned().map(Label::Grid));
-    }
-    check_records(&Solver::new(), &records.all(), minimal)
-}
-
-/// [`check_all`] for records of any size, some of which may be damaged.
-pub fn check_records(solver: &Solver, records: &[Record], minimal: bool) -> (Audit, Vec<(usize, Finding)>) {
-    if records.iter().any(Record::has_board) {
-        let boards: Vec<Board> = records.iter().map(Record::board_to_solve).collect();
-        check_puzzles(solver, &boards, &|index| records[index], minimal)
-    } else {
-        let grids: Vec<Grid> = records.iter().map(|record| record.puzzle.map_or(DAMAGED, |&grid| grid)).collect();
-        check_puzzles(solver, &grids, &|index| records[index], minimal)
-    }
-}
-
-/// Checks the puzzles of some records, which `record_at` gives by index. A damaged record's puzzle has clues that clash.
-pub(super) fn check_puzzles<'a, P: Puzzle>(
-    solver: &Solver,
-    puzzles: &[P],
-    record_at: &dyn Fn(usize) -> Record<'a>,
+/// Checks every record of `reader`, which must have been asked for [labels](crate::dataset::ReadOptions::labels) if
+/// those are to be checked. `visit` gets each batch in order, with its findings by ascending row.
+///
+/// # Errors
+/// The first error from reading or from `visit`.
+///
+/// ```
+/// use bitdoku::dataset::{ReadError, ReadOptions, Reader};
+///
+/// let reader = Reader::open("datasets/hard.txt", &ReadOptions::default())?;
+/// let audit = bitdoku::audit::check(reader, false, |_batch, _findings| Ok::<(), ReadError>(()))?;
+/// assert_eq!(audit.unique, audit.puzzles);
+/// # Ok::<(), ReadError>(())
+/// ```
+#[cfg(feature = "files")]
+pub fn check<E: From<ReadError> + Send>(
+    reader: Reader,
     minimal: bool,
-) -> (Audit, Vec<(usize, Finding)>) {
-    let mut audit = Audit { puzzles: puzzles.len() as u64, ..Audit::default() };
-    let mut findings = Vec::new();
-    audit.clues = vec![0; 1 + puzzles.iter().map(|puzzle| puzzle.digits().len()).fold(81, usize::max)];
-    let outcomes = P::solve_all(solver, puzzles);
-    for (index, (puzzle, outcome)) in puzzles.iter().zip(&outcomes).enumerate() {
-        let status = P::status(outcome);
-        match status {
-            Status::Invalid => audit.invalid += 1,
-            Status::Unique => audit.unique += 1,
-            Status::Multiple => {
-                audit.multiple += 1;
-                findings.push((index, Finding::Multiple));
+    mut visit: impl FnMut(&Batch, &[(usize, Finding)]) -> Result<(), E> + Send,
+) -> Result<Audit, E> {
+    let job = CheckJob { solver: Solver::new(), minimal };
+    let mut total = Audit::default();
+    reader.process(
+        |batch| (job.audit(&batch.records), batch),
+        |((audit, findings), batch)| {
+            total += &audit;
+            visit(&batch, &findings)
+        },
+    )?;
+    Ok(total)
+}
+
+/// Gives the columns `status`, `wrong_label` and `not_minimal`, and a failure for each finding.
+pub struct CheckJob {
+    /// Proves the puzzles unique.
+    pub solver: Solver,
+    /// Whether a spare clue is a finding too.
+    pub minimal: bool,
+}
+
+impl CheckJob {
+    /// The counts of some records, and their findings by ascending row.
+    pub fn audit(&self, records: &Records) -> (Audit, Vec<(usize, Finding)>) {
+        let plain = self.minimal.then(|| records.puzzles.without_candidates());
+        let puzzles = plain.as_deref().unwrap_or(&records.puzzles);
+        let solved = self.solver.solve_column(puzzles);
+        let mut audit =
+            Audit { puzzles: puzzles.len() as u64, clues: vec![0; 1 + puzzles.size().cells()], ..Audit::default() };
+        let mut findings = Vec::new();
+        for (row, &status) in solved.statuses.iter().enumerate() {
+            match status {
+                Status::Invalid => audit.invalid += 1,
+                Status::Unique => audit.unique += 1,
+                Status::Multiple => {
+                    audit.multiple += 1;
+                    findings.push((row, Finding::Multiple));
+                }
+                _ => audit.unsolvable += 1,
             }
-            _ => audit.unsolvable += 1,
+            if let Ok(puzzle) = puzzles.row(row) {
+                audit.clues[puzzle.clue_count()] += u64::from(status != Status::Invalid);
+            }
+            let (Ok(puzzle), Ok(solution)) = (puzzles.row(row), solved.solutions.row(row)) else {
+                findings.push((row, Finding::unsolved(puzzles, row)));
+                continue;
+            };
+            let Some(label) = records.label(row) else { continue };
+            audit.labels += 1;
+            if let Some(finding) = Finding::label(label, puzzle, solution) {
+                audit.wrong_labels += 1;
+                findings.push((row, finding));
+            }
         }
-        audit.clues[puzzle.clue_count()] += u64::from(status != Status::Invalid);
-        let record = record_at(index);
-        let Some(solution) = P::solution(outcome) else {
-            let damage = P::of(record.puzzle).err().cloned();
-            findings.push((index, damage.map_or_else(|| Finding::unsolved(puzzle), Finding::Damaged)));
-            continue;
-        };
-        audit.labels += u64::from(record.label.is_some());
-        if let Some(finding) = Finding::label(&record, puzzle, solution) {
-            audit.wrong_labels += 1;
-            findings.push((index, finding));
+        if self.minimal {
+            let unique = || (0..puzzles.len()).filter(|&row| solved.statuses[row] == Status::Unique);
+            for (row, spare) in unique().zip(spare_clues(&self.solver, &puzzles.select(unique()))) {
+                if let (Some(cell), Ok(puzzle)) = (spare, puzzles.row(row)) {
+                    audit.not_minimal += 1;
+                    findings.push((row, Finding::SpareClue(puzzle.name_of(cell))));
+                }
+            }
+            sort_by_key(&mut findings, |&(row, _)| row);
         }
+        (audit, findings)
     }
-    if minimal {
-        let has_clues = |at: usize| puzzles[at].as_board().is_none_or(|board| board.candidates().is_none());
-        let unique: Vec<usize> =
-            (0..outcomes.len()).filter(|&at| P::status(&outcomes[at]) == Status::Unique && has_clues(at)).collect();
-        let tested: Vec<P> = unique.iter().map(|&at| puzzles[at].clone()).collect();
-        for (at, spare) in unique.into_iter().zip(P::spare_clues(solver, &tested)) {
-            audit.not_minimal += u64::from(spare.is_some());
-            findings.extend(spare.map(|cell| (at, Finding::spare_clue(&puzzles[at], cell))));
-        }
+}
+
+impl Job for CheckJob {
+    fn needs(&self) -> Needs {
+        Needs { labels: true, ..Needs::new("check", Sizes::Any) }
     }
-    findings.sort_by_key(|&(index, _)| index);
-    (audit, findings)
+
+    fn run(&self, records: &Records) -> Table {
+        let rows = records.puzzles.len();
+        let mut statuses = vec![Status::Unique; rows];
+        let mut wrong_labels = vec![Some(false); rows];
+        let mut spare_clues = vec![Some(false); rows];
+        let mut tally = Tally::default();
+        for (row, finding) in self.audit(records).1 {
+            match finding {
+                Finding::Invalid(_) => statuses[row] = Status::Invalid,
+                Finding::Unsolvable => statuses[row] = Status::Unsolvable,
+                Finding::Multiple => statuses[row] = Status::Multiple,
+                Finding::WrongLabel(_) => wrong_labels[row] = Some(true),
+                Finding::SpareClue(_) => spare_clues[row] = Some(true),
+            }
+            tally.fail(row, finding);
+        }
+        Table::new(rows, tally)
+            .with("status", Column::of_statuses(&statuses))
+            .with("wrong_label", Column::Booleans(wrong_labels))
+            .with("not_minimal", Column::Booleans(spare_clues))
+    }
 }

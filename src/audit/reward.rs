@@ -1,12 +1,9 @@
 //! Rewards for reinforcement learning: a number for each completion.
 
 use super::finding::Finding;
-use super::score::{Marking, score_records};
-use crate::dataset::Message;
-use crate::fault::Fault;
-use crate::puzzle::Puzzle;
-use crate::record::Record;
-use crate::sized::{Board, Size, Symbols};
+use super::score::{Marking, ScoreJob};
+use crate::dataset::{Message, ReadOptions, symbols_of};
+use crate::puzzle::{Board, Fault, Puzzles, Records, Size, Symbols};
 use crate::solver::Solver;
 
 /// One row of a training step.
@@ -38,13 +35,20 @@ impl Reward<'_> {
     /// or whose label is wrong, gets that finding, since no reward for it would be right.
     pub fn of(&self, solver: &Solver, episodes: &[Episode]) -> Vec<Result<Option<f64>, Finding>> {
         let questions: Vec<&Message> = episodes.iter().filter_map(|episode| episode.questions.first()).collect();
-        let usual = self.symbols.or_else(|| Message::symbols_of(&questions, self.size));
+        let usual = self.symbols_of(&questions);
         let reward = |episode: &Episode| {
             let Some(puzzle) = self.puzzle_of(episode, usual) else { return Ok(None) };
-            let mark = self.mark(solver, episode, puzzle.map_err(Finding::Damaged)?)?;
+            let mark = self.mark(solver, episode, puzzle.map_err(|fault| Finding::Invalid(fault.to_string()))?)?;
             Ok(Some(self.of_mark(&mark)))
         };
         episodes.iter().map(reward).collect()
+    }
+
+    fn symbols_of(&self, questions: &[&Message]) -> Option<Symbols> {
+        let mut options = ReadOptions::default();
+        options.size = self.size;
+        options.symbols = self.symbols;
+        symbols_of(questions, &options).ok()
     }
 
     /// A dataset may mix sizes, so each question is read in its own symbols. Where it alone does not show them, it is
@@ -52,22 +56,27 @@ impl Reward<'_> {
     fn puzzle_of(&self, episode: &Episode, usual: Option<Symbols>) -> Option<Result<Board, Fault>> {
         let mut questions = episode.questions.iter().take_while(|question| !matches!(question, Message::Null));
         questions.find_map(|question| {
-            let own = self.symbols.or_else(|| Message::symbols_of(&[question], self.size));
+            let own = self.symbols_of(&[question]);
             let readings = [own, usual].into_iter().flatten().filter_map(|symbols| question.puzzle(symbols));
             readings.min_by_key(Result::is_err)
         })
     }
 
-    fn mark(&self, solver: &Solver, episode: &Episode, puzzle: Board) -> Result<Marking<Board>, Finding> {
+    fn mark(&self, solver: &Solver, episode: &Episode, puzzle: Board) -> Result<Marking, Finding> {
+        let puzzle = puzzle.view();
         let symbols = puzzle.symbols();
-        let answer = episode.completion.answer(&episode.prompt, Some(&puzzle), self.answer_tag, symbols);
-        let puzzle = puzzle.into_reading();
-        let label = episode.label.label(symbols).map(|label| label.and_then(Board::into_reading));
-        let record = Record { line: 1, puzzle: puzzle.as_ref(), label: label.as_ref().map(Result::as_ref), text: None };
-        score_records(solver, &[record], &[answer]).remove(0)
+        let mut labels = Puzzles::new(symbols);
+        if let Some(label) = episode.label.label(symbols) {
+            labels.push(label.as_ref().map(Board::view));
+        }
+        let mut predictions = Puzzles::new(symbols);
+        predictions
+            .push_board(episode.completion.answer(&episode.prompt, Some(puzzle), self.answer_tag, symbols).as_ref());
+        let records = Records { puzzles: puzzle.into(), labels: Some(labels), predictions: Some(predictions) };
+        ScoreJob { solver: *solver }.mark(&records).remove(0)
     }
 
-    fn of_mark(&self, mark: &Marking<Board>) -> f64 {
+    fn of_mark(&self, mark: &Marking) -> f64 {
         if mark.solved || !self.by_blank_cells {
             return f64::from(u8::from(mark.solved));
         }

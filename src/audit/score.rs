@@ -2,75 +2,43 @@
 
 use std::collections::BTreeMap;
 
-use super::finding::{Finding, find_solutions};
-use crate::grid::Grid;
-use crate::puzzle::Puzzle;
-use crate::record::Record;
+use super::finding::{Finding, Intended};
+use super::group::{MOST_GROUPS, TooManyGroups, compare_groups};
+use crate::puzzle::{Column, Echo, Fault, Grid, Job, Needs, Puzzle, Puzzles, Records, Sizes, Table};
 use crate::solver::Solver;
+use crate::util::sort_by;
 
 /// How one prediction did. Any valid solution is wholly right, whatever the label says.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Mark {
+pub struct Marking {
     /// Whether there was a grid to score. If not, every cell is wrong.
     pub found: bool,
     /// Whether it is a solution.
     pub solved: bool,
     /// Whether it is a solution other than the label, or than the solver's where there is no label.
     pub other_solution: bool,
-    /// The cells that are right, clues included.
-    pub right_cells: u8,
-    /// The cells that are blank in the puzzle.
-    pub blank_cells: u8,
-    /// Those of them that are right.
-    pub right_blank_cells: u8,
-    /// The digits that repeat an earlier one, summed over the rows, columns and boxes.
-    pub violations: u8,
-    /// The clues that the prediction has replaced or left out.
-    pub changed_clues: u8,
-    /// The grid that was scored.
-    pub answer: Option<Grid>,
-}
-
-impl Mark {
-    /// Marks a `prediction` for `puzzle`, one of whose solutions is `solution`. A blank in it is a wrong cell.
-    pub fn of(puzzle: &Grid, solution: &Grid, prediction: Option<&Grid>) -> Mark {
-        Marking::of(puzzle, solution, prediction).into()
-    }
-}
-
-/// A [`Mark`] for any size. Its counts are wider, so that those of a large board fit.
-#[derive(Clone, Debug)]
-#[allow(missing_docs)]
-pub struct Marking<P> {
-    pub solved: bool,
-    pub other_solution: bool,
+    /// The cells of the puzzle.
     pub cells: u16,
+    /// The cells that are right, clues included.
     pub right_cells: u16,
+    /// The cells that are blank in the puzzle.
     pub blank_cells: u16,
+    /// Those of them that are right.
     pub right_blank_cells: u16,
+    /// The digits that repeat an earlier one, summed over the rows, columns and boxes.
     pub violations: u16,
+    /// The clues that the prediction has replaced or left out.
     pub changed_clues: u16,
-    pub answer: Option<P>,
 }
 
-impl<P: Puzzle> Marking<P> {
-    /// Like [`Mark::of`]. A prediction of another size than its puzzle counts as missing.
+impl Marking {
+    /// Marks a `prediction` for `puzzle`, one of whose solutions is `solution`. A blank in it is a wrong cell.
     #[inline]
-    fn of(puzzle: &P, solution: &P, prediction: Option<&P>) -> Marking<P> {
+    fn of(puzzle: Puzzle, solution: Puzzle, prediction: Option<Puzzle>) -> Marking {
         let cells = puzzle.digits().len() as u16;
-        let prediction = prediction.filter(|prediction| prediction.size() == puzzle.size());
-        let mut mark = Marking {
-            solved: false,
-            other_solution: false,
-            cells,
-            right_cells: 0,
-            blank_cells: cells - puzzle.clue_count() as u16,
-            right_blank_cells: 0,
-            violations: 0,
-            changed_clues: 0,
-            answer: prediction.cloned(),
-        };
+        let blank_cells = cells - puzzle.clue_count() as u16;
+        let mut mark = Marking { found: prediction.is_some(), cells, blank_cells, ..Marking::default() };
         let Some(prediction) = prediction else { return mark };
         for ((&clue, &right), &predicted) in puzzle.digits().iter().zip(solution.digits()).zip(prediction.digits()) {
             mark.right_cells += u16::from(predicted == right);
@@ -90,43 +58,7 @@ impl<P: Puzzle> Marking<P> {
     }
 }
 
-impl<P> Marking<P> {
-    /// What it adds to a score.
-    #[inline]
-    pub fn score(&self) -> Score {
-        Score {
-            puzzles: 1,
-            right_puzzles: self.solved.into(),
-            other_solutions: self.other_solution.into(),
-            cells: self.cells.into(),
-            right_cells: self.right_cells.into(),
-            blank_cells: self.blank_cells.into(),
-            right_blank_cells: self.right_blank_cells.into(),
-            unreadable: self.answer.is_none().into(),
-            missing: 0,
-            left_out: 0,
-        }
-    }
-}
-
-impl From<Marking<Grid>> for Mark {
-    #[inline]
-    fn from(mark: Marking<Grid>) -> Mark {
-        Mark {
-            found: mark.answer.is_some(),
-            solved: mark.solved,
-            other_solution: mark.other_solution,
-            right_cells: mark.right_cells as u8,
-            blank_cells: mark.blank_cells as u8,
-            right_blank_cells: mark.right_blank_cells as u8,
-            violations: mark.violations as u8,
-            changed_clues: mark.changed_clues as u8,
-            answer: mark.answer,
-        }
-    }
-}
-
-/// The totals of some [`Mark`]s.
+/// The totals of some [`Marking`]s.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Score {
@@ -144,8 +76,6 @@ pub struct Score {
     pub right_blank_cells: u64,
     /// Predictions that were no grid. They are scored as wrong in every cell.
     pub unreadable: u64,
-    /// Those of them, in a file, that are empty or a status word, so that no model wrote them.
-    pub missing: u64,
     /// Records that were not scored, because the puzzle has no solution or a wrong label.
     pub left_out: u64,
     /// The cells of the puzzles that were scored.
@@ -154,34 +84,16 @@ pub struct Score {
 
 impl Score {
     /// Counts a mark, or with `None` a record that is left out.
-    pub fn add(&mut self, mark: Option<&Mark>) {
-        self.add_score(mark.map(|mark| Score {
-            puzzles: 1,
-            right_puzzles: mark.solved.into(),
-            other_solutions: mark.other_solution.into(),
-            cells: 81,
-            right_cells: mark.right_cells.into(),
-            blank_cells: mark.blank_cells.into(),
-            right_blank_cells: mark.right_blank_cells.into(),
-            unreadable: (!mark.found).into(),
-            missing: 0,
-            left_out: 0,
-        }));
-    }
-
-    /// Adds another score, or with `None` counts a record that is left out.
-    pub fn add_score(&mut self, other: Option<Score>) {
-        let Some(other) = other else { return self.left_out += 1 };
-        self.puzzles += other.puzzles;
-        self.right_puzzles += other.right_puzzles;
-        self.other_solutions += other.other_solutions;
-        self.cells += other.cells;
-        self.right_cells += other.right_cells;
-        self.blank_cells += other.blank_cells;
-        self.right_blank_cells += other.right_blank_cells;
-        self.unreadable += other.unreadable;
-        self.missing += other.missing;
-        self.left_out += other.left_out;
+    pub fn add(&mut self, mark: Option<&Marking>) {
+        let Some(mark) = mark else { return self.left_out += 1 };
+        self.puzzles += 1;
+        self.right_puzzles += u64::from(mark.solved);
+        self.other_solutions += u64::from(mark.other_solution);
+        self.cells += u64::from(mark.cells);
+        self.right_cells += u64::from(mark.right_cells);
+        self.blank_cells += u64::from(mark.blank_cells);
+        self.right_blank_cells += u64::from(mark.right_blank_cells);
+        self.unreadable += u64::from(!mark.found);
     }
 }
 
@@ -189,30 +101,20 @@ impl Score {
 #[derive(Clone, Debug, Default)]
 pub struct GroupScores(BTreeMap<String, Score>);
 
-/// A column with more values than [`GroupScores::LIMIT`].
-#[derive(Clone, Debug, thiserror::Error)]
-#[error("it has more than 100,000 different values, which is the limit; group by a column with fewer")]
-#[non_exhaustive]
-pub struct TooManyGroups;
-
 impl GroupScores {
-    /// The most values that a column may have. More are ids, and no groups.
-    pub const LIMIT: usize = 100_000;
-
-    /// [Adds](Score::add_score) a score under its value.
+    /// [Adds](Score::add) a mark under its value.
     ///
     /// # Errors
     /// If that value is one too many.
-    pub fn add(&mut self, value: String, score: Option<Score>) -> Result<(), TooManyGroups> {
-        self.0.entry(value).or_default().add_score(score);
-        if self.0.len() > GroupScores::LIMIT { Err(TooManyGroups) } else { Ok(()) }
+    pub fn add(&mut self, value: String, mark: Option<&Marking>) -> Result<(), TooManyGroups> {
+        self.0.entry(value).or_default().add(mark);
+        if self.0.len() > MOST_GROUPS { Err(TooManyGroups) } else { Ok(()) }
     }
 
     /// The values that are numbers, such as `7.2` or `9.5+`, in ascending order, and then the others.
     pub fn into_sorted(self) -> Vec<(String, Score)> {
-        let number = |value: &str| value.trim_end_matches('+').parse().unwrap_or(f64::INFINITY);
         let mut groups: Vec<_> = self.0.into_iter().collect();
-        groups.sort_by(|(a, _), (b, _)| number(a).total_cmp(&number(b)));
+        sort_by(&mut groups, |(a, _), (b, _)| compare_groups(a, b));
         groups
     }
 }
@@ -229,27 +131,79 @@ impl GroupScores {
 /// assert_eq!(marks[0].as_ref().map(|mark| usize::from(mark.right_cells)), Ok(puzzles[0].clue_count()));
 /// assert_eq!(marks[1].as_ref().map(|mark| mark.found), Ok(false));
 /// ```
-pub fn score_all(puzzles: &[Grid], labels: &[Grid], predictions: &[Option<Grid>]) -> Vec<Result<Mark, Finding>> {
-    let marks = score_records(&Solver::new(), &Record::all(puzzles, labels), predictions);
-    marks.into_iter().map(|mark| mark.map(Mark::from)).collect()
+pub fn score_all(puzzles: &[Grid], labels: &[Grid], predictions: &[Option<Grid>]) -> Vec<Result<Marking, Finding>> {
+    let mut column = Puzzles::default();
+    predictions.iter().for_each(|grid| column.push_board(grid.map(Into::into).as_ref()));
+    ScoreJob { solver: Solver::new() }
+        .mark(&Records { predictions: Some(column), ..Records::of_grids(puzzles, labels) })
 }
 
-/// [`score_all`] for records of any size, some of which may be damaged.
-pub fn score_records<P: Puzzle>(
-    solver: &Solver,
-    records: &[Record],
-    predictions: &[Option<P>],
-) -> Vec<Result<Marking<P>, Finding>> {
-    let samples = predictions.len().div_ceil(records.len().max(1)).max(1);
-    let solutions = find_solutions::<P>(solver, records);
-    let mut marks = Vec::with_capacity(predictions.len());
-    for ((record, solution), predictions) in records.iter().zip(solutions).zip(predictions.chunks(samples)) {
-        let puzzle = P::of(record.puzzle);
-        marks.extend(predictions.iter().map(|prediction| match (&puzzle, &solution) {
-            (Ok(puzzle), Ok(solution)) => Ok(Marking::of(&**puzzle, &solution.grid, prediction.as_ref())),
-            (Err(fault), _) => Err(Finding::Damaged((*fault).clone())),
-            (_, Err(finding)) => Err(finding.clone()),
-        }));
+/// Gives a row for each prediction: whether it was `scored`, the fields of its [`Marking`], and the `answer` itself.
+pub struct ScoreJob {
+    /// Solves the puzzles that have no label.
+    pub solver: Solver,
+}
+
+/// How many predictions each puzzle has.
+fn samples(records: &Records) -> usize {
+    let predictions = records.predictions.as_ref().map_or(0, Puzzles::len);
+    predictions.div_ceil(records.puzzles.len().max(1)).max(1)
+}
+
+impl ScoreJob {
+    /// Marks each prediction, or says why its puzzle cannot be scored.
+    pub fn mark(&self, records: &Records) -> Vec<Result<Marking, Finding>> {
+        let puzzles = records.puzzles.without_candidates();
+        let Intended { solutions, findings } = Intended::of(&self.solver, &puzzles, records);
+        let samples = samples(records);
+        let mark = |(index, prediction): (usize, Result<Puzzle, &Fault>)| {
+            let row = index / samples;
+            match (puzzles.row(row), solutions.row(row)) {
+                (Ok(puzzle), Ok(solution)) => Ok(Marking::of(puzzle, solution, prediction.ok())),
+                _ => Err(findings.get(row).cloned().flatten().unwrap_or(Finding::Unsolvable)),
+            }
+        };
+        records.predictions.iter().flat_map(Puzzles::rows).enumerate().map(mark).collect()
     }
-    marks
+
+    /// The table of some records that have been marked. A puzzle that is left out is a failure.
+    pub fn table(records: &Records, marks: &[Result<Marking, Finding>]) -> Table {
+        let samples = samples(records);
+        let mut table = Table { echo: Echo::Line, ..Table::default() };
+        let mut answers = Puzzles::new(records.puzzles.symbols());
+        for ((index, mark), answer) in marks.iter().enumerate().zip(records.predictions.iter().flat_map(Puzzles::rows))
+        {
+            table.source_rows.push((index / samples) as u32);
+            answers.push(if mark.is_ok() { answer } else { Err(&Fault::Missing) });
+            if let Err(finding) = mark
+                && index % samples == 0
+            {
+                table.tally.fail(index / samples, finding);
+            }
+        }
+        let scored = || marks.iter().map(|mark| mark.as_ref().ok());
+        let truths = |field: fn(&Marking) -> bool| Column::Booleans(scored().map(|mark| mark.map(field)).collect());
+        let counts =
+            |field: fn(&Marking) -> u16| Column::Integers(scored().map(|mark| Some(field(mark?).into())).collect());
+        table
+            .with("scored", Column::Booleans(scored().map(|mark| Some(mark.is_some())).collect()))
+            .with("solved", truths(|mark| mark.solved))
+            .with("found", truths(|mark| mark.found))
+            .with("right_cells", counts(|mark| mark.right_cells))
+            .with("right_blank_cells", counts(|mark| mark.right_blank_cells))
+            .with("blank_cells", counts(|mark| mark.blank_cells))
+            .with("violations", counts(|mark| mark.violations))
+            .with("changed_clues", counts(|mark| mark.changed_clues))
+            .with("answer", Column::Grids(answers))
+    }
+}
+
+impl Job for ScoreJob {
+    fn needs(&self) -> Needs {
+        Needs { labels: true, ..Needs::new("score", Sizes::Any) }
+    }
+
+    fn run(&self, records: &Records) -> Table {
+        ScoreJob::table(records, &self.mark(records))
+    }
 }

@@ -1,159 +1,122 @@
 //! What can be wrong with a whole input.
 
-use std::io;
-
-use super::limits::{MAX_DEPTH, MAX_DOCUMENT_BYTES, MAX_ITEMS, MAX_LINE_BYTES};
-use crate::fault::{Fault, ONLY_CLASSIC};
+use std::{fmt, io};
 
 /// Why an input cannot be read, or read any further. It prints as `NAME: cause` or `NAME:LINE: cause`.
-#[derive(Debug, thiserror::Error)]
-#[error("{name}{}: {cause}", cause.line().map(|line| format!(":{line}")).unwrap_or_default())]
-pub struct ReadError {
-    name: String,
-    cause: Refusal,
+#[derive(Debug)]
+pub struct ReadError(Box<Refusal>);
+
+#[derive(Debug, Default)]
+struct Refusal {
+    file: Option<String>,
+    line: Option<u64>,
+    cause: String,
+    /// The setting that would settle it, and any value for that. The cause leads up to them.
+    advice: Option<(Setting, String)>,
+    io_kind: Option<io::ErrorKind>,
+    /// Whether the input is sound, but nothing in it is a puzzle.
+    lacks_puzzles: bool,
+}
+
+/// Something that a caller can set, which an error may advise. It prints as a field of
+/// [`ReadOptions`](super::ReadOptions).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "snake_case")]
+#[allow(missing_docs)]
+pub enum Setting {
+    Column,
+    LabelColumn,
+    PredictionsColumn,
+    GroupColumn,
+    LabelFile,
+    Layout,
+    Offset,
+    PredictionsOffset,
+    AnswerTag,
+    Size,
+    Symbols,
 }
 
 impl ReadError {
-    /// `name` is the name of the input. If `cause` names the file at fault, that name is used instead.
-    pub(super) fn new(name: &str, cause: Refusal) -> ReadError {
-        match cause {
-            Refusal::In(file, cause) => ReadError::new(&file, *cause),
-            cause => ReadError { name: name.to_owned(), cause },
-        }
+    pub(super) fn new(cause: impl ToString) -> ReadError {
+        ReadError(Box::new(Refusal { cause: cause.to_string(), ..Refusal::default() }))
+    }
+
+    /// An input in which nothing is a puzzle.
+    pub(super) fn no_puzzle(cause: impl ToString) -> ReadError {
+        ReadError(Box::new(Refusal { cause: cause.to_string(), lacks_puzzles: true, ..Refusal::default() }))
+    }
+
+    pub(super) fn unreadable() -> ReadError {
+        ReadError::no_puzzle(
+            "no puzzle found: expected 81 cells on a line, nine rows of nine cells, JSON, Parquet or NumPy",
+        )
+    }
+
+    /// Ends the message with a `setting`, and any `value` for it.
+    pub(super) fn advising(mut self, setting: Setting, value: impl ToString) -> ReadError {
+        self.0.advice = Some((setting, value.to_string()));
+        self
+    }
+
+    pub(super) fn at(mut self, line: u64) -> ReadError {
+        self.0.line = Some(line);
+        self
+    }
+
+    /// Adds `first_line` to a line number that was counted from the start of a block.
+    pub(super) fn after(mut self, first_line: u64) -> ReadError {
+        self.0.line = self.0.line.map(|line| first_line + line);
+        self
+    }
+
+    /// Names the file, unless one inside it has been named.
+    pub(super) fn in_file(mut self, name: &str) -> ReadError {
+        self.0.file.get_or_insert_with(|| name.to_owned());
+        self
+    }
+
+    /// Puts the part of a file that is at fault before the cause.
+    pub(super) fn in_part(mut self, part: impl fmt::Display) -> ReadError {
+        self.0.cause = format!("{part}: {}", self.0.cause);
+        self
+    }
+
+    pub(super) fn lacks_puzzles(&self) -> bool {
+        self.0.lacks_puzzles
+    }
+
+    /// The setting that it advises.
+    pub fn setting(&self) -> Option<Setting> {
+        self.0.advice.as_ref().map(|&(setting, _)| setting)
     }
 
     /// The kind of the I/O error behind this one, if there is any.
     pub fn io_kind(&self) -> Option<io::ErrorKind> {
-        match &self.cause {
-            Refusal::Io(error) => Some(error.kind()),
-            Refusal::Folder | Refusal::NoShards => Some(io::ErrorKind::IsADirectory),
-            _ => None,
-        }
+        self.0.io_kind
+    }
+
+    /// The message, in which `spell` words any advice as the caller's users would type it. It gets the setting and
+    /// its value, which may be empty.
+    pub fn worded(&self, spell: impl Fn(Setting, &str) -> String) -> String {
+        let Refusal { file, line, cause, advice, .. } = &*self.0;
+        let line = line.map(|line| format!(":{line}")).unwrap_or_default();
+        let place = file.as_ref().map(|file| format!("{file}{line}: ")).unwrap_or_default();
+        let advice = advice.as_ref().map(|(setting, value)| format!(" {}", spell(*setting, value))).unwrap_or_default();
+        format!("{place}{cause}{}", advice.trim_end())
     }
 }
 
-#[derive(Debug, thiserror::Error)]
-pub(super) enum Refusal {
-    /// A cause, and the line at which it was found.
-    #[error("{1}")]
-    At(u64, Box<Refusal>),
-    /// A cause, and the name of the file in which it was found.
-    #[error("{1}")]
-    In(String, Box<Refusal>),
-    #[error("{0}")]
-    Io(#[from] io::Error),
-    #[error("this is a folder (a directory); name the puzzle files in it")]
-    Folder,
-    #[error("no shard found: the folder has only hidden files and documents, or nothing")]
-    NoShards,
-    #[error("its header or layout differs from that of {0}, so their records cannot share a file")]
-    OtherShape(String),
-    #[error("this or {0} holds puzzles, and the other only complete grids; name one, and give labels with --labels")]
-    LabelsAsShard(String),
-    #[error("unequal lengths: the puzzles number {puzzles}, but the labels in {name} number {labels}")]
-    Lengths { puzzles: u64, labels: u64, name: String },
-    #[error(
-        "the values look shifted, as models store them; pass --offset {offset}, \
-         which is subtracted from the numbers of arrays and lists"
-    )]
-    Shifted { offset: i64 },
-    #[error("no column can be told to hold predictions; name it with --predictions-column, or give a second file")]
-    NoPredictions,
-    #[error("the zip archive cannot be read: {0}")]
-    Zip(String),
-    #[error("not valid XML: {0}")]
-    Xml(String),
-    #[error("the {format} stream is cut off (truncated) or damaged: {error}")]
-    Compression { format: &'static str, error: io::Error },
-    /// A kind of file that is known, but not read.
-    #[error("{0}")]
-    Foreign(&'static str),
-    #[error("this looks like a {0}x{0} grid; {ONLY_CLASSIC}")]
-    OtherSize(usize),
-    #[error("the digits could be {0} or {1}; say which with --symbols")]
-    AmbiguousSymbols(String, String),
-    #[error("an array of shape (16, 16) may be one 16x16 puzzle or sixteen of 4x4; say which with --size")]
-    AmbiguousShape,
-    #[error("no puzzle found: expected 81 cells on a line, nine rows of nine cells, JSON, Parquet or NumPy")]
-    NoPuzzle,
-    #[error("{fault}; no puzzle found in {place}")]
-    AllDamaged { fault: Fault, place: String },
-    #[error("the line is longer than the limit of {} MiB", MAX_LINE_BYTES >> 20)]
-    LongLine,
-    #[error("more than one column could be the {role}: {columns}; choose one with {flag}")]
-    AmbiguousColumn { role: &'static str, columns: String, flag: &'static str },
-    #[error("there is no column {wanted:?} for {flag}; the columns are {columns}")]
-    UnknownColumn { wanted: String, columns: String, flag: &'static str },
-    #[error("{flag} cannot apply, since this input has no columns: it is read as {format}")]
-    NoColumns { flag: &'static str, format: &'static str },
-    #[error("{flag} needs a table, JSON Lines or Parquet, but this input is read as {format}")]
-    NoFields { flag: &'static str, format: &'static str },
-    #[error("{flag} takes strings, numbers or Booleans, which {column} does not hold; convert it to strings")]
-    FieldType { flag: &'static str, column: String },
-    #[error("the file can be read in two ways: {0}")]
-    AmbiguousLayout(&'static str),
-    #[error(
-        "a puzzle is followed by more grids of the same game{0}, so it is unclear which make a record; \
-         delete those, or pass --layout {1} to make each grid a record"
-    )]
-    CrowdedGroup(String, &'static str),
-    #[error(
-        "the lists {0:?} and {1:?} hold grids and differ in length, so they are no columns; choose one with --column"
-    )]
-    UnevenLists(String, String),
-    #[error("the input paused before its layout was clear, and what followed has another; save it to a file first")]
-    LayoutChanged,
-    #[error("not valid JSON: {0}")]
-    Json(#[from] serde_json::Error),
-    #[error("the JSON is nested deeper than the limit of {MAX_DEPTH} levels")]
-    JsonDepth,
-    #[error("the document is larger than the limit of {} MiB; JSON Lines has no limit", MAX_DOCUMENT_BYTES >> 20)]
-    DocumentSize,
-    #[error("the JSON has more values than the limit, which is {MAX_ITEMS} in one list; JSON Lines has no limit")]
-    JsonValues,
-    #[cfg(feature = "parquet")]
-    #[error("the Parquet file is damaged or cannot be read: {0}")]
-    Parquet(String),
-    #[error("the NumPy file cannot be read: {0}")]
-    Npy(String),
-    #[error(
-        "the NumPy file cannot be read: its shape is {0:?}, not (N, 81) or (N, 9, 9), nor the like for another size"
-    )]
-    NumberForEachRow(Vec<u64>),
-    #[error("array {0:?}: {1}")]
-    Array(String, Box<Refusal>),
-    /// An earlier block panicked. The panic itself reaches the caller, so this message is never shown.
-    #[error("an earlier part of the input could not be read")]
-    Abandoned,
-}
-
-impl Refusal {
-    pub fn at(self, line: u64) -> Refusal {
-        Refusal::At(line, Box::new(self))
-    }
-
-    pub fn in_file(self, name: &str) -> Refusal {
-        Refusal::In(name.to_owned(), Box::new(self))
-    }
-
-    /// Adds `first_line` to a line number that was counted from the start of a block.
-    pub fn after(self, first_line: u64) -> Refusal {
-        match self {
-            Refusal::At(line, cause) => Refusal::At(first_line + line, cause),
-            other => other,
-        }
-    }
-
-    fn line(&self) -> Option<u64> {
-        match self {
-            Refusal::At(line, _) => Some(*line),
-            Refusal::Json(error) => Some(error.line() as u64),
-            _ => None,
-        }
+impl From<io::Error> for ReadError {
+    fn from(error: io::Error) -> ReadError {
+        ReadError(Box::new(Refusal { cause: error.to_string(), io_kind: Some(error.kind()), ..Refusal::default() }))
     }
 }
 
-/// A name with its control characters escaped, as messages show it.
-pub fn printable(name: &str) -> String {
-    name.chars().flat_map(|mark| if mark.is_control() { mark.escape_default().collect() } else { vec![mark] }).collect()
+impl fmt::Display for ReadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.worded(|setting, value| format!("`{setting}` {value}")))
+    }
 }
+
+impl std::error::Error for ReadError {}

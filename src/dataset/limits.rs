@@ -17,7 +17,7 @@ pub(super) const MAX_DEPTH: usize = 32;
 pub(super) const HEAD_BYTES: usize = 256 << 10;
 /// The head of an input whose rows may be long: room for a few rows at the line limit.
 pub(super) const LONG_HEAD_BYTES: usize = 4 * MAX_LINE_BYTES;
-/// How many rows are sampled to tell what each column holds. Later rows are watched, so no result depends on this.
+/// How many rows are sampled to tell what each column holds.
 pub(super) const SAMPLE_ROWS: usize = 1000;
 /// Long rows take long to classify, so a sample ends after this much text, once it has [`FEWEST_SAMPLE_ROWS`].
 const SAMPLE_BYTES: usize = 32 << 10;
@@ -26,12 +26,12 @@ const FEWEST_SAMPLE_ROWS: usize = 16;
 const SHORT_ROW_BYTES: usize = 1024;
 
 /// Returns a function that is given the length of each row in turn, and says whether that row belongs to the sample.
-pub(super) fn sampler() -> impl FnMut(usize) -> bool + Clone {
+pub(super) fn sampler(most_rows: usize) -> impl FnMut(usize) -> bool + Clone {
     let mut rows = 0;
     let mut bytes = 0;
     move |length| {
         rows += 1;
         bytes += if length > SHORT_ROW_BYTES { length } else { 0 };
-        rows <= SAMPLE_ROWS && (rows <= FEWEST_SAMPLE_ROWS || bytes <= SAMPLE_BYTES)
+        rows <= most_rows && (rows <= FEWEST_SAMPLE_ROWS || bytes <= SAMPLE_BYTES)
     }
 }

@@ -1,46 +1,44 @@
-//! Reading puzzle files as people save them. `docs/formats.md` states the rules.
+//! Reading puzzle files as people save them, and writing results. `docs/formats.md` states the rules.
 //!
-//! A [`Reader`] takes each file of an input through three stages:
+//! Each layer uses only those above it:
 //!
 //! ```text
-//! bytes     a path becomes files, and their stored bytes become text
-//! plan      the head of that text decides the layout, and the role of each column
-//! records   a parser follows the plan, and fills a Batch at a time
+//! source    a path becomes files, and their stored bytes become text
+//! columns   sampled columns get their roles, and each row then becomes a record of a Batch
+//! formats   each format says whether a head is its own, and opens it
+//! detect    tries the formats in turn, and settles the size of the puzzles
+//! reader    takes the files of an input in turn, with its labels and predictions
+//! writer    writes a Table, alone or beside the rows of its input
 //! ```
 
-// The three stages.
-mod bytes;
-mod plan;
-mod records;
-
-// What drives them: `reader` opens an input, and `shards` takes its files in turn.
-mod field;
-mod message;
-mod reader;
-mod shards;
-
-// What they all share.
+// What all the layers share.
 mod error;
 mod limits;
 mod options;
+mod plan;
 
-pub use error::ReadError;
-pub use options::{Layout, ReadOptions};
-pub use plan::words::{Plan, PlannedColumn, Role};
-pub use reader::Reader;
-pub use records::batch::Batch;
-pub(crate) use records::follow::{Follower, Taken};
-pub use records::summary::{Skipped, SkippedKind, Summary};
+mod source;
 
+mod columns;
+
+mod formats;
+
+mod detect;
+
+mod reader;
+
+mod writer;
+
+pub use columns::{Batch, Record, Skipped, SkippedKind};
+pub use error::{ReadError, Setting};
+#[cfg(feature = "parquet")]
+pub use formats::parquet::is_decoding;
+pub use options::{Keep, Layout, Predictions, ReadOptions};
+pub use plan::{Compression, Holds, InputFormat, LabelPlace, Plan, PlannedColumn, Role};
+pub use reader::{Message, Reader, Summary, board_of, symbols_of};
+pub use source::files_of;
+pub use writer::{Chunk, Encoder, Format, Outlet, OutputName, ReportFormat, Writer};
+
+pub use crate::answer::shift::offset_of_rows;
 pub use crate::answer::{answer_in, prediction_in};
-pub use crate::fault::Fault;
-pub use crate::record::Record;
-
-// These items serve the program. Those that have been released keep working, but they are left out of the manual.
-#[doc(hidden)]
-pub mod write;
-#[doc(hidden)]
-pub use self::{
-    bytes::files::files_of, error::printable, field::Field, message::Message, options::scored_apart,
-    reader::holds_only_solutions, records::parquet::is_decoding,
-};
+pub use crate::puzzle::Fault;

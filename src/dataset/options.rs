@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::records::value::Notation;
-use crate::names::named;
-use crate::sized::{Size, Symbols};
+use super::error::{ReadError, Setting};
+use super::limits::SAMPLE_ROWS;
+use crate::answer::Notation;
+use crate::puzzle::{Size, Symbols};
 
 /// How to read an input. The defaults suit any file that has one reading.
 #[derive(Clone, Debug, Default)]
@@ -12,62 +13,80 @@ use crate::sized::{Size, Symbols};
 pub struct ReadOptions {
     /// The name of the puzzle column, or its number from 1.
     pub column: Option<String>,
-    /// The name or number of the label column; with `predictions`, of the prediction column.
+    /// The same for the labels.
     pub label_column: Option<String>,
+    /// The same for the predictions.
+    pub predictions_column: Option<String>,
+    /// The same for a column whose values are wanted as [text](super::Batch::groups).
+    pub group_column: Option<String>,
+    /// Whether that column may be absent.
+    pub group_is_optional: bool,
+    /// Whether to read the solution that is stored beside each puzzle.
+    pub labels: bool,
+    /// A file that has the labels, in the same order. `label_column` is then a column of that file.
+    pub label_file: Option<PathBuf>,
+    /// Where the predictions are, if the puzzles are to be scored.
+    pub predictions: Predictions,
+    /// The name of the tag that a model's answer must lie inside.
+    pub answer_tag: Option<String>,
+    /// Subtracted from every number of an array or a list of cells.
+    pub offset: i64,
+    /// The same for the predictions, if theirs is another.
+    pub predictions_offset: Option<i64>,
     /// The layout, if it is not to be detected.
     pub layout: Option<Layout>,
-    /// Whether to read all of each record: the solution stored beside the puzzle, and its text.
-    pub labels: bool,
-    /// Whether to keep what it takes to write each record back: its text, or its label if it has no row of its own.
-    pub rows: bool,
-    /// Whether to keep every column of each row, for a [`Writer`](super::write::Writer) that keeps the input.
-    pub columns: bool,
+    /// The size, likewise.
+    pub size: Option<Size>,
+    /// The symbols, likewise.
+    pub symbols: Option<Symbols>,
+    /// Which rows a [`Writer`](super::Writer) is going to write back.
+    pub keep: Keep,
     /// Whether to wait for a pipe that stalls, so that neither the plan nor the batches depend on timing.
     pub waits: bool,
-    /// Whether the input holds predictions. A record's prediction is its label, or its puzzle if it has no label.
-    pub predictions: bool,
     /// Whether every line is one record, to be handed on as soon as it ends. Nothing is detected or skipped.
     pub line_buffered: bool,
     /// About how many records a batch should hold. The default suits the `simd` engine.
     pub batch_size: Option<usize>,
-    /// A file that has the labels, in the same order. `label_column` is then a column of that file.
-    pub label_file: Option<PathBuf>,
-    /// Subtracted from every number of an array or a list of cells.
-    pub offset: i64,
-    /// With `predictions`: the name of the tag that an answer must lie inside.
-    pub answer_tag: Option<String>,
-    /// Whether other sizes than 9x9 are detected. Their records are [boards](super::Batch::boards).
-    pub other_sizes: bool,
-    /// With `other_sizes`: the size, if it is not to be detected.
-    pub size: Option<Size>,
-    /// The size and the symbols, if neither is to be detected.
-    pub symbols: Option<Symbols>,
-    /// Whether a puzzle that is given as candidates is a [board](super::Batch::boards), rather than damaged.
-    pub candidates: bool,
-    /// Where the predictions are, if these puzzles are to be scored.
-    pub(super) scoring: Option<Scoring>,
+    /// The symbols that are tried first, since an earlier shard had them.
+    pub(super) likely_symbols: Option<Symbols>,
+    /// Whether the input is only being tried, to see whether it has some size.
+    pub(super) is_trial: bool,
 }
 
-/// Returns a copy of `options` for reading puzzles whose predictions are in another input.
-pub fn scored_apart(options: &ReadOptions) -> ReadOptions {
-    ReadOptions { scoring: Some(Scoring::Apart), ..options.clone() }
+/// Where the predictions for an input's puzzles are.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Predictions {
+    /// There are none.
+    #[default]
+    Nowhere,
+    /// In a column beside the puzzles.
+    Beside,
+    /// In another input, which is to be [joined](super::Reader::join_predictions) to this one.
+    Elsewhere,
+    /// This is that other input. It need not have the puzzles.
+    Alone,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Scoring {
-    /// The predictions are in another input.
-    Apart,
-    /// The predictions are in this input. If it has columns, this is the number of their column.
-    Beside(Option<usize>),
+/// The rows of an input that are to be written back.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Keep {
+    /// None.
+    #[default]
+    Nothing,
+    /// Each once, with its grids unchanged.
+    Every,
+    /// Any, any number of times.
+    Chosen,
 }
 
 /// A way to read text, for an input that fits more than one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString, strum::VariantNames)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Layout {
     /// `records`: a puzzle on each line or table row.
     Records,
-    /// `grids`: nine rows of nine cells.
+    /// `grids`: each grid drawn as rows.
     Grids,
     /// `classroom`: nine lines, in which a space is a blank.
     Classroom,
@@ -75,46 +94,75 @@ pub enum Layout {
     Json,
 }
 
-named!(Layout, "--layout", [Records => "records", Grids => "grids", Classroom => "classroom", Json => "json"]);
-
 impl ReadOptions {
-    pub(super) fn label_flag(&self) -> &'static str {
-        if self.predictions { "--predictions-column" } else { "--label-column" }
+    /// The symbols that `size` and `symbols` come to, if either is given.
+    ///
+    /// # Errors
+    /// If they disagree.
+    pub fn given_symbols(&self) -> Result<Option<Symbols>, ReadError> {
+        let (Some(size), Some(symbols)) = (self.size, self.symbols) else {
+            return Ok(self.symbols.or(self.size.map(Symbols::usual)));
+        };
+        let cause = || ReadError::new(format_args!("the size is {size}, but {} is that of", symbols.size()));
+        symbols.for_size(size).map(Some).ok_or_else(|| cause().advising(Setting::Symbols, symbols))
     }
 
-    /// The flag that names a column, if any does.
-    pub(super) fn column_flag(&self) -> Option<&'static str> {
-        self.label_column.as_ref().map(|_| self.label_flag()).or(self.column.as_ref().map(|_| "--column"))
+    pub(super) fn with_symbols(&self, symbols: Symbols) -> ReadOptions {
+        ReadOptions { symbols: Some(symbols), size: Some(symbols.size()), ..self.clone() }
     }
 
-    /// Adapts these options to a layout whose records have no text to keep. Labels are read instead of rows.
-    pub(super) fn without_rows(&self) -> ReadOptions {
-        ReadOptions { labels: self.labels || self.rows, rows: false, ..self.clone() }
+    /// The options for a format whose chosen records may be written as just their grids, which must include the labels.
+    pub(super) fn for_grids_alone(&self) -> ReadOptions {
+        ReadOptions { labels: self.labels || self.keep == Keep::Chosen, ..self.clone() }
     }
 
-    /// Whether the size or the symbols are still to be found out.
-    pub(super) fn detects_size(&self) -> bool {
-        self.other_sizes && self.symbols.is_none() && self.size != Some(Size::CLASSIC)
+    /// The options for a file that is read in step with this input, whose puzzles have some `symbols`.
+    fn for_companion(&self, symbols: Symbols) -> ReadOptions {
+        ReadOptions { offset: self.offset, waits: true, ..ReadOptions::default().with_symbols(symbols) }
     }
 
-    /// Adapts these options to an input whose symbols cannot be detected. A given size gets its usual symbols.
-    pub(super) fn with_usual_symbols(&self) -> ReadOptions {
-        let usual = self.size.filter(|_| self.other_sizes).map(Symbols::usual);
-        ReadOptions { symbols: self.symbols.or(usual), ..self.clone() }
+    pub(super) fn for_label_file(&self, symbols: Symbols) -> ReadOptions {
+        ReadOptions {
+            labels: self.label_column.is_none(),
+            column: self.label_column.clone(),
+            ..self.for_companion(symbols)
+        }
+    }
+
+    pub(super) fn for_predictions(&self, symbols: Symbols) -> ReadOptions {
+        ReadOptions {
+            predictions: Predictions::Alone,
+            predictions_offset: self.predictions_offset,
+            answer_tag: self.answer_tag.clone(),
+            ..self.for_companion(symbols)
+        }
+    }
+
+    /// The first setting that names a column, if any does.
+    pub(super) fn column_setting(&self) -> Option<Setting> {
+        let settings = [
+            (&self.predictions_column, Setting::PredictionsColumn),
+            (&self.label_column, Setting::LabelColumn),
+            (&self.column, Setting::Column),
+        ];
+        settings.into_iter().find(|(name, _)| name.is_some()).map(|(_, setting)| setting)
+    }
+
+    pub(super) fn has_predictions(&self) -> bool {
+        matches!(self.predictions, Predictions::Beside | Predictions::Alone)
     }
 
     pub(super) fn notation(&self) -> Notation {
-        Notation { offset: self.offset, symbols: self.symbols.filter(|symbols| symbols.size() != Size::CLASSIC) }
+        Notation::new(self.given_symbols().ok().flatten().unwrap_or_default(), self.offset)
     }
 
-    pub(super) fn keeps_text(&self) -> bool {
-        self.labels || self.rows || self.columns
+    pub(super) fn sample_rows(&self) -> usize {
+        if self.is_trial { 64 } else { SAMPLE_ROWS }
     }
 
     pub(super) fn records_per_batch(&self) -> usize {
         // Large boards take long, and results and progress should keep coming.
-        let is_large = self.symbols.is_some_and(|symbols| symbols.size() > Size::CLASSIC);
-        let usual = self.batch_size.unwrap_or(8192);
-        if is_large { usual.min(512) } else { usual }.clamp(1, 1 << 20)
+        let is_large = self.symbols.is_some_and(|symbols| symbols.size().side() > 9);
+        self.batch_size.unwrap_or(8192).clamp(1, if is_large { 512 } else { 1 << 20 })
     }
 }

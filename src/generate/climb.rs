@@ -1,11 +1,11 @@
 //! Making a hard puzzle harder, a few clues at a time.
 
-use super::dig::{Draft, Keep, dig};
+use super::dig::{Draft, Invariant, dig};
 use super::grade::guesses;
 use super::options::Symmetry;
-use crate::grid::{Cell, Digit, Grid};
-use crate::random::Random;
+use crate::puzzle::{Cell, Digit, Grid};
 use crate::solver::are_unique;
+use crate::util::Random;
 
 /// The climb ends at this many [`guesses`].
 const ENOUGH_GUESSES: u32 = 100;
@@ -34,7 +34,7 @@ pub(super) fn climb(start: Grid, symmetry: Symmetry, random: &mut Random) -> Gri
             }
         }
         let mut draft = [Draft::shuffled(next.unwrap_or(here).puzzle, symmetry, random)];
-        dig(&mut draft, symmetry, Keep::Unique);
+        dig(&mut draft, symmetry, Invariant::Unique);
         here = Scored::of(draft[0].puzzle, 0);
         best = best.max(here);
     }

@@ -15,9 +15,9 @@ use std::collections::{BinaryHeap, HashSet};
 
 use super::fill::random_solution;
 use super::pattern::Pattern;
-use crate::grid::{CellSet, Digit, Grid};
-use crate::random::Random;
+use crate::puzzle::{CellSet, Digit, Grid};
 use crate::solver::{Count, Solver};
+use crate::util::Random;
 
 /// How many random grids a search starts from.
 const STARTS: usize = 8;

@@ -14,9 +14,9 @@
 
 use super::grade::is_solved_by_naked_singles;
 use super::options::Symmetry;
-use crate::grid::{ALL_DIGITS, Cell, Digit, Grid, Mask, Unit};
-use crate::random::Random;
+use crate::puzzle::{ALL_DIGITS, Cell, Digit, Grid, Mask, Unit};
 use crate::solver::are_unique;
+use crate::util::Random;
 
 /// How many of `puzzles` one thread should dig in step. Fewer would leave the lanes half empty, and cost more than
 /// another thread gains.
@@ -26,7 +26,7 @@ pub(super) fn group_size(puzzles: usize) -> usize {
 
 /// What must stay true of a puzzle as it loses clues.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Keep {
+pub(super) enum Invariant {
     Unique,
     SolvableByNakedSingles,
 }
@@ -69,13 +69,13 @@ impl Draft {
 
     /// Returns a cell of the next orbit that needs a search to tell whether it is spare. Orbits larger than the
     /// allowance are skipped. Without symmetry, clues that would come straight back as singles are removed on the way.
-    fn next_in_doubt(&mut self, symmetry: Symmetry, keep: Keep) -> Option<Cell> {
+    fn next_in_doubt(&mut self, symmetry: Symmetry, keep: Invariant) -> Option<Cell> {
         while let Some(leader) = self.order.pop().filter(|_| self.allowance > 0) {
             if symmetry != Symmetry::None {
                 if symmetry.orbit(leader).count() <= self.allowance {
                     return Some(leader);
                 }
-            } else if self.is_naked_single(leader) || (keep == Keep::Unique && self.is_hidden_single(leader)) {
+            } else if self.is_naked_single(leader) || (keep == Invariant::Unique && self.is_hidden_single(leader)) {
                 self.remove(leader);
             } else {
                 return Some(leader);
@@ -118,7 +118,7 @@ impl Draft {
 
 /// Tries each draft's orbits in turn, and removes those that it can do without. What `keep` names must hold of each
 /// draft before, and still holds after.
-pub(super) fn dig(drafts: &mut [Draft], symmetry: Symmetry, keep: Keep) {
+pub(super) fn dig(drafts: &mut [Draft], symmetry: Symmetry, keep: Invariant) {
     let mut trials = Vec::new();
     let mut owners = Vec::new();
     loop {
@@ -133,8 +133,8 @@ pub(super) fn dig(drafts: &mut [Draft], symmetry: Symmetry, keep: Keep) {
             return;
         }
         let verdicts = match keep {
-            Keep::Unique => are_unique(&trials),
-            Keep::SolvableByNakedSingles => trials.iter().map(is_solved_by_naked_singles).collect(),
+            Invariant::Unique => are_unique(&trials),
+            Invariant::SolvableByNakedSingles => trials.iter().map(is_solved_by_naked_singles).collect(),
         };
         for ((owner, leader), is_spare) in owners.drain(..).zip(verdicts) {
             if is_spare {

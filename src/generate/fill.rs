@@ -1,7 +1,7 @@
 //! Random complete grids.
 
-use crate::grid::{ALL_DIGITS, Cell, Digit, Grid, Mask};
-use crate::random::Random;
+use crate::puzzle::{ALL_DIGITS, Cell, Digit, Grid, Mask};
+use crate::util::Random;
 
 /// Fills the cells in row order, each with a random digit that fits, and backtracks where none does.
 pub(super) fn random_solution(random: &mut Random) -> Grid {
@@ -34,13 +34,13 @@ pub(super) fn random_solution(random: &mut Random) -> Grid {
 
 /// The set bits of a mask.
 #[derive(Clone, Copy)]
-struct Choices {
+struct Picks {
     count: u8,
     bits: [u8; 9],
 }
 
-static CHOICES: [Choices; 512] = {
-    let mut table = [Choices { count: 0, bits: [0; 9] }; 512];
+static CHOICES: [Picks; 512] = {
+    let mut table = [Picks { count: 0, bits: [0; 9] }; 512];
     let mut mask = 1_usize;
     while mask < 512 {
         let highest = mask.ilog2();

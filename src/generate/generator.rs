@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use super::dig::{Draft, Keep, dig, group_size};
+use super::dig::{Draft, Invariant, dig, group_size};
 use super::options::{Difficulty, Symmetry};
 use super::{climb, fill, grade};
-use crate::grid::Grid;
-use crate::parallel::parallel_for_each;
-use crate::random::Random;
+use crate::puzzle::Grid;
+use crate::util::Random;
+use crate::util::parallel_for_each;
 
 /// An endless, numbered series of puzzles, each with exactly one solution.
 ///
@@ -87,8 +87,8 @@ impl Generator {
 }
 
 impl Difficulty {
-    pub(super) fn keep(self) -> Keep {
-        if self == Difficulty::Easy { Keep::SolvableByNakedSingles } else { Keep::Unique }
+    pub(super) fn keep(self) -> Invariant {
+        if self == Difficulty::Easy { Invariant::SolvableByNakedSingles } else { Invariant::Unique }
     }
 
     /// Whether a puzzle that was dug for this difficulty has come out hard enough, and no harder.

@@ -4,13 +4,13 @@
 //! only the propagation of singles, whose end result does not depend on the order of its steps.
 
 use super::options::Difficulty;
-use crate::grid::Grid;
 use crate::logic::tree_size;
-use crate::solver::Board;
+use crate::puzzle::Grid;
+use crate::solver::FastBoard;
 
 /// `Easy`, `Medium` or `Hard`, for a puzzle with one solution.
 pub(super) fn grade(puzzle: &Grid) -> Difficulty {
-    let mut board = Board::new(puzzle);
+    let mut board = FastBoard::new(puzzle);
     if fill_naked_singles(&mut board) {
         Difficulty::Easy
     } else if board.propagate(&mut |_| {}).is_ok() && board.is_full() {
@@ -21,10 +21,10 @@ pub(super) fn grade(puzzle: &Grid) -> Difficulty {
 }
 
 pub(super) fn is_solved_by_naked_singles(puzzle: &Grid) -> bool {
-    fill_naked_singles(&mut Board::new(puzzle))
+    fill_naked_singles(&mut FastBoard::new(puzzle))
 }
 
-fn fill_naked_singles(board: &mut Board) -> bool {
+fn fill_naked_singles(board: &mut FastBoard) -> bool {
     while matches!(board.place_naked_singles(&mut |_| {}), Ok(true)) {}
     board.is_full()
 }
@@ -34,6 +34,6 @@ fn fill_naked_singles(board: &mut Board) -> bool {
 /// It is the smaller of two searches that break ties in opposite ways, so that a climb cannot profit from the order
 /// of the cells. The second is skipped if the first is below `floor`.
 pub(super) fn guesses(puzzle: &Grid, floor: u32) -> u32 {
-    let forwards = tree_size(Board::new(puzzle), 1);
-    if forwards < floor { forwards } else { forwards.min(tree_size(Board::new(puzzle), -1)) }
+    let forwards = tree_size(FastBoard::new(puzzle), 1);
+    if forwards < floor { forwards } else { forwards.min(tree_size(FastBoard::new(puzzle), -1)) }
 }

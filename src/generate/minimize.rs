@@ -2,12 +2,12 @@
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::dig::{Draft, Keep, dig, group_size};
+use super::dig::{Draft, Invariant, dig, group_size};
 use super::options::Symmetry;
-use crate::grid::{Cell, Grid};
-use crate::parallel::parallel_for_each;
-use crate::random::Random;
-use crate::solver::{Outcome, Solver, Status};
+use super::spare;
+use crate::puzzle::{Board, Cell, Column, Grid, Job, Needs, Puzzles, Records, Size, Sizes, Status, Table, Tally};
+use crate::solver::Solver;
+use crate::util::{Random, parallel_for_each, parallel_map};
 
 /// Removes clues from each puzzle, in a random order, until none is spare. It runs on the current rayon pool.
 ///
@@ -22,34 +22,76 @@ use crate::solver::{Outcome, Solver, Status};
 /// assert_eq!(results[1], Err(Status::Multiple));
 /// ```
 pub fn minimize_all(puzzles: &[Grid], seed: u64) -> Vec<Result<Grid, Status>> {
-    let mut results = Vec::with_capacity(puzzles.len());
-    for (puzzle, outcome) in puzzles.iter().zip(Solver::new().solve_all(puzzles)) {
-        results.push(if matches!(outcome, Outcome::Unique(_)) { Ok(*puzzle) } else { Err(outcome.status()) });
+    let (minimal, statuses) = MinimizeJob { solver: Solver::new(), seed }.minimize(&puzzles.to_vec().into());
+    minimal.rows().zip(statuses).map(|(row, status)| row.ok().and_then(|puzzle| puzzle.grid()).ok_or(status)).collect()
+}
+
+/// Gives the columns `minimal` and `status`, as [`minimize_all`] does, at any size.
+pub struct MinimizeJob {
+    /// Supplies the flag that stops a search.
+    pub solver: Solver,
+    /// A result depends only on this and its puzzle.
+    pub seed: u64,
+}
+
+impl MinimizeJob {
+    fn minimize(&self, puzzles: &Puzzles) -> (Puzzles, Vec<Status>) {
+        let mut statuses = self.solver.solve_column(puzzles).statuses;
+        let unique = puzzles.select((0..puzzles.len()).filter(|&row| statuses[row] == Status::Unique));
+        let dug: Vec<Option<Board>> = if unique.size() == Size::CLASSIC {
+            let draft = |puzzle: Grid| {
+                Draft::shuffled(puzzle, Symmetry::None, &mut Random::new(self.seed, xxh3_64(puzzle.digits())))
+            };
+            dig_each(unique.grids(), &draft).into_iter().map(|grid| Some(grid.into())).collect()
+        } else {
+            parallel_map(unique.len(), 1, |row| spare::minimize(&self.solver, unique.row(row).ok()?, self.seed))
+        };
+        let mut dug = dug.into_iter();
+        let mut minimal = Puzzles::new(puzzles.symbols());
+        for status in &mut statuses {
+            let board = if *status == Status::Unique { dug.next().flatten() } else { None };
+            if *status == Status::Unique && board.is_none() {
+                *status = Status::GaveUp;
+            }
+            minimal.push_board(board.as_ref());
+        }
+        (minimal, statuses)
     }
-    let mut unique: Vec<&mut Grid> = results.iter_mut().flatten().collect();
-    dig_each(&mut unique, |puzzle| {
-        Draft::shuffled(puzzle, Symmetry::None, &mut Random::new(seed, xxh3_64(puzzle.digits())))
-    });
-    results
 }
 
-/// The first spare clue, in row order, of each of some puzzles that have one solution.
-pub(crate) fn spare_clues(puzzles: &[Grid]) -> Vec<Option<Cell>> {
-    let mut dug = puzzles.to_vec();
-    dig_each(&mut dug.iter_mut().collect::<Vec<_>>(), |puzzle| {
-        Draft::in_row_order(puzzle).down_to(puzzle.clue_count() - 1)
-    });
-    let removed = |(before, after): (&Grid, Grid)| Cell::all().find(|&cell| before.get(cell) != after.get(cell));
-    puzzles.iter().zip(dug).map(removed).collect()
+impl Job for MinimizeJob {
+    fn needs(&self) -> Needs {
+        Needs { batch_size: 4096, ..Needs::new("minimize", Sizes::Any) }
+    }
+
+    fn run(&self, records: &Records) -> Table {
+        let puzzles = records.puzzles.without_candidates();
+        let (minimal, statuses) = self.minimize(&puzzles);
+        Table::new(puzzles.len(), Tally::of(&puzzles, &statuses, &[Status::Multiple, Status::Unsolvable]))
+            .with("minimal", Column::Grids(minimal))
+            .with("status", Column::of_statuses(&statuses))
+    }
 }
 
-fn dig_each(puzzles: &mut [&mut Grid], draft: impl Fn(Grid) -> Draft + Sync) {
+/// The index of the first spare clue of each of some puzzles that have one solution.
+pub(crate) fn spare_clues(solver: &Solver, puzzles: &Puzzles) -> Vec<Option<usize>> {
+    if puzzles.size() != Size::CLASSIC {
+        return parallel_map(puzzles.len(), 1, |row| spare::spare_clue(solver, puzzles.row(row).ok()?));
+    }
+    let dug = dig_each(puzzles.grids(), &|puzzle| Draft::in_row_order(puzzle).down_to(puzzle.clue_count() - 1));
+    let removed = |(before, after): (&Grid, Grid)| Cell::all().position(|cell| before.get(cell) != after.get(cell));
+    puzzles.grids().iter().zip(dug).map(removed).collect()
+}
+
+fn dig_each(puzzles: &[Grid], draft: &(dyn Fn(Grid) -> Draft + Sync)) -> Vec<Grid> {
+    let mut puzzles = puzzles.to_vec();
     let size = group_size(puzzles.len());
     parallel_for_each(puzzles.chunks_mut(size), |group| {
-        let mut drafts: Vec<Draft> = group.iter().map(|puzzle| draft(**puzzle)).collect();
-        dig(&mut drafts, Symmetry::None, Keep::Unique);
+        let mut drafts: Vec<Draft> = group.iter().copied().map(draft).collect();
+        dig(&mut drafts, Symmetry::None, Invariant::Unique);
         for (puzzle, draft) in group.iter_mut().zip(drafts) {
-            **puzzle = draft.puzzle;
+            *puzzle = draft.puzzle;
         }
     });
+    puzzles
 }

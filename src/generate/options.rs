@@ -1,10 +1,10 @@
 //! What kind of puzzle to make. The variants' positions go into the seed, so new ones belong at the end.
 
-use crate::grid::Cell;
-use crate::names::named;
+use crate::puzzle::Cell;
 
 /// What it takes to solve a generated puzzle.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, strum::Display, strum::EnumString, strum::VariantNames)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Difficulty {
     /// `any`: whatever a random minimal puzzle turns out to be.
@@ -20,10 +20,9 @@ pub enum Difficulty {
     Extreme,
 }
 
-named!(Difficulty, "--difficulty", [Any => "any", Easy => "easy", Medium => "medium", Hard => "hard", Extreme => "extreme"]);
-
 /// The symmetry of the pattern that a generated puzzle's clues make.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, strum::Display, strum::EnumString, strum::VariantNames)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Symmetry {
     /// `none`
@@ -40,12 +39,6 @@ pub enum Symmetry {
     /// `diagonal`: about the diagonal from the top left.
     Diagonal,
 }
-
-named!(
-    Symmetry,
-    "--symmetry",
-    [None => "none", Rotate180 => "rotate180", Rotate90 => "rotate90", Mirror => "mirror", Flip => "flip", Diagonal => "diagonal"]
-);
 
 impl Symmetry {
     /// The cells that must be clues if `cell` is one, starting with itself.

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use crate::grid::{Cell, CellSet, Grid, Unit};
+use crate::puzzle::{Cell, CellSet, Grid, Unit};
 
 /// No puzzle has fewer clues, as McGuire, Tugemann and Civario proved.
 const FEWEST_CLUES: usize = 17;

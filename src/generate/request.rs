@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 use super::grade::grade;
 use super::options::{Difficulty, Symmetry};
 use super::pattern::Pattern;
-use crate::grid::Grid;
-use crate::logic::{Rated, Rater, Rating, Technique};
+use crate::logic::{Rating, Technique};
+use crate::puzzle::Grid;
 
 /// Fewer clues are too rare to find by removing them at random.
 const CLUES: RangeInclusive<usize> = 22..=80;
@@ -104,19 +104,13 @@ impl Request {
         require(highest > last_cells || most >= FEWEST_CLUES_FOR_LAST_CELLS, "a rating of 1.0 takes 54 clues or more")
     }
 
-    /// Whether a puzzle with one solution is what was asked for, apart from its pattern.
-    pub fn is_met_by(&self, puzzle: &Grid, solution: &Grid) -> bool {
-        let is_rated_in = |range: &RangeInclusive<Rating>| {
-            let rated = Rater::new().max_rating(*range.end()).rate_unique(puzzle, solution);
-            matches!(rated, Rated::Exactly(rating, _) if range.contains(&rating))
-                && self.technique.is_none_or(|technique| rated.technique() == Some(technique))
-        };
+    /// Whether a puzzle with one solution has the clues and the difficulty that were asked for.
+    pub fn admits(&self, puzzle: &Grid) -> bool {
         // Digging keeps an easy puzzle easy, but a search on a pattern does not.
         let must_be_graded = self.pattern.is_some() && self.difficulty == Difficulty::Easy;
         (self.clues.is_empty() || self.clues.contains(&puzzle.clue_count()))
             && self.difficulty.admits(puzzle)
             && (!must_be_graded || grade(puzzle) == Difficulty::Easy)
-            && self.rating.as_ref().is_none_or(is_rated_in)
     }
 }
 

@@ -4,19 +4,20 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
 use super::deduction::Deduction;
-use crate::grid::{ALL_DIGITS, Cell, CellSet, Digit, Grid, Mask};
-use crate::puzzle::Puzzle;
-use crate::solver::Status;
-use crate::vector::{BOX_OF_LANE, Boxes, COLUMNS, ROWS, along, three, unless};
+use crate::puzzle::Status;
+use crate::puzzle::{ALL_DIGITS, Cell, CellSet, Digit, Grid, Mask};
+use crate::puzzle::{Puzzle, Puzzles};
+use crate::solver::Solved;
+use crate::util::vector::{BOX_OF_LANE, Boxes, COLUMNS, ROWS, along, three, unless};
 
 /// A set of digits for every cell: `[row in its box][column in its box]`, with the boxes in the lanes.
-pub(super) type Cells<S> = [[Boxes<S>; 3]; 3];
+pub(super) type CellMasks<S> = [[Boxes<S>; 3]; 3];
 
-/// [`Cells`] as plain arrays, for storage. Only the nine lanes in [`LANES`] are used, and the others stay empty.
+/// [`CellMasks`] as plain arrays, for storage. Only the nine lanes in [`LANES`] are used, and the others stay empty.
 pub(super) type Masks = [[[Mask; 16]; 3]; 3];
 
 #[derive(Clone)]
-pub(super) struct Board {
+pub(super) struct LogicBoard {
     pub level: Level,
     /// The candidates of each cell. A filled cell has none.
     pub candidates: Masks,
@@ -47,13 +48,13 @@ pub(super) fn cell_at(row: usize, column: usize, lane: usize) -> Cell {
     Cell::at((block / 3 * 3 + row) * 9 + block % 3 * 3 + column)
 }
 
-impl Board {
-    pub fn new(puzzle: &Grid, solution: Grid) -> Board {
+impl LogicBoard {
+    pub fn new(puzzle: &Grid, solution: Grid) -> LogicBoard {
         const EMPTY: [Mask; 16] = {
             let all = ALL_DIGITS;
             [all, all, all, 0, all, all, all, 0, all, all, all, 0, 0, 0, 0, 0]
         };
-        let mut board = Board { level: Level::new(), candidates: [[EMPTY; 3]; 3], solution };
+        let mut board = LogicBoard { level: Level::new(), candidates: [[EMPTY; 3]; 3], solution };
         let mut clues: Masks = [[[0; 16]; 3]; 3];
         for (slot, value) in SLOTS.into_iter().zip(puzzle.0) {
             clues.as_flattened_mut().as_flattened_mut()[usize::from(slot)] = 1 << (value % 16) >> 1;
@@ -64,14 +65,13 @@ impl Board {
 
     /// The starting board of a grid, or of a 9x9 puzzle that is given as candidates. If the puzzle does not have
     /// exactly one solution, its status is the error. A puzzle of another size is invalid.
-    pub fn of_unique<P: Puzzle>(puzzle: &P, outcome: &P::Outcome) -> Result<Board, Status> {
-        let as_grid = |puzzle: &P| puzzle.digits().try_into().map(Grid).map_err(|_| Status::Invalid);
-        let clues = as_grid(puzzle)?;
-        let status = P::status(outcome);
-        let solution = P::solution(outcome).filter(|_| status == Status::Unique).ok_or(status)?;
-        let mut board = Board::new(&clues, as_grid(solution)?);
-        let given_candidates = puzzle.as_board().and_then(|board| board.candidates());
-        for (cell, allowed) in Cell::all().zip(given_candidates.into_iter().flatten()) {
+    pub fn of_row(puzzles: &Puzzles, solved: &Solved, row: usize) -> Result<LogicBoard, Status> {
+        let puzzle = puzzles.row(row).or(Err(Status::Invalid))?;
+        let clues = puzzle.clues_as_grid().ok_or(Status::Invalid)?;
+        let status = solved.statuses[row];
+        let solution = solved.solutions.row(row).ok().and_then(Puzzle::grid);
+        let mut board = LogicBoard::new(&clues, solution.filter(|_| status == Status::Unique).ok_or(status)?);
+        for (cell, allowed) in Cell::all().zip(puzzle.candidates().into_iter().flatten()) {
             board.remove(cell, !allowed);
         }
         Ok(board)
@@ -126,18 +126,18 @@ impl Board {
 }
 
 #[inline(always)]
-pub(super) fn load<S: Simd>(simd: S, masks: &Masks) -> Cells<S> {
+pub(super) fn load<S: Simd>(simd: S, masks: &Masks) -> CellMasks<S> {
     three!(|row| three!(|column| Boxes::simd_from(simd, masks[row][column])))
 }
 
 #[inline(always)]
-pub(super) fn store<S: Simd>(cells: Cells<S>) -> Masks {
+pub(super) fn store<S: Simd>(cells: CellMasks<S>) -> Masks {
     three!(|row| three!(|column| cells[row][column].into()))
 }
 
 /// The three cells of a row or a column of every box.
 #[inline(always)]
-pub(super) fn triad<S: Simd>(cells: &Cells<S>, axis: usize, line: usize) -> [Boxes<S>; 3] {
+pub(super) fn triad<S: Simd>(cells: &CellMasks<S>, axis: usize, line: usize) -> [Boxes<S>; 3] {
     three!(|across| if axis == ROWS { cells[line][across] } else { cells[across][line] })
 }
 
@@ -154,7 +154,7 @@ pub(super) fn elsewhere<S: Simd>(digits: Boxes<S>, axis: usize) -> Boxes<S> {
 
 /// The candidates that are left once the digits of `placed` are in their cells.
 #[inline(always)]
-pub(super) fn place<S: Simd>(candidates: &Cells<S>, placed: &Cells<S>) -> Cells<S> {
+pub(super) fn place<S: Simd>(candidates: &CellMasks<S>, placed: &CellMasks<S>) -> CellMasks<S> {
     let in_triad = three!(|row| union(placed[row]));
     let in_box = union(in_triad);
     let in_row = three!(|row| in_box | elsewhere(in_triad[row], ROWS));

@@ -1,7 +1,7 @@
 //! One step of a solution, from which its rating, its words and its JSON all come.
 
 use super::scale::{Rating, Technique};
-use crate::grid::{Cell, CellSet, Digit, Mask, Unit};
+use crate::puzzle::{Cell, CellSet, Digit, Mask, Unit};
 
 /// A step that places a digit or removes some candidates. It prints as its reason and its effect, in words.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,7 +16,7 @@ pub struct Deduction {
     /// The candidates that it removes instead.
     pub remove: Vec<(Cell, Digit)>,
     pub(super) cells: CellSet,
-    pub(super) pattern: Pattern,
+    pub(super) pattern: Justification,
 }
 
 /// One statement of a chain.
@@ -36,6 +36,8 @@ pub struct Link {
     /// In a nested chain, the step with chains of its own that proves it. That step holds once the links that this
     /// one follows from do.
     pub inner: Option<Box<Deduction>>,
+    /// The pattern, such as a pair, by which it follows instead.
+    pub(super) pattern: Option<Box<Deduction>>,
 }
 
 impl Deduction {
@@ -47,19 +49,24 @@ impl Deduction {
     /// The chains of a technique that has any. Each starts with an assumption.
     pub fn chains(&self) -> &[Vec<Link>] {
         match &self.pattern {
-            Pattern::Chains { chains, .. } => chains,
+            Justification::Chains { chains, .. } => chains,
             _ => &[],
         }
     }
 
-    pub(super) fn placing(technique: Technique, pattern: Pattern, cells: CellSet, place: (Cell, Digit)) -> Deduction {
+    pub(super) fn placing(
+        technique: Technique,
+        pattern: Justification,
+        cells: CellSet,
+        place: (Cell, Digit),
+    ) -> Deduction {
         Deduction { technique, rating: technique.rating(), place: Some(place), remove: Vec::new(), cells, pattern }
     }
 
     /// The step that removes some candidates, or `None` if `remove` is empty.
     pub(super) fn removing(
         technique: Technique,
-        pattern: Pattern,
+        pattern: Justification,
         cells: CellSet,
         remove: Vec<(Cell, Digit)>,
     ) -> Option<Deduction> {
@@ -88,7 +95,7 @@ impl Deduction {
             place: conclusion.holds.then_some(candidate),
             remove: if conclusion.holds { Vec::new() } else { vec![candidate] },
             cells: chains.iter().flatten().map(|link| link.cell).collect(),
-            pattern: Pattern::Chains { argument, chains },
+            pattern: Justification::Chains { argument, chains },
         }
     }
 
@@ -99,7 +106,7 @@ impl Deduction {
 
 /// The details of the pattern that justifies a step, apart from its cells.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Pattern {
+pub(super) enum Justification {
     /// `unit` is the one that forces the digit. A naked single has none.
     Single {
         unit: Option<Unit>,
@@ -148,9 +155,9 @@ pub(super) enum Pattern {
     },
 }
 
-impl Pattern {
+impl Justification {
     pub fn escape(&self) -> Option<Escape> {
-        if let Pattern::Deadly { escape, .. } = self { Some(*escape) } else { None }
+        if let Justification::Deadly { escape, .. } = self { Some(*escape) } else { None }
     }
 }
 

@@ -15,14 +15,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
-use super::board::{Board, Cells, Masks, SLOTS, load, place, store, triad, union};
+use super::board::{CellMasks, LogicBoard, Masks, SLOTS, load, place, store, triad, union};
 use super::scale::Technique;
 use super::singles::{singles, whole_line};
-use crate::grid::{ALL_DIGITS, Digit, Mask};
-use crate::vector::{Boxes, ROWS, both, is_empty, repeated, three, unless, without_lowest};
+use crate::puzzle::{ALL_DIGITS, Digit, Mask};
+use crate::util::vector::{Boxes, ROWS, both, is_empty, repeated, three, unless, without_lowest};
 
 /// The depth of a puzzle, or `None` if `stop` is raised first.
-pub(super) fn depth(board: &Board, stop: &AtomicBool) -> Option<u8> {
+pub(super) fn depth(board: &LogicBoard, stop: &AtomicBool) -> Option<u8> {
     let mut solution = NO_DIGITS;
     for (slot, digit) in SLOTS.into_iter().zip(board.solution.0) {
         *at(&mut solution, slot) = 1 << (digit - 1);
@@ -126,7 +126,7 @@ fn assume<S: Simd>(simd: S, state: &State, assumed: &Masks) -> Option<State> {
 
 /// Whether each cell has room for a digit, and each digit room in each unit, with nothing placed twice.
 #[inline(always)]
-fn is_sound<S: Simd>(candidates: &Cells<S>, placed: &Cells<S>) -> bool {
+fn is_sound<S: Simd>(candidates: &CellMasks<S>, placed: &CellMasks<S>) -> bool {
     const IN_BOXES: [Mask; 16] = {
         let all = ALL_DIGITS;
         [all, all, all, 0, all, all, all, 0, all, all, all, 0, 0, 0, 0, 0]

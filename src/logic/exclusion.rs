@@ -1,10 +1,11 @@
 //! Aligned exclusion. Two or three cells cannot take digits that would leave nothing for an *excluder*, a cell that
 //! sees them all. A candidate is removed if every combination of digits that uses it is ruled out.
 
-use super::deduction::{Deduction, Pattern};
+use super::deduction::{Deduction, Justification};
 use super::scale::Technique;
 use super::view::View;
-use crate::grid::{Cell, CellSet, Digit, Mask};
+use crate::puzzle::{Cell, CellSet, Digit, Mask};
+use crate::util::sort_by_key;
 
 /// The first aligned pair exclusion.
 pub(super) fn pair(view: &View) -> Option<Deduction> {
@@ -27,7 +28,7 @@ pub(super) fn pair(view: &View) -> Option<Deduction> {
             pairs.extend((places.blank - alive).map(|other| [cell.min(other), cell.max(other)]));
         }
     }
-    pairs.sort_unstable_by_key(|&[first, second]| (second, first));
+    sort_by_key(&mut pairs, |&[first, second]| (second, first));
     pairs.into_iter().find_map(|[first, second]| {
         let excluders = first.peers() & second.peers() & places.bivalue;
         deduce(view, Technique::AlignedPair, &[first, second], excluders)
@@ -81,7 +82,7 @@ fn deduce(view: &View, technique: Technique, cells: &[Cell], excluders: CellSet)
     let victims = cells.iter().zip(unused).flat_map(|(&cell, digits)| view.board.among(CellSet::of(cell), digits));
     let aligned: CellSet = cells.iter().copied().collect();
     let excluders: CellSet = excluders.filter(|&cell| view.board.get(cell) & !all == 0).collect();
-    Deduction::removing(technique, Pattern::Exclusion { aligned }, aligned | excluders, victims.collect())
+    Deduction::removing(technique, Justification::Exclusion { aligned }, aligned | excluders, victims.collect())
 }
 
 /// For each of three cells, the candidates that are in no allowed combination, or `None` if there is no such candidate.

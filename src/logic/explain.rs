@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::atomic::AtomicBool;
 
-use super::board::Board;
+use super::board::LogicBoard;
 use super::chains::{Nested, Want};
 use super::deduction::Deduction;
 use super::ladder;
@@ -11,11 +11,11 @@ use super::mistake::{Mistake, mistakes};
 use super::position::Position;
 use super::scale::Technique;
 use super::view::View;
-use crate::grid::Grid;
-use crate::parallel::parallel_map;
-use crate::puzzle::Puzzle;
-use crate::sized::{Board as AnyBoard, Size};
-use crate::solver::{NEVER_STOP, Outcome, Solver, Status};
+use crate::puzzle::Grid;
+use crate::puzzle::Puzzles;
+use crate::puzzle::Status;
+use crate::solver::{NEVER_STOP, Outcome, Solver};
+use crate::util::parallel_map;
 
 /// The steps that solve a puzzle, each the easiest at its turn. It prints as a numbered list.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -57,7 +57,7 @@ pub enum Ending {
 
 impl Ending {
     /// The word that stands for it in output. For an unrated puzzle, that is the word for its status.
-    pub const fn name(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         match self {
             Ending::Solved => "solved",
             Ending::StepLimit => "step-limit",
@@ -74,9 +74,9 @@ impl Ending {
 pub struct Explainer {
     most_steps: usize,
     hint: bool,
-    nested: bool,
+    pub(super) nested: bool,
     /// The puzzle that the games began as, and its solution.
-    original: Option<[Grid; 2]>,
+    pub(super) original: Option<[Grid; 2]>,
     stop: &'static AtomicBool,
 }
 
@@ -127,26 +127,36 @@ impl Explainer {
         }
     }
 
-    /// Explains one puzzle, on the calling thread.
-    pub fn explain(&self, puzzle: &Grid) -> Explanation {
-        self.explain_solved(puzzle, &Solver::new().solve(puzzle))
+    /// The puzzle that was given as the [`original`](Explainer::original).
+    pub fn original_puzzle(&self) -> Option<Grid> {
+        self.original.map(|[puzzle, _]| puzzle)
     }
 
-    /// Explains a puzzle for which the solver has already given its `outcome`.
-    fn explain_solved<P: Puzzle>(&self, puzzle: &P, outcome: &P::Outcome) -> Explanation {
-        let original = self.original.filter(|_| puzzle.size() == Size::CLASSIC);
-        let mistakes = original.map_or(Vec::new(), |[original, solution]| mistakes(puzzle, &original, &solution));
-        if !mistakes.is_empty() {
-            return Explanation { mistakes, ..Explanation::without_path(Ending::Mistaken) };
-        }
-        match Board::of_unique(puzzle, outcome) {
-            Ok(board) => self.follow_path(board),
-            Err(status) => Explanation::without_path(Ending::Unrated(status)),
-        }
+    /// Explains one puzzle.
+    pub fn explain(&self, puzzle: &Grid) -> Explanation {
+        self.explain_column(&vec![*puzzle].into()).remove(0)
+    }
+
+    /// Explains each puzzle of a column, on the current rayon pool. Only 9x9 puzzles are valid.
+    pub fn explain_column(&self, puzzles: &Puzzles) -> Vec<Explanation> {
+        let solved = Solver::new().stop_when(self.stop).solve_column(puzzles);
+        parallel_map(puzzles.len(), 1, |row| {
+            if let Some([original, solution]) = &self.original
+                && let Ok(game) = puzzles.row(row)
+                && let mistakes = mistakes(game, original, solution)
+                && !mistakes.is_empty()
+            {
+                return Explanation { mistakes, ..Explanation::without_path(Ending::Mistaken) };
+            }
+            match LogicBoard::of_row(puzzles, &solved, row) {
+                Ok(board) => self.follow_path(board),
+                Err(status) => Explanation::without_path(Ending::Unrated(status)),
+            }
+        })
     }
 
     /// Takes the easiest step again and again, until the board is solved, a limit is reached, or no step is found.
-    fn follow_path(&self, mut board: Board) -> Explanation {
+    fn follow_path(&self, mut board: LogicBoard) -> Explanation {
         let start = Some(Position::of(&board));
         let nested = self.nested.then(|| Nested::new(self.stop));
         let mut steps: Vec<Deduction> = Vec::new();
@@ -172,7 +182,7 @@ impl Explainer {
     }
 }
 
-fn easiest_step(board: &Board, nested: Option<&Nested>) -> Option<Deduction> {
+fn easiest_step(board: &LogicBoard, nested: Option<&Nested>) -> Option<Deduction> {
     let view = View::new(board);
     let first_of = |&technique| ladder::find(&view, technique, Want::Easiest, nested).into_iter().next();
     Technique::ALL.iter().find_map(first_of)
@@ -181,22 +191,6 @@ fn easiest_step(board: &Board, nested: Option<&Nested>) -> Option<Deduction> {
 /// The first steps of a puzzle's path, up to `most_steps`.
 pub fn explain(puzzle: &Grid, most_steps: usize) -> Explanation {
     Explainer::new().most_steps(most_steps).explain(puzzle)
-}
-
-/// [`explain`] for each of `puzzles`, on the current rayon pool.
-pub fn explain_all(puzzles: &[Grid], most_steps: usize) -> Vec<Explanation> {
-    explain_puzzles(&Explainer::new().most_steps(most_steps), puzzles)
-}
-
-/// [`explain_all`] for 9x9 puzzles that may be given as candidates. A board of another size is invalid.
-pub fn explain_boards(boards: &[AnyBoard], most_steps: usize) -> Vec<Explanation> {
-    explain_puzzles(&Explainer::new().most_steps(most_steps), boards)
-}
-
-/// [`Explainer::explain`] for each of some grids or boards, on the current rayon pool.
-pub fn explain_puzzles<P: Puzzle>(explainer: &Explainer, puzzles: &[P]) -> Vec<Explanation> {
-    let outcomes = P::solve_all(&Solver::new().stop_when(explainer.stop), puzzles);
-    parallel_map(puzzles.len(), 1, |index| explainer.explain_solved(&puzzles[index], &outcomes[index]))
 }
 
 impl fmt::Display for Ending {

@@ -1,8 +1,8 @@
 //! The candidates, numbered, and the groups of which exactly one member is true.
 
-use super::board::Board;
+use super::board::LogicBoard;
 use super::deduction::Link;
-use crate::grid::{Cell, Digit, Grid, Mask, Unit};
+use crate::puzzle::{Cell, Digit, Grid, Mask, Unit};
 
 /// The index of a candidate, or of a group.
 pub(super) type Id = u16;
@@ -41,7 +41,7 @@ impl Group {
 impl Graph {
     /// The graph of the cells that have two or more candidates. Inside a branch `solution` is `None`, since the board
     /// there may have no solution.
-    pub fn new(board: &Board, solution: Option<&Grid>) -> Graph {
+    pub fn new(board: &LogicBoard, solution: Option<&Grid>) -> Graph {
         let mut graph =
             Graph { candidates: Vec::with_capacity(256), groups: Vec::with_capacity(256), cells: [(0, 0); 81] };
         let open_cells = || Cell::all().filter(|&cell| without_lowest(board.get(cell)) != 0);
@@ -136,7 +136,15 @@ impl Graph {
     }
 
     pub fn link(&self, id: Id, holds: bool, because: Vec<usize>) -> Link {
-        Link { cell: self.candidate(id).cell, digit: self.candidate(id).digit, holds, because, by: None, inner: None }
+        Link {
+            cell: self.candidate(id).cell,
+            digit: self.candidate(id).digit,
+            holds,
+            because,
+            by: None,
+            inner: None,
+            pattern: None,
+        }
     }
 }
 

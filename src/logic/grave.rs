@@ -2,12 +2,13 @@
 //! lacks it, there could not be exactly one solution. So some *guard*, a cell with extra candidates, must take one of
 //! those extras.
 
-use super::board::Board;
-use super::deduction::{Deduction, Escape, Pattern};
+use super::board::LogicBoard;
+use super::deduction::{Deduction, Escape, Justification};
 use super::scale::Technique;
 use super::sets::naked_with_guards;
 use super::view::View;
-use crate::grid::{Cell, CellSet, Digit, Mask, Unit};
+use crate::puzzle::{Cell, CellSet, Digit, Mask, Unit};
+use crate::util::sort_by_key;
 
 /// The deductions, easiest first.
 pub(super) fn find(view: &View) -> Vec<Deduction> {
@@ -22,7 +23,7 @@ pub(super) fn find(view: &View) -> Vec<Deduction> {
     let extra = guards.fold(0, |extra, cell| extra | (board.get(cell) & !grave.get(cell)));
     let mut found = Vec::new();
     let mut add = |escape: Escape, victims: Vec<(Cell, Digit)>| {
-        let pattern = Pattern::Deadly { pair: None, guards, extra, escape };
+        let pattern = Justification::Deadly { pair: None, guards, extra, escape };
         let deduction = Deduction::removing(Technique::BivalueGrave, pattern, guards | escape.partners(), victims);
         let extra_tenths = usize::from(guards.len() > 1) + escape.surcharge();
         found.extend(deduction.map(|deduction| deduction.harder_by(extra_tenths)));
@@ -43,12 +44,12 @@ pub(super) fn find(view: &View) -> Vec<Deduction> {
             add(Escape::NakedSet { unit, partners, digits }, board.among(unit.set() - guards - partners, digits));
         }
     }
-    found.sort_by_key(|deduction| deduction.rating);
+    sort_by_key(&mut found, |deduction| deduction.rating);
     found
 }
 
 /// The board without the guards' extra candidates, if that is a grave.
-fn grave(view: &View, guards: CellSet) -> Option<Board> {
+fn grave(view: &View, guards: CellSet) -> Option<LogicBoard> {
     let mut grave = view.board.clone();
     for digit in Digit::all() {
         let mut places = view.places().of(digit);

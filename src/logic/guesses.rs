@@ -5,8 +5,8 @@
 
 use std::cmp::Reverse;
 
-use crate::grid::{Cell, Digit, Grid};
-use crate::solver::{Board, Outcome, Reason, Solver};
+use crate::puzzle::{Cell, Digit, Grid};
+use crate::solver::{FastBoard, Outcome, Reason, Solver};
 use crate::symmetry::Transform;
 
 const SYMMETRIES: u64 = 8;
@@ -16,12 +16,12 @@ const SYMMETRIES: u64 = 8;
 ///
 /// It is the same for all equivalent puzzles, on every CPU, and in every later release.
 pub fn mean_guesses(puzzle: &Grid) -> Option<f64> {
-    let mut board = matches!(Solver::new().solve(puzzle), Outcome::Unique(_)).then(|| Board::new(puzzle))?;
+    let mut board = matches!(Solver::new().solve(puzzle), Outcome::Unique(_)).then(|| FastBoard::new(puzzle))?;
     if board.propagate(&mut |_| {}).is_ok() && board.is_full() {
         return Some(0.0);
     }
     let form = puzzle.canonical().ok()?;
-    let guesses = |index| f64::from(tree_size(Board::new(&Transform::random(0, index).apply(&form)), 1));
+    let guesses = |index| f64::from(tree_size(FastBoard::new(&Transform::random(0, index).apply(&form)), 1));
     Some((0..SYMMETRIES).map(guesses).sum::<f64>() / SYMMETRIES as f64)
 }
 
@@ -35,7 +35,7 @@ struct Rank {
 
 /// The number of guesses in a search of the whole tree. Ties go to the first cell if `direction` is 1, and to the last
 /// if it is -1.
-pub(crate) fn tree_size(mut board: Board, direction: i32) -> u32 {
+pub(crate) fn tree_size(mut board: FastBoard, direction: i32) -> u32 {
     if board.propagate(&mut |_| {}).is_err() {
         return 0;
     }

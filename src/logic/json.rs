@@ -5,7 +5,7 @@ use serde::{Serialize, Serializer};
 use super::deduction::{Deduction, Link};
 use super::explain::Explanation;
 use super::scale::Technique;
-use crate::grid::{Cell, Digit};
+use crate::puzzle::{Cell, Digit};
 
 fn position(cell: Cell) -> [usize; 2] {
     [cell.row() + 1, cell.column() + 1]
@@ -15,18 +15,26 @@ fn candidate(&(cell, digit): &(Cell, Digit)) -> [usize; 3] {
     [cell.row() + 1, cell.column() + 1, digit.get().into()]
 }
 
-impl Serialize for Explanation {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        #[derive(Serialize)]
-        struct Fields<'a> {
-            status: &'static str,
-            #[serde(skip_serializing_if = "Vec::is_empty")]
-            mistakes: Vec<[usize; 2]>,
-            steps: &'a [Deduction],
-        }
-        let mistakes = self.mistakes.iter().map(|mistake| position(mistake.cell)).collect();
-        Fields { status: self.ending.name(), mistakes, steps: &self.steps }.serialize(serializer)
-    }
+fn text_of(value: &impl Serialize) -> String {
+    serde_json::to_string(value).unwrap_or_default()
+}
+
+pub(super) fn mistakes(explanation: &Explanation) -> String {
+    text_of(&Vec::from_iter(explanation.mistakes.iter().map(|mistake| position(mistake.cell))))
+}
+
+pub(super) fn steps(explanation: &Explanation) -> String {
+    text_of(&explanation.steps)
+}
+
+/// Each step as `[technique, placements, removals]`.
+pub(super) fn brief_steps(explanation: &Explanation) -> String {
+    let brief = |step: &Deduction| {
+        let placements: Vec<_> = step.place.iter().map(candidate).collect();
+        let removals: Vec<_> = step.remove.iter().map(candidate).collect();
+        (step.technique.name(), placements, removals)
+    };
+    text_of(&Vec::from_iter(explanation.steps.iter().map(brief)))
 }
 
 impl Serialize for Deduction {
@@ -58,7 +66,7 @@ impl Serialize for Deduction {
 impl Serialize for Link {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         #[derive(Serialize)]
-        struct Fields<'a> {
+        struct LinkFields<'a> {
             candidate: [usize; 3],
             holds: bool,
             because: &'a [usize],
@@ -67,7 +75,7 @@ impl Serialize for Link {
             #[serde(skip_serializing_if = "Option::is_none")]
             inner: Option<&'a Deduction>,
         }
-        let fields = Fields {
+        let fields = LinkFields {
             candidate: candidate(&(self.cell, self.digit)),
             holds: self.holds,
             because: &self.because,

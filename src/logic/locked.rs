@@ -11,18 +11,18 @@
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
-use super::board::{Board, cell_at, elsewhere, load, triad, union};
-use super::deduction::{Deduction, Pattern};
+use super::board::{LogicBoard, cell_at, elsewhere, load, triad, union};
+use super::deduction::{Deduction, Justification};
 use super::scale::Technique;
-use crate::grid::{Digit, Unit, ones};
-use crate::vector::{COLUMNS, ROWS, both, is_empty, others, repeated, three};
+use crate::puzzle::{Digit, Unit, ones};
+use crate::util::vector::{COLUMNS, ROWS, both, is_empty, others, repeated, three};
 
-pub(super) fn find(board: &Board, technique: Technique) -> Vec<Deduction> {
+pub(super) fn find(board: &LogicBoard, technique: Technique) -> Vec<Deduction> {
     dispatch!(board.level, simd => find_with(simd, board, technique))
 }
 
 #[inline(always)]
-fn find_with<S: Simd>(simd: S, board: &Board, technique: Technique) -> Vec<Deduction> {
+fn find_with<S: Simd>(simd: S, board: &LogicBoard, technique: Technique) -> Vec<Deduction> {
     let is_pointing = matches!(technique, Technique::Pointing | Technique::DirectPointing);
     let cells = load(simd, &board.candidates);
     let mut found = Vec::new();
@@ -59,16 +59,16 @@ fn find_with<S: Simd>(simd: S, board: &Board, technique: Technique) -> Vec<Deduc
 /// The step that follows if `digit`, in `base`, lies only within `cover`. A plain technique removes the digit from the
 /// rest of `cover`. A direct one places it where that would leave it one cell, in another unit of the same kind as
 /// `base`.
-fn deduce(board: &Board, technique: Technique, digit: Digit, base: Unit, cover: Unit) -> Option<Deduction> {
+fn deduce(board: &LogicBoard, technique: Technique, digit: Digit, base: Unit, cover: Unit) -> Option<Deduction> {
     let cells = board.holding(base.set() & cover.set(), digit.mask());
     let victims = cover.set() - base.set();
     if matches!(technique, Technique::Pointing | Technique::Claiming) {
-        let pattern = Pattern::Locked { digit, base, cover, single_in: None };
+        let pattern = Justification::Locked { digit, base, cover, single_in: None };
         return Deduction::removing(technique, pattern, cells, board.among(victims, digit.mask()));
     }
     board.holding(victims, digit.mask()).map(|victim| victim.units()[base.index() / 9]).find_map(|beside| {
         let cell = board.holding(beside.set() - cover.set(), digit.mask()).only()?;
-        let pattern = Pattern::Locked { digit, base, cover, single_in: Some(beside) };
+        let pattern = Justification::Locked { digit, base, cover, single_in: Some(beside) };
         Some(Deduction::placing(technique, pattern, cells, (cell, digit)))
     })
 }

@@ -1,11 +1,12 @@
 //! Unique loops. If some cells, two to each of their units, held only two digits, those could swap and give a second
 //! solution. So one of the *guards*, the cells that have extra digits, must take an extra one.
 
-use super::deduction::{Deduction, Escape, Pattern};
+use super::deduction::{Deduction, Escape, Justification};
 use super::scale::Technique;
 use super::sets::naked_with_guards;
 use super::view::View;
-use crate::grid::{Cell, CellSet, Digit, Mask, Unit};
+use crate::puzzle::{Cell, CellSet, Digit, Mask, Unit};
+use crate::util::sort_by_key;
 
 /// The deductions, easiest first.
 pub(super) fn find(view: &View) -> Vec<Deduction> {
@@ -17,10 +18,10 @@ pub(super) fn find(view: &View) -> Vec<Deduction> {
         // A loop through an earlier start has been found from there.
         let eligible = places.of_all(pair) - (places.bivalue - starts);
         if eligible.len() >= 3 {
-            Search { view, pair, eligible, found: &mut found }.grow(Loop::default(), start, 0);
+            LoopSearch { view, pair, eligible, found: &mut found }.grow(Loop::default(), start, 0);
         }
     }
-    found.sort_by_key(|deduction| (deduction.rating, deduction.pattern.escape().map(Escape::type_number)));
+    sort_by_key(&mut found, |deduction| (deduction.rating, deduction.pattern.escape().map(Escape::type_number)));
     found
 }
 
@@ -34,7 +35,7 @@ struct Loop {
     extra: Mask,
 }
 
-struct Search<'a> {
+struct LoopSearch<'a> {
     view: &'a View<'a>,
     pair: Mask,
     /// The cells that may join the loop. Each has both digits of the pair.
@@ -42,7 +43,7 @@ struct Search<'a> {
     found: &'a mut Vec<Deduction>,
 }
 
-impl Search<'_> {
+impl LoopSearch<'_> {
     /// Adds `cell` to the loop in `colour`, unless one of its units has that colour already. If every unit that the
     /// loop touches then has both colours, the loop is closed, and its deductions are noted. Otherwise it tries each
     /// cell that could give the first unpaired unit its other colour.
@@ -123,7 +124,7 @@ impl Search<'_> {
     /// Notes one deduction, unless it has no victims. Longer loops and larger sets rate higher.
     fn add(&mut self, Loop { cells, guards, extra, .. }: Loop, escape: Escape, victims: Vec<(Cell, Digit)>) {
         let for_length = [0, 1, 2, 5][(cells.len() / 2 - 2).min(3)];
-        let pattern = Pattern::Deadly { pair: Some(self.pair), guards, extra, escape };
+        let pattern = Justification::Deadly { pair: Some(self.pair), guards, extra, escape };
         let deduction = Deduction::removing(Technique::UniqueLoop, pattern, cells | escape.partners(), victims);
         self.found.extend(deduction.map(|deduction| deduction.harder_by(for_length + escape.surcharge())));
     }

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::grid::{Cell, Digit, Grid};
 use crate::puzzle::Puzzle;
+use crate::puzzle::{Cell, Digit, Grid};
 
 /// A cell of a game in progress that does not agree with its puzzle. It prints as a sentence, which names the cell
 /// but does not give its digit away.
@@ -19,8 +19,8 @@ pub struct Mistake {
 }
 
 /// The mistakes of a 9x9 `game` that began as `original`, in row order.
-pub(super) fn mistakes<P: Puzzle>(game: &P, original: &Grid, solution: &Grid) -> Vec<Mistake> {
-    let candidates = game.as_board().and_then(|board| board.candidates());
+pub(super) fn mistakes(game: Puzzle, original: &Grid, solution: &Grid) -> Vec<Mistake> {
+    let candidates = game.candidates();
     let mistake = |(cell, &entry): (Cell, &u8)| {
         let entry = Digit::new(entry);
         let clue = original.get(cell);
@@ -31,7 +31,7 @@ pub(super) fn mistakes<P: Puzzle>(game: &P, original: &Grid, solution: &Grid) ->
         };
         is_wrong.then_some(Mistake { cell, entry, clue })
     };
-    Cell::all().zip(game.digits()).filter_map(mistake).collect()
+    Cell::all().zip(game.clues_as_grid().iter().flat_map(Grid::digits)).filter_map(mistake).collect()
 }
 
 impl fmt::Display for Mistake {

@@ -19,10 +19,13 @@ mod chains;
 mod deduction;
 mod depth;
 mod exclusion;
-pub(crate) mod explain;
+mod explain;
+#[cfg(feature = "files")]
+pub(crate) mod explain_job;
 mod graph;
 mod grave;
 mod guesses;
+pub(crate) mod jobs;
 #[cfg(feature = "files")]
 mod json;
 mod ladder;
@@ -30,7 +33,7 @@ mod locked;
 mod loops;
 mod mistake;
 mod position;
-pub(crate) mod rate;
+mod rate;
 mod rated;
 mod scale;
 mod sets;
@@ -39,12 +42,12 @@ mod tables;
 #[cfg(test)]
 mod tests;
 mod view;
-pub(crate) mod walk;
+mod walk;
 mod wings;
 mod words;
 
 pub use deduction::{Deduction, Link};
-pub use explain::{Ending, Explainer, Explanation, explain, explain_all, explain_boards};
+pub use explain::{Ending, Explainer, Explanation, explain};
 pub use guesses::mean_guesses;
 pub(crate) use guesses::tree_size;
 pub use mistake::Mistake;
@@ -52,3 +55,4 @@ pub use position::Position;
 pub use rate::Rater;
 pub use rated::{Rated, Ratings};
 pub use scale::{BadRating, Rating, Technique};
+pub use walk::{ChainLine, walk};

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use super::board::Board;
+use super::board::LogicBoard;
 use super::deduction::Deduction;
-use crate::grid::{Cell, Digit, Grid, Mask};
+use crate::puzzle::{Cell, Digit, Grid, Mask};
 
 /// The digits and the candidates at some point of an explanation. It prints as a drawn grid of candidates.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,7 +14,7 @@ pub struct Position {
 }
 
 impl Position {
-    pub(super) fn of(board: &Board) -> Position {
+    pub(super) fn of(board: &LogicBoard) -> Position {
         let mut position = Position { grid: board.solution, candidates: [0; 81] };
         for cell in Cell::all().filter(|&cell| board.get(cell) != 0) {
             position.grid.set(cell, None);

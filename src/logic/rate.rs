@@ -2,24 +2,24 @@
 
 use std::sync::atomic::AtomicBool;
 
-use super::board::Board;
+use super::board::LogicBoard;
 use super::chains::{Nested, Want};
 use super::rated::{Rated, Ratings};
 use super::scale::Rating;
 use super::scale::Technique::{self, *};
 use super::view::View;
 use super::{depth, ladder, singles};
-use crate::grid::Grid;
-use crate::parallel::parallel_map;
-use crate::puzzle::Puzzle;
-use crate::sized::Board as AnyBoard;
-use crate::solver::{NEVER_STOP, Solver, Status};
+use crate::puzzle::Grid;
+use crate::puzzle::Puzzles;
+use crate::puzzle::Status;
+use crate::solver::{NEVER_STOP, Solver};
+use crate::util::parallel_map;
 
 /// Rates puzzles. A rating does not depend on the puzzle's neighbours, the thread count or the CPU.
 #[derive(Clone, Copy, Debug)]
 pub struct Rater {
     limit: Rating,
-    nested: bool,
+    pub(super) nested: bool,
     stop: &'static AtomicBool,
 }
 
@@ -61,53 +61,40 @@ impl Rater {
         Rater { stop: flag, ..self }
     }
 
-    /// Rates one puzzle, on the calling thread.
+    /// Rates one puzzle.
     pub fn rate(&self, puzzle: &Grid) -> Rated {
-        self.ratings(puzzle).hardest
-    }
-
-    /// Rates one puzzle, and also its first step and its first placement.
-    pub fn ratings(&self, puzzle: &Grid) -> Ratings {
-        self.rate_start(Board::of_unique(puzzle, &Solver::new().solve(puzzle)))
+        self.rate_all(&[*puzzle])[0]
     }
 
     /// Rates a slice of puzzles on the current rayon pool.
     pub fn rate_all(&self, puzzles: &[Grid]) -> Vec<Rated> {
-        self.for_each_start(puzzles, false, |start| self.rate_start(start).hardest)
+        self.rate_column(&puzzles.to_vec().into()).iter().map(|ratings| ratings.hardest).collect()
     }
 
-    /// Rates 9x9 puzzles that may be given as candidates. A board of another size is invalid.
-    pub fn rate_boards(&self, boards: &[AnyBoard]) -> Vec<Rated> {
-        self.for_each_start(boards, false, |start| self.rate_start(start).hardest)
+    /// Rates each puzzle of a column, and also its first step and its first placement. Only 9x9 puzzles are valid.
+    pub fn rate_column(&self, puzzles: &Puzzles) -> Vec<Ratings> {
+        let solved = Solver::new().stop_when(self.stop).solve_column(puzzles);
+        let per_task = if self.nested { 1 } else { 16 };
+        parallel_map(puzzles.len(), per_task, |row| self.rate_start(LogicBoard::of_row(puzzles, &solved, row)))
     }
 
     /// The trial-and-error depth of each puzzle, or its status unless it has exactly one solution.
     ///
     /// The depth is 0 if singles solve the puzzle. It is at most n if they do with the help of removing each candidate
     /// whose assumption is refuted at depth n - 1. All equivalent puzzles have the same depth.
-    pub fn depths(&self, puzzles: &[Grid]) -> Vec<Result<u8, Status>> {
-        depths_of_puzzles(self, puzzles)
+    pub fn depths(&self, puzzles: &Puzzles) -> Vec<Result<u8, Status>> {
+        let solved = Solver::new().stop_when(self.stop).solve_column(puzzles);
+        let depth = |row| depth::depth(&LogicBoard::of_row(puzzles, &solved, row)?, self.stop).ok_or(Status::GaveUp);
+        parallel_map(puzzles.len(), 1, depth)
     }
 
     pub(crate) fn rate_unique(&self, puzzle: &Grid, solution: &Grid) -> Rated {
-        self.rate_start(Ok(Board::new(puzzle, *solution))).hardest
-    }
-
-    /// Solves all puzzles at once, and then shares them among the threads for `work`.
-    fn for_each_start<P: Puzzle, T: Send>(
-        &self,
-        puzzles: &[P],
-        is_slow: bool,
-        work: impl Fn(Result<Board, Status>) -> T + Sync,
-    ) -> Vec<T> {
-        let outcomes = P::solve_all(&Solver::new().stop_when(self.stop), puzzles);
-        let puzzles_per_job = if is_slow || self.nested { 1 } else { 16 };
-        parallel_map(puzzles.len(), puzzles_per_job, |index| work(Board::of_unique(&puzzles[index], &outcomes[index])))
+        self.rate_start(Ok(LogicBoard::new(puzzle, *solution))).hardest
     }
 
     /// Solves a board move by move, and notes the hardest rating on the way. `level` is the highest rating so far. It
     /// stops early if a move passes the limit, or if no technique finds anything.
-    fn rate_start(&self, start: Result<Board, Status>) -> Ratings {
+    fn rate_start(&self, start: Result<LogicBoard, Status>) -> Ratings {
         let mut board = match start {
             Ok(board) => board,
             Err(status) => return Ratings::all(Rated::Unrated(status)),
@@ -147,7 +134,7 @@ impl Rater {
     /// Applies the first technique that finds anything, and then places all the singles that cannot raise the rating
     /// above both `level` and that technique's. Returns `None`, with the board unchanged, if no technique within the
     /// limit finds anything.
-    fn advance(&self, board: &mut Board, level: Rating, nested: Option<&Nested>) -> Option<Move> {
+    fn advance(&self, board: &mut LogicBoard, level: Rating, nested: Option<&Nested>) -> Option<Move> {
         let view = View::new(board);
         // The order of the techniques at or below `level` does not affect the rating, so the two quickest go first.
         let quick = [Pointing, Claiming].into_iter().filter(|technique| technique.rating() <= level);
@@ -177,16 +164,6 @@ impl Rater {
         }
         None
     }
-}
-
-/// [`Rater::ratings`] for each of some grids or boards.
-pub fn rate_puzzles<P: Puzzle>(rater: &Rater, puzzles: &[P]) -> Vec<Ratings> {
-    rater.for_each_start(puzzles, false, |start| rater.rate_start(start))
-}
-
-/// [`Rater::depths`] for grids or boards.
-pub fn depths_of_puzzles<P: Puzzle>(rater: &Rater, puzzles: &[P]) -> Vec<Result<u8, Status>> {
-    rater.for_each_start(puzzles, true, |start| depth::depth(&start?, rater.stop).ok_or(Status::GaveUp))
 }
 
 const SINGLES: [Technique; 4] = [LastCell, HiddenSingleInBox, HiddenSingleInLine, NakedSingle];

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::scale::{Rating, Technique};
-use crate::solver::Status;
+use crate::puzzle::Status;
 
 /// What a puzzle is rated. It prints as `7.2`, `9.5+` or a status word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -24,6 +24,11 @@ impl Rated {
             Rated::Exactly(rating, _) | Rated::Beyond(rating) => Some(rating),
             Rated::Unrated(_) => None,
         }
+    }
+
+    /// The rating as a number. A bound must not pass for a rating, so it is infinity.
+    pub fn number(self) -> Option<f64> {
+        if let Rated::Beyond(_) = self { Some(f64::INFINITY) } else { self.rating().map(f64::from) }
     }
 
     /// The hardest technique, if that is known.

@@ -4,8 +4,6 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use crate::names::UnknownName;
-
 /// A place on the scale, which moves in tenths. It prints and parses as `7.2`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Rating(pub(crate) u8);
@@ -209,15 +207,19 @@ impl Technique {
     }
 }
 
+/// A word that names no technique.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{0:?} is not one of {names}", names = Vec::from_iter(Technique::ALL.iter().map(|technique| technique.name())).join(", "))]
+pub struct UnknownTechnique(String);
+
 impl FromStr for Technique {
-    type Err = UnknownName;
+    type Err = UnknownTechnique;
 
     /// Case, spaces and hyphens do not matter.
-    fn from_str(word: &str) -> Result<Technique, UnknownName> {
-        let letters = |name: &str| name.to_lowercase().replace([' ', '-', '_'], "");
-        let found = Technique::ALL.iter().copied().find(|technique| letters(technique.name()) == letters(word));
-        let names = Technique::ALL.iter().map(|technique| technique.name());
-        found.ok_or_else(|| UnknownName { word: word.to_owned(), choices: names.collect::<Vec<_>>().join(", ") })
+    fn from_str(word: &str) -> Result<Technique, UnknownTechnique> {
+        let plain = |name: &str| name.to_lowercase().replace([' ', '-', '_'], "");
+        let found = Technique::ALL.iter().copied().find(|technique| plain(technique.name()) == plain(word));
+        found.ok_or_else(|| UnknownTechnique(word.to_owned()))
     }
 }
 

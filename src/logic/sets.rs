@@ -20,12 +20,12 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u16x32};
 
-use super::board::Board;
-use super::deduction::{Deduction, Pattern};
+use super::board::LogicBoard;
+use super::deduction::{Deduction, Justification};
 use super::scale::Technique;
-use super::tables::{Set, Table};
+use super::tables::{Lookup, Set};
 use super::view::View;
-use crate::grid::{ALL_DIGITS, CellSet, Digit, Mask, Unit, ones};
+use crate::puzzle::{ALL_DIGITS, CellSet, Digit, Mask, Unit, ones};
 
 /// The hidden sets of `K` digits. They are kept, since the direct techniques and the plain ones both ask for them.
 fn hidden_sets<'a, const K: u32>(view: &'a View) -> &'a [Set] {
@@ -40,7 +40,7 @@ pub(super) fn naked<const K: u32>(view: &View, technique: Technique) -> Vec<Dedu
         let unit = Unit::at(lane);
         let cells = unit.select(masks);
         let victims = view.board.among(unit.set() - cells, digits);
-        Deduction::removing(technique, Pattern::NakedSet { unit, digits }, cells, victims)
+        Deduction::removing(technique, Justification::NakedSet { unit, digits }, cells, victims)
     };
     sets::<K>(view.board, &view.tables().digits, 2 * K).into_iter().filter_map(deduce).collect()
 }
@@ -49,7 +49,12 @@ pub(super) fn hidden<const K: u32>(view: &View, technique: Technique) -> Vec<Ded
     let deduce = |Set { lane, masks: digits, bits }| {
         let unit = Unit::at(lane);
         let cells = unit.select(bits);
-        Deduction::removing(technique, Pattern::HiddenSet { unit, digits }, cells, view.board.among(cells, !digits))
+        Deduction::removing(
+            technique,
+            Justification::HiddenSet { unit, digits },
+            cells,
+            view.board.among(cells, !digits),
+        )
     };
     // In a unit with at most 2K blanks, the other cells form a naked set that is no larger, and that is found instead.
     let is_roomy = |set: &Set| view.board.digits(Unit::at(set.lane).set()).count_ones() > 2 * K;
@@ -64,7 +69,7 @@ pub(super) fn direct_hidden<const K: u32>(view: &View, technique: Technique) -> 
         let left = |digit: Digit| places[usize::from(digit.get() - 1)][lane] & !bits;
         let digit = Digit::each(ALL_DIGITS & !digits).find(|&digit| left(digit).is_power_of_two())?;
         let single = (unit.select(left(digit)).only()?, digit);
-        Some(Deduction::placing(technique, Pattern::HiddenSet { unit, digits }, unit.select(bits), single))
+        Some(Deduction::placing(technique, Justification::HiddenSet { unit, digits }, unit.select(bits), single))
     };
     hidden_sets::<K>(view).iter().copied().filter_map(deduce).collect()
 }
@@ -73,7 +78,7 @@ pub(super) fn direct_hidden<const K: u32>(view: &View, technique: Technique) -> 
 /// lanes 9 to 17 take it with rows.
 pub(super) fn fish<const K: u32>(view: &View, technique: Technique) -> Vec<Deduction> {
     let places = &view.tables().places;
-    let mut table: Table = [[0; 32]; 9];
+    let mut table: Lookup = [[0; 32]; 9];
     for line in 0..9 {
         for digit in 0..9 {
             table[line][digit] = places[digit][9 + line];
@@ -88,19 +93,19 @@ pub(super) fn fish<const K: u32>(view: &View, technique: Technique) -> Vec<Deduc
         let [in_bases, in_covers] = [bases, covers].map(Unit::union);
         let cells = view.board.holding(in_bases, digit.mask());
         let victims = view.board.among(in_covers - in_bases, digit.mask());
-        Deduction::removing(technique, Pattern::Fish { digit, bases, covers }, cells, victims)
+        Deduction::removing(technique, Justification::Fish { digit, bases, covers }, cells, victims)
     };
     sets::<K>(view.board, &table, 2 * K).into_iter().filter_map(deduce).collect()
 }
 
 /// Each choice of `K` masks that have at most `K` bits between them, and that share one of those bits with another mask
 /// of their lane. Lanes with fewer than `least_bits` bits in all are skipped.
-fn sets<const K: u32>(board: &Board, table: &Table, least_bits: u32) -> Vec<Set> {
+fn sets<const K: u32>(board: &LogicBoard, table: &Lookup, least_bits: u32) -> Vec<Set> {
     dispatch!(board.level, simd => sets_with::<_, K>(simd, table, least_bits))
 }
 
 #[inline(always)]
-fn sets_with<S: Simd, const K: u32>(simd: S, table: &Table, least_bits: u32) -> Vec<Set> {
+fn sets_with<S: Simd, const K: u32>(simd: S, table: &Lookup, least_bits: u32) -> Vec<Set> {
     /// More bits than a set may have. Adding them to a mask keeps it out of every set.
     const BARRED: u16 = !ALL_DIGITS;
     let none = u16x32::splat(simd, 0);

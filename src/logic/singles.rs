@@ -14,15 +14,15 @@
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
-use super::board::{Board, Cells, LANES, Masks, cell_at, load, place, store, triad, union};
-use super::deduction::{Deduction, Pattern};
+use super::board::{CellMasks, LANES, LogicBoard, Masks, cell_at, load, place, store, triad, union};
+use super::deduction::{Deduction, Justification};
 use super::scale::Technique;
-use crate::grid::{Cell, CellSet, Digit};
-use crate::vector::{Boxes, COLUMNS, ROWS, along, both, is_empty, repeated, three, unless, without_lowest};
+use crate::puzzle::{Cell, CellSet, Digit};
+use crate::util::vector::{Boxes, COLUMNS, ROWS, along, both, is_empty, repeated, three, unless, without_lowest};
 
 /// Places singles up to the `hardest` kind until none is left. Returns the candidates that remain, or `None` if there
 /// was no single to place.
-pub(super) fn fill(board: &Board, hardest: Technique) -> Option<Masks> {
+pub(super) fn fill(board: &LogicBoard, hardest: Technique) -> Option<Masks> {
     #[inline(always)]
     fn with<S: Simd>(simd: S, masks: &Masks, hardest: Technique) -> Option<Masks> {
         let mut candidates = load(simd, masks);
@@ -40,7 +40,7 @@ pub(super) fn fill(board: &Board, hardest: Technique) -> Option<Masks> {
 }
 
 /// The first single of a kind, on a board that has none of an easier kind.
-pub(super) fn first(board: &Board, technique: Technique) -> Option<Deduction> {
+pub(super) fn first(board: &LogicBoard, technique: Technique) -> Option<Deduction> {
     #[inline(always)]
     fn with<S: Simd>(simd: S, masks: &Masks, technique: Technique) -> Masks {
         store(singles(&load(simd, masks), technique))
@@ -58,18 +58,18 @@ pub(super) fn first(board: &Board, technique: Technique) -> Option<Deduction> {
 
 /// The step that places `digit` in `cell`. It names the first of the cell's box, column and row that forces the digit,
 /// or no unit if none does.
-fn single(board: &Board, technique: Technique, cell: Cell, digit: Digit) -> Deduction {
+fn single(board: &LogicBoard, technique: Technique, cell: Cell, digit: Digit) -> Deduction {
     let unit = cell.units().into_iter().rev().find(|unit| match technique {
         Technique::LastCell => board.digits(unit.set()) == digit.mask(),
         _ => board.holding(unit.set(), digit.mask()).len() == 1,
     });
     let cells = unit.map_or(CellSet::of(cell), |unit| unit.set());
-    Deduction::placing(technique, Pattern::Single { unit }, cells, (cell, digit))
+    Deduction::placing(technique, Justification::Single { unit }, cells, (cell, digit))
 }
 
 /// The digit that each cell must take, by a single up to the `hardest` kind.
 #[inline(always)]
-pub(super) fn singles<S: Simd>(cells: &Cells<S>, hardest: Technique) -> Cells<S> {
+pub(super) fn singles<S: Simd>(cells: &CellMasks<S>, hardest: Technique) -> CellMasks<S> {
     let once = both!(|axis| three!(|line| union(triad(cells, axis, line))));
     let twice = both!(|axis| three!(|line| repeated(triad(cells, axis, line))));
     let in_box = lone(once[ROWS], twice[ROWS], hardest == Technique::LastCell);

@@ -5,11 +5,11 @@ use std::cell::OnceCell;
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u16x32};
 
-use super::board::{Board, SLOTS};
-use crate::grid::{Mask, Unit};
+use super::board::{LogicBoard, SLOTS};
+use crate::puzzle::{Mask, Unit};
 
 /// Nine masks in each of up to 32 lanes.
-pub(super) type Table = [[Mask; 32]; 9];
+pub(super) type Lookup = [[Mask; 32]; 9];
 
 /// Some masks of a lane, and the bits that they have between them.
 #[derive(Clone, Copy)]
@@ -23,15 +23,15 @@ pub(super) struct Set {
 /// The board as two tables, each with a lane for each unit.
 pub(super) struct Tables {
     /// The digits of each cell of each unit.
-    pub digits: Table,
+    pub digits: Lookup,
     /// The places of each digit in each unit.
-    pub places: Table,
+    pub places: Lookup,
     /// The hidden pairs, triplets and quads, once they have been looked for.
     pub hidden_sets: [OnceCell<Vec<Set>>; 3],
 }
 
 impl Tables {
-    pub fn new(board: &Board) -> Tables {
+    pub fn new(board: &LogicBoard) -> Tables {
         let mut digits = [[0; 32]; 9];
         for (masks, slots) in digits.iter_mut().zip(&UNIT_SLOTS) {
             masks.iter_mut().zip(slots).for_each(|(mask, &slot)| *mask = board.at(slot));
@@ -54,7 +54,7 @@ static UNIT_SLOTS: [[u8; 27]; 9] = {
 
 /// Transposes the 9x9 bits of each lane: bit `b` of mask `m` becomes bit `m` of mask `b`.
 #[inline(always)]
-fn transposed<S: Simd>(simd: S, table: &Table) -> Table {
+fn transposed<S: Simd>(simd: S, table: &Lookup) -> Lookup {
     let mut result = [[0; 32]; 9];
     for bit in 0..9 {
         let mut gathered = u16x32::splat(simd, 0);

@@ -1,15 +1,15 @@
 //! Each technique on a pattern of its own, drawn on an otherwise blank board.
 
-use super::board::Board;
+use super::board::LogicBoard;
 use super::chains::Want;
 use super::ladder;
 use super::scale::Technique::{self, *};
 use super::view::View;
-use crate::grid::{ALL_DIGITS, Cell, Digit, Grid};
+use crate::puzzle::{ALL_DIGITS, Cell, Digit, Grid};
 
 /// `r1c2=38` leaves a cell only those digits, and `r12c345-7` takes a digit out of several cells.
-fn board(drawing: &str) -> Board {
-    let mut board = Board::new(&Grid::EMPTY, Grid::EMPTY);
+fn board(drawing: &str) -> LogicBoard {
+    let mut board = LogicBoard::new(&Grid::EMPTY, Grid::EMPTY);
     for word in drawing.split_whitespace() {
         let numbers =
             |index: usize| word[1..].split(['c', '=', '-']).nth(index).unwrap().bytes().map(|byte| byte - b'1');
@@ -97,6 +97,6 @@ fn chain_lengths_add_tenths() {
 fn placing_a_digit_clears_its_cell_and_its_peers() {
     let mut puzzle = Grid::EMPTY;
     puzzle.set(Cell::at(40), Digit::new(5));
-    let board = Board::new(&puzzle, Grid::EMPTY);
+    let board = LogicBoard::new(&puzzle, Grid::EMPTY);
     assert!(Cell::all().all(|cell| board.get(cell) == if cell.index() == 40 { 0 } else { puzzle.candidates(cell) }));
 }

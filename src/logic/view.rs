@@ -2,20 +2,20 @@
 
 use std::cell::OnceCell;
 
-use super::board::Board;
+use super::board::LogicBoard;
 use super::graph::Graph;
 use super::tables::Tables;
-use crate::grid::{Cell, CellSet, Digit, Mask};
+use crate::puzzle::{Cell, CellSet, Digit, Mask};
 
 pub(super) struct View<'a> {
-    pub board: &'a Board,
+    pub board: &'a LogicBoard,
     tables: OnceCell<Tables>,
     places: OnceCell<Places>,
     graph: OnceCell<Graph>,
 }
 
 impl View<'_> {
-    pub fn new(board: &Board) -> View<'_> {
+    pub fn new(board: &LogicBoard) -> View<'_> {
         View { board, tables: OnceCell::new(), places: OnceCell::new(), graph: OnceCell::new() }
     }
 
@@ -42,7 +42,7 @@ pub(super) struct Places {
 }
 
 impl Places {
-    fn new(board: &Board) -> Places {
+    fn new(board: &LogicBoard) -> Places {
         let cells: [Mask; 81] = std::array::from_fn(|index| board.get(Cell::at(index)));
         let of_digit = std::array::from_fn(|bit| CellSet::matching(&cells, |mask| mask >> bit & 1 == 1));
         let mut at_least = [CellSet::EMPTY; 4];

@@ -1,9 +1,9 @@
 //! XY-wings and XYZ-wings: whatever a pivot holds, it or one of two bivalue wings holds a certain digit.
 
-use super::deduction::{Deduction, Pattern};
+use super::deduction::{Deduction, Justification};
 use super::scale::Technique;
 use super::view::View;
-use crate::grid::{CellSet, Digit};
+use crate::puzzle::{CellSet, Digit};
 
 /// The wings of one kind that remove a candidate.
 pub(super) fn find(view: &View, technique: Technique) -> Vec<Deduction> {
@@ -33,7 +33,12 @@ pub(super) fn find(view: &View, technique: Technique) -> Vec<Deduction> {
                 let reach = first.peers() & second.peers() & if is_xy { CellSet::ALL } else { pivot.peers() };
                 let cells = CellSet::from_iter([pivot, first, second]);
                 let victims = board.among(reach & places.of(digit), shared);
-                found.extend(Deduction::removing(technique, Pattern::Wing { pivot, digits, digit }, cells, victims));
+                found.extend(Deduction::removing(
+                    technique,
+                    Justification::Wing { pivot, digits, digit },
+                    cells,
+                    victims,
+                ));
             }
         }
     }

@@ -2,9 +2,9 @@
 
 use std::fmt::{self, Display};
 
-use super::deduction::{Argument, Deduction, Escape, Link, Pattern};
+use super::deduction::{Argument, Deduction, Escape, Justification, Link};
 use super::scale::Technique;
-use crate::grid::{CellSet, Digit, Mask, Unit, ones};
+use crate::puzzle::{CellSet, Digit, Mask, Unit, ones};
 
 /// `a`, `a and b`, or `a, b and c`.
 fn listed(items: impl Iterator<Item: Display>, conjunction: &str) -> String {
@@ -53,19 +53,19 @@ impl Deduction {
         let placed = self.place.map_or(String::new(), |(_, digit)| digit.to_string());
         let left_in = |unit: Unit| format!("which leaves {placed} one place in {unit}");
         match self.pattern {
-            Pattern::Single { unit: None } => format!("{} can hold only {placed}", all(cells)),
-            Pattern::Single { unit: Some(unit) } if self.technique == Technique::LastCell => {
+            Justification::Single { unit: None } => format!("{} can hold only {placed}", all(cells)),
+            Justification::Single { unit: Some(unit) } if self.technique == Technique::LastCell => {
                 format!("Only one cell of {unit} is blank")
             }
-            Pattern::Single { unit: Some(unit) } => format!("In {unit}, {placed} fits only one cell"),
-            Pattern::Locked { digit, base, cover, single_in } => {
+            Justification::Single { unit: Some(unit) } => format!("In {unit}, {placed} fits only one cell"),
+            Justification::Locked { digit, base, cover, single_in } => {
                 let sequel = single_in.map_or(String::new(), |unit| format!(", {}", left_in(unit)));
                 format!("In {base}, {digit} fits only {}, so no other cell of {cover} can hold it{sequel}", all(cells))
             }
-            Pattern::NakedSet { unit, digits } => {
+            Justification::NakedSet { unit, digits } => {
                 format!("{} can hold only {}, so no other cell of {unit} can", all(cells), all(each(digits)))
             }
-            Pattern::HiddenSet { unit, digits } => {
+            Justification::HiddenSet { unit, digits } => {
                 let sequel = self.place.map_or(String::new(), |_| format!(", {}", left_in(unit)));
                 format!(
                     "In {unit}, {} fit only {}, so those cells hold nothing else{sequel}",
@@ -73,29 +73,29 @@ impl Deduction {
                     all(cells)
                 )
             }
-            Pattern::Fish { digit, bases, covers } => {
+            Justification::Fish { digit, bases, covers } => {
                 let [bases, covers] = [bases, covers].map(|units| all(ones(units.into()).map(Unit::at)));
                 format!("In {bases}, {digit} fits only cells of {covers}, so no other cell of those can hold it")
             }
-            Pattern::Wing { pivot, digits, digit } => {
+            Justification::Wing { pivot, digits, digit } => {
                 let holders = if digits & digit.mask() == 0 { cells - CellSet::of(pivot) } else { cells };
                 let options = any(each(digits));
                 let holders = any(holders);
                 format!("Whether {pivot} is {options}, {holders} must be {digit}, so no cell that sees them all can be")
             }
-            Pattern::Deadly { pair, guards, extra, escape } => {
+            Justification::Deadly { pair, guards, extra, escape } => {
                 let danger = match pair {
                     Some(pair) => format!("If {} held only {}, those could swap and make a second solution", all(cells - escape.partners()), all(each(pair))),
                     None => "If every blank cell had two candidates, each with two places in every unit, the solution could not be unique".to_owned(),
                 };
                 format!("{danger}. So {} must be {}{}", any(guards), any(each(extra)), sequel(escape, pair))
             }
-            Pattern::Exclusion { aligned } => format!(
-                "With any candidate removed here, every way to fill {} repeats a digit or leaves none for {}",
+            Justification::Exclusion { aligned } => format!(
+                "If a candidate that is removed here were true, every way to fill {} would repeat a digit or leave none for {}",
                 all(aligned),
                 any(cells - aligned)
             ),
-            Pattern::Chains { argument, ref chains } => argument_in_words(argument, chains),
+            Justification::Chains { argument, ref chains } => argument_in_words(argument, chains),
         }
     }
 }

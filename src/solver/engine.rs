@@ -2,10 +2,22 @@
 
 use std::ops::AddAssign;
 
-use crate::names::named;
-
 /// An algorithm. All give the same status for every grid, and the same solution when it is unique.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    strum::Display,
+    strum::EnumString,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+    strum::VariantNames,
+)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Engine {
     /// `slow`: the textbook backtracker. Some puzzles take it minutes.
@@ -19,7 +31,15 @@ pub enum Engine {
     Solo,
 }
 
-named!(Engine, "--engine", [Slow => "slow", Fast => "fast", Simd => "simd", Solo => "solo"]);
+impl Engine {
+    /// Every choice.
+    pub const ALL: &[Engine] = <Engine as strum::VariantArray>::VARIANTS;
+
+    /// The word that stands for it.
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+}
 
 /// The work that went into a slice of puzzles.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -15,8 +15,8 @@ use super::handover::Setup;
 use super::outcome::Count;
 use super::report::Goal;
 use super::solo::Walk;
-use crate::grid::Grid;
-use crate::parallel::parallel_for_each;
+use crate::puzzle::Grid;
+use crate::util::parallel_for_each;
 
 /// The solutions that one part may hold.
 const QUOTA: u64 = 2048;
@@ -26,11 +26,11 @@ const PARTS_PER_WAVE: u64 = 64;
 /// Some of one puzzle's solutions.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Listing<P = Grid> {
+pub struct Listing {
     /// The index of the puzzle.
     pub index: usize,
     /// Its next solutions.
-    pub solutions: Vec<P>,
+    pub solutions: Vec<Grid>,
     /// On its last listing, how many it had. [`AtLeast`](Count::AtLeast) means that the limit left some out.
     pub total: Option<Count>,
 }
@@ -60,7 +60,7 @@ pub fn enumerate(puzzles: &[Grid], limit: u64) -> impl Iterator<Item = Vec<Listi
     std::iter::from_fn(move || enumeration.wave())
 }
 
-struct Part {
+struct TreePart {
     index: usize,
     walk: Walk,
     found: Vec<Grid>,
@@ -71,7 +71,7 @@ struct Enumeration<'a> {
     limit: u64,
     setup: Setup,
     goal: Goal,
-    parts: VecDeque<Part>,
+    parts: VecDeque<TreePart>,
     /// How many puzzles have entered the queue.
     begun: usize,
     /// How many solutions have been given out for the puzzle at the front of the queue.
@@ -92,27 +92,27 @@ impl Enumeration<'_> {
         Some(self.give_out()).filter(|listings| !listings.is_empty())
     }
 
-    fn begin_puzzles(&mut self) -> Vec<Part> {
+    fn begin_puzzles(&mut self) -> Vec<TreePart> {
         let indexes = self.begun..self.puzzles.len().min(self.begun + PUZZLES_PER_WAVE);
         self.begun = indexes.end;
         indexes
-            .map(|index| Part { index, walk: Walk::new(self.setup.level, &self.puzzles[index]), found: Vec::new() })
+            .map(|index| TreePart { index, walk: Walk::new(self.setup.level, &self.puzzles[index]), found: Vec::new() })
             .collect()
     }
 
     /// Cuts small parts from the front of `part`, and returns them followed by what is left of it. It cuts few when few
     /// solutions are `wanted`, since work past the limit is wasted.
-    fn cut(&self, mut part: Part, wanted: u64) -> Vec<Part> {
+    fn cut(&self, mut part: TreePart, wanted: u64) -> Vec<TreePart> {
         let walks = part.walk.carve(self.setup.level, PARTS_PER_WAVE.min(2 * (wanted / QUOTA)) as usize);
         let index = part.index;
-        walks.into_iter().map(|walk| Part { index, walk, found: Vec::new() }).chain([part]).collect()
+        walks.into_iter().map(|walk| TreePart { index, walk, found: Vec::new() }).chain([part]).collect()
     }
 
     /// Takes the solutions that are ready from the front of the queue. Afterwards the queue is empty, or starts with an
     /// unfinished part that holds no solutions. A puzzle that passes the limit loses its remaining parts.
     fn give_out(&mut self) -> Vec<Listing> {
         let mut listings = Vec::new();
-        while let Some(Part { index, walk, found: mut solutions }) = self.parts.pop_front() {
+        while let Some(TreePart { index, walk, found: mut solutions }) = self.parts.pop_front() {
             let room = self.limit - self.listed;
             let is_over_limit = solutions.len() as u64 > room;
             if is_over_limit {
@@ -122,7 +122,7 @@ impl Enumeration<'_> {
             self.listed += solutions.len() as u64;
             if !is_over_limit && !walk.is_over() {
                 listings.push(Listing { index, solutions, total: None });
-                self.parts.push_front(Part { index, walk, found: Vec::new() });
+                self.parts.push_front(TreePart { index, walk, found: Vec::new() });
                 break;
             }
             let is_last = self.parts.front().is_none_or(|next| next.index != index);

@@ -11,7 +11,7 @@ use super::report::{Goal, NO_GUESS_LIMIT, Progress};
 use super::simd::{Isa, UnsupportedIsa};
 use super::step::Step;
 use super::{fast, solo};
-use crate::grid::{Grid, Mask};
+use crate::puzzle::Grid;
 
 /// The stop flag of a search that no one will stop.
 pub(crate) static NEVER_STOP: AtomicBool = AtomicBool::new(false);
@@ -165,17 +165,6 @@ impl Solver {
         let mut progress = Progress::default();
         let count = self.setup.answer_one(puzzle, goal, &mut progress);
         Search { count, solution: progress.first, guesses: progress.report.guesses.min(goal.max_guesses) }
-    }
-
-    /// Searches a puzzle that is given as `candidates`. `finish` must search each subtree on which `solo` uses up its
-    /// budget.
-    pub(crate) fn search_among(
-        &self,
-        candidates: &[Mask; 81],
-        goal: Goal,
-        finish: impl Fn(&[Mask; 81], &mut Progress),
-    ) -> Progress {
-        self.setup.search_among(candidates, goal, finish)
     }
 
     /// The first solutions of a puzzle, up to `most`, on the calling thread.

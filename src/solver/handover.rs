@@ -7,7 +7,7 @@
 //! a large count ──> lanes ──(it passes 50,000)──> all threads
 //! many puzzles ───> lanes ──(1,000 guesses without a solution)──> solo ──(4,000 more)──> fast
 //! candidates ─────> solo ──(4,000 guesses without a solution)──> lanes ──(five million more)──> clause learning
-//! other sizes ────> the search of `sized` ──(5,000 guesses, or 50 at 25x25, without a solution)──> clause learning
+//! other sizes ────> `any_size` ──(5,000 guesses, or 50 at 25x25, without a solution)──> clause learning
 //! ```
 //!
 //! A 9x9 engine never calls another. It returns what it could not finish, and this file passes that on.
@@ -18,12 +18,12 @@ use std::sync::atomic::Ordering;
 use fearless_simd::Level;
 
 use super::queue::{self, Queue, SharedSlice};
-use super::report::{Answer, Budgets, Flow, Goal, NO_GUESS_LIMIT, Progress};
+use super::report::{Answered, Budgets, Flow, Goal, NO_GUESS_LIMIT, Progress};
 use super::solo::{self, Unfinished, Walk};
 use super::{Count, Effort, Engine, Outcome, Step, fast, simd, slow, split};
-use crate::bulk::lock;
-use crate::grid::{Clash, Grid, Mask};
-use crate::pool;
+use crate::puzzle::{Clash, Grid, Mask};
+use crate::util::lock;
+use crate::util::pool;
 
 /// A sparse grid can hide a small contradiction, which a fixed rule rediscovers under millions of unrelated guesses.
 /// So each engine has a budget of guesses without a solution. The hardest known puzzles take a few hundred.
@@ -102,7 +102,7 @@ pub(super) struct Setup {
 /// One puzzle.
 impl Setup {
     #[inline]
-    pub fn answer_one<T: Answer>(self, puzzle: &Grid, goal: Goal, progress: &mut Progress) -> T {
+    pub fn answer_one<T: Answered>(self, puzzle: &Grid, goal: Goal, progress: &mut Progress) -> T {
         let searched = self.search_one(puzzle, goal, progress);
         progress.answer_unless(searched, goal)
     }
@@ -269,7 +269,7 @@ impl Setup {
 /// Slices of puzzles.
 impl Setup {
     /// Answers by whichever path is quicker for these puzzles.
-    pub fn answer_all<T: Answer>(self, puzzles: &[Grid], goal: Goal) -> Vec<T> {
+    pub fn answer_all<T: Answered>(self, puzzles: &[Grid], goal: Goal) -> Vec<T> {
         let lanes = simd::lane_count(self.level) as f64;
         // Where a guess limit is reached depends on the engine, and must not depend on the size of the batch.
         let is_limited = goal.max_guesses != NO_GUESS_LIMIT;
@@ -303,7 +303,7 @@ impl Setup {
     }
 
     /// Answers with the chosen engine, however few the puzzles are.
-    pub fn search_all<T: Answer>(self, puzzles: &[Grid], goal: Goal) -> (Vec<T>, Effort) {
+    pub fn search_all<T: Answered>(self, puzzles: &[Grid], goal: Goal) -> (Vec<T>, Effort) {
         let threads = self.useful_threads(puzzles, goal);
         let fair_share = self.fair_share(puzzles.len(), threads);
         let mut answers = vec![T::GAVE_UP; puzzles.len()];

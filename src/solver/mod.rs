@@ -1,10 +1,15 @@
 //! Four engines behind one [`Solver`].
 
+pub(crate) mod any_size;
+mod column;
 mod engine;
 mod enumerate;
+mod estimate;
 mod fast;
 mod front;
 mod handover;
+mod jobs;
+mod listing;
 mod outcome;
 mod queue;
 mod report;
@@ -16,16 +21,20 @@ mod step;
 #[cfg(test)]
 mod tests;
 
+pub use column::Solved;
 pub use engine::{Effort, Engine, Ideas};
 pub use enumerate::{Listing, enumerate};
-pub(crate) use fast::Board;
+pub use estimate::{Estimate, estimate_all};
+pub(crate) use fast::FastBoard;
 pub use front::Solver;
 pub(crate) use front::{NEVER_STOP, are_unique};
 #[cfg(test)]
 pub(crate) use handover::BUDGETS;
-pub use outcome::{Count, Outcome, Search, Status};
+pub use jobs::{CountJob, EstimateJob, SolveJob};
+pub use listing::EnumerateJob;
+pub use outcome::{Count, Outcome, Search};
 #[cfg(test)]
 pub(crate) use report::Budgets;
-pub(crate) use report::{Flow, Goal, Progress, Report};
+pub(crate) use report::{Flow, Goal, Report};
 pub use simd::{Isa, UnsupportedIsa, kernels};
 pub use step::{Reason, Step};

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::grid::{Clash, Grid};
+use crate::puzzle::{Clash, Grid, Status};
 
 /// The result of solving one puzzle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,58 +40,6 @@ impl Outcome {
             Outcome::Invalid(_) => Status::Invalid,
             Outcome::GaveUp => Status::GaveUp,
         }
-    }
-}
-
-/// The kind of an [`Outcome`]. It prints as the command line's status word.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Status {
-    /// `unique`
-    Unique,
-    /// `solved`
-    Solved,
-    /// `multiple`
-    Multiple,
-    /// `unsolvable`
-    Unsolvable,
-    /// `invalid`
-    Invalid,
-    /// `gave-up`
-    GaveUp,
-}
-
-impl Status {
-    /// Every status, in the order of declaration.
-    pub const ALL: [Status; 6] =
-        [Status::Unique, Status::Solved, Status::Multiple, Status::Unsolvable, Status::Invalid, Status::GaveUp];
-
-    /// The status word.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Status::Unique => "unique",
-            Status::Solved => "solved",
-            Status::Multiple => "multiple",
-            Status::Unsolvable => "unsolvable",
-            Status::Invalid => "invalid",
-            Status::GaveUp => "gave-up",
-        }
-    }
-
-    /// What a drawn grid has after it or in its place, which is nothing for a plain solution.
-    pub const fn sentence(self) -> &'static str {
-        match self {
-            Status::Unique | Status::Solved => "",
-            Status::Multiple => "This puzzle has multiple solutions.",
-            Status::Unsolvable => "No solution exists.",
-            Status::Invalid => "This puzzle is invalid.",
-            Status::GaveUp => "Gave up at the guess limit.",
-        }
-    }
-}
-
-impl fmt::Display for Status {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
     }
 }
 

@@ -5,30 +5,30 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::engine::Effort;
 use super::outcome::{Count, Outcome};
-use super::report::{Answer, Goal, Progress, Report, Slots};
-use crate::bulk::lock;
-use crate::grid::{Clash, Grid};
+use super::report::{Answered, Goal, Progress, Report, Slots};
+use crate::puzzle::{Clash, Grid};
+use crate::util::lock;
 
 /// Some puzzles, and the slots for their answers.
-struct Group<'a> {
+struct PuzzleGroup<'a> {
     puzzles: &'a [Grid],
     slots: Slots<'a>,
 }
 
-impl<'a> Group<'a> {
+impl<'a> PuzzleGroup<'a> {
     /// Takes the first `count` puzzles out.
-    fn split_off(&mut self, count: usize) -> Option<Group<'a>> {
+    fn split_off(&mut self, count: usize) -> Option<PuzzleGroup<'a>> {
         let slots = match &mut self.slots {
             Slots::Outcomes(outcomes) => Slots::Outcomes(outcomes.split_off_mut(..count)?),
             Slots::Counts(counts) => Slots::Counts(counts.split_off_mut(..count)?),
         };
-        Some(Group { puzzles: self.puzzles.split_off(..count)?, slots })
+        Some(PuzzleGroup { puzzles: self.puzzles.split_off(..count)?, slots })
     }
 }
 
 /// The puzzles that no thread has taken yet.
 pub(super) struct SharedSlice<'a> {
-    rest: Mutex<Group<'a>>,
+    rest: Mutex<PuzzleGroup<'a>>,
     /// How many puzzles a thread works on at once, so that a short slice leaves some for the others.
     fair_share: usize,
     /// If the puzzles are the parts of one count, the solutions that all threads have found so far.
@@ -37,7 +37,7 @@ pub(super) struct SharedSlice<'a> {
 
 impl<'a> SharedSlice<'a> {
     pub fn new(puzzles: &'a [Grid], slots: Slots<'a>, fair_share: usize) -> SharedSlice<'a> {
-        SharedSlice { rest: Mutex::new(Group { puzzles, slots }), fair_share, total: None }
+        SharedSlice { rest: Mutex::new(PuzzleGroup { puzzles, slots }), fair_share, total: None }
     }
 
     /// Keeps a running total of solutions, for puzzles that are the parts of one count.
@@ -66,7 +66,7 @@ pub(super) struct Queue<'a, 'p> {
     goal: Goal,
     /// The tickets of the puzzles that the engine has handed back unfinished, and the guesses that each has had.
     unfinished: Vec<(usize, u64)>,
-    groups: Vec<Group<'a>>,
+    groups: Vec<PuzzleGroup<'a>>,
     pub effort: Effort,
 }
 
@@ -147,7 +147,7 @@ impl<'a, 'p> Queue<'a, 'p> {
     }
 
     fn answer(&mut self, ticket: usize, guesses: u64, search: SearchOne) {
-        let Group { puzzles, slots } = &mut self.groups[ticket / GROUP];
+        let PuzzleGroup { puzzles, slots } = &mut self.groups[ticket / GROUP];
         let mut progress = Progress { report: Report { solutions: 0, guesses }, first: None };
         let searched = search(&puzzles[ticket % GROUP], &mut progress);
         match slots {

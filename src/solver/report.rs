@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use super::outcome::{Count, Outcome};
-use crate::grid::{Clash, Grid};
+use crate::puzzle::{Clash, Grid};
 
 /// More guesses than any search can make, yet small enough that adding to it does not overflow.
 pub(crate) const NO_GUESS_LIMIT: u64 = u64::MAX / 2;
@@ -109,7 +109,7 @@ pub(crate) struct Progress {
 
 impl Progress {
     #[inline(always)]
-    pub fn answer<T: Answer>(&self, goal: Goal) -> T {
+    pub fn answer<T: Answered>(&self, goal: Goal) -> T {
         if self.report.gave_up(goal) {
             T::GAVE_UP
         } else {
@@ -119,7 +119,7 @@ impl Progress {
 
     /// The answer, unless the search has failed on a clash.
     #[inline(always)]
-    pub fn answer_unless<T: Answer>(&self, searched: Result<(), Clash>, goal: Goal) -> T {
+    pub fn answer_unless<T: Answered>(&self, searched: Result<(), Clash>, goal: Goal) -> T {
         searched.map_or_else(T::invalid, |()| self.answer(goal))
     }
 
@@ -138,7 +138,7 @@ pub(crate) enum Slots<'a> {
 }
 
 /// What a caller gets for a puzzle.
-pub(crate) trait Answer: Copy + Send {
+pub(crate) trait Answered: Copy + Send {
     const GAVE_UP: Self;
     fn invalid(clash: Clash) -> Self;
     /// The result of a search that finished.
@@ -146,7 +146,7 @@ pub(crate) trait Answer: Copy + Send {
     fn slots(answers: &mut [Self]) -> Slots<'_>;
 }
 
-impl Answer for Outcome {
+impl Answered for Outcome {
     const GAVE_UP: Outcome = Outcome::GaveUp;
 
     fn invalid(clash: Clash) -> Outcome {
@@ -168,7 +168,7 @@ impl Answer for Outcome {
     }
 }
 
-impl Answer for Count {
+impl Answered for Count {
     const GAVE_UP: Count = Count::GaveUp;
 
     fn invalid(clash: Clash) -> Count {

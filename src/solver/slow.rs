@@ -9,16 +9,16 @@
 
 use super::report::{Goal, Progress};
 use super::step::{Reason, Step};
-use crate::grid::{Cell, Digit, Grid};
+use crate::puzzle::{Cell, Digit, Grid};
 
 /// Searches a puzzle whose clues do not clash.
 pub(super) fn search(puzzle: &Grid, goal: Goal, observe: impl FnMut(Step)) -> Progress {
-    let mut search = Search { rows: (*puzzle).into(), goal, progress: Progress::default(), observe };
+    let mut search = SlowSearch { rows: (*puzzle).into(), goal, progress: Progress::default(), observe };
     search.fill();
     search.progress
 }
 
-struct Search<O> {
+struct SlowSearch<O> {
     /// 0 is a blank cell.
     rows: [[u8; 9]; 9],
     goal: Goal,
@@ -26,7 +26,7 @@ struct Search<O> {
     observe: O,
 }
 
-impl<O: FnMut(Step)> Search<O> {
+impl<O: FnMut(Step)> SlowSearch<O> {
     /// Tries each digit in the first blank cell. Returns whether the search is over.
     fn fill(&mut self) -> bool {
         let Some(cell) = Cell::all().find(|cell| self.rows[cell.row()][cell.column()] == 0) else {

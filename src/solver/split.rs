@@ -2,14 +2,14 @@
 
 use std::collections::VecDeque;
 
-use super::fast::Board;
+use super::fast::FastBoard;
 use super::outcome::Count;
 use super::step::Reason;
-use crate::grid::{Digit, Grid};
+use crate::puzzle::{Digit, Grid};
 
 /// About `wanted` puzzles whose solutions together are those of `puzzle`, each once.
 pub(super) fn parts(puzzle: &Grid, wanted: usize) -> Vec<Grid> {
-    let mut pending = VecDeque::from([Board::new(puzzle)]);
+    let mut pending = VecDeque::from([FastBoard::new(puzzle)]);
     let mut parts = Vec::new();
     while pending.len() + parts.len() < wanted
         && let Some(board) = pending.pop_front()

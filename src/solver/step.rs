@@ -1,6 +1,6 @@
 //! The steps of a one-puzzle search, for counting and replay.
 
-use crate::grid::{Cell, Digit, Unit};
+use crate::puzzle::{Cell, Digit, Unit};
 
 /// One event in a [traced](crate::Solver::trace) search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -10,6 +10,8 @@ pub enum Step {
     Place(Cell, Digit, Reason),
     /// The latest guess that still stands is taken back, with every digit placed after it.
     Backtrack,
+    /// The search has gone too long without a solution. It now takes guesses back untested, and then starts again.
+    Restart,
     /// The grid is complete.
     Solution,
 }

@@ -5,7 +5,7 @@ use std::sync::{Barrier, Mutex};
 use super::handover::{HandOver, REACHED};
 use super::report::{Budgets, Goal};
 use super::solo::Walk;
-use crate::bulk::lock;
+use crate::util::lock;
 use crate::{Count, Engine, Generator, Grid, Outcome, Solver};
 
 /// So small that ordinary puzzles take the rare paths.
@@ -94,7 +94,7 @@ fn a_long_slice_is_shared_among_the_threads() {
     let seen = Mutex::new(Vec::new());
     let both = Barrier::new(2);
     on_threads(2, || {
-        crate::pool::share(2, || {
+        crate::util::pool::share(2, || {
             both.wait();
             lock(&seen).push(std::thread::current().id());
         });

@@ -18,7 +18,7 @@
 use std::array::from_fn;
 
 use super::opening::{ORDERS, opening};
-use crate::grid::{Clash, Grid, ones};
+use crate::puzzle::{Clash, Grid, ones};
 
 /// Stands for a digit that has no label yet. It will get the next one, so it sorts after all that have.
 const UNLABELLED: u16 = 10;
@@ -54,7 +54,7 @@ impl Grid {
 
 fn minlex(grid: &Grid) -> Grid {
     let rows: [[u8; 9]; 9] = (*grid).into();
-    let views = [View::new(rows), View::new(from_fn(|column| rows.map(|row| row[column])))];
+    let views = [Orientation::new(rows), Orientation::new(from_fn(|column| rows.map(|row| row[column])))];
     let mut arrangements = vec![Arrangement::new(&views[0]), Arrangement::new(&views[1])];
     let mut leaders = Vec::with_capacity(32);
     let mut form = Grid::EMPTY;
@@ -90,7 +90,7 @@ fn minlex(grid: &Grid) -> Grid {
 }
 
 /// Of a complete grid's 23,328 ways to write a first row, those that allow the smallest second.
-fn best_openings(views: &[View; 2]) -> Vec<Arrangement<'_>> {
+fn best_openings(views: &[Orientation; 2]) -> Vec<Arrangement<'_>> {
     let mut openings = Vec::with_capacity(36);
     for view in views {
         for row in 0..9 {
@@ -111,29 +111,29 @@ fn best_openings(views: &[View; 2]) -> Vec<Arrangement<'_>> {
 }
 
 /// The grid, or its transpose.
-struct View {
+struct Orientation {
     rows: [[u8; 9]; 9],
     /// For each row, the set of earlier rows that are interchangeable with it. Two rows are interchangeable if both are
     /// empty, and they are in the same band or each in a wholly empty band.
     twins: [u16; 9],
 }
 
-impl View {
-    fn new(rows: [[u8; 9]; 9]) -> View {
+impl Orientation {
+    fn new(rows: [[u8; 9]; 9]) -> Orientation {
         let empty = (0..9).fold(0, |set, row| set | u16::from(rows[row] == [0; 9]) << row);
         let empty_bands = [0o007, 0o070, 0o700].into_iter().filter(|band| empty & band == *band).sum::<u16>();
         let twins = from_fn(|row| {
             let is_in = |set: u16| if set >> row & 1 == 1 { set } else { 0 };
             (is_in(empty) & 7 << (row / 3 * 3) | is_in(empty_bands)) & ((1 << row) - 1)
         });
-        View { rows, twins }
+        Orientation { rows, twins }
     }
 }
 
 /// A partial transform: the rows chosen so far, and the column order and labels as far as those rows decide them.
 #[derive(Clone, Copy)]
 struct Arrangement<'a> {
-    view: &'a View,
+    view: &'a Orientation,
     /// Bit `r` is set once row `r` of the view has been written.
     used: u16,
     /// The view's columns, stack by stack, in their order so far.
@@ -145,7 +145,7 @@ struct Arrangement<'a> {
 }
 
 impl<'a> Arrangement<'a> {
-    fn new(view: &'a View) -> Arrangement<'a> {
+    fn new(view: &'a Orientation) -> Arrangement<'a> {
         let labels = from_fn(|digit| if digit == 0 { 0 } else { UNLABELLED as u8 });
         Arrangement { view, used: 0, columns: [[0, 1, 2], [3, 4, 5], [6, 7, 8]], loose: [3; 3], labels }
     }

@@ -3,8 +3,8 @@
 use std::array::from_fn;
 use std::ops::Range;
 
-use crate::grid::Grid;
-use crate::random::Random;
+use crate::puzzle::{Grid, MOST_DIGITS, Size};
+use crate::util::Random;
 
 /// A rearrangement of rows and columns, perhaps with a transposition, and a relabelling of the digits.
 ///
@@ -20,48 +20,67 @@ use crate::random::Random;
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Transform {
+    side: usize,
     /// Cell `(row, column)` comes from the index `rows[row] + columns[column]`.
-    rows: [u8; 9],
-    columns: [u8; 9],
+    rows: [u16; MOST_DIGITS],
+    columns: [u16; MOST_DIGITS],
     /// What each value becomes. 0 stays 0.
-    labels: [u8; 16],
+    labels: [u8; 32],
 }
 
 impl Transform {
-    /// The transform numbered `index` in the series of `seed`. All 3,359,232 x 9! are equally likely.
+    /// The 9x9 transform numbered `index` in the series of `seed`. All 3,359,232 x 9! are equally likely.
     pub fn random(seed: u64, index: u64) -> Transform {
-        let random = &mut Random::new(seed, index);
-        let steps = if random.below(2) == 0 { [9, 1] } else { [1, 9] };
-        let [rows, columns] = steps.map(|step| random_lines(random).map(|line| line * step));
-        let mut labels = from_fn(|value| value as u8);
-        random.shuffle(&mut labels[1..10]);
-        Transform { rows, columns, labels }
+        Transform::draw(Size::CLASSIC, &mut Random::new(seed, index))
     }
 
-    /// The transform that [`augment`] gives one copy of a record.
-    pub fn of_copy(seed: u64, number: u64, copy: u64) -> Transform {
-        Transform::random(Random::new(seed, number).next(), copy)
+    /// The transform that [`augment`] gives one copy of the record with this `number`.
+    pub fn of_copy(size: Size, seed: u64, number: u64, copy: u64) -> Transform {
+        Transform::draw(size, &mut Random::new(Random::new(seed, number).next(), copy))
+    }
+
+    /// Only a board with square boxes may be transposed.
+    fn draw(size: Size, random: &mut Random) -> Transform {
+        let side = size.side();
+        let (box_rows, box_columns) = size.box_shape();
+        let is_transposed = box_rows == box_columns && random.below(2) == 1;
+        let (row_step, column_step) = if is_transposed { (1, side) } else { (side, 1) };
+        let rows = random_lines(side, box_rows, row_step, random);
+        let columns = random_lines(side, box_columns, column_step, random);
+        let mut labels = from_fn(|value| value as u8);
+        random.shuffle(&mut labels[1..=side]);
+        Transform { side, rows, columns, labels }
     }
 
     /// For each cell of an image, the index of the cell that it comes from.
-    pub fn sources(&self) -> [u8; 81] {
-        from_fn(|cell| self.rows[cell / 9] + self.columns[cell % 9])
+    pub fn sources(&self) -> impl Iterator<Item = u16> {
+        self.rows[..self.side].iter().flat_map(|row| self.columns[..self.side].iter().map(move |column| row + column))
     }
 
-    /// What each value from 0 to 9 becomes. 0 stays 0.
-    pub fn labels(&self) -> [u8; 10] {
-        from_fn(|value| self.labels[value])
+    /// What each value becomes. 0 stays 0.
+    pub fn labels(&self) -> &[u8] {
+        &self.labels[..=self.side]
     }
 
-    /// The image of `grid`.
+    /// The image of `grid`. A transform of another size leaves it as it is.
     pub fn apply(&self, grid: &Grid) -> Grid {
-        let mut image = Grid::EMPTY;
-        for (cells, row) in image.0.as_chunks_mut::<9>().0.iter_mut().zip(self.rows) {
-            for (cell, column) in cells.iter_mut().zip(self.columns) {
-                *cell = self.labels[usize::from(grid.0[usize::from(row + column)] % 16)];
+        let mut image = *grid;
+        self.apply_to_cells(&grid.0, &mut image.0);
+        image
+    }
+
+    /// Writes the image of some `cells`, if they and `image` both have the transform's size.
+    #[inline]
+    pub fn apply_to_cells(&self, cells: &[u8], image: &mut [u8]) {
+        let side = image.len().isqrt();
+        if side != self.side || cells.len() != image.len() {
+            return;
+        }
+        for (line, row) in image.chunks_exact_mut(side).zip(self.rows) {
+            for (cell, column) in line.iter_mut().zip(self.columns) {
+                *cell = self.labels[usize::from(cells[usize::from(row + column)] % 32)];
             }
         }
-        image
     }
 }
 
@@ -82,14 +101,20 @@ pub fn augment<const N: usize>(
     copies: Range<u64>,
 ) -> impl Iterator<Item = [Grid; N]> {
     copies
-        .map(move |copy| Transform::of_copy(seed, number, copy))
+        .map(move |copy| Transform::of_copy(Size::CLASSIC, seed, number, copy))
         .map(move |transform| grids.map(|grid| transform.apply(&grid)))
 }
 
-/// An order of the nine lines that keeps each band together.
-fn random_lines(random: &mut Random) -> [u8; 9] {
-    let mut bands = [[0, 1, 2], [3, 4, 5], [6, 7, 8]];
-    random.shuffle(&mut bands);
-    bands.iter_mut().for_each(|band| random.shuffle(band));
-    from_fn(|line| bands[line / 3][line % 3])
+/// A random order of `side` lines that keeps each band of `width` together. Each line's number is multiplied by `step`.
+fn random_lines(side: usize, width: usize, step: usize, random: &mut Random) -> [u16; MOST_DIGITS] {
+    let bands = &mut [0, 1, 2, 3, 4][..side / width];
+    random.shuffle(bands);
+    let mut lines = [0; MOST_DIGITS];
+    for (band, members) in bands.iter().zip(lines.chunks_mut(width)) {
+        for (offset, line) in members.iter_mut().enumerate() {
+            *line = ((band * width + offset) * step) as u16;
+        }
+        random.shuffle(members);
+    }
+    lines
 }

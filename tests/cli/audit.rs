@@ -86,7 +86,7 @@ fn overlaps_are_reported_by_kind_with_both_lines() {
 #[test]
 fn a_layout_without_lines_is_written_back_as_csv() {
     let run = run_on("dedupe", sample("hugging-face.parquet")).exits(0);
-    assert!(run.says(&["puzzle,solution CSV"]).out.starts_with("puzzle,solution\n"));
+    assert!(run.says(&["only its grids"]).out.starts_with("puzzle,solution\n"));
     assert_eq!(fields(&pipe("check --json", run.out).exits(0).out, &["puzzles", "labels"]), json!([4, 4]));
 }
 
@@ -115,7 +115,7 @@ fn score_names_its_three_accuracies() {
         "blank-cell accuracy     98.31%  58/59",
     ];
     assert_eq!(scratch.run("score test.txt guess.txt").exits(0).out, lines(&expected));
-    scratch.pipe("score test.txt -", lines(&[SA, SA])).exits(2).says(&["puzzles number 1 and the predictions 2"]);
+    scratch.pipe("score test.txt -", lines(&[SA, SA])).exits(2).says(&["puzzles number 1", "stdin number 2"]);
     scratch.pipe("score test.txt -", "").exits(2).says(&["unequal lengths"]);
 }
 
@@ -148,9 +148,12 @@ fn a_label_is_never_scored_as_the_prediction() {
             json!([0, 2])
         );
     }
-    let unnamed = table("puzzle,solution,output", format!("{A},{SA},{SM}"));
-    scratch.pipe("score test.txt -", unnamed.as_str()).exits(2).says(&["\"output\"", "--predictions-column"]);
-    assert!(scratch.pipe("score test.txt - --predictions-column output", unnamed).exits(0).out.contains("0/2"));
+    assert!(
+        scratch.pipe("score test.txt -", table("puzzle,solution,output", format!("{A},{SA},{SM}"))).out.contains("0/2")
+    );
+    let unnamed = table("puzzle,mine,yours", format!("{A},{SA},{SM}"));
+    scratch.pipe("score test.txt -", unnamed.as_str()).exits(2).says(&["\"yours\"", "--predictions-column"]);
+    assert!(scratch.pipe("score test.txt - --predictions-column yours", unnamed).exits(0).out.contains("0/2"));
     let report = scratch.pipe("score test.txt - --json", lines(&["I cannot solve this", SA])).exits(0).out;
     assert_eq!(fields(&report, &["right_puzzles", "unreadable"]), json!([1, 1]));
 }
@@ -187,6 +190,6 @@ fn score_reports_by_a_column_and_for_each_puzzle() {
             .read("rows.csv")
             .ends_with(&format!("3,true,false,true,22,0,59,0,0,{A}\n4,true,false,false,0,0,59,0,0,\n"))
     );
-    scratch.run("score a.csv model.txt --by rating").exits(2).says(&["no column \"rating\" for --by"]);
+    scratch.run("score a.csv model.txt --by source").exits(2).says(&["no column \"source\"", "--by"]);
     scratch.run("score a.csv model.txt --per-puzzle model.txt").exits(2).says(&["it is an input"]);
 }

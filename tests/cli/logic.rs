@@ -104,10 +104,42 @@ fn a_wrong_entry_is_named_first() {
 }
 
 #[test]
-fn a_puzzle_without_a_path_gets_no_page() {
-    let scratch = Scratch::new().with("page.html", "kept");
-    scratch.pipe("explain --html page.html", M).exits(1).says(&["multiple solutions", "No page"]);
-    assert_eq!(scratch.read("page.html"), "kept");
-    scratch.pipe("explain --html page.html", lines(&[A, A])).exits(0).says(&["only the first puzzle"]);
-    assert!(scratch.read("page.html").contains("pointing"));
+fn a_page_is_always_written_and_says_which_puzzle_it_shows() {
+    let scratch = Scratch::new().with("page.html", "stale");
+    scratch.pipe("explain --html page.html", M).exits(1);
+    assert!(scratch.read("page.html").contains("multiple solutions"));
+    scratch.pipe("explain --html page.html", lines(&[A, A])).exits(0).says(&["the first puzzle", "--line"]);
+    assert!(scratch.read("page.html").contains("pointing") && scratch.read("page.html").contains("of several"));
+    assert!(pipe("explain --line 2", lines(&[M, A])).exits(0).out.starts_with(&format!("stdin:2: {A}")));
+}
+
+#[test]
+fn a_brief_trace_replays_from_the_puzzle_to_its_solution() {
+    type Candidates = Vec<[u8; 3]>;
+    let rows: Vec<&str> = include_str!("../../datasets/hard.txt").lines().take(40).collect();
+    let table = format!("id,puzzle\n{}", rows.iter().map(|row| format!("7,{row}\n")).collect::<String>());
+    let solutions = pipe("solve", table.as_str()).out;
+    let traces = pipe("explain -f jsonl --brief", table.as_str()).exits(0).out;
+    assert_eq!(traces.lines().count(), rows.len());
+    for (trace, solution) in traces.lines().zip(solutions.lines()) {
+        let trace: Value = serde_json::from_str(trace).unwrap();
+        let mut grid = trace["puzzle"].as_str().unwrap().as_bytes().to_vec();
+        let steps: Vec<(String, Candidates, Candidates)> = serde_json::from_value(trace["steps"].clone()).unwrap();
+        let cell = |row: u8, column: u8| usize::from(9 * row + column - 10);
+        for (_, placements, removals) in steps {
+            for [row, column, digit] in placements {
+                assert_eq!(std::mem::replace(&mut grid[cell(row, column)], b'0' + digit), b'.');
+            }
+            for [row, column, digit] in removals {
+                assert_ne!(solution.as_bytes()[cell(row, column)], b'0' + digit);
+            }
+        }
+        assert_eq!(grid, solution.as_bytes());
+    }
+    assert!(
+        pipe("explain --brief --keep-columns", table)
+            .exits(0)
+            .out
+            .starts_with("id,puzzle,bitdoku_status,bitdoku_steps\n7,")
+    );
 }

@@ -14,10 +14,12 @@ mod output;
 #[cfg(unix)]
 mod outsiders;
 mod reading;
-mod release;
 mod searches;
+mod seeds;
 mod sizes;
 mod solve;
+mod split;
+mod stored;
 mod streams;
 
 use std::path::Path;

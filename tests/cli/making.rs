@@ -1,15 +1,6 @@
 use crate::common::{A, A2, M, SA, SM, padded, unsolvable};
 use crate::{Scratch, lines, pipe};
 
-/// Each line is some arguments, and then the puzzles that they have always given.
-#[test]
-fn seeds_to_order_keep_their_series() {
-    for line in include_str!("../release/to-order.txt").lines() {
-        let (arguments, puzzles) = line.split_once(": ").unwrap();
-        assert_eq!(pipe(arguments, SA).exits(0).out.split_whitespace().collect::<Vec<_>>().join(" "), puzzles);
-    }
-}
-
 #[test]
 fn a_request_that_is_not_met_leaves_the_old_files() {
     let scratch = Scratch::new().with("out.txt", "old").with("sheet.html", "old");

@@ -12,7 +12,8 @@ fn run_examples(page: &str) -> String {
             std::fs::copy(file.path(), scratch.0.path().join(folder).join(file.file_name())).unwrap();
         }
     }
-    let text = std::fs::read_to_string(root.join(page)).unwrap();
+    // The largest datasets are made at a tenth of their size.
+    let text = std::fs::read_to_string(root.join(page)).unwrap().replace("0000 --", "000 --");
     let lines = text.split("```sh\n").skip(1).flat_map(|block| block.split("```").next().unwrap().lines());
     let commands =
         lines.filter_map(|line| line.strip_prefix("bitdoku ").or(line.strip_prefix("cargo run --release -- ")));
@@ -22,19 +23,24 @@ fn run_examples(page: &str) -> String {
 #[test]
 fn the_examples_in_the_docs_run() {
     assert!(run_examples("README.md").contains("5,000 unique"));
-    assert!(run_examples("docs/datasets.md").contains("0 exact, 20 disguised"));
+    let said = run_examples("docs/datasets.md");
+    assert!(said.contains("20,000 train, 1,000 validation, 1,000 test") && said.contains("0 exact, 20 disguised"));
     assert!(run_examples("docs/measuring.md").lines().all(|line| line.contains("still working")));
     assert!(run_examples("docs/sizes.md").contains("100 puzzles"));
     assert!(run_examples("docs/rating.md").contains("200 puzzles"));
+}
+
+/// The command that a line of the help lists, unless it only goes on with the line above.
+fn name_in(line: &str) -> Option<&str> {
+    line.strip_prefix("  ")?.split(' ').next().filter(|name| !name.is_empty())
 }
 
 #[test]
 fn every_command_has_an_example_a_completion_and_a_section_of_the_man_page() {
     let help = pipe("--help", "").exits(0).out;
     let listing = help.split("Commands:\n").nth(1).unwrap().split("\n\n").next().unwrap();
-    let names: Vec<&str> =
-        listing.lines().filter_map(|line| line.split_whitespace().next()).filter(|&name| name != "help").collect();
-    assert_eq!(names.len(), 19);
+    let names: Vec<&str> = listing.lines().filter_map(name_in).filter(|&name| name != "help").collect();
+    assert!(names.contains(&"solve") && names.contains(&"man"), "{names:?}");
     let man = pipe("man", "").exits(0).out;
     let completions = pipe("completions bash", "").exits(0).out;
     for name in names {

@@ -29,7 +29,7 @@ fn bench_has_a_row_for_each_engine_and_thread_count() {
     }
     let table = scratch
         .with("old.json", json)
-        .run("bench in.txt --engine simd --time 0.05 --baseline old.json --markdown")
+        .run("bench in.txt --engine simd --time 0.05 --shuffle 3 --baseline old.json --markdown")
         .exits(0)
         .out;
     assert!(
@@ -168,6 +168,41 @@ fn show_is_plain_when_piped_and_coloured_when_forced() {
     let mut command = scratch.command("show in.txt");
     command.env("CLICOLOR_FORCE", "1").env_remove("NO_COLOR");
     assert!(finish(command, "").out.contains("\x1b[34m9\x1b[0m \x1b[32m7\x1b[0m"));
-    assert!(scratch.run("show in.txt --line 3").exits(1).out.ends_with("This puzzle has no solution.\n"));
+    assert!(scratch.run("show in.txt --line 3").exits(1).out.ends_with("No solution exists.\n"));
     pipe(&format!("show {}", &A[1..]), "").exits(1).says(&["80 cells found"]);
+}
+
+#[test]
+fn a_baseline_fixes_the_sample() {
+    let scratch = Scratch::new().with("in.txt", pipe("generate 3000 --seed 1", "").out);
+    let old = scratch.run("bench in.txt -e solo --sample 1200 --time 0.01 --json").exits(0).out;
+    let scratch = scratch.with("old.json", old);
+    let bench = |more: &str| scratch.run(&format!("bench in.txt -e solo --baseline old.json --json {more}"));
+    for time in ["--time 0.001", "--time 0.2"] {
+        assert_eq!(rows(&bench(time).exits(0).out)[0]["puzzles"], 1200);
+    }
+    bench("--sample 900").exits(2).says(&["1,200", "--sample"]);
+    bench("--shuffle 1").exits(2).says(&["--shuffle"]);
+}
+
+#[test]
+fn one_puzzle_gets_no_spread_that_was_not_measured_and_no_distribution() {
+    let scratch = Scratch::new().with("in.txt", A);
+    let json = scratch.run("bench in.txt -e slow,fast --time 0.05 --json").exits(0).out;
+    assert!(rows(&json)[1]["speedup"].is_f64() && rows(&json)[1]["speedup_spread"].is_null());
+    scratch.run("profile in.txt -o report.md").exits(0);
+    let report = scratch.read("report.md");
+    assert!(report.contains("| array scan (slow) |") && report.contains("| hidden singles (fast) |"), "{report}");
+    assert!(!report.contains("p90") && !report.contains("Histogram"), "{report}");
+    scratch.run("profile in.txt -o ladder.svg").exits(0);
+    assert!(scratch.read("ladder.svg").starts_with("<svg") && scratch.read("ladder.svg").contains("logarithmic"));
+    scratch.run("profile in.txt --max-guesses 0").exits(2);
+}
+
+#[test]
+fn the_ends_of_the_ladder_give_the_headline_ratio() {
+    let report: Value = serde_json::from_str(&scratch().run("profile in.txt --json").exits(0).out).unwrap();
+    let time = |rung: usize| report["ladder"][rung]["ns_per_puzzle"].as_f64().unwrap();
+    let ratio = report["slow_against_fast"]["ratio"].as_f64().unwrap();
+    assert!((time(0) / time(4) / ratio - 1.0).abs() < 1e-6, "{report}");
 }

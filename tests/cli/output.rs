@@ -92,7 +92,7 @@ fn kept_columns_keep_their_dialect() {
         "id;\"the quiz\";note;bitdoku_solution;bitdoku_status\r\n1;{A};\"a;\nb\";{SA};unique\r\n2;oops;;;invalid\r\n"
     );
     assert_eq!(pipe("solve --keep-columns", table).exits(1).out, solved);
-    pipe("solve --keep-columns", solved).exits(2).says(&["\"bitdoku_solution\" already"]);
+    assert_eq!(pipe("solve --keep-columns", solved.replace("unique", "old")).exits(1).out, solved);
 
     let rows = lines(&[&format!("{{\"q\": \"{M}\", \"n\": 1.50}}"), "{}", "{\"cut"]);
     let counted = [
@@ -118,7 +118,7 @@ fn what_cannot_be_written_is_refused_before_the_run() {
     let scratch = Scratch::new().with("in.csv", format!("id,prompt\n1,Solve {A} now\n"));
     for (command, cause) in [
         ("count in.csv -o out.npy", "holds grids"),
-        ("solve in.csv -f jsonl -o out.parquet", "--format jsonl is text"),
+        ("solve in.csv -f jsonl -o out.parquet", "jsonl does not go with the ending .parquet"),
         ("solve in.csv --keep-columns -o out.parquet", r#"this input's format is "table""#),
         ("solve in.csv --keep-columns -f grid -o out", r#"this input's format is "table""#),
         ("augment in.csv --keep-columns -o out", "inside text"),
@@ -141,5 +141,49 @@ fn every_container_is_read_back_and_is_the_same_for_any_thread_count() {
         assert!(bytes(1) == bytes(5) && scratch.run(&format!("solve {name}")).exits(0).out == expected, "{name}");
         scratch.run(&format!("solve -o {name}")).exits(0);
         assert_eq!(scratch.run(&format!("solve {name}")).exits(0).out, "");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_leaves_no_partial_file_and_ends_the_run_by_its_signal() {
+    use std::os::unix::process::ExitStatusExt;
+
+    // A shell makes its background jobs ignore the signal, and their children with them.
+    let is_heeded = std::process::Command::new("sh").args(["-c", "kill -INT $$"]).status().unwrap().signal().is_some();
+    let scratch = Scratch::new();
+    let mut child = scratch.command("solve -q -j 1 -o out.txt").stdin(Stdio::piped()).spawn().unwrap();
+    let mut input = child.stdin.take().unwrap();
+    input.write_all(lines(&[SA; 50_000]).as_bytes()).unwrap();
+    std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+    let _open = is_heeded.then_some(input);
+    assert_eq!(child.wait().unwrap().signal(), is_heeded.then_some(2));
+    assert_eq!(scratch.0.path().read_dir().unwrap().count(), usize::from(!is_heeded));
+}
+
+#[test]
+fn the_name_picks_the_format_for_every_command() {
+    let scratch = Scratch::new().with("in.txt", lines(&[A]));
+    let commands = ["solve", "count", "rate", "explain", "minimize", "canon", "enumerate", "augment", "dedupe"];
+    for command in commands.map(|name| format!("{name} in.txt")).iter().map(String::as_str).chain(["generate 1"]) {
+        let written = |name: &str| {
+            scratch.run(&format!("{command} -o {name}")).exits(0);
+            scratch.read(name)
+        };
+        let object: serde_json::Map<_, _> = serde_json::from_str(&written("out.jsonl")).unwrap();
+        let table = written("out.tsv");
+        let header: Vec<&str> = table.lines().next().unwrap().split('\t').collect();
+        assert!(header.len() == object.len() && header.iter().all(|&name| object.contains_key(name)), "{command}");
+        scratch.run(&format!("{command} -o out.xlsx")).exits(2).says(&["no .xlsx"]);
+    }
+}
+
+#[test]
+fn an_archive_keeps_labels_that_one_array_would_drop() {
+    let scratch = Scratch::new().with("in.csv", format!("puzzle,solution\n{A},{SA}\n"));
+    for command in ["augment", "dedupe"] {
+        scratch.run(&format!("{command} in.csv -o out.npy")).exits(2).says(&[".npz"]);
+        scratch.run(&format!("{command} in.csv -o out.npz")).exits(0);
+        assert!(scratch.run("check out.npz --json").exits(0).out.contains("\"labels\": 1"), "{command}");
     }
 }

@@ -150,3 +150,30 @@ fn a_program_is_held_to_what_it_claims() {
     }
     race("--first", "SOLVE --first").exits(0);
 }
+
+#[test]
+fn only_outside_solvers_are_gated() {
+    let Some(scratch) = scratch() else { return };
+    let bench = "bench in.txt --library solver.so:right -e solo --time 0.01";
+    let old = json(scratch.run(&format!("{bench} --json")).exits(0));
+    assert!(old[0]["yardstick"]["samples"].is_array() && old[1]["yardstick"].is_null(), "{old}");
+    // A baseline in which one row was impossibly quick, and the other impossibly slow.
+    let gate = |quick: usize| {
+        let mut old = old.clone();
+        for (index, row) in old.as_array_mut().unwrap().iter_mut().enumerate() {
+            let time = if index == quick { 1e-6 } else { 1e12 };
+            row["ns_per_puzzle"] = time.into();
+            row["samples"] = vec![time; 3].into();
+        }
+        std::fs::write(scratch.0.path().join("old.json"), old.to_string()).unwrap();
+        scratch.run(&format!("{bench} --baseline old.json --fail-above 5")).status
+    };
+    assert_eq!([gate(0), gate(1)], [1, 0]);
+}
+
+#[test]
+fn the_whole_file_is_checked_by_default_and_the_table_says_so() {
+    let Some(scratch) = scratch() else { return };
+    let run = scratch.run("bench in.txt --library solver.so:wrong -e solo --sample 1 --time 1 --markdown").exits(1);
+    assert!(run.out.contains("line 7") && run.out.contains("| checked |"), "{}", run.out);
+}

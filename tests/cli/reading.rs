@@ -64,15 +64,16 @@ fn a_column_flag_applies_or_is_an_error() {
     pipe("check --label-column a", table.as_str()).exits(0);
     pipe("check --label-column 3", table.as_str()).exits(1);
     assert_eq!(pipe("dedupe", table.as_str()).exits(0).out, table);
-    pipe("solve --label-column c", table).exits(2).says(&["no column \"c\" for --label-column"]);
-    pipe("solve --column puzzle", drawn(A)).exits(2).says(&["--column cannot apply"]);
+    pipe("solve --label-column c", table).exits(2).says(&["no column \"c\"", "--label-column"]);
+    pipe("solve --column puzzle", drawn(A)).exits(2).says(&["no columns for --column"]);
 }
 
 #[test]
 fn a_column_that_starts_after_the_sample_is_never_passed_over() {
     let late = |early: Value, late: Value| format!("{early}\n").repeat(3000) + &format!("{late}\n");
     let labels = late(json!({"puzzle": A}), json!({"puzzle": A, "solution": SM}));
-    assert_eq!(report(&pipe("check --json", labels).exits(1).out)["wrong_labels"], 1);
+    pipe("check", labels.as_str()).exits(2).says(&["stdin:3001", "\"solution\"", "--label-column"]);
+    assert_eq!(report(&pipe("check --json --label-column solution", labels).exits(1).out)["wrong_labels"], 3001);
     pipe("solve", late(json!({"y": SA}), json!({"x": A, "y": SA}))).exits(2).says(&["stdin:3001", "--column"]);
     let predictions = late(json!({"answer": SA}), json!({"answer": SA, "mine": SM}));
     let scratch = Scratch::new().with("test.txt", lines(&[A; 3001]));
@@ -158,8 +159,8 @@ fn other_kinds_of_file_are_named() {
         (lines(&[sixteen.as_str(); 16]), "16x16"),
         (format!("<games><game data=\"{A}\"/>"), "XML"),
         (format!("<!DOCTYPE html>\n<p>{A}</p>"), "HTML"),
-        (coordinates.replace(',', " "), "coordinates"),
-        (coordinates, "coordinates"),
+        (coordinates.replace(',', " "), "no puzzle found"),
+        (coordinates, "no puzzle found"),
         (lines(&[&A[1..]; 5000]), "80 cells found"),
     ] {
         assert_eq!(pipe("rate", text).exits(2).says(&[name]).out, "");

@@ -17,7 +17,7 @@ fn a_pattern_is_typed_or_in_a_file() {
     scratch.run("generate 1 --pattern drawn.txt -o drawn.txt").exits(2);
     scratch.run(&format!("generate 1 --pattern {A} --tries 2")).exits(2).says(&["too rare"]);
     scratch.run("generate 1 --technique fish").exits(2).says(&["swordfish", "XY-wing"]);
-    scratch.run("generate 1 --technique x-wing --size 6").exits(2).says(&["--technique takes only 9x9"]);
+    scratch.run("generate 1 --technique x-wing --size 6").exits(2).says(&["technique", "only 9x9"]);
 }
 
 #[test]

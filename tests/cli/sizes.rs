@@ -118,7 +118,7 @@ fn generated_and_minimized_puzzles_of_each_size_pass_the_check() {
         );
     }
     pipe("check", pipe("generate 1 --seed 0 --size 25", "").exits(0).out).exits(0);
-    pipe("generate 1 --size 6 --rating 2.0", "").exits(2).says(&["--rating", "9x9"]);
+    pipe("generate 1 --size 6 --rating 2.0", "").exits(2).says(&["rating", "only 9x9"]);
     pipe("generate 1 --size 4 -d hard", "").exits(2).says(&["singles"]);
 }
 
@@ -244,5 +244,5 @@ fn a_drawn_grid_of_candidates_is_a_puzzle() {
     pipe("check", post.as_str()).exits(0);
     assert!(pipe("explain", post.as_str()).exits(0).out.contains("Solved."));
     assert!(pipe("rate", post.as_str()).exits(0).out.trim().parse::<f64>().is_ok());
-    pipe("minimize", post).exits(2).says(&["given as candidates"]);
+    pipe("minimize", post).exits(1).says(&["given as candidates"]);
 }

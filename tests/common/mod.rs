@@ -33,8 +33,3 @@ pub fn samples(folder: &str) -> Vec<(std::path::PathBuf, String)> {
         .map(|path| (path.clone(), std::fs::read_to_string(path.with_extension("expected")).unwrap()))
         .collect()
 }
-
-/// A file that release 0.1.0 wrote.
-pub fn released(name: &str) -> String {
-    std::fs::read_to_string(std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/release").join(name)).unwrap()
-}

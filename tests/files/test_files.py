@@ -71,7 +71,8 @@ def test_a_result_without_a_grid_keeps_its_row(run):
     assert pl.read_parquet("out.parquet").row(1) == (2, None, None, "invalid")
     assert pd.read_parquet("out.parquet").solution[2] == PAIRS.solution[1]
     array = np.load("out.npy")
-    assert array.dtype == np.uint8 and np.array_equal(array, cells([PAIRS.solution[0], "0" * 81, PAIRS.solution[1]]))
+    assert array.dtype == np.uint8 and np.array_equal(array[::2], cells(PAIRS.solution[:2]))
+    assert (array[1] == 127).all()
 
 
 @pytest.mark.parametrize("nested", [False, True])
@@ -178,9 +179,9 @@ def test_every_parquet_type_comes_back(run, rows, version):
 
 
 def test_shards_are_read_from_a_folder_a_zip_and_a_pattern(run):
-    Path("parts/level=2").mkdir(parents=True)
+    Path("parts/more").mkdir(parents=True)
     table = pa.Table.from_pandas(PAIRS[:30], preserve_index=False)
-    for name, rows in [("a", table[:0]), ("b", table[:10]), ("c", table[10:20]), ("level=2/d", table[20:])]:
+    for name, rows in [("a", table[:0]), ("b", table[:10]), ("c", table[10:20]), ("more/d", table[20:])]:
         pq.write_table(rows, f"parts/{name}.parquet")
     for name in ["_SUCCESS", ".b.parquet.crc", "README.md"]:
         Path("parts", name).write_text("no shard")
@@ -190,6 +191,10 @@ def test_shards_are_read_from_a_folder_a_zip_and_a_pattern(run):
         assert pq.read_table("out.parquet")["bitdoku_solution"].to_pylist() == PAIRS.solution[:30].tolist()
     assert len(json.loads(run("inspect parts --json"))["skipped"]) == 3
     run("solve parts -o parts/b.parquet", status=2)
+    Path("parts/more").rename("parts/level=2")
+    run("solve parts -o out.parquet")
+    run("solve parts --keep-columns -o out.parquet", status=2)
+    Path("parts/level=2").rename("parts/more")
     pq.write_table(table.append_column("id", pa.array(range(30))), "parts/e.parquet")
     run("solve parts --keep-columns -o out.parquet", status=2)
 

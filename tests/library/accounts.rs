@@ -88,13 +88,13 @@ proptest! {
         let reader = match Reader::new("in", Cursor::new(text.clone()), &options) {
             Ok(reader) => reader,
             Err(error) => {
-                prop_assert!(error.to_string().contains("--column"), "{error}\n{text}");
+                prop_assert!(error.to_string().contains("`column`"), "{error}\n{text}");
                 return Ok(());
             }
         };
         let summary = reader.summary();
         let mut records = Vec::new();
-        reader.for_each(|batch| records.extend(batch.unwrap().records().map(|record| record.puzzle.ok().copied())));
+        reader.for_each(|batch| records.extend(batch.unwrap().records.puzzles.rows().map(|puzzle| puzzle.ok()?.grid())));
         prop_assert_eq!(records.len() as u64 + summary.skipped_count(), items.len() as u64, "{}", text);
         prop_assert_eq!(summary.skipped().len() as u64, summary.skipped_count());
 

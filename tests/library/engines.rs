@@ -233,3 +233,9 @@ fn each_engine_keeps_within_its_budget_of_guesses() {
     let needs_restarts = grid(".93.8......893...............9...............7.6.4..9........8......4.3..........");
     assert_eq!(Solver::new().engine(Engine::Fast).max_guesses(10_000).solve(&needs_restarts), Outcome::Unsolvable);
 }
+
+#[test]
+fn the_default_instruction_set_has_the_most_lanes() {
+    let lanes: Vec<usize> = Isa::available().map(bitdoku::kernels::lanes).collect();
+    assert!(lanes.iter().rev().is_sorted() && bitdoku::kernels::lanes(Isa::best()) == lanes[0], "{lanes:?}");
+}

@@ -6,7 +6,7 @@ use bitdoku::{
 use proptest::prelude::*;
 
 use crate::common::{M, SA, padded, unsolvable};
-use crate::{grid, on_threads, seeded};
+use crate::{grid, made, on_threads, seeded};
 
 fn solutions(puzzle: &Grid) -> Count {
     Solver::new().engine(Engine::Fast).count(puzzle, 2)
@@ -118,7 +118,7 @@ proptest! {
     #[test]
     fn puzzles_to_order_have_their_clues_and_symmetry(seed: u64, fewest in 26..=77_usize, more in 0..=3_usize, symmetry in 0..6_usize) {
         let clues = fewest..=fewest + more;
-        let symmetry = Symmetry::ALL[symmetry];
+        let symmetry = <Symmetry as strum::VariantNames>::VARIANTS[symmetry].parse().unwrap();
         let Ok(selection) = Generator::new(seed).symmetry(symmetry).select(Some(clues.clone()), None) else {
             prop_assert!(symmetry == Symmetry::Rotate90 && clues.clone().all(|count| count % 4 > 1));
             return Ok(());
@@ -146,7 +146,7 @@ proptest! {
     fn minimizing_leaves_a_minimal_subset_of_the_clues(seed: u64, clues in 25..=80_usize) {
         let puzzles = Generator::new(seed).select(Some(clues..=clues), None).unwrap().generate(4).unwrap();
         let (_, findings) = check_all(&puzzles, &[], true);
-        let spare = |index: usize| Some((index, Finding::SpareClue(first_spare_clue(&puzzles[index])?)));
+        let spare = |index: usize| Some((index, Finding::SpareClue(first_spare_clue(&puzzles[index])?.to_string())));
         prop_assert_eq!(findings, (0..4).filter_map(spare).collect::<Vec<_>>());
         for (puzzle, minimal) in puzzles.iter().zip(minimize_all(&puzzles, seed)) {
             prop_assert_eq!(minimize_all(&[*puzzle], seed)[0], minimal);
@@ -189,7 +189,11 @@ fn the_impossible_is_refused_and_the_rare_given_up() {
         assert!(matches!(generator.select(clues.clone(), rating), Err(Unmet::Impossible(_))), "{clues:?}");
     }
     assert_eq!(any.select(Some(80..=80), ratings("1", "1")).unwrap().generate(2).unwrap().len(), 2);
-    let rare = any.select(Some(70..=70), ratings("8", "9")).unwrap().tries(300).generate(1);
+    let rare = made(any, 1, |order| {
+        order.clues = Some(70..=70);
+        order.ratings.extend(ratings("8", "9"));
+        order.tries = 300;
+    });
     assert!(matches!(rare, Err(Unmet::Rare { tries: 300, found: 0, .. })));
 }
 

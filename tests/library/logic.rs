@@ -194,12 +194,15 @@ proptest! {
 #[test]
 fn nested_ratings_are_the_published_ones() {
     let rater = Rater::new().nested(true);
-    assert_eq!(rater.ratings(&grid(INKALA)).to_string(), "ED=10.7/10.7/9.7");
+    assert_eq!(rater.rate_column(&vec![grid(INKALA)].into())[0].to_string(), "ED=10.7/10.7/9.7");
     // It is published as 11.9.
     assert!(rater.rate(&grid(DEPTH_THREE)).rating().is_some_and(|found| found.tenths().abs_diff(119) <= 1));
-    assert_eq!(rater.ratings(&grid(A)).to_string(), "ED=2.6/1.2/1.2");
-    assert_eq!(rater.ratings(&grid(M)).to_string(), "multiple");
-    assert_eq!(rater.max_rating(rating("10")).ratings(&grid(INKALA)).to_string(), "ED=10.0+/10.0+/9.7");
+    assert_eq!(rater.rate_column(&vec![grid(A)].into())[0].to_string(), "ED=2.6/1.2/1.2");
+    assert_eq!(rater.rate_column(&vec![grid(M)].into())[0].to_string(), "multiple");
+    assert_eq!(
+        rater.max_rating(rating("10")).rate_column(&vec![grid(INKALA)].into())[0].to_string(),
+        "ED=10.0+/10.0+/9.7"
+    );
 }
 
 #[test]
@@ -207,7 +210,7 @@ fn a_stopped_search_gives_no_rating() {
     static STOP: AtomicBool = AtomicBool::new(true);
     let rater = Rater::new().nested(true).stop_when(&STOP);
     assert_eq!(rater.rate(&grid(INKALA)), Rated::Unrated(Status::GaveUp));
-    assert_eq!(rater.depths(&[grid(INKALA)]), [Err(Status::GaveUp)]);
+    assert_eq!(rater.depths(&vec![grid(INKALA)].into()), [Err(Status::GaveUp)]);
     let explainer = Explainer::new().nested(true).stop_when(&STOP);
     assert_eq!(explainer.explain(&grid(INKALA)).ending, Ending::Unrated(Status::GaveUp));
 }
@@ -217,14 +220,14 @@ fn depth_is_the_same_for_every_disguise() {
     for (puzzle, depth) in [(SA, Ok(0)), (A, Ok(1)), (INKALA, Ok(2)), (DEPTH_THREE, Ok(3)), (M, Err(Status::Multiple))]
     {
         let disguises: Vec<Grid> = (0..4).map(|index| Transform::random(1, index).apply(&grid(puzzle))).collect();
-        assert_eq!(Rater::new().depths(&disguises), [depth; 4]);
+        assert_eq!(Rater::new().depths(&disguises.into()), [depth; 4]);
     }
 }
 
 #[test]
 fn depth_is_zero_just_where_singles_suffice() {
     for (difficulty, needs_trials) in [(bitdoku::Difficulty::Medium, false), (bitdoku::Difficulty::Hard, true)] {
-        let depths = Rater::new().depths(&Generator::new(3).difficulty(difficulty).generate(0..200));
+        let depths = Rater::new().depths(&Generator::new(3).difficulty(difficulty).generate(0..200).into());
         assert!(depths.iter().all(|&depth| (depth != Ok(0)) == needs_trials));
     }
 }

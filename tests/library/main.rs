@@ -13,17 +13,18 @@ mod enumerate;
 mod estimate;
 mod generator;
 mod grid;
+mod layout;
 mod logic;
 mod neighbors;
 #[cfg(feature = "dataset")]
 mod reader;
-mod release;
-mod release_2;
+
 mod requests;
+mod split;
 #[cfg(feature = "dataset")]
 mod tables;
 
-use bitdoku::Grid;
+use bitdoku::{Column, Generator, Grid, Order, Solver, Unmet};
 use proptest::test_runner::{Config, RngSeed};
 
 fn grid(text: &str) -> Grid {
@@ -37,4 +38,17 @@ fn seeded(cases: u32) -> Config {
 
 fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
     rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
+}
+
+/// The first puzzles of the series for an order.
+fn made(generator: Generator, count: u64, adjust: impl FnOnce(&mut Order)) -> Result<Vec<Grid>, Unmet> {
+    let mut order = Order::default();
+    adjust(&mut order);
+    let mut grids = Vec::new();
+    let ending = generator.stream(&order, count, &Solver::new(), &mut |table, _| {
+        let Column::Grids(puzzles) = &table.columns[0].1 else { panic!("the first column has the puzzles") };
+        grids.extend(puzzles.grids());
+        Ok(())
+    });
+    ending.map(|()| grids).map_err(|halt| *halt.downcast().unwrap())
 }

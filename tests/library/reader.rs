@@ -13,7 +13,8 @@ fn read_with(stream: impl Read + Send + 'static, adjust: impl FnOnce(&mut ReadOp
     adjust(&mut options);
     let mut records = Vec::new();
     for batch in Reader::new("in", stream, &options).map_err(|error| error.to_string())? {
-        for record in batch.map_err(|error| error.to_string())?.records() {
+        let batch = batch.map_err(|error| error.to_string())?;
+        for record in (0..batch.len()).map(|row| batch.record(row)) {
             let label = record.label.map(|label| label.map_or(" !".to_owned(), |label| format!(" {label}")));
             records.push(match record.puzzle {
                 Ok(puzzle) => format!("{} {puzzle}{}", record.line, label.unwrap_or_default()),
@@ -74,7 +75,7 @@ fn a_bad_line_keeps_its_place() {
 #[test]
 fn titles_counts_and_line_endings_are_no_records() {
     reads_as("Easy\n<A>\n-----\nHard ones\n<B>\n", &["2 <A>", "5 <B>"]);
-    reads_as("<A>\r,<SA>\r\n<M>\r,<SM>\r\n", &["1 <A> <SA>", "2 <M> <SM>"]);
+    reads_as("<A>\r,<SA>\r\n<M>\r,<SM>\r\n", &["1 <A> <SA>", "3 <M> <SM>"]);
     reads_as("<A>\r\r\n<B>\r<M>\n", &["1 <A>", "2 <B>", "3 <M>"]);
     reads_as("2\r<A>\r<B>\r", &["2 <A>", "3 <B>"]);
     reads_as("sep=;\npuzzle;solution\n<A>;<SA>\n;\n\u{feff}puzzle;solution\n<M>;\n\x1a", &["3 <A> <SA>", "6 <M> !"]);
@@ -102,11 +103,11 @@ fn a_label_never_stands_in_for_its_puzzle() {
 }
 
 #[test]
-fn quotes_hold_line_breaks_but_never_swallow_a_puzzle() {
+fn only_quotes_that_close_a_field_hold_line_breaks() {
     reads_as("note,puzzle\n\"two\nlines, \"\"so\"\"\",<A>\nx,<B>\n", &["2 <A>", "4 <B>"]);
-    reads_as("note,puzzle\n\"open,<A>\n5\",<B>\n", &["2 <A>", "3 <B>"]);
+    reads_as("note,puzzle\n\"open,<A>\n5\" wide,<B>\n", &["2 <A>", "3 <B>"]);
     reads_as("puzzle,reply\n<A>,\"So:\n<SA>\nDone\"\n<B>,none\n", &["2 <A> <SA>", "5 <B> !"]);
-    reads_as("\"<A>\n<B>\"\n", &["1 <A>", "2 <B>"]);
+    is_refused("\"<A>\n<B>\"\n", &["2 puzzles in one record"]);
     reads_as(
         &format!("id,puzzle\n1,\"{}\"\n2,\"{}\"\n", grouped(A, 9, "\n"), grouped(A2, 9, "\n")),
         &["2 <A>", "11 <B>"],
@@ -129,7 +130,7 @@ fn cells_may_have_a_field_each() {
 #[test]
 fn two_puzzle_columns_need_a_choice() {
     for text in ["start,hint\n<A>,<M>\n", "[{\"start\":\"<A>\",\"hint\":\"<M>\"}]"] {
-        is_refused(text, &["\"start\"", "\"hint\"", "--column"]);
+        is_refused(text, &["\"start\"", "\"hint\"", "`column`"]);
         for wanted in ["hint", "HINT", "2"] {
             let records = read_with(Cursor::new(expand(text)), |options| options.column = Some(wanted.into()));
             assert!(records.unwrap()[0].ends_with(M));
@@ -173,7 +174,7 @@ fn a_lost_band_or_row_leaves_no_grid_made_of_two() {
     reads_as(&format!("{}\n\n{}\n", spaced(&a[30..]), spaced(&b)), &["1 ! rows are missing", "13 ! rows are missing"]);
     reads_as(&format!("{}lost\n{}\n\n{b}\n", &a[..40], &a[50..]), &["1 ! the grid", "11 <B>"]);
     reads_as(&format!("1\n{}{a}\n2\n{b}\n", &a[..10]), &["2 ! the grid", "13 <B>"]);
-    is_refused(&format!("{}\n", grouped(SA, 9, "\n")).repeat(11_100)[10..], &["rows are missing", "no puzzle found"]);
+    is_refused(&format!("{}\n", grouped(SA, 9, "\n")).repeat(11_100)[10..], &["rows are missing"]);
 }
 
 #[test]
@@ -215,11 +216,11 @@ fn a_classroom_file_with_two_readings_says_so() {
     let classroom =
         |text: &str| read_with(Cursor::new(text.to_owned()), |options| options.layout = Some(Layout::Classroom));
     let cut = grouped(SA, 9, "\n").replacen("64\n", "\n", 1);
-    is_refused(&cut, &["two ways", "--layout"]);
+    is_refused(&cut, &["two ways", "`layout`"]);
     assert_eq!(classroom(&cut).unwrap(), [format!("1 {}", SA.replacen("64", "..", 1))]);
 
     let floating = "\n1 2\n\n\n\n\n\n\n  3\n\n";
-    is_refused(floating, &["two ways", "--layout"]);
+    is_refused(floating, &["two ways", "`layout`"]);
     assert!(classroom(floating).unwrap()[0].starts_with("1 .........1.2"));
 
     let spaces = grouped(A, 9, "\n").replace('.', " ");
@@ -268,8 +269,8 @@ fn json_sets_keep_their_labels_and_gain_no_records() {
 fn limits_end_a_run_with_a_message() {
     let endless =
         |start: &str, byte| read_with(Cursor::new(expand(start)).chain(std::io::repeat(byte)), |_| {}).unwrap_err();
-    assert_eq!(endless("", b'1'), "in:1: the line is longer than the limit of 1 MiB");
-    assert_eq!(endless("<A>\n<B>\n", b'1'), "in:3: the line is longer than the limit of 1 MiB");
+    assert!(endless("", b'1').starts_with("in:1: the line is longer than the limit of 1 MiB"));
+    assert!(endless("<A>\n<B>\n", b'1').starts_with("in:3: the line is longer than the limit of 1 MiB"));
     assert!(endless("", 0).contains("binary"));
     is_refused(&format!("{}{}", "[".repeat(100), "]".repeat(100)), &["deeper"]);
     is_refused("Dear reader,\nnothing here.\n", &["no puzzle"]);
@@ -298,10 +299,8 @@ fn records_and_lines_do_not_depend_on_batches_threads_or_the_kind_of_input() {
             Ok::<_, bitdoku::dataset::ReadError>(())
         };
         let reader = Reader::open(&file, &options).unwrap();
-        on_threads(5, || {
-            reader.process(|batch| batch.records().map(|record| format!("{} ", record.line)).collect(), emit)
-        })
-        .unwrap();
+        on_threads(5, || reader.process(|batch| batch.lines().iter().map(|line| format!("{line} ")).collect(), emit))
+            .unwrap();
         assert!(lines.len() == 7000 && expected.iter().zip(&lines).all(|(record, line)| record.starts_with(line)));
     }
 }

@@ -1,43 +1,51 @@
-//! Puzzles on a pattern, and for a technique.
+//! Puzzles on a pattern, for a technique, and in several ranges of ratings.
 
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 
-use bitdoku::logic::{Rater, Technique};
-use bitdoku::{BadPattern, Generator, Pattern, Selection, Symmetry, Unmet};
+use bitdoku::logic::{Rater, Rating, Technique};
+use bitdoku::{BadPattern, Generator, Grid, Order, Pattern, Symmetry, Unmet};
 
 use crate::common::{A, SA};
-use crate::{grid, on_threads};
+use crate::{grid, made, on_threads};
 
-fn any() -> Selection {
-    Generator::new(4).select(None, None).unwrap()
+fn on(pattern: Pattern, count: u64, adjust: impl FnOnce(&mut Order)) -> Result<Vec<Grid>, Unmet> {
+    made(Generator::new(4), count, |order| {
+        order.pattern = Some(pattern);
+        adjust(order);
+    })
 }
 
-fn on(pattern: Pattern) -> Result<Selection, Unmet> {
-    Generator::new(4).select_on(pattern, None, None)
+fn for_technique(technique: Technique) -> Result<Vec<Grid>, Unmet> {
+    made(Generator::new(4), 2, |order| order.technique = Some(technique))
+}
+
+fn ratings(lowest: &str, highest: &str) -> RangeInclusive<Rating> {
+    lowest.parse().unwrap()..=highest.parse().unwrap()
 }
 
 #[test]
 fn a_full_pattern_may_rate_as_low_as_it_goes() {
     let pattern: Pattern = "xxxxxxxx.x".repeat(9)[..81].parse().unwrap();
     let lowest = Technique::LastCell.rating();
-    let puzzles = Generator::new(4).select_on(pattern, None, Some(lowest..=lowest)).unwrap().generate(2).unwrap();
+    let puzzles = on(pattern, 2, |order| order.ratings.push(lowest..=lowest)).unwrap();
     assert!(Rater::new().rate_all(&puzzles).iter().all(|rated| rated.rating() == Some(lowest)));
 }
 
 #[test]
 fn puzzles_are_unique_distinct_on_their_pattern_and_of_their_technique() {
     let pattern = Pattern::from(&Generator::new(1).select(Some(26..=26), None).unwrap().generate(1).unwrap()[0]);
-    let selection = on(pattern).unwrap().technique(Technique::NakedPair).unwrap();
-    let puzzles = on_threads(3, || selection.generate(6).unwrap());
+    let first = |count| on(pattern, count, |order| order.technique = Some(Technique::NakedPair)).unwrap();
+    let puzzles = on_threads(3, || first(6));
     assert!(puzzles.iter().all(|puzzle| Pattern::from(puzzle) == pattern));
     assert!(Rater::new().rate_all(&puzzles).iter().all(|rated| rated.technique() == Some(Technique::NakedPair)));
     assert_eq!(puzzles.iter().map(|puzzle| puzzle.canonical().unwrap()).collect::<BTreeSet<_>>().len(), 6);
-    assert_eq!(on_threads(1, || selection.generate(3).unwrap()), puzzles[..3]);
+    assert_eq!(on_threads(1, || first(3)), puzzles[..3]);
 }
 
 #[test]
 fn a_sparse_pattern_is_reached() {
-    let puzzle = on(A.parse().unwrap()).unwrap().generate(1).unwrap()[0];
+    let puzzle = on(A.parse().unwrap(), 1, |_| {}).unwrap()[0];
     assert!(Pattern::from(&puzzle) == Pattern::from(&grid(A)) && Rater::new().rate(&puzzle).rating().is_some());
 }
 
@@ -45,25 +53,41 @@ fn a_sparse_pattern_is_reached() {
 fn a_technique_is_the_hardest_step() {
     for name in ["XY-wing", "x wing", "mixed forcing chain", "Hidden_Single_In_A_Line"] {
         let technique: Technique = name.parse().unwrap();
-        let puzzles = any().technique(technique).unwrap().generate(2).unwrap();
+        let puzzles = for_technique(technique).unwrap();
         assert!(Rater::new().rate_all(&puzzles).iter().all(|rated| rated.technique() == Some(technique)));
     }
     assert!("sword".parse::<Technique>().unwrap_err().to_string().contains("swordfish, hidden triplet"));
 }
 
 #[test]
+fn several_ranges_take_turns_whatever_the_count_and_the_threads() {
+    let ranges = [ratings("1", "2.3"), ratings("2.5", "4.4"), ratings("4.5", "9")];
+    let first = |count| made(Generator::new(4), count, |order| order.ratings = ranges.to_vec()).unwrap();
+    let puzzles = on_threads(3, || first(100));
+    assert_eq!(puzzles.iter().collect::<BTreeSet<_>>().len(), 100);
+    for (rated, range) in Rater::new().rate_all(&puzzles).iter().zip(ranges.iter().cycle()) {
+        assert!(range.contains(&rated.rating().unwrap()));
+    }
+    assert_eq!(on_threads(1, || first(31)), puzzles[..31]);
+}
+
+#[test]
 fn plainly_impossible_requests_are_refused_with_the_reason() {
-    let on = |cells: String| on(cells.parse().unwrap());
-    let rated = Generator::new(4).select(None, Some("7".parse().unwrap()..="8".parse().unwrap())).unwrap();
+    let on = |cells: String| on(cells.parse().unwrap(), 1, |_| {});
+    let too_hard = made(Generator::new(4), 1, |order| {
+        order.ratings.push(ratings("7", "8"));
+        order.technique = Some(Technique::XWing);
+    });
+    let askew = made(Generator::new(4).symmetry(Symmetry::Flip), 1, |order| order.pattern = A.parse().ok());
     for (request, reason) in [
         (on("x....".repeat(16) + "."), "under 17"),
         (on(".".repeat(18) + &"x".repeat(63)), "two empty rows"),
         (on("xxx.x.xxx".repeat(9)), "two empty columns"),
-        (any().technique(Technique::DirectClaiming), "direct pointing"),
-        (any().technique(Technique::NestedForcingChains), "nested"),
-        (any().technique(Technique::LastCell), "54 clues"),
-        (rated.technique(Technique::XWing), "no such rating"),
-        (Generator::new(4).symmetry(Symmetry::Flip).select_on(A.parse().unwrap(), None, None), "symmetry"),
+        (for_technique(Technique::DirectClaiming), "direct pointing"),
+        (for_technique(Technique::NestedForcingChains), "nested"),
+        (for_technique(Technique::LastCell), "54 clues"),
+        (too_hard, "no such rating"),
+        (askew, "symmetry"),
     ] {
         assert!(matches!(request, Err(Unmet::Impossible(why)) if why.contains(reason)), "{reason}");
     }

@@ -224,10 +224,9 @@ type Records = Vec<[Option<Grid>; 2]>;
 fn records(reader: Result<Reader, ReadError>) -> Result<Records, String> {
     let mut all = Vec::new();
     let grids = |batch: bitdoku::dataset::Batch| -> Records {
-        batch
-            .records()
-            .map(|record| [record.puzzle.ok().copied(), record.label.and_then(Result::ok).copied()])
-            .collect()
+        let record = |row| batch.record(row);
+        let grids = |row| [Some(record(row).puzzle), record(row).label].map(|grid| grid?.ok()?.grid());
+        (0..batch.len()).map(grids).collect()
     };
     let gather = |more| {
         all.extend(more);
@@ -257,7 +256,7 @@ proptest! {
         for read in [records(Reader::open(&file, &options)), records(Reader::new("in", Cursor::new(bytes.clone()), &options))] {
             match read {
                 Ok(records) => prop_assert!(records == expected, "{:?}", records.iter().zip(&expected).position(|(read, row)| read != row)),
-                Err(message) => prop_assert!(is_unnamed && is_unclear && message.contains("-column"), "{message}"),
+                Err(message) => prop_assert!(is_unnamed && is_unclear && message.contains("column`"), "{message}"),
             }
         }
         if table.format != Format::Npy {

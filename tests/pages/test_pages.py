@@ -16,6 +16,7 @@ SOLUTION = "32159786449781625386524319757918243664237598113896472598675134221463
 TWO_WAYS = ".2159786..9781625.865243197579182436642375981138964725986751342214639578753428619"
 SHORT_SEARCH = "89..4...76.7.89...1..6.7...28...6...4.....6.87.3.........5..1825..3...9..4.87.5.."
 INKALA = "8..........36......7..9.2...5...7.......457.....1...3...1....68..85...1..9....4.."
+REPEATS_A_CHAIN = "..6..1....5..3....9..4....7..1....2..3..9....4..5....13.....68....3..2....2..8..3"
 HOSTILE = "<img src=x onerror=alert(1)>&amp;{body}.txt"
 
 
@@ -35,16 +36,17 @@ def visit(request, browser, tmp_path):
     page.on("request", lambda sent: requests.append(sent.url))
     address = (tmp_path / "page.html").as_uri()
 
-    def open_page(command, puzzles, name="puzzles.txt"):
+    def open_page(command, puzzles, name="puzzles.txt", status=0):
         (tmp_path / name).write_text(puzzles)
-        subprocess.run([PROGRAM, *command.split(), name, "--html", "page.html"], cwd=tmp_path, check=True)
+        run = subprocess.run([PROGRAM, *command.split(), name, "--html", "page.html"], cwd=tmp_path, check=False)
+        assert run.returncode == status
         page.goto(address)
         return page
 
     yield open_page
     if folder := os.environ.get("SCREENSHOTS"):
         page.screenshot(path=Path(folder) / f"{request.node.originalname}-{request.param}.png", full_page=True)
-    assert (problems, requests) == ([], [address])
+    assert (problems, set(requests)) == ([], {address})
     assert page.evaluate("document.documentElement.scrollWidth") <= request.param
     page.close()
 
@@ -113,7 +115,7 @@ def test_boards_stay_put_and_stepping_back_undoes(visit):
     assert len(places) == 1 and boards[2:4] == boards[:4:-1]
 
 
-CLIPPED = """() => [...document.querySelectorAll("body *:not(.scroll, svg *, option, select, input)")]
+CLIPPED = """() => [...document.querySelectorAll("body *:not(svg *, option, select, input)")]
     .filter((view) => view.clientWidth > 0 && !view.closest(".board"))
     .filter((view) => view.scrollWidth > view.clientWidth + 1 || view.scrollHeight > view.clientHeight + 1)
     .map((view) => view.outerHTML.slice(0, 200))"""
@@ -254,3 +256,126 @@ def test_a_sheet_marks_an_unsound_puzzle(browser, tmp_path):
     expect(page.locator(".solutions table")).to_have_text([re.compile(r"\s*".join(SOLUTION)), ""])
     assert run.returncode == 1
     page.close()
+
+
+def one_clue_typos(puzzle):
+    """The puzzles that differ in one clue and have no clash, but no solution either."""
+    clues = [cell for cell, clue in enumerate(puzzle) if clue != "."]
+    typos = [puzzle[:cell] + digit + puzzle[cell + 1 :] for cell in clues for digit in "123456789"]
+    run = subprocess.run([PROGRAM, "solve", "-q"], input="\n".join(typos), text=True, capture_output=True, check=False)
+    return [typo for typo, result in zip(typos, run.stdout.splitlines(), strict=True) if result == "unsolvable"]
+
+
+def test_a_search_that_fails_ends_on_a_marked_dead_end(visit):
+    rows = (ROOT / "datasets/classroom/easy.txt").read_text().splitlines()
+    typos = one_clue_typos("".join(row.ljust(9) for row in rows).replace(" ", "."))
+    assert len(typos) > 20
+    for typo in [*typos[::2], "12345678.........9".ljust(81, ".")]:
+        page = visit("show", typo, status=1)
+        page.evaluate("go(longest)")
+        expect(page.locator("#fast .why")).to_contain_text(re.compile("No digit fits|no place left|Nothing that was"))
+        assert page.locator("#fast .board .blamed").count() in (1, 9)
+        assert not re.search(r"\b1 steps", page.inner_text("body"))
+        assert page.locator("#slow h2").evaluate("name => name.offsetHeight") < 40
+
+
+# Walks every link of every step, and returns how many it saw and what it found wrong.
+WALK = """() => {
+    const faults = [];
+    let links = 0;
+    const check = (place) => {
+        const frame = element("arrows").viewBox.baseVal;
+        const head = element("head").markerWidth.baseVal.value;
+        for (const path of element("shafts").children) {
+            const { x, y, width, height } = path.getBBox();
+            const isInside = x >= 0 && y >= 0 && x + width <= frame.width && y + height <= frame.height;
+            if (!isInside) faults.push(`${place}: outside`);
+            if (path.getTotalLength() < 1.5 * head) faults.push(`${place}: no shaft`);
+        }
+        const truths = cells.map((cell) => [...cell.querySelectorAll(".on")].map((mark) => mark.textContent));
+        truths.forEach((digits, cell) => {
+            if (digits.length > 1) faults.push(`${place}: two digits in one cell`);
+            const repeats = (others, other) => other < cell && areInOneUnit(cell, other) && others.includes(digits[0]);
+            if (truths.some(repeats)) faults.push(`${place}: one digit twice in a unit`);
+        });
+        if (document.querySelector(".board .supposed.removed")) faults.push(`${place}: a supposition drawn as removed`);
+    };
+    DATA.steps.forEach((step, index) => {
+        if (step.links.length === 0) return;
+        showStep(index);
+        check(`step ${index + 1}`);
+        const supposition = markOf(step.links[0]);
+        if (!supposition.classList.contains("supposed")) faults.push(`step ${index + 1}: no supposition`);
+        step.links.forEach((link, at) => {
+            showLink(at);
+            check(`step ${index + 1}, link ${link.label}`);
+            links += 1;
+        });
+    });
+    return [links, faults];
+}"""
+
+
+def test_every_chain_stays_on_the_board_and_never_shows_two_truths(browser, tmp_path):
+    page, links = browser.new_page(), 0
+    for line in [*range(1, 25), 50, 445]:
+        command = [PROGRAM, "explain", ROOT / "datasets/hard.txt", "--line", str(line), "-o", f"{line}.html"]
+        subprocess.run(command, cwd=tmp_path, check=True)
+        page.goto((tmp_path / f"{line}.html").as_uri())
+        walked, faults = page.evaluate(WALK)
+        assert faults == [], line
+        links += walked
+    assert links > 300
+    page.close()
+
+
+def test_cases_are_parted_and_a_contradiction_is_marked(visit):
+    page = visit("explain --nested --steps 20", INKALA)
+    page.evaluate("goTo(DATA.steps.findIndex((step) => step.summary.includes('both is and is not')))")
+    expect(page.locator(".board .clash")).not_to_have_count(0)
+    page = visit("explain --line 50", (ROOT / "datasets/hard.txt").read_text())
+    page.evaluate("goTo(DATA.steps.findIndex((step) => step.links.some((link) => link.case > 1)))")
+    assert page.locator("#links [data-case]").count() > 2
+
+
+def test_a_repeated_chain_points_to_the_same_claim(visit):
+    page = visit("explain --nested --steps 12", REPEATS_A_CHAIN)
+    repeats = 0
+    for links in page.evaluate("DATA.steps.map((step) => step.links)"):
+        claims = {link["label"]: (link["cell"], link["digit"], link["holds"]) for link in links}
+        for link in links:
+            if repeated := re.search(r"same chain as \(([\d.]+)\)", link["words"]):
+                assert claims[repeated[1]] == claims[link["label"]]
+                repeats += 1
+            if re.search("pair|pointing|claiming", link["words"]):
+                assert len(re.findall(r"r\dc\d", link["words"])) > 1, link["words"]
+    assert repeats > 0
+
+
+def test_the_hardest_step_is_a_click_away_and_stays_in_the_address(visit):
+    page = visit("explain", f"{PUZZLE}\n{PUZZLE}\n")
+    expect(page.locator("#notice")).to_contain_text("one puzzle of several")
+    page.click("#hardest")
+    title = page.inner_text("#technique")
+    assert "rated 2.6" in title and page.url.endswith(f"#step-{title.split()[1]}")
+    page.reload()
+    expect(page.locator("#technique")).to_have_text(title)
+
+
+def test_entries_differ_from_clues_and_a_wrong_one_is_marked(visit):
+    page = visit(f"explain --from {PUZZLE}", "32" + PUZZLE[2:])
+    expect(page.locator(".board .entry")).to_have_text(["3", "2"])
+    page = visit(f"explain --from {PUZZLE}", "39" + PUZZLE[2:], status=1)
+    expect(page.locator(".board .blamed")).to_have_text(["9"])
+    expect(page.locator("#summary")).to_contain_text("r1c2 is wrong")
+
+
+@pytest.mark.parametrize("command", ["bench --time 0.1", "profile", "show", "explain --nested --steps 1"])
+def test_nothing_needs_a_swipe_and_controls_fit_a_finger(visit, command):
+    page = visit(command, INKALA if "explain" in command else PUZZLE, "mine.txt")
+    assert page.evaluate(CLIPPED) == []
+    assert page.inner_text("body").count("mine.txt") == 1
+    heights = page.locator("button:visible, select, input[type=range]").evaluate_all(
+        "all => all.map((one) => one.offsetHeight)"
+    )
+    assert all(height >= 44 for height in heights)

@@ -1,27 +1,43 @@
 //! Flags that several commands share.
 
-use std::fmt::{Debug, Display};
+use std::fmt::Display;
 use std::hash::{BuildHasher, RandomState};
 use std::ops::RangeInclusive;
 use std::path::Path;
 use std::str::FromStr;
 
 use anyhow::ensure;
-use bitdoku::dataset::printable;
-use bitdoku::sized::{Size, Symbols};
-use bitdoku::{Engine, Isa, Solver};
+use bitdoku::dataset::{Format, ReadOptions};
+use bitdoku::util::printable;
+use bitdoku::{Engine, Isa, Size, Solver, Symbols};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
+use strum::VariantNames;
 
 use crate::console::{Console, watched_solver};
 use crate::measure::library::Library;
 
 /// Parses one of the library's named choices, and lists them in help and completions.
-pub fn one_of<T>(all: &[T], name: fn(T) -> &'static str) -> impl TypedValueParser<Value = T> + use<T>
+pub fn choice<T>() -> impl TypedValueParser<Value = T>
 where
-    T: Copy + Send + Sync + FromStr<Err: std::error::Error + Debug + Send + Sync> + 'static,
+    T: VariantNames + Copy + Send + Sync + FromStr<Err = strum::ParseError> + 'static,
 {
-    PossibleValuesParser::new(all.iter().copied().map(name)).try_map(|word| word.parse::<T>())
+    one_of(T::VARIANTS)
+}
+
+/// The same for only some of them.
+pub fn one_of<T>(words: &'static [&'static str]) -> impl TypedValueParser<Value = T>
+where
+    T: Copy + Send + Sync + FromStr<Err = strum::ParseError> + 'static,
+{
+    PossibleValuesParser::new(words).try_map(|word| word.parse::<T>())
+}
+
+#[derive(Args)]
+pub struct FormatArg {
+    /// The result alone, every column, or a drawn grid [default: as the output is named]
+    #[arg(short, long, value_parser = one_of::<Format>(&["line", "csv", "tsv", "jsonl", "grid"]))]
+    pub format: Option<Format>,
 }
 
 pub fn thread_count() -> RangedU64ValueParser<usize> {
@@ -95,7 +111,7 @@ impl LibraryArgs {
 #[derive(Args)]
 pub struct IsaArg {
     /// Instruction set for simd and solo [default: the best that this CPU has]
-    #[arg(long, value_parser = one_of(Isa::ALL, Isa::name))]
+    #[arg(long, value_parser = choice::<Isa>())]
     isa: Option<Isa>,
 }
 
@@ -112,7 +128,7 @@ impl IsaArg {
 #[derive(Args)]
 pub struct SolverArgs {
     /// Algorithm
-    #[arg(short, long, default_value_t, value_parser = one_of(Engine::ALL, Engine::name))]
+    #[arg(short, long, default_value_t, value_parser = choice::<Engine>())]
     engine: Engine,
     /// Give up on a puzzle that needs more guesses than this
     #[arg(long, value_name = "N")]
@@ -124,15 +140,6 @@ pub struct SolverArgs {
 impl SolverArgs {
     pub fn solver(&self) -> anyhow::Result<Solver> {
         Ok(watched_solver().isa(self.isa.isa())?.engine(self.engine).max_guesses(self.max_guesses.unwrap_or(u64::MAX)))
-    }
-
-    /// Slower engines get smaller batches, so that results and progress keep coming.
-    pub fn batch_size(&self) -> Option<usize> {
-        match self.engine {
-            Engine::Slow => Some(16),
-            Engine::Fast => Some(1024),
-            _ => None,
-        }
     }
 }
 
@@ -160,7 +167,7 @@ impl FreshSeedArg {
 
 #[derive(Args)]
 pub struct SizeArgs {
-    /// The side of the puzzles: 4, 6, 8, 9, 12, 16 or 25 [default: as in the input, or 9]
+    /// The side of the puzzles: 4, 6, 8, 9, 12, 16 or 25; or 3x2, 4x2 or 4x3 for tall boxes [default: as in the input, or 9]
     #[arg(long, value_name = "N", help_heading = "Size")]
     pub size: Option<Size>,
     /// The digits in order, such as 0123456789ABCDEF, or 1-16 for separated numbers [default: as in the input]
@@ -169,11 +176,10 @@ pub struct SizeArgs {
 }
 
 impl SizeArgs {
-    /// The symbols that the flags come to, if they name a size.
-    pub fn symbols_or_usual(&self) -> anyhow::Result<Option<Symbols>> {
-        if let Some((size, symbols)) = self.size.zip(self.symbols) {
-            ensure!(size == symbols.size(), "--symbols has the digits of {}, but --size is {size}", symbols.size());
-        }
-        Ok(self.symbols.or(self.size.map(Symbols::usual)))
+    pub fn options(&self) -> ReadOptions {
+        let mut options = ReadOptions::default();
+        options.size = self.size;
+        options.symbols = self.symbols;
+        options
     }
 }

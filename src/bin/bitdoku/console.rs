@@ -7,10 +7,11 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use bitdoku::Solver;
-use bitdoku::dataset::{Reader, Role, Summary};
-use bitdoku::unstable::holds_only_solutions;
+use bitdoku::dataset::{Batch, Reader, Summary};
+use bitdoku::jobs::Tally;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
 
+use crate::commands::Finish;
 use crate::watchdog::Watchdog;
 
 /// Messages about single records beyond this many are only counted.
@@ -39,7 +40,7 @@ pub fn say(message: impl Display) {
 
 /// A path in which no character can steer a terminal.
 pub fn shown(path: &Path) -> String {
-    bitdoku::dataset::printable(&path.to_string_lossy())
+    bitdoku::util::printable(&path.to_string_lossy())
 }
 
 /// `1234567` as `1,234,567`.
@@ -52,6 +53,28 @@ pub fn counted(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
 }
 
+/// What a batch came to. It is made on any thread, and does not keep the batch in memory.
+pub struct Account {
+    file: String,
+    /// The line of each message of the tally.
+    lines: Vec<u64>,
+    tally: Tally,
+    records: usize,
+    progress: u64,
+}
+
+impl Account {
+    pub fn new(batch: &Batch, tally: Tally) -> Account {
+        let lines = tally.messages.iter().map(|&(row, _)| batch.lines()[row]).collect();
+        Account { file: batch.name().to_owned(), lines, tally, records: batch.len(), progress: batch.progress() }
+    }
+
+    /// The same for records that do not count among the run's puzzles.
+    pub fn aside(self) -> Account {
+        Account { records: 0, ..self }
+    }
+}
+
 pub struct Console {
     quiet: bool,
     started: Instant,
@@ -60,6 +83,8 @@ pub struct Console {
     pub watchdog: Watchdog,
     messages: u64,
     puzzles: u64,
+    /// The counts and the failures of the whole run.
+    pub total: Tally,
     /// The seed that repeats the run, if it draws any.
     pub seed: Option<u64>,
     /// Each input, and what was decided about it.
@@ -78,6 +103,7 @@ impl Console {
             seed: None,
             messages: 0,
             puzzles: 0,
+            total: Tally::default(),
             inputs: Vec::new(),
             first_of_kind: [None, None],
         }
@@ -98,8 +124,8 @@ impl Console {
 
     /// A message, if with this input one of them looks like the labels of another.
     pub fn labels_among_inputs(&mut self, reader: &Reader) -> Option<String> {
-        let slot = &mut self.first_of_kind[usize::from(holds_only_solutions(reader))];
-        if slot.is_some() || reader.plan().columns.iter().any(|column| column.roles.contains(&Role::Label)) {
+        let slot = &mut self.first_of_kind[usize::from(reader.is_solved())];
+        if slot.is_some() || reader.plan().has_labels() {
             return None;
         }
         *slot = Some(reader.name().to_owned());
@@ -221,9 +247,21 @@ impl Console {
         }
     }
 
-    /// Counts records that would be reported if there were room.
-    pub fn omit(&mut self, messages: u64) {
-        self.messages += messages;
+    /// Prints the messages of a batch, adds its counts, and moves the bar on.
+    pub fn absorb(&mut self, account: Account) {
+        for (&line, (_, cause)) in account.lines.iter().zip(&account.tally.messages) {
+            self.complain(&account.file, line, cause);
+        }
+        for (what, count) in account.tally.counts {
+            self.total.count(what, count);
+        }
+        self.total.failures += account.tally.failures;
+        self.advance(account.progress, account.records);
+    }
+
+    /// One of the counts of the whole run.
+    pub fn count_of(&self, what: &str) -> u64 {
+        self.total.counts.iter().find(|&&(name, _)| name == what).map_or(0, |&(_, count)| count)
     }
 
     /// Clears the bar, and says how many messages were left out.
@@ -235,24 +273,25 @@ impl Console {
         }
     }
 
-    /// Ends a run with one line: the puzzles, the `counts` that are not zero, the speed, and how the inputs were read.
-    pub fn summarise<'a>(&mut self, counts: impl IntoIterator<Item = (u64, &'a str)>) {
+    /// Ends a run with one line: the puzzles, the speed, the counts that are not zero, and how the inputs were read.
+    pub fn conclude(&mut self) -> Finish {
         self.settle();
         self.report_skipped_grids();
         let seconds = self.started.elapsed().as_secs_f64();
-        let counts = counts.into_iter().filter(|&(count, _)| count > 0);
-        let counts: Vec<String> = counts.map(|(count, what)| format!("{} {what}", grouped(count))).collect();
-        let mut details = if counts.is_empty() { String::new() } else { format!(": {}", counts.join(", ")) };
-        details.extend(
-            Some(self.decisions()).filter(|decisions| !decisions.is_empty()).map(|decisions| format!("; {decisions}")),
-        );
-        if let Some(seed) = self.seed {
-            details += &format!("; repeat with --seed {seed}");
-        }
         let speed = grouped((self.puzzles as f64 / seconds) as u64);
-        if !self.quiet {
-            say(format_args!("{} in {seconds:.3} s ({speed} puzzles/s){details}", counted(self.puzzles, "puzzle")));
+        let mut line = format!("{} in {seconds:.3} s ({speed} puzzles/s)", counted(self.puzzles, "puzzle"));
+        for (index, (what, count)) in self.total.counts.iter().filter(|&&(_, count)| count > 0).enumerate() {
+            line += &format!("{} {} {what}", if index == 0 { ":" } else { "," }, grouped(*count));
         }
+        let decisions = self.decisions();
+        if !decisions.is_empty() {
+            line += &format!("; {decisions}");
+        }
+        if let Some(seed) = self.seed {
+            line += &format!("; repeat with --seed {seed}");
+        }
+        self.remark(line);
+        Finish::with_findings(self.total.failures)
     }
 }
 

@@ -5,14 +5,14 @@ use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use anyhow::{Context, anyhow, ensure};
-use bitdoku::dataset::{Layout, ReadOptions, Reader};
-use bitdoku::sized::{Board, Size};
-use bitdoku::unstable::{files_of, notation_of_words};
-use bitdoku::{Grid, GridError, Pattern};
+use anyhow::{Context, Result, anyhow, ensure};
+use bitdoku::audit::Measure;
+use bitdoku::dataset::{Layout, ReadError, ReadOptions, Reader, Role, Setting, files_of};
+use bitdoku::jobs::Needs;
+use bitdoku::{Board, Grid, GridError, Pattern};
 use clap::Args;
 
-use crate::args::{SizeArgs, one_of};
+use crate::args::{SizeArgs, choice};
 use crate::console::{Console, shown};
 use crate::identity::Identity;
 use crate::sources::Sources;
@@ -26,29 +26,26 @@ pub struct ReadArgs {
     #[arg(long, value_name = "NAME|NUMBER", help_heading = "Input")]
     label_column: Option<String>,
     /// How to read a file that fits two readings
-    #[arg(long, value_parser = one_of(Layout::ALL, Layout::name), help_heading = "Input")]
+    #[arg(long, value_parser = choice::<Layout>(), help_heading = "Input")]
     layout: Option<Layout>,
     /// The stored solutions, in a file of their own and in the same order
     #[arg(long, value_name = "FILE", help_heading = "Input")]
     labels: Option<PathBuf>,
     /// Subtract this from every number of an array; 1 if each cell is stored plus one
     #[arg(long, value_name = "N", default_value_t = 0, allow_negative_numbers = true, help_heading = "Input")]
-    pub offset: i64,
+    offset: i64,
     #[command(flatten)]
     size: SizeArgs,
 }
 
 impl ReadArgs {
     pub fn options(&self) -> ReadOptions {
-        let mut options = ReadOptions::default();
+        let mut options = self.size.options();
         options.column.clone_from(&self.column);
         options.label_column.clone_from(&self.label_column);
         options.layout = self.layout;
         options.label_file.clone_from(&self.labels);
         options.offset = self.offset;
-        options.other_sizes = true;
-        options.size = self.size.size;
-        options.symbols = self.size.symbols;
         options
     }
 
@@ -57,9 +54,11 @@ impl ReadArgs {
         Sources { puzzles, others: Vec::from_iter(self.labels.as_deref()) }
     }
 
-    pub fn with_labels(&self) -> ReadOptions {
+    /// The options for a job that has some `needs`.
+    pub fn options_for(&self, needs: &Needs) -> ReadOptions {
         let mut options = self.options();
-        options.labels = true;
+        options.labels = needs.labels;
+        options.batch_size = Some(needs.batch_size);
         options
     }
 }
@@ -78,12 +77,12 @@ impl Inputs {
         !self.files.is_empty()
     }
 
-    pub fn sources(&self) -> anyhow::Result<Sources<'_>> {
+    pub fn sources(&self) -> Result<Sources<'_>> {
         Ok(self.read.sources(self.paths()?))
     }
 
     /// Fails if any is missing, rather than after the work on those before it.
-    pub fn paths(&self) -> anyhow::Result<Vec<&Path>> {
+    pub fn paths(&self) -> Result<Vec<&Path>> {
         for (index, path) in self.files.iter().enumerate().filter(|&(_, path)| path != "-" && !is_typed(path)) {
             for (shard, file) in files_of(path).with_context(|| shown(path))?.iter().enumerate() {
                 let is_output = Identity::of_file(file).is_some_and(|file| Some(file) == Identity::of_stdout());
@@ -97,21 +96,6 @@ impl Inputs {
             "--labels goes with one input; for several files, name their folder or a quoted pattern"
         );
         Ok(if self.files.is_empty() { vec![Path::new("-")] } else { self.files.iter().map(PathBuf::as_path).collect() })
-    }
-}
-
-#[derive(Args)]
-pub struct Input {
-    /// A puzzle file; none, or -, is standard input
-    #[arg(default_value = "-", hide_default_value = true)]
-    pub file: PathBuf,
-    #[command(flatten)]
-    pub read: ReadArgs,
-}
-
-impl Input {
-    pub fn open(&self, options: &ReadOptions, console: &mut Console) -> anyhow::Result<Reader> {
-        open(&self.file, options, console)
     }
 }
 
@@ -129,24 +113,9 @@ fn is_split_puzzle(arguments: &[PathBuf]) -> bool {
     arguments.len() > 1 && joined.parse::<Grid>().is_ok() && arguments.iter().all(|argument| is_typed(argument))
 }
 
-pub fn open(path: &Path, options: &ReadOptions, console: &mut Console) -> anyhow::Result<Reader> {
-    SizeArgs { size: options.size, symbols: options.symbols }.symbols_or_usual()?;
+pub fn open(path: &Path, options: &ReadOptions, console: &mut Console) -> Result<Reader> {
     let reader = if is_typed(path) {
-        let mut options = options.clone();
-        options.line_buffered = true;
-        let text = path.to_string_lossy();
-        if options.symbols.is_none() {
-            let doubt =
-                |[one, other]: [_; 2]| anyhow!("the digits could be {one} or {other}; say which with --symbols");
-            options.symbols = notation_of_words(&[&text], options.size).map_err(doubt)?;
-        }
-        // The puzzle must come to one line.
-        let cells = match (options.symbols, text.parse::<Board>()) {
-            (Some(symbols), _) if symbols.size() != Size::CLASSIC => text.replace(['\n', '\r'], " "),
-            (_, Ok(board)) if board.candidates().is_some() => board.to_string(),
-            _ => text.split_whitespace().collect(),
-        };
-        Reader::new("the puzzle", io::Cursor::new(cells), &options)?
+        Reader::of_text("the puzzle", &path.to_string_lossy(), options)?
     } else if path == "-" {
         static IS_TAKEN: AtomicBool = AtomicBool::new(false);
         ensure!(!IS_TAKEN.swap(true, Ordering::Relaxed), "only one of the inputs can be standard input");
@@ -160,22 +129,76 @@ pub fn open(path: &Path, options: &ReadOptions, console: &mut Console) -> anyhow
     Ok(reader)
 }
 
+/// Opens an input for a job that has some `needs`, and starts its progress bar.
+pub fn open_for(
+    needs: &Needs,
+    path: &Path,
+    options: &ReadOptions,
+    writes_stdout: bool,
+    console: &mut Console,
+) -> Result<Reader> {
+    let reader = open(path, options, console)?;
+    require(needs, &reader)?;
+    console.track(size(path), writes_stdout);
+    Ok(reader)
+}
+
+pub fn require(needs: &Needs, reader: &Reader) -> Result<()> {
+    needs.check(reader.size()).with_context(|| reader.name().to_owned())
+}
+
+/// Asks for the groups that `name` gives, which is a column or a [`Measure`].
+pub fn ask_for_groups(name: Option<&str>, options: &mut ReadOptions) {
+    options.group_column = name.map(str::to_owned);
+    options.group_is_optional = name.is_some_and(|name| name.parse::<Measure>().is_ok());
+}
+
+/// What must be measured for those groups, unless the input has them as a column.
+pub fn measure_for(name: Option<&str>, reader: &Reader) -> Result<Option<Measure>> {
+    let measure =
+        name.and_then(|name| name.parse::<Measure>().ok()).filter(|_| reader.plan().column_of(Role::Group).is_none());
+    if let Some(measure) = measure {
+        require(&measure.needs(), reader)?;
+    }
+    Ok(measure)
+}
+
+/// The message of an error, with any advice as the flags to type. Some commands have `own_flags` for some settings.
+pub fn with_flags(error: &anyhow::Error, own_flags: &[(Setting, &str)]) -> String {
+    let spell = |setting: Setting, value: &str| {
+        let usual = [(Setting::LabelFile, "--labels"), (Setting::GroupColumn, "--by")];
+        match own_flags.iter().chain(&usual).find(|&&(other, _)| other == setting) {
+            Some((_, flag)) => format!("{flag} {value}"),
+            None if setting == Setting::PredictionsOffset => {
+                format!("--predictions-offset {value}, which is --offset for the predictions alone")
+            }
+            None => format!("--{} {value}", setting.to_string().replace('_', "-")),
+        }
+    };
+    let words = |cause: &(dyn std::error::Error + 'static)| {
+        cause.downcast_ref::<ReadError>().map_or(cause.to_string(), |error| error.worded(spell))
+    };
+    Vec::from_iter(error.chain().map(words)).join(": ")
+}
+
 /// The one 9x9 grid that an argument spells out, or that the file which it names holds.
-pub fn only_grid(source: &Path, console: &mut Console) -> anyhow::Result<Grid> {
+pub fn only_grid(source: &Path, console: &mut Console) -> Result<Grid> {
     let reader = open(source, &ReadOptions::default(), console)?;
     let name = reader.name().to_owned();
     let mut found = None;
     for batch in reader {
-        for record in batch?.records() {
-            let grid = record.puzzle.map_err(|fault| anyhow!("{name}:{}: {fault}", record.line))?;
-            ensure!(found.replace(*grid).is_none(), "{name} has several puzzles, where one is needed");
+        let batch = batch?;
+        for (line, puzzle) in batch.lines().iter().zip(batch.records.puzzles.rows()) {
+            let grid = puzzle.map_err(|fault| anyhow!("{name}:{line}: {fault}"))?.grid();
+            let grid = grid.ok_or_else(|| anyhow!("{name}:{line}: a 9x9 puzzle without candidates is needed"))?;
+            ensure!(found.replace(grid).is_none(), "{name} has several puzzles, where one is needed");
         }
     }
     found.ok_or_else(|| anyhow!("{name}: there is no puzzle"))
 }
 
 /// The pattern that an argument spells out, or that the file which it names holds.
-pub fn pattern(source: &Path) -> anyhow::Result<Pattern> {
+pub fn pattern(source: &Path) -> Result<Pattern> {
     let Ok(file) = File::open(source) else {
         return source.to_string_lossy().parse().context("--pattern is neither a file nor 81 cells");
     };
@@ -183,55 +206,6 @@ pub fn pattern(source: &Path) -> anyhow::Result<Pattern> {
     let mut decoded = encoding_rs_io::DecodeReaderBytes::new(file).take(1 << 20);
     decoded.read_to_string(&mut text).with_context(|| shown(source))?;
     text.parse().with_context(|| shown(source))
-}
-
-/// What a command needs of the size of its puzzles.
-#[derive(Clone, Copy, Default)]
-pub enum Needs {
-    #[default]
-    AnySize,
-    /// The command or flag of this name has only 9x9.
-    Classic(&'static str),
-    /// It compares puzzles up to symmetry.
-    CanonicalForm(&'static str),
-}
-
-impl Needs {
-    /// Refuses, by name, what the size of an input lacks.
-    pub fn check(self, reader: &Reader) -> anyhow::Result<()> {
-        let name = reader.name();
-        let size = reader.size();
-        match self {
-            Needs::AnySize => {}
-            Needs::Classic(what) => {
-                ensure!(size == Size::CLASSIC, "{name}: the puzzles are {size}, and {what} takes only 9x9")
-            }
-            Needs::CanonicalForm(what) => ensure!(
-                size.has_canonical_form(),
-                "{name}: the puzzles are {size}, and {what} compares symmetries only at 4x4, 6x6 and 9x9; dedupe --exact takes any size"
-            ),
-        }
-        Ok(())
-    }
-}
-
-/// Two handles on a copy of an input that could be read only once, such as a pipe.
-pub fn twice_if_piped(path: &Path) -> anyhow::Result<Option<(File, File)>> {
-    let mut stream: Box<dyn io::Read> = match path.metadata() {
-        _ if path == "-" => Box::new(io::stdin()),
-        Ok(kind) if !kind.is_file() && !kind.is_dir() => Box::new(File::open(path).with_context(|| shown(path))?),
-        _ => return Ok(None),
-    };
-    let mut copy = tempfile::NamedTempFile::new()?;
-    io::copy(&mut stream, &mut copy).with_context(|| shown(path))?;
-    Ok(Some((copy.reopen()?, copy.reopen()?)))
-}
-
-/// Reads such a copy, under the name of the original.
-pub fn open_copy(path: &Path, copy: File, options: &ReadOptions, console: &mut Console) -> anyhow::Result<Reader> {
-    let reader = Reader::new(&if path == "-" { "stdin".to_owned() } else { shown(path) }, copy, options)?;
-    console.follow(&reader);
-    Ok(reader)
 }
 
 /// The size of a regular file.

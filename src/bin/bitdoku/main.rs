@@ -8,9 +8,12 @@ mod input;
 mod keep;
 mod measure;
 mod output;
+mod pick;
 mod render;
 mod sources;
+mod staged;
 mod stream;
+mod target;
 mod watchdog;
 
 use std::ffi::OsString;
@@ -46,6 +49,7 @@ Exit status: 0 all went well; 1 some record was invalid or did not get what was 
 for check, any finding); 2 the command could not run.";
 
 fn main() -> ExitCode {
+    #[cfg(feature = "parquet")]
     quieten_parquet();
     let arguments: Vec<OsString> = std::env::args_os().collect();
     let finish = match &arguments[..] {
@@ -57,7 +61,7 @@ fn main() -> ExitCode {
         Ok(Finish::Findings) => ExitCode::from(1),
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            console::say(format_args!("bitdoku: {error:#}"));
+            console::say(format_args!("bitdoku: {}", input::with_flags(&error, &[])));
             ExitCode::from(2)
         }
     }
@@ -78,6 +82,7 @@ fn is_closed_pipe(error: &anyhow::Error) -> bool {
 }
 
 /// The Parquet decoder panics on some damage. The reader turns that into an error, which needs no second report.
+#[cfg(feature = "parquet")]
 fn quieten_parquet() {
     let report = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {

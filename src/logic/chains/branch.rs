@@ -155,7 +155,8 @@ impl Branch {
             let inference = self.inference(fact);
             Link {
                 by: inference.map(|inference| inference.technique),
-                inner: inference.and_then(|inference| inference.step.clone()),
+                inner: inference.and_then(|inference| inference.step.clone()).filter(|step| !step.chains().is_empty()),
+                pattern: inference.and_then(|inference| inference.step.clone()).filter(|step| step.chains().is_empty()),
                 ..graph.link(id, fact.is_on(), because)
             }
         };

@@ -1,9 +1,10 @@
 //! Keeping the easiest of the many chains that a search meets.
 
-use crate::grid::CellSet;
-use crate::logic::deduction::{Argument, Deduction, Link, Pattern};
+use crate::logic::deduction::{Argument, Deduction, Justification, Link};
 use crate::logic::graph::{Graph, Id};
 use crate::logic::scale::{Rating, Technique};
+use crate::puzzle::CellSet;
+use crate::util::sort_by_key;
 
 /// Which chains a search is for.
 #[derive(Clone, Copy, PartialEq)]
@@ -83,7 +84,7 @@ impl Findings<'_> {
             place,
             remove,
             cells,
-            pattern: Pattern::Chains { argument, chains },
+            pattern: Justification::Chains { argument, chains },
         });
     }
 
@@ -91,7 +92,7 @@ impl Findings<'_> {
     pub fn finish(mut self) -> Vec<Deduction> {
         let Want::AllUpTo(level) = self.want else { return Vec::from_iter(self.deductions.pop()) };
         self.deductions.retain(|deduction| deduction.rating <= level.max(self.lowest));
-        self.deductions.sort_by_key(|deduction| (deduction.rating, deduction.technique));
+        sort_by_key(&mut self.deductions, |deduction| (deduction.rating, deduction.technique));
         self.deductions
     }
 }

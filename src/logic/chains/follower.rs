@@ -11,7 +11,7 @@
 
 use super::branch::{Branch, Cause, Contradiction, Fact, Used};
 use super::inference::Rules;
-use crate::logic::board::Board;
+use crate::logic::board::LogicBoard;
 use crate::logic::graph::{Graph, Id};
 use crate::logic::scale::Technique;
 
@@ -28,7 +28,7 @@ const ONE_MEMBER: Remaining = 1 << 16;
 pub(super) struct Follower<'a> {
     pub graph: &'a Graph,
     pub technique: Technique,
-    board: &'a Board,
+    board: &'a LogicBoard,
     rules: Option<&'a dyn Rules>,
     /// The index of the first of a candidate's groups that is used. Nishio keeps to one digit, and so skips the cell.
     first_group: usize,
@@ -42,7 +42,12 @@ pub(super) struct Follower<'a> {
 }
 
 impl<'a> Follower<'a> {
-    pub fn new(board: &'a Board, graph: &'a Graph, technique: Technique, rules: Option<&'a dyn Rules>) -> Follower<'a> {
+    pub fn new(
+        board: &'a LogicBoard,
+        graph: &'a Graph,
+        technique: Technique,
+        rules: Option<&'a dyn Rules>,
+    ) -> Follower<'a> {
         let first_group = usize::from(technique == Technique::Nishio);
         let mut rivals = Vec::with_capacity(16 * graph.candidates.len());
         let mut bounds = vec![0];

@@ -2,16 +2,16 @@
 
 use std::rc::Rc;
 
-use crate::grid::{Cell, CellSet, Digit, Mask};
-use crate::logic::board::Board;
+use crate::logic::board::LogicBoard;
 use crate::logic::deduction::Deduction;
 use crate::logic::graph::{Graph, Id};
 use crate::logic::scale::Technique;
+use crate::puzzle::{Cell, CellSet, Digit, Mask};
 
 /// The techniques that a branch is allowed.
 pub(super) trait Rules {
     /// What the first technique that finds anything finds on the `board` of a branch, easiest first.
-    fn infer(&self, board: &Board) -> Inferences;
+    fn infer(&self, board: &LogicBoard) -> Inferences;
 }
 
 pub(super) type Inferences = Rc<[Inference]>;
@@ -26,7 +26,7 @@ pub(super) struct Inference {
     pub nodes: usize,
     /// A hash of its chains. A proof that uses the same chains twice counts their nodes only once.
     pub fingerprint: u64,
-    /// Its chains in full, if the rules were asked to explain them.
+    /// Its pattern, or else its chains in full if the rules were asked to explain them.
     pub step: Option<Box<Deduction>>,
 }
 

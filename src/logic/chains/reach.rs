@@ -16,7 +16,7 @@ use fearless_simd::{Level, dispatch, u64x4};
 use crate::logic::graph::{Graph, Id};
 
 /// A set of assumptions.
-type Lanes<S> = u64x4<S>;
+type BranchLanes<S> = u64x4<S>;
 /// The assumptions that are followed at a time.
 const LANES: usize = 256;
 
@@ -57,9 +57,9 @@ impl Reach {
     /// Follows the assumptions from candidate `first` on, as many as there are lanes.
     #[inline(always)]
     fn add_assumptions<S: Simd>(&mut self, simd: S, graph: &Graph, first: usize) {
-        let none = Lanes::splat(simd, 0);
+        let none = BranchLanes::splat(simd, 0);
         let mut search =
-            Search { graph, on: vec![none; graph.candidates.len()], groups: vec![[none; 2]; graph.groups.len()] };
+            ReachSearch { graph, on: vec![none; graph.candidates.len()], groups: vec![[none; 2]; graph.groups.len()] };
         for id in graph.ids() {
             search.turn_on(id, lane_of(simd, id, first));
         }
@@ -92,27 +92,27 @@ impl Reach {
 
 /// The set that has only the assumption that `id` is on. It is empty unless `id` is among the lanes from `first` on.
 #[inline(always)]
-fn lane_of<S: Simd>(simd: S, id: Id, first: usize) -> Lanes<S> {
-    Lanes::simd_from(simd, ONLY[usize::from(id).wrapping_sub(first).min(LANES)])
+fn lane_of<S: Simd>(simd: S, id: Id, first: usize) -> BranchLanes<S> {
+    BranchLanes::simd_from(simd, ONLY[usize::from(id).wrapping_sub(first).min(LANES)])
 }
 
 #[inline(always)]
-fn is_empty<S: Simd>(lanes: Lanes<S>) -> bool {
+fn is_empty<S: Simd>(lanes: BranchLanes<S>) -> bool {
     lanes.simd_eq(0).all_true()
 }
 
-struct Search<'a, S: Simd> {
+struct ReachSearch<'a, S: Simd> {
     graph: &'a Graph,
     /// For each candidate, the assumptions that turn it on.
-    on: Vec<Lanes<S>>,
+    on: Vec<BranchLanes<S>>,
     /// For each group, the assumptions that turn a member on, and those that turn two on.
-    groups: Vec<[Lanes<S>; 2]>,
+    groups: Vec<[BranchLanes<S>; 2]>,
 }
 
-impl<S: Simd> Search<'_, S> {
+impl<S: Simd> ReachSearch<'_, S> {
     /// Turns on the partners of all that is off, until nothing changes.
     #[inline(always)]
-    fn cross_strong_links(&mut self, none: Lanes<S>) {
+    fn cross_strong_links(&mut self, none: BranchLanes<S>) {
         let links = self.graph.strong_links();
         loop {
             let mut changed = none;
@@ -128,7 +128,7 @@ impl<S: Simd> Search<'_, S> {
 
     /// Turns `id` on under the assumptions in `lanes`. Returns those under which it was not on before.
     #[inline(always)]
-    fn turn_on(&mut self, id: Id, lanes: Lanes<S>) -> Lanes<S> {
+    fn turn_on(&mut self, id: Id, lanes: BranchLanes<S>) -> BranchLanes<S> {
         let fresh = lanes & !self.on[usize::from(id)];
         self.on[usize::from(id)] |= fresh;
         for group in self.graph.candidate(id).groups {
@@ -140,7 +140,7 @@ impl<S: Simd> Search<'_, S> {
 
     /// The assumptions that turn on a rival of `id`.
     #[inline(always)]
-    fn off(&self, id: Id) -> Lanes<S> {
+    fn off(&self, id: Id) -> BranchLanes<S> {
         let [a, b, c, d] = self.graph.candidate(id).groups;
         let a = self.groups[usize::from(a)];
         let b = self.groups[usize::from(b)];

@@ -3,6 +3,7 @@
 use super::proof::{Branches, Proof};
 use crate::logic::deduction::{Deduction, Link};
 use crate::logic::graph::Id;
+use crate::util::sort_by_key;
 
 /// A proof and its length in nodes, including those of its inner chains.
 #[derive(Clone, Copy)]
@@ -46,6 +47,6 @@ pub(super) fn shortest_proofs(branches: &Branches) -> Vec<Measured> {
         }
     });
     let mut proofs: Vec<Measured> = shortest.into_iter().flatten().flatten().collect();
-    proofs.sort_by_key(Measured::order);
+    sort_by_key(&mut proofs, Measured::order);
     proofs
 }

@@ -25,12 +25,12 @@ use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u64x4};
 
 use super::findings::{Findings, Want};
-use crate::grid::{CellSet, ones};
 use crate::logic::deduction::{Argument, Deduction, Link};
 use crate::logic::graph::{Graph, Id};
 use crate::logic::scale::Technique;
 use crate::logic::view::View;
-use crate::vector::kernel;
+use crate::puzzle::{CellSet, ones};
+use crate::util::vector::kernel;
 
 const ONE_DIGIT: usize = 0;
 /// The technique of a cycle in each lane.
@@ -49,17 +49,17 @@ pub(in crate::logic) fn simple(view: &View, want: Want) -> Vec<Deduction> {
     let starts: Vec<Id> = graph.ids().filter(|&id| graph.candidate(id).is_true).collect();
     // One search takes 64 starts. Only a puzzle that is given as candidates can have more blanks than that.
     for starts in starts.chunks(64) {
-        dispatch!(view.board.level, simd => Search::new(simd, graph, starts).run(&mut findings));
+        dispatch!(view.board.level, simd => ChainSearch::new(simd, graph, starts).run(&mut findings));
     }
     findings.finish()
 }
 
-struct Search<'a, S: Simd> {
+struct ChainSearch<'a, S: Simd> {
     simd: S,
     graph: &'a Graph,
     /// The true candidate of each bit.
     starts: &'a [Id],
-    nodes: Vec<Node>,
+    nodes: Vec<ChainNode>,
     /// The candidates that have a strong link.
     linked: Vec<Id>,
     /// For each candidate, the starts that turn it on.
@@ -73,7 +73,7 @@ struct Search<'a, S: Simd> {
 }
 
 #[derive(Clone)]
-struct Node {
+struct ChainNode {
     /// The other member of each of its groups that has only two.
     partners: [Id; 4],
     /// For each lane, the starts that close a chain or a useful cycle if they turn it on.
@@ -82,8 +82,8 @@ struct Node {
     rivals: u64,
 }
 
-impl<'a, S: Simd> Search<'a, S> {
-    fn new(simd: S, graph: &'a Graph, starts: &'a [Id]) -> Search<'a, S> {
+impl<'a, S: Simd> ChainSearch<'a, S> {
+    fn new(simd: S, graph: &'a Graph, starts: &'a [Id]) -> ChainSearch<'a, S> {
         let count = graph.candidates.len();
         let none = u64x4::splat(simd, 0);
         let mut off = vec![none; count + 1];
@@ -92,7 +92,7 @@ impl<'a, S: Simd> Search<'a, S> {
             off[usize::from(start)] = u64x4::splat(simd, 1 << bit);
         }
         for (id, candidate) in (0..).zip(&graph.candidates) {
-            let mut node = Node { partners: [count as Id; 4], closing: off[usize::from(id)].into(), rivals: 0 };
+            let mut node = ChainNode { partners: [count as Id; 4], closing: off[usize::from(id)].into(), rivals: 0 };
             for (slot, group) in candidate.groups.into_iter().enumerate() {
                 let members = graph.group(group).members();
                 let start = graph.group(group).true_member.map_or(0, |id| off[usize::from(id)][0]);
@@ -116,7 +116,7 @@ impl<'a, S: Simd> Search<'a, S> {
         let linked = graph.ids().filter(|&id| nodes[usize::from(id)].partners != [count as Id; 4]).collect();
         let on = vec![none; count];
         let groups = vec![[none; 2]; graph.groups.len()];
-        Search { simd, graph, starts, nodes, linked, on, off, groups, layers: Vec::new() }
+        ChainSearch { simd, graph, starts, nodes, linked, on, off, groups, layers: Vec::new() }
     }
 
     /// Adds layers until nothing new comes on, and reports each chain and cycle to `findings` as it closes.
@@ -142,7 +142,7 @@ impl<'a, S: Simd> Search<'a, S> {
             let mut any = none;
             for &id in &self.linked {
                 let index = usize::from(id);
-                let Node { partners: [a, b, c, d], closing, .. } = self.nodes[index];
+                let ChainNode { partners: [a, b, c, d], closing, .. } = self.nodes[index];
                 let through_units = self.off[usize::from(b)] | self.off[usize::from(c)] | self.off[usize::from(d)];
                 let fresh =
                     ((self.off[usize::from(a)] & in_cell) | (through_units & in_unit)) & wanted & !self.on[index];

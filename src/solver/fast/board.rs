@@ -1,6 +1,6 @@
 //! One search node of the `fast` engine, and the two kinds of single that fill it.
 
-use crate::grid::{ALL_DIGITS, Cell, CellSet, Digit, Grid, Mask, Unit};
+use crate::puzzle::{ALL_DIGITS, Cell, CellSet, Digit, Grid, Mask, Unit};
 use crate::solver::step::{Reason, Step};
 
 /// 81 cells, rounded up so that the compiler can treat eight masks at a time.
@@ -16,7 +16,7 @@ pub(crate) enum Constraint {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Board {
+pub(crate) struct FastBoard {
     /// The digits that each row, column and box still lacks.
     pub missing: [Mask; 27],
     /// The digits that each blank cell may take, or 0 for a filled cell. Every scan reads them, so each placement
@@ -26,11 +26,11 @@ pub(crate) struct Board {
     pub grid: Grid,
 }
 
-impl Board {
+impl FastBoard {
     /// The board of a puzzle whose clues do not clash.
-    pub fn new(puzzle: &Grid) -> Board {
+    pub fn new(puzzle: &Grid) -> FastBoard {
         let mut board =
-            Board { missing: [ALL_DIGITS; 27], candidates: [0; PADDED], blank: CellSet::EMPTY, grid: *puzzle };
+            FastBoard { missing: [ALL_DIGITS; 27], candidates: [0; PADDED], blank: CellSet::EMPTY, grid: *puzzle };
         board.blank = CellSet::matching(&puzzle.0, |value| value == 0);
         for cell in CellSet::ALL - board.blank {
             for unit in cell.units() {

@@ -15,14 +15,14 @@
 mod board;
 mod restarts;
 
-pub(crate) use board::Board;
 use board::Constraint;
+pub(crate) use board::FastBoard;
 use restarts::Restarts;
 
 use super::engine::Ideas;
 use super::report::{Flow, Goal, Progress};
 use super::step::{Reason, Step};
-use crate::grid::{Cell, Digit, Grid, Mask, Unit};
+use crate::puzzle::{Cell, Digit, Grid, Mask, Unit};
 
 // The levels of `Ideas` as integers, since a const generic parameter cannot be an enum.
 const BITMASKS: u8 = Ideas::Bitmasks as u8;
@@ -47,18 +47,18 @@ pub(super) fn search_with(ideas: Ideas, puzzle: &Grid, goal: Goal, observe: impl
 fn search_at<const IDEAS: u8>(puzzle: &Grid, goal: Goal, observe: impl FnMut(Step)) -> Progress {
     let progress = Progress::default();
     let restarts = Restarts::new(0, goal.budgets);
-    let mut search = Search::<_, IDEAS> { goal, progress, observe, conflicts: [0; 324], restarts };
-    while search.explore(&mut Board::new(puzzle)) == Flow::Restart {}
+    let mut search = FastSearch::<_, IDEAS> { goal, progress, observe, conflicts: [0; 324], restarts };
+    while search.explore(&mut FastBoard::new(puzzle)) == Flow::Restart {}
     search.progress
 }
 
 /// Searches a subtree that another engine left unfinished, given as the `candidates` of each cell. It adds to
 /// `progress`, and uses conflict-driven branching from the start.
 pub(super) fn search_among(candidates: &[Mask; 81], goal: Goal, progress: &mut Progress) -> Flow {
-    let mut board = Board::new(&Grid::EMPTY);
+    let mut board = FastBoard::new(&Grid::EMPTY);
     board.candidates[..81].copy_from_slice(candidates);
     let restarts = Restarts::conflict_driven_from(progress.report.guesses, goal.budgets);
-    let mut search = Search::<_, ALL_IDEAS> {
+    let mut search = FastSearch::<_, ALL_IDEAS> {
         goal,
         progress: std::mem::take(progress),
         observe: |_| {},
@@ -73,7 +73,7 @@ pub(super) fn search_among(candidates: &[Mask; 81], goal: Goal, progress: &mut P
     flow
 }
 
-struct Search<O, const IDEAS: u8> {
+struct FastSearch<O, const IDEAS: u8> {
     goal: Goal,
     progress: Progress,
     observe: O,
@@ -82,17 +82,20 @@ struct Search<O, const IDEAS: u8> {
     restarts: Restarts,
 }
 
-impl<O: FnMut(Step), const IDEAS: u8> Search<O, IDEAS> {
+impl<O: FnMut(Step), const IDEAS: u8> FastSearch<O, IDEAS> {
     /// Places the singles of `board`, and searches below it. `Restart` means that the search below it is unfinished,
     /// and has found no solution.
-    fn explore(&mut self, board: &mut Board) -> Flow {
+    fn explore(&mut self, board: &mut FastBoard) -> Flow {
         if let Err(broken) = self.place_singles(board) {
             self.conflicts[slot(broken)] = self.conflicts[slot(broken)].saturating_add(1);
             return Flow::Exhausted;
         }
         let guesses = self.progress.report.guesses;
         match self.choose(board) {
-            Some(_) if IDEAS == ALL_IDEAS && self.restarts.is_due(guesses) => Flow::Restart,
+            Some(_) if IDEAS == ALL_IDEAS && self.restarts.is_due(guesses) => {
+                (self.observe)(Step::Restart);
+                Flow::Restart
+            }
             Some(Constraint::Cell(cell)) => {
                 self.try_each(board, Digit::each(board.candidates[cell.index()]).map(|digit| (cell, digit)))
             }
@@ -108,14 +111,14 @@ impl<O: FnMut(Step), const IDEAS: u8> Search<O, IDEAS> {
     }
 
     #[inline]
-    fn place_singles(&mut self, board: &mut Board) -> Result<(), Constraint> {
+    fn place_singles(&mut self, board: &mut FastBoard) -> Result<(), Constraint> {
         while IDEAS == NAKED_SINGLES && board.place_naked_singles(&mut self.observe)? {}
         if IDEAS == ALL_IDEAS { board.propagate(&mut self.observe) } else { Ok(()) }
     }
 
     /// The constraint to branch on, or `None` if the board is full.
     #[inline]
-    fn choose(&self, board: &Board) -> Option<Constraint> {
+    fn choose(&self, board: &FastBoard) -> Option<Constraint> {
         match IDEAS {
             BITMASKS => { board.blank }.next().map(Constraint::Cell),
             FEWEST_CANDIDATES => board.forced_cells().next().map(Constraint::Cell).or_else(|| fewest_candidates(board)),
@@ -126,7 +129,7 @@ impl<O: FnMut(Step), const IDEAS: u8> Search<O, IDEAS> {
 
     /// Searches below each of `guesses` in turn. A restart is passed up to the caller while `board` has given no
     /// solution. After that, a restart only repeats the current guess.
-    fn try_each(&mut self, board: &Board, guesses: impl Iterator<Item = (Cell, Digit)>) -> Flow {
+    fn try_each(&mut self, board: &FastBoard, guesses: impl Iterator<Item = (Cell, Digit)>) -> Flow {
         let solutions = self.progress.report.solutions;
         for (cell, digit) in guesses {
             loop {
@@ -141,7 +144,7 @@ impl<O: FnMut(Step), const IDEAS: u8> Search<O, IDEAS> {
         Flow::Exhausted
     }
 
-    fn guess(&mut self, board: &Board, cell: Cell, digit: Digit) -> Flow {
+    fn guess(&mut self, board: &FastBoard, cell: Cell, digit: Digit) -> Flow {
         if !self.progress.report.may_guess(self.goal) {
             return Flow::Stop;
         }
@@ -155,7 +158,7 @@ impl<O: FnMut(Step), const IDEAS: u8> Search<O, IDEAS> {
     }
 
     /// The unmet constraint with the highest ratio of conflicts to ways of meeting it.
-    fn most_conflicted(&self, board: &Board) -> Option<Constraint> {
+    fn most_conflicted(&self, board: &FastBoard) -> Option<Constraint> {
         let mut worst = (0, None);
         let mut weigh = |constraint: Constraint, ways: usize| {
             let weight = ((u64::from(self.conflicts[slot(constraint)]) + 1) << 16) / ways as u64;
@@ -179,7 +182,7 @@ impl<O: FnMut(Step), const IDEAS: u8> Search<O, IDEAS> {
 
 /// The blank cell with the fewest candidates. Among cells with two, it takes the one with the most blank peers, since a
 /// guess there settles the most.
-fn fewest_candidates(board: &Board) -> Option<Constraint> {
+fn fewest_candidates(board: &FastBoard) -> Option<Constraint> {
     let best_pair = board.pairs().max_by_key(|&cell| board.blank_peers(cell));
     best_pair.or_else(|| board.tightest_cell()).map(Constraint::Cell)
 }

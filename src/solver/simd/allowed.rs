@@ -2,8 +2,8 @@
 //! and its sweeps are compiled without the checks.
 
 use super::plane::{Plane, three};
-use crate::grid::Mask;
-use crate::vector::ROWS;
+use crate::puzzle::Mask;
+use crate::util::vector::ROWS;
 
 /// The cells of one box that each digit may take.
 pub(super) trait Allowed {

@@ -19,7 +19,7 @@ use super::node::{GUESS_SHIFT, Node, band_to_split, split};
 use super::plane::Plane;
 use super::sweep::{Round, Sweeper, Verdict};
 use super::transpose::BitMatrix;
-use crate::grid::{Grid, Mask};
+use crate::puzzle::{Grid, Mask};
 use crate::solver::report::{Flow, Goal, Progress};
 
 /// The node in which every digit has every route.

@@ -6,13 +6,13 @@ use super::allowed::Allowed;
 use super::gates::{all, and_either, any, next_low_bit, odd, or_both, or_only, others, several, xor_either};
 use super::node::Band;
 use super::plane::{Plane, both, three};
-use crate::vector::{COLUMNS, ROWS};
+use crate::util::vector::{COLUMNS, ROWS};
 
 /// A plane for each triad of a box: `[ROWS][row]` and `[COLUMNS][column]`.
 pub(super) type Triads<V> = [[V; 3]; 2];
 
 /// A plane for each cell of a box: `[row][column]`.
-pub(super) type Cells<V> = [[V; 3]; 3];
+pub(super) type CellPlanes<V> = [[V; 3]; 3];
 
 /// The digits, counted in a way that the compiler cannot unroll. Unrolled, the loops spill most of their registers.
 #[inline(always)]
@@ -28,7 +28,7 @@ pub(super) struct Notes<V> {
 }
 
 pub(super) struct Census<V> {
-    pub blank: Cells<V>,
+    pub blank: CellPlanes<V>,
     /// Whether an odd number of digits have no cell yet.
     odd_digits_left: V,
     /// How many digits are confined to each triad, up to 3, as a low and a high bit. It needs many registers.
@@ -112,7 +112,7 @@ impl<V: Plane> Notes<V> {
 
     /// The cells with several candidates. Lanes that have a cell with none are taken out of `alive`.
     #[inline(always)]
-    pub fn crowded_cells(&self, bands: &[Band<V>; 2], allowed: &impl Allowed, alive: &mut V) -> Cells<V> {
+    pub fn crowded_cells(&self, bands: &[Band<V>; 2], allowed: &impl Allowed, alive: &mut V) -> CellPlanes<V> {
         let mut filled = [[alive.cleared(); 3]; 3];
         let mut crowded = filled;
         let rows_at_once = if V::HAS_MANY_REGISTERS { 3 } else { 1 };

@@ -13,7 +13,7 @@ use super::gates::{and_neither, any, or_both};
 use super::node::{Band, routed, triads_at};
 use super::plane::{Plane, both, kernel, three};
 use super::transpose::BitMatrix;
-use crate::grid::Grid;
+use crate::puzzle::Grid;
 
 const LOW_NIBBLES: u64 = 0x0f0f_0f0f_0f0f_0f0f;
 

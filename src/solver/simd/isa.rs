@@ -2,20 +2,32 @@
 
 use fearless_simd::Level;
 
-use crate::names::named;
-
 /// An instruction set for the `simd` engine. The results are the same on all of them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Hash,
+    strum::Display,
+    strum::EnumString,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+    strum::VariantNames,
+)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Isa {
-    /// `sse2`: 128 lanes on any x86-64 CPU.
-    Sse2,
-    /// `sse4.2`: 128 lanes.
-    Sse42,
-    /// `avx2`: 256 lanes.
-    Avx2,
     /// `avx512`: 512 lanes, on Ice Lake, Zen 4 and later.
     Avx512,
+    /// `avx2`: 256 lanes.
+    Avx2,
+    /// `sse4.2`: 128 lanes.
+    #[strum(serialize = "sse4.2")]
+    Sse42,
+    /// `sse2`: 128 lanes on any x86-64 CPU.
+    Sse2,
     /// `neon`: 128 lanes on 64-bit Arm.
     Neon,
     /// `portable`: whatever the compiler may assume of every CPU of this target.
@@ -30,13 +42,14 @@ pub enum Isa {
 )]
 pub struct UnsupportedIsa(pub(crate) Isa);
 
-named!(
-    Isa,
-    "--isa",
-    [Avx512 => "avx512", Avx2 => "avx2", Sse42 => "sse4.2", Sse2 => "sse2", Neon => "neon", Portable => "portable"]
-);
-
 impl Isa {
+    /// Every choice, the fastest first.
+    pub const ALL: &[Isa] = <Isa as strum::VariantArray>::VARIANTS;
+
+    /// The word that stands for it.
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
     /// The instruction sets that this CPU has, the fastest first.
     pub fn available() -> impl Iterator<Item = Isa> {
         Isa::ALL.iter().copied().filter(|isa| isa.level().is_some())

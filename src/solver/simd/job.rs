@@ -18,7 +18,7 @@ impl Span {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Job {
+pub(super) struct LaneJob {
     /// The number that the queue knows the puzzle by.
     pub ticket: usize,
     /// How many lanes work on it.
@@ -35,7 +35,7 @@ pub(super) struct Job {
     pub first: Node,
 }
 
-impl Job {
+impl LaneJob {
     #[inline(always)]
     pub fn start(&mut self, ticket: usize) {
         self.ticket = ticket;

@@ -18,7 +18,7 @@
 use std::sync::atomic::Ordering;
 
 use super::allowed::ANYWHERE;
-use super::job::{Job, Span};
+use super::job::{LaneJob, Span};
 use super::node::{Node, band_to_split, split};
 use super::plane::{LaneList, MOST_LANES, Plane};
 use super::staging::Staging;
@@ -81,7 +81,7 @@ struct Lane {
 /// A node in a cache line of its own.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-struct Branch(Node);
+struct LaneBranch(Node);
 
 /// How many untried branches each lane has, in binary, lowest bit first.
 struct BranchCounts<V>([V; 6]);
@@ -121,10 +121,10 @@ struct Lanes<'q, 'a, 'p, V> {
     lanes: [Lane; MOST_LANES],
     spans: [Span; MOST_LANES],
     /// Untried branches, at `depth * LANES + lane`, so that memory grows only with the deepest stack.
-    branches: Vec<Branch>,
+    branches: Vec<LaneBranch>,
     branch_counts: BranchCounts<V>,
     /// A slot for each puzzle that may be under way at once.
-    jobs: Vec<Job>,
+    jobs: Vec<LaneJob>,
     vacant_jobs: Vec<u16>,
     /// Whether a job with several lanes has just ended, or no longer needs all of them.
     has_surplus_helpers: bool,
@@ -144,7 +144,7 @@ impl<'q, 'a, 'p, V: Plane> Lanes<'q, 'a, 'p, V> {
             spans: [Span::WHOLE; MOST_LANES],
             branches: Vec::with_capacity(USUAL_DEPTH * V::LANES),
             branch_counts: BranchCounts([none; 6]),
-            jobs: vec![Job::default(); capacity],
+            jobs: vec![LaneJob::default(); capacity],
             vacant_jobs: (0..capacity as u16).collect(),
             has_surplus_helpers: false,
         }
@@ -201,13 +201,13 @@ impl<'q, 'a, 'p, V: Plane> Lanes<'q, 'a, 'p, V> {
         state.guesses += 1;
         state.depth += 1;
         if slot >= self.branches.len() {
-            self.branches.resize(self.branches.len() + V::LANES, Branch([0; 6]));
+            self.branches.resize(self.branches.len() + V::LANES, LaneBranch([0; 6]));
         }
         let node = self.nodes.lane(lane);
         let band = band_to_split(node[0]);
         let word = self.nodes.word_mut(lane, band);
         let halves = split(*word, node[0]);
-        let Branch(branch) = &mut self.branches[slot];
+        let LaneBranch(branch) = &mut self.branches[slot];
         *branch = node;
         [*word, branch[band]] = halves;
         true
@@ -299,7 +299,7 @@ impl<'q, 'a, 'p, V: Plane> Lanes<'q, 'a, 'p, V> {
     fn share_branch(&mut self, donor: usize, helper: usize) -> bool {
         let Lane { job, oldest, .. } = self.lanes[donor];
         let Some(span) = self.jobs[usize::from(job)].share(&mut self.spans[donor], &self.goal) else { return false };
-        let Branch(node) = self.branches[usize::from(oldest) * V::LANES + donor];
+        let LaneBranch(node) = self.branches[usize::from(oldest) * V::LANES + donor];
         self.lanes[donor].oldest += 1;
         self.occupy(helper, job, span, &node);
         true

@@ -38,7 +38,7 @@ use plane::Plane;
 
 use super::queue::Queue;
 use super::report::{Flow, Goal, Progress};
-use crate::grid::Mask;
+use crate::puzzle::Mask;
 
 /// Searches every puzzle of `queue` at the native width of `level`.
 pub(super) fn search(level: Level, goal: Goal, queue: &mut Queue) {

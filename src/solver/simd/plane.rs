@@ -4,7 +4,7 @@ use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, Not, Shl, Shr};
 
 use fearless_simd::{ExtractToken, Simd, SimdInt};
 
-pub(super) use crate::vector::{both, kernel, three};
+pub(super) use crate::util::vector::{both, kernel, three};
 
 /// One Boolean variable of every lane. The lanes are dealt out to the 64-bit parts of the vector in turn.
 ///

@@ -10,7 +10,7 @@
 //! if there is none, do so among those with more
 //! ```
 
-use super::census::{Cells, digits};
+use super::census::{CellPlanes, digits};
 use super::gates::{
     all, and_either, and_unless, any, exceeds, majority, meet, or_both, or_only, parity, several, xor_both,
 };
@@ -50,7 +50,7 @@ impl<V: Plane> Scores<V> {
         digit: usize,
         [own, crossing]: [[V; 3]; 2],
         is_loose: V,
-        available: &Cells<V>,
+        available: &CellPlanes<V>,
         nearly_full: [V; 3],
     ) {
         let gaps = three!(|line| own[line] & exceeds(crossing, available[line]));

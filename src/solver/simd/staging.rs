@@ -12,7 +12,7 @@ use super::sweep::Sweeper;
 use super::transpose::BitMatrix;
 use crate::solver::Outcome;
 use crate::solver::queue::Queue;
-use crate::solver::report::{Answer, Goal, Report};
+use crate::solver::report::{Answered, Goal, Report};
 
 pub(super) struct Staging<'q, 'a, 'p, V> {
     pub queue: &'q mut Queue<'a, 'p>,

@@ -23,13 +23,13 @@
 //! Rule 4 costs as much as the others together and finds less, so only the second sweep of a round applies it.
 
 use super::allowed::Allowed;
-use super::census::{Cells, Census, Fullness, Notes, digits};
+use super::census::{CellPlanes, Census, Fullness, Notes, digits};
 use super::gates::{and_neither, and_unless, meet, or_only, several};
 use super::node::{Band, routed};
 use super::plane::{Plane, both, kernel, three};
 use super::score::Scores;
 use super::transpose::BitMatrix;
-use crate::vector::{COLUMNS, ROWS};
+use crate::util::vector::{COLUMNS, ROWS};
 
 /// What a round of sweeps found. In a lane that is not alive, the other fields mean nothing.
 #[derive(Clone, Copy)]
@@ -62,14 +62,14 @@ pub(super) struct Sweeper<V> {
 }
 
 /// A box as one axis sees it. The planes of cells are by triad, and then along the triad.
-struct View<V> {
+struct SweepView<V> {
     axis: usize,
     band: usize,
-    blank: Cells<V>,
+    blank: CellPlanes<V>,
     /// The blank cells of the triads that are not full.
-    free: Cells<V>,
+    free: CellPlanes<V>,
     /// The cells with only one candidate.
-    lone: Cells<V>,
+    lone: CellPlanes<V>,
     fullness: Fullness<V>,
 }
 
@@ -160,10 +160,10 @@ impl<V: Plane> Sweeper<V> {
     }
 
     #[inline(always)]
-    fn view(&self, index: usize, axis: usize, census: &Census<V>, crowded: &Cells<V>) -> View<V> {
+    fn view(&self, index: usize, axis: usize, census: &Census<V>, crowded: &CellPlanes<V>) -> SweepView<V> {
         let fullness = self.notes.fullness(census, axis);
         let blank = three!(|line| three!(|across| cell(&census.blank, axis, line, across)));
-        View {
+        SweepView {
             axis,
             band: if axis == ROWS { index / 3 } else { 3 + index % 3 },
             blank,
@@ -179,7 +179,7 @@ impl<V: Plane> Sweeper<V> {
     fn narrow<const PIN: bool, const SCORE: bool>(
         &mut self,
         bands: &mut [Band<V>; 2],
-        view: &View<V>,
+        view: &SweepView<V>,
         digit: usize,
         allowed: &impl Allowed,
         moving: &mut V,
@@ -213,6 +213,6 @@ impl<V: Plane> Sweeper<V> {
 
 /// The cell number `across` of a triad.
 #[inline(always)]
-fn cell<V: Plane>(cells: &Cells<V>, axis: usize, line: usize, across: usize) -> V {
+fn cell<V: Plane>(cells: &CellPlanes<V>, axis: usize, line: usize, across: usize) -> V {
     if axis == ROWS { cells[line][across] } else { cells[across][line] }
 }

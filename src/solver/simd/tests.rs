@@ -3,9 +3,9 @@ use fearless_simd::{Level, Simd, dispatch, u64x2, u64x8};
 use super::lanes;
 use super::plane::Plane;
 use super::transpose::BitMatrix;
-use crate::random::Random;
 use crate::solver::queue::{Queue, SharedSlice};
 use crate::solver::report::Slots;
+use crate::util::Random;
 use crate::{Generator, Grid, Isa, Outcome, Solver};
 
 fn check_transpose<V: Plane>(simd: V::Simd) {

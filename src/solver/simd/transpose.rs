@@ -21,10 +21,10 @@ use super::plane::{Plane, kernel};
 /// by plane:  matrix[word][bit]            is the plane of that bit of that word
 /// ```
 #[derive(Clone)]
-pub(super) struct BitMatrix<V>(pub [Block<V>; 6]);
+pub(super) struct BitMatrix<V>(pub [BitBlock<V>; 6]);
 
 /// 64 vectors, and two more as padding, so that the six words of a lane do not compete for one set of the cache.
-type Block<V> = [V; 66];
+type BitBlock<V> = [V; 66];
 
 impl<V: Plane> BitMatrix<V> {
     pub fn new(simd: V::Simd) -> BitMatrix<V> {
@@ -77,7 +77,7 @@ impl<V: Plane> BitMatrix<V> {
 ///
 /// Doing so for bits and then for bytes transposes 64x64 bits, and eight rows at a time fit in registers.
 #[inline(always)]
-fn transpose_8x8<V: Plane, const SIZE: usize>(block: &mut Block<V>, first: usize) {
+fn transpose_8x8<V: Plane, const SIZE: usize>(block: &mut BitBlock<V>, first: usize) {
     let mut rows = [block[first]; 8];
     for i in 0..8 {
         rows[i] = block[first + i * SIZE];

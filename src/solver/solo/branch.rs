@@ -2,15 +2,15 @@
 
 use fearless_simd::prelude::*;
 
-use super::node::{Node, keep_routes};
-use crate::vector::{BOX_OF_LANE, Boxes, along, both, repeated, unless};
+use super::node::{SoloNode, keep_routes};
+use crate::util::vector::{BOX_OF_LANE, Boxes, along, both, repeated, unless};
 
 /// A guess, as a vector for each axis. One digit is set in one box on one axis, and everything else is empty.
 pub(super) type Choice<S> = [Boxes<S>; 2];
 
 /// The cheap rule: a digit with two routes, if there is one, in the band with the fewest possible triads.
 #[inline(always)]
-pub(super) fn tightest<S: Simd>(simd: S, node: &Node<S>) -> Choice<S> {
+pub(super) fn tightest<S: Simd>(simd: S, node: &SoloNode<S>) -> Choice<S> {
     let options = both!(|axis| {
         let [a, b, c] = node[axis];
         let loose = repeated(node[axis]);
@@ -32,7 +32,7 @@ pub(super) fn tightest<S: Simd>(simd: S, node: &Node<S>) -> Choice<S> {
 
 /// The node with the chosen digit in its first triad, and the node without that triad.
 #[inline(always)]
-pub(super) fn split<S: Simd>(node: &Node<S>, choice: Choice<S>) -> [Node<S>; 2] {
+pub(super) fn split<S: Simd>(node: &SoloNode<S>, choice: Choice<S>) -> [SoloNode<S>; 2] {
     both!(|half| both!(|axis| {
         let [a, b, c] = node[axis];
         let digit = choice[axis];

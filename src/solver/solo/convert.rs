@@ -3,13 +3,13 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u64x4;
 
-use super::node::{Node, keep_routes};
-use crate::grid::{ALL_DIGITS, Grid};
-use crate::vector::{Boxes, COLUMNS, ROWS, clues, look_up, others, shuffle_quarters, three};
+use super::node::{SoloNode, keep_routes};
+use crate::puzzle::{ALL_DIGITS, Grid};
+use crate::util::vector::{Boxes, COLUMNS, ROWS, clues, look_up, others, shuffle_quarters, three};
 
 /// The root node of a puzzle. Its clues clash if and only if some digit has no place in some box of this node.
 #[inline(always)]
-pub(super) fn root<S: Simd>(simd: S, puzzle: &Grid) -> Node<S> {
+pub(super) fn root<S: Simd>(simd: S, puzzle: &Grid) -> SoloNode<S> {
     let cells = three!(|row| three!(|column| clues(simd, &puzzle.0, row, column)));
     let in_other_row = others(three!(|row| cells[row][0] | cells[row][1] | cells[row][2]));
     let in_other_column = others(three!(|column| cells[0][column] | cells[1][column] | cells[2][column]));
@@ -39,7 +39,7 @@ fn digits<S: Simd>(sets: Boxes<S>) -> Boxes<S> {
 
 /// The grid of a solved node.
 #[inline(always)]
-pub(super) fn write_solution<S: Simd>(node: &Node<S>, grid: &mut Grid) {
+pub(super) fn write_solution<S: Simd>(node: &SoloNode<S>, grid: &mut Grid) {
     for row in 0..3 {
         let [a, b, c] = three!(|column| digits(node[ROWS][row] & node[COLUMNS][column]));
         // Shuffling in byte 1, which is zero, leaves a gap for another column's digit. The ninth cell of each row does

@@ -21,16 +21,16 @@ mod pass;
 mod score;
 mod walk;
 
-use allowed::{Allowed, Anywhere, Given};
+use allowed::{AnyDigit, BoxLimits, GivenDigits};
 use branch::{Choice, split, tightest};
 use fearless_simd::{Level, Simd, dispatch};
-use node::{Node, Part, missing_digits, unsettled_digits};
-use pass::{Verdict, propagate};
+use node::{NodePart, SoloNode, missing_digits, unsettled_digits};
+use pass::{PassVerdict, propagate};
 pub(super) use walk::Walk;
 
 use super::report::{Flow, Goal, Progress};
-use crate::grid::{Clash, Grid, Mask};
-use crate::vector::{is_empty, kernel};
+use crate::puzzle::{Clash, Grid, Mask};
+use crate::util::vector::{is_empty, kernel};
 
 /// A node with at least this many unsettled digits, summed over the boxes and both axes, is *open*: its tree is large
 /// enough that scoring the guesses saves time.
@@ -38,7 +38,7 @@ const OPEN_DIGITS: u16 = 66;
 
 /// A stack of the subtrees that are left when a search runs out of guesses. The last is the next to search, and is the
 /// largest subtree that has given no solution. The stack is empty if the search is over.
-pub(super) type Unfinished = Vec<Part>;
+pub(super) type Unfinished = Vec<NodePart>;
 
 /// Searches a puzzle, and returns what is left if the budget runs out. It adds to `progress`, which may hold guesses
 /// already. Writing there in place saves an easy puzzle two copies of its grid.
@@ -53,7 +53,7 @@ fn search_with<S: Simd>(simd: S, puzzle: &Grid, goal: Goal, progress: &mut Progr
     let root = convert::root(simd, puzzle);
     let is_valid = is_empty(missing_digits(root));
     if is_valid {
-        search_part(simd, &root, Anywhere, goal, progress, left);
+        search_part(simd, &root, AnyDigit, goal, progress, left);
     }
     is_valid
 }
@@ -62,13 +62,13 @@ fn search_with<S: Simd>(simd: S, puzzle: &Grid, goal: Goal, progress: &mut Progr
 pub(super) fn resume(level: Level, unfinished: &mut Unfinished, goal: Goal, progress: &mut Progress) {
     search_parts(
         unfinished,
-        |part, left| dispatch!(level, simd => search_part(simd, &part.node(simd), Anywhere, goal, progress, left)),
+        |part, left| dispatch!(level, simd => search_part(simd, &part.node(simd), AnyDigit, goal, progress, left)),
     );
 }
 
 /// The whole tree of a puzzle that is given as `candidates`.
-pub(super) fn root_among(level: Level, candidates: &[Mask; 81]) -> Part {
-    dispatch!(level, simd => Part::of(&Given::new(simd, candidates).root()))
+pub(super) fn root_among(level: Level, candidates: &[Mask; 81]) -> NodePart {
+    dispatch!(level, simd => NodePart::of(&GivenDigits::new(simd, candidates).root()))
 }
 
 /// Like [`resume`], for a puzzle that is given as `candidates`.
@@ -81,12 +81,12 @@ pub(super) fn resume_among(
 ) {
     search_parts(unfinished, |part, left| {
         dispatch!(level, simd => {
-            search_part(simd, &part.node(simd), Given::new(simd, candidates), goal, progress, left)
+            search_part(simd, &part.node(simd), GivenDigits::new(simd, candidates), goal, progress, left)
         })
     });
 }
 
-fn search_parts(unfinished: &mut Unfinished, mut search: impl FnMut(&Part, &mut Unfinished) -> Flow) {
+fn search_parts(unfinished: &mut Unfinished, mut search: impl FnMut(&NodePart, &mut Unfinished) -> Flow) {
     while let Some(part) = unfinished.pop() {
         match search(&part, unfinished) {
             Flow::Exhausted => {}
@@ -98,16 +98,16 @@ fn search_parts(unfinished: &mut Unfinished, mut search: impl FnMut(&Part, &mut 
 
 /// Searches below `start`. If the budget runs out, what is left goes on top of `unfinished`.
 #[inline(always)]
-fn search_part<S: Simd, A: Allowed<S>>(
+fn search_part<S: Simd, A: BoxLimits<S>>(
     simd: S,
-    start: &Node<S>,
+    start: &SoloNode<S>,
     allowed: A,
     goal: Goal,
     progress: &mut Progress,
     unfinished: &mut Unfinished,
 ) -> Flow {
     let gives_up_at = progress.report.guesses + goal.budgets.solo;
-    let mut search = Search { simd, allowed, goal, progress, gives_up_at, is_open: None, left: Vec::new() };
+    let mut search = SoloSearch { simd, allowed, goal, progress, gives_up_at, is_open: None, left: Vec::new() };
     let flow = search.explore(start);
     if flow == Flow::Restart {
         unfinished.extend(search.left.into_iter().rev());
@@ -116,7 +116,7 @@ fn search_part<S: Simd, A: Allowed<S>>(
 }
 
 /// A depth-first search of one part of a tree.
-struct Search<'a, S, A> {
+struct SoloSearch<'a, S, A> {
     simd: S,
     allowed: A,
     goal: Goal,
@@ -126,23 +126,23 @@ struct Search<'a, S, A> {
     /// Whether the tree is large enough for scoring to save time. That is judged at the first guess.
     is_open: Option<bool>,
     /// Once the budget has run out: the parts that are not finished, in the order of the search.
-    left: Vec<Part>,
+    left: Vec<NodePart>,
 }
 
-impl<S: Simd, A: Allowed<S>> Search<'_, S, A> {
-    fn explore(&mut self, start: &Node<S>) -> Flow {
+impl<S: Simd, A: BoxLimits<S>> SoloSearch<'_, S, A> {
+    fn explore(&mut self, start: &SoloNode<S>) -> Flow {
         kernel!(self.simd, {
             let mut node = *start;
             match propagate(&mut node, &self.allowed) {
-                Verdict::Stalled => self.guess(&node),
-                Verdict::Solved => self.record(&node),
-                Verdict::Dead => Flow::Exhausted,
+                PassVerdict::Stalled => self.guess(&node),
+                PassVerdict::Solved => self.record(&node),
+                PassVerdict::Dead => Flow::Exhausted,
             }
         })
     }
 
     #[inline(always)]
-    fn guess(&mut self, node: &Node<S>) -> Flow {
+    fn guess(&mut self, node: &SoloNode<S>) -> Flow {
         let solutions_before = self.progress.report.solutions;
         if self.progress.report.guesses >= self.gives_up_at {
             return self.leave_unfinished(node, None, solutions_before);
@@ -164,7 +164,7 @@ impl<S: Simd, A: Allowed<S>> Search<'_, S, A> {
     /// Chooses the next guess. Scoring costs more than it saves in a small tree, and in one with so many solutions that
     /// guesses are not refuted. There, it uses the cheap rule.
     #[inline(always)]
-    fn choose(&mut self, node: &Node<S>) -> Choice<S> {
+    fn choose(&mut self, node: &SoloNode<S>) -> Choice<S> {
         if self.is_open.is_none() {
             self.is_open = Some(unsettled_digits(node) >= OPEN_DIGITS);
         }
@@ -180,17 +180,17 @@ impl<S: Simd, A: Allowed<S>> Search<'_, S, A> {
     /// Records what is left of `node` as the search unwinds after its budget has run out. If the node has given no
     /// solution, the whole node replaces the parts recorded below it. Otherwise its `untried` half is added to them.
     #[cold]
-    fn leave_unfinished(&mut self, node: &Node<S>, untried: Option<&Node<S>>, solutions_before: u64) -> Flow {
+    fn leave_unfinished(&mut self, node: &SoloNode<S>, untried: Option<&SoloNode<S>>, solutions_before: u64) -> Flow {
         if self.progress.report.solutions == solutions_before {
-            self.left = vec![Part::of(node)];
+            self.left = vec![NodePart::of(node)];
         } else {
-            self.left.extend(untried.map(Part::of));
+            self.left.extend(untried.map(NodePart::of));
         }
         Flow::Restart
     }
 
     #[inline(always)]
-    fn record(&mut self, node: &Node<S>) -> Flow {
+    fn record(&mut self, node: &SoloNode<S>) -> Flow {
         let Progress { report, first } = self.progress;
         if self.goal.wants_solution && first.is_none() {
             convert::write_solution(node, first.insert(Grid::EMPTY));

@@ -17,11 +17,11 @@ use std::hint::black_box;
 
 use fearless_simd::prelude::*;
 
-use super::allowed::Allowed;
-use super::node::{Node, keep_routes, missing_digits};
-use crate::vector::{Boxes, COLUMNS, ROWS, both, is_empty, others, repeated, three, unless};
+use super::allowed::BoxLimits;
+use super::node::{SoloNode, keep_routes, missing_digits};
+use crate::util::vector::{Boxes, COLUMNS, ROWS, both, is_empty, others, repeated, three, unless};
 
-pub(super) enum Verdict {
+pub(super) enum PassVerdict {
     Dead,
     Solved,
     Stalled,
@@ -30,7 +30,7 @@ pub(super) enum Verdict {
 /// Narrows a node until it is dead or solved, or a pass confines no further digit to a triad. A stalled node may not be
 /// at a fixed point, but another pass would gain less than a guess.
 #[inline(always)]
-pub(super) fn propagate<S: Simd>(node: &mut Node<S>, allowed: &impl Allowed<S>) -> Verdict {
+pub(super) fn propagate<S: Simd>(node: &mut SoloNode<S>, allowed: &impl BoxLimits<S>) -> PassVerdict {
     let mut unsettled = both!(|axis| repeated(node[axis]));
     // The constant is hidden from the optimiser, which under AVX-512 would otherwise turn the tests that use it into
     // slower instructions.
@@ -41,14 +41,14 @@ pub(super) fn propagate<S: Simd>(node: &mut Node<S>, allowed: &impl Allowed<S>) 
         before = unsettled;
         unsettled = both!(|axis| repeated(node[axis]));
         if !is_empty(missing_digits(*node) | has_dead_cell) {
-            return Verdict::Dead;
+            return PassVerdict::Dead;
         }
         if is_empty(unsettled[ROWS] | unsettled[COLUMNS]) {
             // Each of the nine digits has one cell in its box. If no cell is left empty, no two share a cell.
-            return if is_empty(dead_cells(*node, allowed)) { Verdict::Solved } else { Verdict::Dead };
+            return if is_empty(dead_cells(*node, allowed)) { PassVerdict::Solved } else { PassVerdict::Dead };
         }
         if is_empty((before[ROWS] ^ unsettled[ROWS]) | (before[COLUMNS] ^ unsettled[COLUMNS])) {
-            return Verdict::Stalled;
+            return PassVerdict::Stalled;
         }
     }
 }
@@ -56,12 +56,12 @@ pub(super) fn propagate<S: Simd>(node: &mut Node<S>, allowed: &impl Allowed<S>) 
 /// Applies each rule once, and returns the narrowed node and the [`dead_cells`] of the old one. `loose` must hold, for
 /// each axis, the digits that have several triads in their box. `ones` must have every bit set.
 #[inline(always)]
-fn pass<S: Simd, A: Allowed<S>>(
-    node: Node<S>,
+fn pass<S: Simd, A: BoxLimits<S>>(
+    node: SoloNode<S>,
     allowed: &A,
     loose: [Boxes<S>; 2],
     ones: Boxes<S>,
-) -> (Node<S>, Boxes<S>) {
+) -> (SoloNode<S>, Boxes<S>) {
     let placed = (loose[ROWS] | loose[COLUMNS]) ^ ones;
     let available = three!(|row| three!(|column| {
         let cell = allowed.cell(&node, row, column);
@@ -101,7 +101,7 @@ fn in_triad<S: Simd>(cells: &[[Boxes<S>; 3]; 3], axis: usize, line: usize) -> Bo
 
 /// A vector that is non-zero in each box that has a cell without a candidate.
 #[inline(always)]
-fn dead_cells<S: Simd>(node: Node<S>, allowed: &impl Allowed<S>) -> Boxes<S> {
+fn dead_cells<S: Simd>(node: SoloNode<S>, allowed: &impl BoxLimits<S>) -> Boxes<S> {
     let [a, b, c] = three!(|row| {
         let [a, b, c] = three!(|column| allowed.cell(&node, row, column));
         a.min(b).min(c)

@@ -13,10 +13,10 @@
 
 use fearless_simd::prelude::*;
 
-use super::allowed::Allowed;
+use super::allowed::BoxLimits;
 use super::branch::Choice;
-use super::node::Node;
-use crate::vector::{BOX_OF_LANE, Boxes, COLUMNS, ROWS, along, both, repeated, three, unless, without_lowest};
+use super::node::SoloNode;
+use crate::util::vector::{BOX_OF_LANE, Boxes, COLUMNS, ROWS, along, both, repeated, three, unless, without_lowest};
 
 /// The rank of a box in which no digit has a two-way choice.
 const NO_CHOICE: u16 = u16::MAX;
@@ -40,7 +40,7 @@ const PLACES: [[u16; 16]; 2] = {
 ///             15 minus score    band     box        lower is better
 /// ```
 #[inline(always)]
-fn options<S: Simd>(node: &Node<S>, allowed: &impl Allowed<S>) -> [(Boxes<S>, Boxes<S>); 2] {
+fn options<S: Simd>(node: &SoloNode<S>, allowed: &impl BoxLimits<S>) -> [(Boxes<S>, Boxes<S>); 2] {
     let simd = node[ROWS][0].simd;
     let loose = both!(|axis| repeated(node[axis]));
     let wide = both!(|axis| node[axis][0] & node[axis][1] & node[axis][2]);
@@ -98,7 +98,7 @@ fn band_sum<S: Simd>(digits: Boxes<S>, axis: usize) -> (Boxes<S>, Boxes<S>) {
 
 /// The digit with the highest score, if any has just two routes through a band.
 #[inline(always)]
-pub(super) fn best<S: Simd>(node: &Node<S>, allowed: &impl Allowed<S>) -> Option<Choice<S>> {
+pub(super) fn best<S: Simd>(node: &SoloNode<S>, allowed: &impl BoxLimits<S>) -> Option<Choice<S>> {
     let options = options(node, allowed);
     let best = options[ROWS].0.min(options[COLUMNS].0).reduce_min();
     let choice = both!(|axis| {

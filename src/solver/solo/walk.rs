@@ -6,25 +6,25 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
-use super::allowed::Anywhere;
+use super::allowed::AnyDigit;
 use super::branch::{split, tightest};
 use super::convert;
-use super::node::Part;
-use super::pass::{Verdict, propagate};
-use crate::grid::Grid;
+use super::node::NodePart;
+use super::pass::{PassVerdict, propagate};
+use crate::puzzle::Grid;
 use crate::solver::report::Flow;
-use crate::vector::{both, kernel};
+use crate::util::vector::{both, kernel};
 
 /// Parts are about as large as the node this far down the stack, which has some hundreds of solutions.
 const PART_DEPTH: usize = 7;
 
 /// A stack of the nodes still to be searched. However it is paused or cut, solutions come in the same order.
 #[derive(Default)]
-pub(in crate::solver) struct Walk(Vec<Part>);
+pub(in crate::solver) struct Walk(Vec<NodePart>);
 
 impl Walk {
     pub fn new(level: Level, puzzle: &Grid) -> Walk {
-        Walk(vec![dispatch!(level, simd => Part::of(&convert::root(simd, puzzle)))])
+        Walk(vec![dispatch!(level, simd => NodePart::of(&convert::root(simd, puzzle)))])
     }
 
     pub fn is_over(&self) -> bool {
@@ -38,7 +38,7 @@ impl Walk {
     }
 
     /// Drops the next nodes for as long as they have no solution.
-    pub fn skip_while(&mut self, is_unsolvable: impl Fn(&Part) -> bool) {
+    pub fn skip_while(&mut self, is_unsolvable: impl Fn(&NodePart) -> bool) {
         while self.0.pop_if(|part| is_unsolvable(part)).is_some() {}
     }
 
@@ -50,15 +50,15 @@ impl Walk {
         {
             let mut node = stored.node(simd);
             let is_solved = loop {
-                match propagate(&mut node, &Anywhere) {
-                    Verdict::Stalled => {
+                match propagate(&mut node, &AnyDigit) {
+                    PassVerdict::Stalled => {
                         let [first, second] = split(&node, tightest(simd, &node));
-                        self.0.push(Part::of(&second));
+                        self.0.push(NodePart::of(&second));
                         node = first;
                         guesses_since_solution += 1;
                     }
-                    Verdict::Solved => break true,
-                    Verdict::Dead => break false,
+                    PassVerdict::Solved => break true,
+                    PassVerdict::Dead => break false,
                 }
             };
             if is_solved {
@@ -76,7 +76,7 @@ impl Walk {
     /// Cuts up to `most` small parts from the front of what is left, splitting the nodes that are too large. The parts,
     /// followed by the rest of this walk, give the same solutions in the same order as before.
     pub fn carve(&mut self, level: Level, most: usize) -> Vec<Walk> {
-        let too_large = self.0.get(self.0.len().saturating_sub(PART_DEPTH)).map_or(0, Part::size);
+        let too_large = self.0.get(self.0.len().saturating_sub(PART_DEPTH)).map_or(0, NodePart::size);
         let mut parts = Vec::new();
         while parts.len() < most
             && let Some(stored) = self.0.pop()
@@ -92,11 +92,11 @@ impl Walk {
 
 /// The two halves of a guess at `stored`, or `None` if propagation solves or refutes it.
 #[inline(always)]
-fn halves<S: Simd>(simd: S, stored: &Part) -> Option<[Part; 2]> {
+fn halves<S: Simd>(simd: S, stored: &NodePart) -> Option<[NodePart; 2]> {
     kernel!(simd, {
         let mut node = stored.node(simd);
-        let Verdict::Stalled = propagate(&mut node, &Anywhere) else { return None };
+        let PassVerdict::Stalled = propagate(&mut node, &AnyDigit) else { return None };
         let halves = split(&node, tightest(simd, &node));
-        Some(both!(|half| Part::of(&halves[half])))
+        Some(both!(|half| NodePart::of(&halves[half])))
     })
 }

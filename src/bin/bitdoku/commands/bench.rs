@@ -3,25 +3,26 @@ use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use bitdoku::dataset::{Reader, printable};
-use bitdoku::sized::{Board, Size};
-use bitdoku::unstable::Puzzle;
-use bitdoku::{Engine, Grid, Transform};
+use bitdoku::dataset::{Reader, ReportFormat};
+use bitdoku::jobs::{Needs, Sizes};
+use bitdoku::util::printable;
+use bitdoku::{Engine, Puzzle, Size, Solver, Transform};
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, value_parser};
 
 use super::Finish;
-use crate::args::{IsaArg, LibraryArgs, one_of, percent, positive, sample_size, thread_count};
+use crate::args::{IsaArg, LibraryArgs, choice, percent, positive, sample_size, thread_count};
 use crate::console::{Console, say, shown};
-use crate::input::{self, Inputs, Needs};
-use crate::measure::contender::{Contender, Runner};
+use crate::input::{self, Inputs};
+use crate::measure::contender::{Contender, Runner, Standing};
 use crate::measure::library::TIME_LIMIT;
-use crate::measure::race::{self, Race};
-use crate::measure::ratio::{GUESS_BUDGET, Ratio};
-use crate::measure::row::{Row, Setting};
+use crate::measure::process::shell_command;
+use crate::measure::race::Race;
+use crate::measure::ratio::{Duel, GUESS_BUDGET};
+use crate::measure::row::{self, Conditions, Row};
 use crate::measure::sample::Sample;
 use crate::output::{Destination, Output, OutputArg};
-use crate::render::bench::{Report, contender};
+use crate::render::bench::{BenchReport, contender};
 
 /// More puzzles than this make a figure no better.
 const MOST_PUZZLES: usize = 1_000_000;
@@ -30,13 +31,15 @@ const USUAL_SECONDS: f64 = 4.0;
 const USUAL_GUESS_LIMIT: u64 = 200_000;
 
 /// Measure how many puzzles a second each engine, or your solver, solves
+///
+/// The name of the output may ask for .json, .md, .csv or .html.
 #[derive(Args)]
 #[command(
     after_help = "Example:\n  bitdoku bench puzzles.txt --library ./mine.so:solve --engine solo,simd --shuffle 1"
 )]
 pub struct Bench {
     /// Engines to race [default: all; solo,simd with --library; simd with --against]
-    #[arg(short, long, value_delimiter = ',', value_parser = one_of(Engine::ALL, Engine::name))]
+    #[arg(short, long, value_delimiter = ',', value_parser = choice::<Engine>())]
     engine: Vec<Engine>,
     #[command(flatten)]
     libraries: LibraryArgs,
@@ -60,7 +63,7 @@ pub struct Bench {
     /// Give the engines this many puzzles a call [default: all]
     #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
     batch: Option<usize>,
-    /// Check the answers to the whole file, not only to the puzzles that are timed
+    /// Check the answers to the whole file, even if that takes longer than the race
     #[arg(long)]
     verify: bool,
     /// The time to spend on each file
@@ -81,10 +84,10 @@ pub struct Bench {
     /// Also write a page with a chart
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
-    /// Show the change since an earlier --json run
+    /// Time the same puzzles as an earlier --json run, and show the change
     #[arg(long, value_name = "OLD.json")]
     baseline: Option<PathBuf>,
-    /// End with status 1 if a row is slower than the baseline by more than this, and by more than the noise
+    /// End with status 1 if a row has slowed by more than this and than the noise; if outside solvers race, only they count
     #[arg(long, value_name = "PERCENT", requires = "baseline", value_parser = percent)]
     fail_above: Option<f64>,
     #[command(flatten)]
@@ -97,136 +100,135 @@ pub struct Bench {
 
 impl Bench {
     pub fn run(self, console: &mut Console) -> Result<Finish> {
-        let baseline = self.baseline.as_deref().map(read_baseline).transpose()?;
-        let paths = self.inputs.paths()?;
-        let reports = [&self.csv, &self.html].map(|path| path.as_deref().map(Destination::Report));
+        let baseline = self.baseline.as_deref().map(read_baseline).transpose()?.unwrap_or_default();
+        let given = [(self.json, ReportFormat::Json), (self.markdown, ReportFormat::Markdown)]
+            .into_iter()
+            .find(|&(is_given, _)| is_given);
+        let offered = [ReportFormat::Json, ReportFormat::Markdown, ReportFormat::Csv, ReportFormat::Html];
+        let format = self.output.report_format(given.map(|(_, format)| format), &offered)?;
+        let formats = [ReportFormat::Csv, ReportFormat::Html, format];
+        let others = [(&self.csv, formats[0]), (&self.html, formats[1])]
+            .map(|(path, format)| Some(Destination::Report(path.as_deref()?, format)));
         let sources = self.inputs.sources()?.and(self.libraries.paths()).and(self.baseline.as_deref());
-        let (mut output, [mut csv, mut html]) =
-            Output::open_together(Destination::Report(self.output.path()), reports, &sources)?;
-        let mut contenders = self.outsiders()?;
-        contenders.extend(self.engines(contenders.is_empty())?);
-        let setting = Setting {
+        let (output, [csv, html]) =
+            Output::open_together(Destination::Report(self.output.path(), format), others, &sources)?;
+
+        let mut contenders = self.contenders()?;
+        let conditions = self.conditions();
+        warn_of_other_machine(&baseline, &conditions);
+        let mut datasets = Vec::new();
+        for path in self.inputs.paths()? {
+            let reader = input::open(path, &self.inputs.read.options(), console)?;
+            let mut rows = if reader.size() == Size::CLASSIC {
+                self.race_grids(reader, &mut contenders, &conditions, &baseline, console)?
+            } else {
+                self.race_boards(reader, &conditions, &baseline, console)?
+            };
+            rows.iter_mut().for_each(|row| row.compare(&baseline));
+            datasets.push(rows);
+        }
+        console.summarise_inputs();
+
+        let report = BenchReport {
+            datasets: &datasets,
+            conditions: &conditions,
+            is_compared: self.baseline.is_some(),
+            fail_above: self.fail_above,
+        };
+        let mut outputs = [csv, html, Some(output)];
+        for (output, format) in outputs.iter_mut().zip(formats) {
+            if let Some(output) = output {
+                output.write(report.in_format(format)?)?;
+            }
+        }
+        Output::finish_together(outputs)?;
+        Ok(Finish::with_findings(console.total.failures + failures(&report, &baseline)?))
+    }
+
+    fn conditions(&self) -> Conditions {
+        Conditions {
             cpu: cpu_name(),
             isa: self.isa.isa().to_string(),
             first: self.first,
             shuffle: self.shuffle,
             whole_process: !self.against.is_empty(),
             batch: self.batch,
-        };
-        warn_of_other_machine(baseline.as_deref().unwrap_or_default(), &setting);
-        let mut datasets = Vec::new();
-        let mut invalid = 0;
-        for path in paths {
-            let reader = input::open(path, &self.inputs.read.options(), console)?;
-            let (mut rows, left_out) = if reader.size() == Size::CLASSIC {
-                self.race_grids(reader, &mut contenders, &setting, console)?
-            } else {
-                self.race_boards(reader, &contenders, &setting, console)?
-            };
-            rows.iter_mut().for_each(|row| row.compare(baseline.as_deref().unwrap_or_default()));
-            invalid += left_out;
-            datasets.push(rows);
         }
-        console.summarise_inputs();
-
-        let report = Report {
-            datasets: &datasets,
-            setting: &setting,
-            is_compared: baseline.is_some(),
-            fail_above: self.fail_above,
-        };
-        csv.as_mut().map(|file| file.write(report.csv())).transpose()?;
-        html.as_mut().map(|file| file.write(report.html())).transpose()?;
-        output.write(match (self.json, self.markdown) {
-            (true, _) => serde_json::to_string_pretty(&report.rows().collect::<Vec<_>>())? + "\n",
-            (_, true) => report.markdown(),
-            _ => report.text(),
-        })?;
-        Output::finish_together([csv, html, Some(output)])?;
-        let failures = report.rows().filter(|row| row.wrong.is_some() || report.has_slowed(row)).count() as u64;
-        if let Some(baseline) = baseline.as_ref().filter(|_| self.fail_above.is_some()) {
-            let ungated = report.rows().filter(|row| row.lacks_baseline(baseline));
-            let names: Vec<String> = ungated.map(|row| format!("{} on {}", contender(row), row.dataset)).collect();
-            ensure!(
-                names.is_empty(),
-                "--fail-above has nothing to compare for {}: the baseline has no figure for the same file name, engine, threads and goal",
-                names.join(", ")
-            );
-        }
-        ensure!(
-            self.fail_above.is_none() || failures > 0 || report.rows().any(|row| row.change.is_some()),
-            "--fail-above has nothing to compare: every row gave up on some puzzle, so its time is only a bound"
-        );
-        Ok(Finish::with_findings(invalid + failures))
     }
 
-    /// The rows of one input, and how many of its records are invalid.
+    /// The rows of an input of 9x9 puzzles.
     fn race_grids(
         &self,
         reader: Reader,
         contenders: &mut [Contender],
-        setting: &Setting,
+        conditions: &Conditions,
+        baseline: &[Row],
         console: &mut Console,
-    ) -> Result<(Vec<Row>, u64)> {
-        let mut sample = self.sample::<Grid>(reader, console)?;
+    ) -> Result<Vec<Row>> {
+        let mut sample = self.sample(reader, |puzzle| puzzle.grid(), console)?;
         if let Some(seed) = self.shuffle {
             for (index, puzzle) in (0..).zip(&mut sample.puzzles) {
                 *puzzle = Transform::random(seed, index).apply(puzzle);
             }
         }
-        let race = self.race(&sample, setting);
+        let race = self.race(&sample, conditions, baseline);
         let mut rows = race.run(contenders)?;
         let puzzles = &sample.puzzles[..race.most.min(sample.puzzles.len())];
-        let budget = (GUESS_BUDGET as f64 * self.time / USUAL_SECONDS) as u64;
+        let budget = ((GUESS_BUDGET as f64 * self.time / USUAL_SECONDS) as u64).max(2 * USUAL_GUESS_LIMIT);
         let solver = self.isa.solver()?.first(self.first);
-        race::adopt(&mut rows, || Ratio::measure(puzzles, solver, budget.max(2 * USUAL_GUESS_LIMIT), self.max_guesses));
-        Ok((rows, sample.invalid))
+        row::adopt(&mut rows, || Duel::measure(puzzles, &sample.places, solver, budget, self.max_guesses).ratio());
+        Ok(rows)
     }
 
-    /// The same for another size than 9x9.
+    /// The same for any other size, which has one engine.
     fn race_boards(
         &self,
         reader: Reader,
-        contenders: &[Contender],
-        setting: &Setting,
+        conditions: &Conditions,
+        baseline: &[Row],
         console: &mut Console,
-    ) -> Result<(Vec<Row>, u64)> {
-        let has_outsiders = contenders.iter().any(|contender| contender.is_outsider);
-        for (flag, is_given) in [
+    ) -> Result<Vec<Row>> {
+        let flags = [
             ("bench --against", !self.against.is_empty()),
-            ("bench --library", has_outsiders),
+            ("bench --library", self.libraries.paths().next().is_some()),
             ("bench --engine", !self.engine.is_empty()),
             ("bench --batch", self.batch.is_some()),
-        ] {
-            if is_given {
-                Needs::Classic(flag).check(&reader)?;
+        ];
+        for (flag, _) in flags.into_iter().filter(|&(_, is_given)| is_given) {
+            input::require(&Needs::new(flag, Sizes::Classic), &reader)?;
+        }
+        let mut sample = self.sample(reader, |puzzle| Some(puzzle.to_board()), console)?;
+        if let Some(seed) = self.shuffle {
+            for (index, board) in (0..).zip(&mut sample.puzzles) {
+                let puzzle = board.view();
+                let mut image = vec![0; puzzle.digits().len()];
+                Transform::of_copy(puzzle.size(), seed, index, 0).apply_to_cells(puzzle.digits(), &mut image);
+                *board = bitdoku::Board::from_digits(&image, puzzle.symbols())?;
             }
         }
-        let mut sample = self.sample::<Board>(reader, console)?;
-        if let Some(seed) = self.shuffle {
-            let shuffled = |(index, board)| Board::augmented([Some(board), None], seed, index, 0).into_iter().next()?;
-            sample.puzzles = (0..).zip(&sample.puzzles).filter_map(shuffled).collect();
-        }
-        let rows =
-            self.race(&sample, setting).run_boards(self.isa.solver()?.first(self.first), &self.thread_counts())?;
-        Ok((rows, sample.invalid))
+        self.race(&sample, conditions, baseline).run_boards(self.isa.solver()?.first(self.first), &self.thread_counts())
     }
 
-    fn sample<P: Puzzle>(&self, reader: Reader, console: &mut Console) -> Result<Sample<P>> {
-        let most = if self.verify { usize::MAX } else { self.sample.unwrap_or(MOST_PUZZLES) };
-        let sample = Sample::read(vec![reader], most, console)?;
+    fn sample<P>(&self, reader: Reader, own: fn(Puzzle) -> Option<P>, console: &mut Console) -> Result<Sample<P>> {
+        let most = if self.verify { usize::MAX } else { self.sample.unwrap_or(0).max(MOST_PUZZLES) };
+        let sample = Sample::read(vec![reader], most, own, console)?;
+        console.total.failures += sample.invalid;
         console.track(None, false);
         Ok(sample)
     }
 
-    fn race<'a, P>(&self, sample: &'a Sample<P>, setting: &'a Setting) -> Race<'a, P> {
+    fn race<'a, P>(&self, sample: &'a Sample<P>, conditions: &'a Conditions, baseline: &'a [Row]) -> Race<'a, P> {
+        // A row that has more grids than puzzles had all the puzzles of its race, filled out with their symmetries.
+        let is_filled_out = |row: &&Row| row.dataset == sample.name() && row.grids > row.puzzles;
+        let old_sample = baseline.iter().find(is_filled_out).map(|row| row.puzzles.max(1));
         Race {
             sample,
-            setting,
+            conditions,
             budget: Duration::from_secs_f64(self.time),
-            most: self.sample.unwrap_or(MOST_PUZZLES),
+            most: self.sample.or(old_sample).unwrap_or(MOST_PUZZLES),
             is_fixed: self.sample.is_some(),
             verifies_all: self.verify,
+            baseline,
         }
     }
 
@@ -238,25 +240,45 @@ impl Bench {
         Duration::from_secs_f64(self.time * 5.0).max(TIME_LIMIT)
     }
 
-    /// They come before the engines, so that the first is the yardstick for the speed-up.
-    fn outsiders(&self) -> Result<Vec<Contender>> {
-        let mut contenders = Vec::new();
-        if self.against.is_empty() {
-            for (name, library) in self.libraries.load()? {
-                let runner =
-                    Runner::Library { library, limit: if self.first { 1 } else { 2 }, time_limit: self.time_limit() };
-                contenders.push(Contender { name, threads: Some(1), max_guesses: None, is_outsider: true, runner });
-            }
-            return Ok(contenders);
+    /// Any outside solvers come first, so that the speed-ups are over the first of them.
+    fn contenders(&self) -> Result<Vec<Contender>> {
+        let mut contenders = self.outsiders()?;
+        let are_alone = contenders.is_empty();
+        if !are_alone {
+            let solver = Solver::new().engine(Engine::Fast).first(self.first);
+            let runner =
+                Runner::Engine { solver, pool: rayon::ThreadPoolBuilder::new().num_threads(1).build()?, batch: None };
+            contenders.push(Contender {
+                name: String::new(),
+                threads: Some(1),
+                max_guesses: None,
+                standing: Standing::Yardstick,
+                runner,
+            });
         }
-        for (name, line) in self.libraries.name_each(self.against.clone())?.into_iter().zip(&self.against) {
-            let (shell, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("sh", "-c") };
-            let mut command = Command::new(shell);
-            command.args([flag, line]);
-            let runner = Runner::Process { command, first: self.first, time_limit: self.time_limit() };
-            contenders.push(Contender { name, threads: None, max_guesses: None, is_outsider: true, runner });
-        }
+        contenders.extend(self.engines(are_alone)?);
         Ok(contenders)
+    }
+
+    fn outsiders(&self) -> Result<Vec<Contender>> {
+        let outsider = |name, threads, runner| Contender {
+            name,
+            threads,
+            max_guesses: None,
+            standing: Standing::Outsider,
+            runner,
+        };
+        let time_limit = self.time_limit();
+        if self.against.is_empty() {
+            let limit = if self.first { 1 } else { 2 };
+            let libraries = self.libraries.load()?.into_iter();
+            return Ok(libraries
+                .map(|(name, library)| outsider(name, Some(1), Runner::Library { library, limit, time_limit }))
+                .collect());
+        }
+        let runner = |line: &String| Runner::Process { command: shell_command(line), first: self.first, time_limit };
+        let names = self.libraries.name_each(self.against.clone())?;
+        Ok(names.into_iter().zip(&self.against).map(|(name, line)| outsider(name, None, runner(line))).collect())
     }
 
     fn engines(&self, are_alone: bool) -> Result<Vec<Contender>> {
@@ -275,7 +297,7 @@ impl Bench {
                     name: engine.to_string(),
                     threads: Some(threads),
                     max_guesses,
-                    is_outsider: false,
+                    standing: Standing::Engine,
                     runner,
                 });
             }
@@ -308,6 +330,25 @@ impl Bench {
     }
 }
 
+/// How many rows are wrong, or have slowed. A gate that could not fail is an error.
+fn failures(report: &BenchReport, baseline: &[Row]) -> Result<u64> {
+    let failures = report.rows().filter(|row| row.wrong.is_some() || report.has_slowed(row)).count() as u64;
+    let gated = || report.rows().filter(|row| report.is_gated(row));
+    let names = Vec::from_iter(
+        gated().filter(|row| row.lacks_baseline(baseline)).map(|row| format!("{} on {}", contender(row), row.dataset)),
+    );
+    ensure!(
+        names.is_empty(),
+        "--fail-above has nothing to compare for {}: the baseline has no figure for the same file name, engine, threads and goal",
+        names.join(", ")
+    );
+    ensure!(
+        report.fail_above.is_none() || failures > 0 || gated().any(|row| row.change.is_some()),
+        "--fail-above has nothing to compare: every row gave up on some puzzle, so its time is only a bound"
+    );
+    Ok(failures)
+}
+
 fn read_baseline(path: &Path) -> Result<Vec<Row>> {
     let read = || -> Result<Vec<Row>> {
         // PowerShell saves redirected output as UTF-16.
@@ -317,9 +358,9 @@ fn read_baseline(path: &Path) -> Result<Vec<Row>> {
     read().with_context(|| format!("cannot read {} as the output of bench --json", shown(path)))
 }
 
-fn warn_of_other_machine(baseline: &[Row], now: &Setting) {
+fn warn_of_other_machine(baseline: &[Row], now: &Conditions) {
     let differs = |old: &str, new: &str| !old.is_empty() && old != new;
-    let mut settings = baseline.iter().map(|row| &row.setting);
+    let mut settings = baseline.iter().map(|row| &row.conditions);
     if let Some(old) = settings.find(|old| differs(&old.cpu, &now.cpu) || differs(&old.isa, &now.isa)) {
         say(format_args!(
             "warning: the baseline is from another CPU or instruction set ({}, {}) than this run ({}, {})",

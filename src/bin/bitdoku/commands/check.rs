@@ -1,16 +1,18 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use bitdoku::audit::Audit;
-use bitdoku::unstable::check_stream;
+use bitdoku::audit::{Audit, CheckJob};
+use bitdoku::dataset::{Batch, ReportFormat};
+use bitdoku::jobs::Job;
 use clap::Args;
 
 use super::Finish;
 use crate::console::{Console, MOST_MESSAGES, watched_solver};
 use crate::input::{self, Inputs};
-use crate::keep::Keeper;
+use crate::keep;
 use crate::output::{Destination, Output, OutputArg};
-use crate::render::check::{Offender, Report};
+use crate::render::check::{CheckReport, Offender};
+use crate::render::json;
 
 /// Check that every puzzle is unique and every label right
 #[derive(Args)]
@@ -33,45 +35,55 @@ pub struct Check {
 
 impl Check {
     pub fn run(self, console: &mut Console) -> Result<Finish> {
+        let format = self.output.report_format(self.json.then_some(ReportFormat::Json), &[ReportFormat::Json])?;
         let sources = self.inputs.sources()?;
         let kept = self.keep.as_deref().map(Destination::KeptRows);
-        let (mut output, [kept]) = Output::open_together(Destination::Report(self.output.path()), [kept], &sources)?;
-        let mut options = self.inputs.read.with_labels();
-        options.candidates = !self.minimal;
-        let mut keeper = kept.map(|output| Keeper::new(output, &mut options));
+        let (mut output, [mut kept]) =
+            Output::open_together(Destination::Report(self.output.path(), format), [kept], &sources)?;
+        let job = CheckJob { solver: watched_solver(), minimal: self.minimal };
+        let mut options = self.inputs.read.options_for(&job.needs());
+        if let Some(kept) = &kept {
+            keep::prepare(kept, None, &mut options);
+        }
         let mut audit = Audit::default();
         let mut offenders = Vec::new();
-        let mut found = 0;
         for path in self.inputs.paths()? {
-            let reader = input::open(path, &options, console)?;
+            let reader = input::open_for(&job.needs(), path, &options, false, console)?;
             // Such labels would go unchecked, and the check would pass.
             if let Some(message) = console.labels_among_inputs(&reader) {
                 bail!("{message}; otherwise check each file alone");
             }
-            if let Some(keeper) = &mut keeper {
-                keeper.begin(&reader, &sources, console)?;
-            }
-            console.track(input::size(path), false);
-            audit += &check_stream(&watched_solver(), reader, self.minimal, |batch, findings| {
-                console.advance(batch.progress(), batch.puzzles().len());
-                found += findings.len() as u64;
-                for (index, finding) in findings.iter().take(MOST_MESSAGES - offenders.len()) {
+            let encoder = kept.as_mut().map(|kept| keep::begin(kept, None, &reader, &sources, console)).transpose()?;
+            let work = |batch: Batch| {
+                let (audit, findings) = job.audit(&batch.records);
+                let is_sound = |&row: &u32| findings.binary_search_by_key(&(row as usize), |&(at, _)| at).is_err();
+                let chunk = encoder
+                    .as_ref()
+                    .map(|encoder| encoder.encode_records(&batch, (0..batch.len() as u32).filter(is_sound).collect()));
+                (batch, audit, findings, chunk)
+            };
+            reader.process(work, |(batch, more, findings, chunk)| {
+                console.advance(batch.progress(), batch.len());
+                console.total.failures += findings.len() as u64;
+                audit += &more;
+                for (row, finding) in findings.into_iter().take(MOST_MESSAGES - offenders.len()) {
                     offenders.push(Offender {
                         file: batch.name().to_owned(),
-                        line: batch.record(*index).line,
+                        line: batch.lines()[row],
                         cause: finding.to_string(),
                     });
                 }
-                let is_sound = |index: &usize| findings.binary_search_by_key(index, |&(at, _)| at).is_err();
-                let sound = (0..batch.puzzles().len()).filter(is_sound);
-                keeper.as_mut().map_or(Ok(()), |keeper| keeper.keep(batch, sound))
+                kept.as_mut().zip(chunk).map_or(Ok(()), |(kept, chunk)| kept.put(chunk?))
             })?;
         }
         console.settle();
-        let report = Report::new(&audit, self.minimal, offenders);
-        output.write(if self.json { serde_json::to_string_pretty(&report)? + "\n" } else { report.text(found) })?;
-        Output::finish_together([keeper.map(Keeper::into_output), Some(output)])?;
-        console.summarise([]);
-        Ok(Finish::with_findings(found))
+        let report = CheckReport::new(&audit, self.minimal, offenders);
+        output.write(if format == ReportFormat::Json {
+            json(&report)?
+        } else {
+            report.text(console.total.failures)
+        })?;
+        Output::finish_together([kept, Some(output)])?;
+        Ok(console.conclude())
     }
 }

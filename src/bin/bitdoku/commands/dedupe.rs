@@ -1,17 +1,18 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use bitdoku::audit::{Deduplicator, Fate, Sameness};
-use bitdoku::dataset::ReadOptions;
-use bitdoku::unstable::{TrainingCensus, files_of, why_classless};
+use bitdoku::audit::{Classifier, Deduplicator, Fate, Sameness};
+use bitdoku::dataset::{Batch, Format, ReadOptions, Reader, Setting, files_of};
+use bitdoku::jobs::UnsupportedSize;
+use bitdoku::{Column, Echo, Table};
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, ValueEnum, value_parser};
 
 use super::Finish;
-use crate::console::{Console, grouped, shown};
-use crate::input::{self, Inputs, Needs};
-use crate::keep::Keeper;
+use crate::args::one_of;
+use crate::console::{Account, Console, grouped, shown, watched_solver};
+use crate::input::{self, Inputs};
+use crate::keep;
 use crate::output::{Destination, Output, OutputArg};
-use crate::render::csv_field;
 
 /// Keep the first record of each class of equivalent puzzles
 #[derive(Args)]
@@ -31,6 +32,9 @@ pub struct Dedupe {
     /// The puzzle column of TRAIN [default: detected]
     #[arg(long, value_name = "NAME|NUMBER", requires = "against", help_heading = "Input")]
     against_column: Option<String>,
+    /// The format of records that have no other columns to lose [default: as the output is named, or the input's]
+    #[arg(short, long, value_parser = one_of::<Format>(&["line", "csv", "tsv", "jsonl", "grid"]))]
+    format: Option<Format>,
     #[command(flatten)]
     output: OutputArg,
     #[command(flatten)]
@@ -72,149 +76,146 @@ enum By {
     Solution,
 }
 
+/// The overlaps with the training sets.
 #[derive(Default)]
-struct Counts {
-    kept: u64,
-    repeated: u64,
+struct Leaks {
+    /// The files of the training sets, by their numbers.
+    train_files: Vec<String>,
+    /// Whether more than two files are compared, so that lines alone would not say which are meant.
+    names_files: bool,
     exact: u64,
     disguised: u64,
-    invalid: u64,
 }
 
 impl Dedupe {
     pub fn run(self, console: &mut Console) -> Result<Finish> {
         let training = &self.against.paths;
-        ensure!(
-            self.inputs.are_named() || !self.against.has_run_of_names,
-            "--against takes every name that follows it, which leaves no input; put the input first, or - for a pipe: \
-             bitdoku dedupe TEST --against TRAIN..."
-        );
-        for train in training.iter().filter(|&train| train != "-" && !input::is_typed(train)) {
-            files_of(train).with_context(|| shown(train))?;
-        }
+        self.refuse_lost_input()?;
         let sources = self.inputs.sources()?.and(training.iter().map(PathBuf::as_path));
-        let mut has_several_files = sources.puzzles.len() > 1;
-        let overlaps = self.overlaps.as_deref().map(Destination::Report);
-        let (output, [mut overlaps]) =
+        let overlaps = self.overlaps.as_deref().map(Destination::Results);
+        let (mut output, [mut overlaps]) =
             Output::open_together(Destination::KeptRows(self.output.path()), [overlaps], &sources)?;
-        let mut options = self.options();
-        let mut keeper = Keeper::new(output, &mut options);
-        let sameness = if self.exact { Sameness::Exact } else { Sameness::Symmetry };
-        let mut deduplicator = match self.by {
-            By::Puzzle => Deduplicator::new(sameness),
-            By::Solution => Deduplicator::by_solution(sameness),
-        };
-        let mut invalid_in_train = 0;
+        let mut options = self.inputs.read.options_for(&self.classifier().needs());
+        keep::prepare(&output, self.format, &mut options);
+        let mut deduplicator = Deduplicator::with(self.classifier());
+        let mut leaks = Leaks { names_files: sources.puzzles.len() > 1, ..Leaks::default() };
         for path in training {
-            let (files, invalid) = self.exclude(&mut deduplicator, path, console)?;
-            has_several_files |= files > 1 || training.len() > 1;
-            invalid_in_train += invalid;
+            let excluded = self.exclude(&mut deduplicator, path, &mut leaks, console);
+            excluded.map_err(|error| anyhow!(input::with_flags(&error, &[(Setting::Column, "--against-column")])))?;
         }
-
-        let mut counts = Counts::default();
-        for (index, path) in self.inputs.paths()?.into_iter().enumerate() {
-            let reader = input::open(path, &options, console)?;
-            self.needs().check(&reader)?;
+        for path in self.inputs.paths()? {
+            let reader = self.open(path, &options, self.output.is_stdout(), console)?;
             console.watch_for_labels(&reader);
-            has_several_files |= reader.plan().files.len() > 1;
-            if let Some(file) = overlaps.as_mut().filter(|_| index == 0) {
-                file.write(if has_several_files {
-                    "line,train_line,kind,file,train_file\n"
-                } else {
-                    "line,train_line,kind\n"
-                })?;
-            }
-            keeper.begin(&reader, &sources, console)?;
-            console.track(input::size(path), self.output.is_stdout());
-            deduplicator.dedupe_with_sources(reader, |batch, fates, trains| {
-                console.advance(batch.progress(), fates.len());
-                let mut rows = String::new();
-                for ((record, &fate), train) in batch.records().zip(fates).zip(trains) {
-                    if let Some((kind, line)) = counts.add(fate) {
-                        let train = train.unwrap_or_default();
-                        console.complain(batch.name(), record.line, format_args!("{kind} overlap with {train}:{line}"));
-                        rows += &format!("{},{line},{kind}", record.line);
-                        rows.extend(
-                            has_several_files.then(|| format!(",{},{}", csv_field(batch.name()), csv_field(train))),
-                        );
-                        rows.push('\n');
-                    } else if fate == Fate::Invalid {
-                        console.complain(batch.name(), record.line, why_classless(record));
-                    }
+            leaks.names_files |= reader.plan().files.len() > 1 || leaks.train_files.len() > 1;
+            let encoder = keep::begin(&mut output, self.format, &reader, &sources, console)?;
+            let columns = leaks.table(&Batch::default(), &[]);
+            let leak_encoder =
+                overlaps.as_mut().map(|file| file.begin(None, Format::Csv, &columns, None)).transpose()?;
+            let work = |batch: Batch| (deduplicator.sift(&batch.records), batch);
+            reader.process(work, |(sifted, batch)| {
+                let (fates, mut tally) = deduplicator.admit(sifted);
+                let table = leaks.table(&batch, &fates);
+                if let Some((file, encoder)) = overlaps.as_mut().zip(leak_encoder.as_ref()) {
+                    file.put(encoder.encode(&table, &batch)?)?;
                 }
-                overlaps.as_mut().map(|file| file.write(rows)).transpose()?;
-                keeper.keep(batch, (0..fates.len()).filter(|&index| fates[index].is_kept()))
+                table.tally.messages.into_iter().for_each(|(row, message)| tally.remark(row, message));
+                console.absorb(Account::new(&batch, tally));
+                output.put(encoder.encode_records(
+                    &batch,
+                    (0..fates.len() as u32).filter(|&row| fates[row as usize].is_kept()).collect(),
+                )?)
             })?;
         }
-        Output::finish_together([overlaps, Some(keeper.into_output())])?;
+        Output::finish_together([overlaps, Some(output)])?;
         console.settle();
         if !training.is_empty() {
             let name = |path: &PathBuf| if path == "-" { "stdin".to_owned() } else { shown(path) };
-            let train = training.iter().map(name).collect::<Vec<_>>().join(", ");
+            let train = Vec::from_iter(training.iter().map(name)).join(", ");
             console.note(format_args!(
                 "overlaps with {train}: {} exact, {} disguised",
-                grouped(counts.exact),
-                grouped(counts.disguised)
+                grouped(leaks.exact),
+                grouped(leaks.disguised)
             ));
         }
-        let Counts { kept, repeated, exact, disguised, invalid } = counts;
-        console.summarise([
-            (kept, "distinct"),
-            (repeated, "repeated"),
-            (exact + disguised, "overlapping"),
-            (invalid, "invalid"),
-        ]);
-        Ok(Finish::with_findings(invalid + invalid_in_train))
+        Ok(console.conclude())
     }
 
-    fn needs(&self) -> Needs {
-        if self.exact { Needs::AnySize } else { Needs::CanonicalForm("dedupe") }
+    fn refuse_lost_input(&self) -> Result<()> {
+        ensure!(
+            self.inputs.are_named() || !self.against.has_run_of_names,
+            "--against takes every name that follows it, which leaves no input; put the input first, or - for a pipe: \
+bitdoku dedupe TEST --against TRAIN..."
+        );
+        for train in self.against.paths.iter().filter(|&train| train != "-" && !input::is_typed(train)) {
+            files_of(train).with_context(|| shown(train))?;
+        }
+        Ok(())
     }
 
-    fn options(&self) -> ReadOptions {
-        if self.by == By::Solution { self.inputs.read.with_labels() } else { self.inputs.read.options() }
+    fn classifier(&self) -> Classifier {
+        let sameness = if self.exact { Sameness::Exact } else { Sameness::Symmetry };
+        Classifier { sameness, by_solution: self.by == By::Solution, solver: watched_solver() }
     }
 
-    /// Reads a training set, and returns how many files it has, and how many of its records are invalid.
-    fn exclude(&self, deduplicator: &mut Deduplicator, path: &Path, console: &mut Console) -> Result<(usize, u64)> {
-        let mut options = self.options();
-        options.label_column.take_if(|_| options.label_file.is_some());
-        options.label_file = None;
-        options.column = self.against_column.clone();
-        options.label_column.take_if(|_| self.by == By::Puzzle || self.against_column.is_some());
-        let reader = input::open(path, &options, console)
-            .map_err(|error| anyhow!(format!("{error:#}").replace("--column", "--against-column")))?;
-        self.needs().check(&reader)?;
+    fn open(&self, path: &Path, options: &ReadOptions, writes_stdout: bool, console: &mut Console) -> Result<Reader> {
+        let reader = input::open_for(&self.classifier().needs(), path, options, writes_stdout, console);
+        reader.map_err(|error| if error.is::<UnsupportedSize>() { anyhow!("{error:#}; add --exact") } else { error })
+    }
+
+    /// Reads a training set.
+    fn exclude(
+        &self,
+        deduplicator: &mut Deduplicator,
+        path: &Path,
+        leaks: &mut Leaks,
+        console: &mut Console,
+    ) -> Result<()> {
+        let classifier = self.classifier();
+        let mut options = self.inputs.read.options_for(&classifier.needs());
+        if options.label_file.take().is_some() || self.by == By::Puzzle || self.against_column.is_some() {
+            options.label_column = None;
+        }
+        options.column.clone_from(&self.against_column);
+        let reader = self.open(path, &options, false, console)?;
         let name = reader.name().to_owned();
-        let mut census = TrainingCensus::default();
-        let files = reader.plan().files.len();
-        let mut count = 0;
-        console.track(input::size(path), false);
-        deduplicator.exclude(reader, |batch, invalid| {
-            console.advance(batch.progress(), 0);
-            census.add(batch.records());
-            count += invalid.len() as u64;
-            for record in invalid.iter().map(|&index| batch.record(index)) {
-                console.complain(batch.name(), record.line, why_classless(record));
+        let work = |batch: Batch| (classifier.classify(&batch.records), batch);
+        reader.process(work, |(classes, batch)| {
+            if leaks.train_files.last().is_none_or(|last| last != batch.name()) {
+                leaks.train_files.push(batch.name().to_owned());
             }
+            deduplicator.exclude(&classes, leaks.train_files.len() - 1, batch.lines().iter().copied());
+            console.absorb(Account::new(&batch, classes.tally).aside());
+            anyhow::Ok(())
         })?;
         console.settle();
-        census.vet(deduplicator).context(name)?;
-        Ok((files, count))
+        deduplicator.end_training_set().context(name)
     }
 }
 
-impl Counts {
-    /// Counts a fate. If it is an overlap, returns its kind and its line in the training set.
-    fn add(&mut self, fate: Fate) -> Option<(&'static str, u64)> {
-        let (count, overlap) = match fate {
-            Fate::First => (&mut self.kept, None),
-            Fate::Repeat => (&mut self.repeated, None),
-            Fate::ExactOverlap(line) => (&mut self.exact, Some(("exact", line))),
-            Fate::DisguisedOverlap(line) => (&mut self.disguised, Some(("disguised", line))),
-            _ => (&mut self.invalid, None),
-        };
-        *count += 1;
-        overlap
+impl Leaks {
+    /// Counts the overlaps of a batch, and gives a row and a message for each.
+    fn table(&mut self, batch: &Batch, fates: &[Fate]) -> Table {
+        let mut table = Table { echo: Echo::Line, ..Table::default() };
+        let mut lines = Vec::new();
+        let mut kinds = Vec::new();
+        let mut train_files = Vec::new();
+        for (row, fate) in fates.iter().enumerate() {
+            let Fate::Overlap(overlap) = fate else { continue };
+            let (kind, count) =
+                if overlap.is_exact { ("exact", &mut self.exact) } else { ("disguised", &mut self.disguised) };
+            *count += 1;
+            let train_file = &self.train_files[overlap.file];
+            table.tally.remark(row, format_args!("{kind} overlap with {train_file}:{}", overlap.line));
+            table.source_rows.push(row as u32);
+            lines.push(Some(overlap.line as i64));
+            kinds.push(kind.to_owned());
+            train_files.push(train_file.clone());
+        }
+        table = table.with("train_line", Column::Integers(lines)).with("kind", Column::of_texts(kinds));
+        if self.names_files {
+            table = table.with("file", Column::of_texts(vec![batch.name().to_owned(); train_files.len()]));
+            table = table.with("train_file", Column::of_texts(train_files));
+        }
+        table
     }
 }

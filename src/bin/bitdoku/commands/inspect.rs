@@ -1,15 +1,16 @@
+use std::path::PathBuf;
+
 use anyhow::Result;
-use bitdoku::Grid;
-use bitdoku::dataset::{Fault, Plan, Record, Skipped};
-use bitdoku::sized::Board;
-use bitdoku::unstable::Puzzle;
+use bitdoku::dataset::{Batch, Plan, Predictions, ReportFormat, Skipped};
+use bitdoku::{Fault, Puzzle};
 use clap::Args;
 use serde::Serialize;
 
 use super::Finish;
 use crate::console::{Console, grouped};
-use crate::input::{self, Input};
+use crate::input::{self, ReadArgs};
 use crate::output::{Destination, Output, OutputArg};
+use crate::render::json;
 
 /// A pipe may never end.
 const MOST_RECORDS_OF_A_PIPE: u64 = 100_000;
@@ -18,6 +19,9 @@ const MOST_RECORDS_OF_A_PIPE: u64 = 100_000;
 #[derive(Args)]
 #[command(after_help = "Example:\n  bitdoku inspect train.parquet --json")]
 pub struct Inspect {
+    /// A puzzle file; none, or -, is standard input
+    #[arg(default_value = "-", hide_default_value = true)]
+    file: PathBuf,
     /// Print the report as JSON
     #[arg(long)]
     json: bool,
@@ -27,15 +31,15 @@ pub struct Inspect {
     #[command(flatten)]
     output: OutputArg,
     #[command(flatten)]
-    input: Input,
+    read: ReadArgs,
 }
 
 #[derive(Serialize)]
-struct Report {
+struct Inspection {
     file: String,
     #[serde(flatten)]
     plan: Plan,
-    first_record: Option<First>,
+    first_record: Option<FirstRecord>,
     /// How many records were read, and why the rest were not, if there are more.
     records: u64,
     stopped: Option<String>,
@@ -44,7 +48,7 @@ struct Report {
 }
 
 #[derive(Serialize)]
-struct First {
+struct FirstRecord {
     line: u64,
     puzzle: Option<String>,
     puzzle_fault: Option<String>,
@@ -54,14 +58,17 @@ struct First {
 
 impl Inspect {
     pub fn run(self, console: &mut Console) -> Result<Finish> {
-        let sources = self.input.read.sources(vec![&self.input.file]);
-        let output = Output::open(Destination::Report(self.output.path()), &sources)?;
-        let mut options = self.input.read.with_labels();
-        options.predictions = self.predictions;
-        options.candidates = true;
-        let reader = self.input.open(&options, console)?;
+        let format = self.output.report_format(self.json.then_some(ReportFormat::Json), &[ReportFormat::Json])?;
+        let output =
+            Output::open(Destination::Report(self.output.path(), format), &self.read.sources(vec![&self.file]))?;
+        let mut options = self.read.options();
+        options.labels = !self.predictions;
+        if self.predictions {
+            options.predictions = Predictions::Alone;
+        }
+        let reader = input::open(&self.file, &options, console)?;
         let summary = reader.summary();
-        let mut report = Report {
+        let mut report = Inspection {
             file: reader.name().to_owned(),
             plan: reader.plan().clone(),
             first_record: None,
@@ -70,17 +77,19 @@ impl Inspect {
             skipped_count: 0,
             skipped: Vec::new(),
         };
-        let is_stored = input::size(&self.input.file).is_some() || report.plan.files.len() > 1;
+        let is_stored = input::size(&self.file).is_some() || report.plan.files.len() > 1;
         for batch in reader {
             let batch = match batch {
                 Err(error) if report.first_record.is_some() => {
-                    report.stopped = Some(error.to_string());
+                    report.stopped = Some(input::with_flags(&error.into(), &[]));
                     break;
                 }
                 batch => batch?,
             };
-            report.first_record = report.first_record.or_else(|| batch.records().next().map(First::of));
-            report.records += batch.puzzles().len() as u64;
+            if report.first_record.is_none() && !batch.is_empty() {
+                report.first_record = Some(FirstRecord::of(&batch));
+            }
+            report.records += batch.len() as u64;
             if !is_stored && report.records >= MOST_RECORDS_OF_A_PIPE {
                 report.stopped = Some("the rest of the pipe was not read".to_owned());
                 break;
@@ -88,34 +97,39 @@ impl Inspect {
         }
         report.skipped_count = summary.skipped_count();
         report.skipped = summary.skipped();
-        output.finish_with(if self.json { serde_json::to_string_pretty(&report)? + "\n" } else { report.text() })?;
+        output.finish_with(if format == ReportFormat::Json { json(&report)? } else { report.text() })?;
         Ok(Finish::Clean)
     }
 }
 
-impl First {
-    fn of(record: Record) -> First {
-        let spell = |reading: Result<&Grid, &Fault>| match Board::of(reading) {
-            Ok(board) => (Some(board.to_string()), None),
-            Err(fault) => (None, Some(fault.to_string())),
-        };
+impl FirstRecord {
+    /// In a file of predictions, the prediction is given as the label, or as the puzzle if the file has none.
+    fn of(batch: &Batch) -> FirstRecord {
+        let spell =
+            |grid: Result<Puzzle, &Fault>| (grid.ok().map(|grid| grid.to_string()), grid.err().map(Fault::to_string));
+        let mut record = batch.record(0);
+        match batch.records.predictions.as_ref().map(|predictions| predictions.row(0)) {
+            Some(prediction) if record.puzzle == Err(&Fault::Missing) => record.puzzle = prediction,
+            Some(prediction) => record.label = Some(prediction),
+            None => {}
+        }
         let (puzzle, puzzle_fault) = spell(record.puzzle);
         let (label, label_fault) = record.label.map(spell).unwrap_or_default();
-        First { line: record.line, puzzle, puzzle_fault, label, label_fault }
+        FirstRecord { line: record.line, puzzle, puzzle_fault, label, label_fault }
     }
 }
 
-impl Report {
+impl Inspection {
     fn text(self) -> String {
-        let Report { file, plan, first_record, records, stopped, skipped_count, skipped } = self;
+        let Inspection { file, plan, first_record, records, stopped, skipped_count, skipped } = self;
         let mut facts = vec![
             ("file", Some(file)),
-            ("format", Some(plan.format.to_owned())),
+            ("format", Some(plan.format.to_string())),
             ("size", (plan.side != 9).then(|| format!("{0}x{0}, with the symbols {1}", plan.side, plan.symbols))),
-            ("compression", plan.compression.map(str::to_owned)),
+            ("compression", plan.compression.map(|compression| compression.to_string())),
             ("delimiter", plan.delimiter.map(|delimiter| format!("{delimiter:?}"))),
             ("header", plan.header_line.map(|line| format!("line {line}"))),
-            ("solution", plan.label_position.map(str::to_owned)),
+            ("solution", plan.label_position.map(|place| place.to_string())),
             ("notes", (plan.note_lines > 0).then(|| format!("{} lines for each puzzle", plan.note_lines))),
         ];
         for column in &plan.columns {

@@ -1,4 +1,5 @@
 use anyhow::Result;
+use bitdoku::dataset::ReportFormat;
 use clap::{Args, CommandFactory};
 use clap_complete::Shell;
 use clap_mangen::Man as Page;
@@ -22,7 +23,8 @@ impl Completions {
     pub fn run(self) -> Result<Finish> {
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut Cli::command(), "bitdoku", &mut script);
-        Output::open(Destination::Report(self.output.path()), &Sources::default())?.finish_with(script)?;
+        Output::open(Destination::Report(self.output.path(), ReportFormat::Text), &Sources::default())?
+            .finish_with(script)?;
         Ok(Finish::Clean)
     }
 }
@@ -69,7 +71,8 @@ impl Man {
                 .replace(".SH ", ".SS ");
             page += &format!(".SH \"{}\"\n{text}", name.to_uppercase());
         }
-        Output::open(Destination::Report(self.output.path()), &Sources::default())?.finish_with(page)?;
+        Output::open(Destination::Report(self.output.path(), ReportFormat::Text), &Sources::default())?
+            .finish_with(page)?;
         Ok(Finish::Clean)
     }
 }

@@ -18,6 +18,7 @@ mod rate;
 mod score;
 mod show;
 mod solve;
+mod split;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -27,7 +28,7 @@ use crate::console::Console;
 #[derive(Subcommand)]
 pub enum Command {
     Solve(solve::Solve),
-    Count(count::Count),
+    Count(count::CountCommand),
     Enumerate(enumerate::Enumerate),
     Rate(rate::Rate),
     Explain(explain::Explain),
@@ -37,11 +38,12 @@ pub enum Command {
     Check(check::Check),
     Canon(canon::Canon),
     Dedupe(dedupe::Dedupe),
+    Split(split::SplitCommand),
     Augment(augment::Augment),
-    Score(score::Score),
+    Score(score::ScoreCommand),
     Inspect(inspect::Inspect),
     Bench(bench::Bench),
-    Profile(profile::Profile),
+    Profile(profile::ProfileCommand),
     Show(show::Show),
     Completions(manual::Completions),
     Man(manual::Man),
@@ -57,7 +59,7 @@ pub enum Finish {
 }
 
 impl Finish {
-    fn with_findings(count: u64) -> Finish {
+    pub fn with_findings(count: u64) -> Finish {
         if count == 0 { Finish::Clean } else { Finish::Findings }
     }
 }
@@ -76,6 +78,7 @@ impl Command {
             Command::Check(command) => command.run(console),
             Command::Canon(command) => command.run(console),
             Command::Dedupe(command) => command.run(console),
+            Command::Split(command) => command.run(console),
             Command::Augment(command) => command.run(console),
             Command::Score(command) => command.run(console),
             Command::Inspect(command) => command.run(console),

@@ -2,23 +2,27 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use bitdoku::Engine;
-use clap::Args;
+use bitdoku::dataset::ReportFormat;
+use bitdoku::jobs::{Needs, Sizes};
+use clap::{Args, value_parser};
 
 use super::Finish;
-use crate::args::{IsaArg, LibraryArgs, one_of, sample_size};
+use crate::args::{IsaArg, LibraryArgs, choice, sample_size};
 use crate::console::Console;
-use crate::input::{self, Inputs, Needs};
+use crate::input::{self, Inputs};
 use crate::measure::profile;
 use crate::measure::sample::Sample;
 use crate::output::{Destination, Output, OutputArg};
 use crate::render;
 
 /// Show how much faster fast is than slow, and why
+///
+/// The name of the output may ask for .md, .svg (the ladder), .html, .json or .csv.
 #[derive(Args)]
-#[command(after_help = "Example:\n  bitdoku profile puzzles.txt --html report.html --csv costs.csv")]
-pub struct Profile {
+#[command(after_help = "Example:\n  bitdoku profile puzzles.txt -o report.md --csv costs.csv")]
+pub struct ProfileCommand {
     /// Engines to profile [default: slow,fast,simd, or solo with --library]
-    #[arg(short, long, value_delimiter = ',', value_parser = one_of(Engine::ALL, Engine::name))]
+    #[arg(short, long, value_delimiter = ',', value_parser = choice::<Engine>())]
     engine: Vec<Engine>,
     #[command(flatten)]
     libraries: LibraryArgs,
@@ -29,7 +33,7 @@ pub struct Profile {
     #[arg(long, value_name = "N|all", default_value = "2000", value_parser = sample_size)]
     sample: usize,
     /// The guess limit for slow [default: 100 million shared among the puzzles, and at least 50,000 each]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     max_guesses: Option<u64>,
     /// Print the report as JSON
     #[arg(long)]
@@ -48,18 +52,24 @@ pub struct Profile {
     inputs: Inputs,
 }
 
-impl Profile {
+impl ProfileCommand {
     pub fn run(self, console: &mut Console) -> Result<Finish> {
         let paths = self.inputs.paths()?;
-        let reports = [&self.csv, &self.html].map(|path| path.as_deref().map(Destination::Report));
+        let offered =
+            [ReportFormat::Markdown, ReportFormat::Svg, ReportFormat::Html, ReportFormat::Json, ReportFormat::Csv];
+        let format = self.output.report_format(self.json.then_some(ReportFormat::Json), &offered)?;
+        let formats = [ReportFormat::Csv, ReportFormat::Html, format];
+        let others = [(&self.csv, formats[0]), (&self.html, formats[1])]
+            .map(|(path, format)| Some(Destination::Report(path.as_deref()?, format)));
         let sources = self.inputs.sources()?.and(self.libraries.paths());
-        let (mut output, [mut csv, mut html]) =
-            Output::open_together(Destination::Report(self.output.path()), reports, &sources)?;
+        let (output, [csv, html]) =
+            Output::open_together(Destination::Report(self.output.path(), format), others, &sources)?;
         let libraries = self.libraries.load()?;
         let readers = paths.iter().map(|path| input::open(path, &self.inputs.read.options(), console));
         let readers: Vec<_> = readers.collect::<Result<_>>()?;
-        readers.iter().try_for_each(|reader| Needs::Classic("profile").check(reader))?;
-        let mut profile = profile::Profile::new(Sample::read(readers, self.sample, console)?, self.first);
+        readers.iter().try_for_each(|reader| input::require(&Needs::new("profile", Sizes::Classic), reader))?;
+        let mut profile =
+            profile::Profile::new(Sample::read(readers, self.sample, |puzzle| puzzle.grid(), console)?, self.first);
 
         console.track(None, false);
         let usual: &[Engine] =
@@ -74,10 +84,13 @@ impl Profile {
         )?;
         console.summarise_inputs();
 
-        csv.as_mut().map(|file| file.write(render::profile::csv(&profile))).transpose()?;
-        html.as_mut().map(|file| file.write(render::profile::html(&profile))).transpose()?;
-        output.write(if self.json { render::profile::json(&profile)? } else { render::profile::text(&profile) })?;
-        Output::finish_together([csv, html, Some(output)])?;
+        let mut outputs = [csv, html, Some(output)];
+        for (output, format) in outputs.iter_mut().zip(formats) {
+            if let Some(output) = output {
+                output.write(render::profile::in_format(&profile, format)?)?;
+            }
+        }
+        Output::finish_together(outputs)?;
         Ok(Finish::with_findings(profile.sample.invalid + profile.wrong.len() as u64))
     }
 }

@@ -1,15 +1,15 @@
 //! Racing thread counts on boards of another size than 9x9, which have one engine.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use bitdoku::sized::{self, Board, Outcome, Transform};
-use bitdoku::{Solver, Status};
+use bitdoku::{Board, Puzzles, Solved, Solver, Status, Transform};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::contender::Pass;
-use super::race::{FEWEST_ROUNDS, MOST_ROUNDS, PASSES, Race, conclude, fit, record};
-use super::row::{Row, WrongAnswer};
+use super::fit::{Room, fit};
+use super::race::{FEWEST_ROUNDS, MOST_ROUNDS, PASSES, Race};
+use super::row::{Row, WrongAnswer, conclude};
 
 /// What the rows call the engine.
 const ENGINE: &str = "sized";
@@ -21,58 +21,60 @@ impl Race<'_, Board> {
         let pools = thread_counts.iter().map(|&threads| ThreadPoolBuilder::new().num_threads(threads).build());
         let pools: Vec<ThreadPool> = pools.collect::<Result<_, _>>()?;
         let all = &self.sample.puzzles;
-        let mut count = self.most.min(all.len());
-        if !self.is_fixed {
-            let slice = self.budget / (PASSES * pools.len() as u32);
-            count = fit(count, slice, |count| Ok(pass(&solver, &pools[0], &all[..count]).0))?.0;
-        }
-        let checked = if self.verifies_all { &all[..] } else { &all[..count] };
-        let truth = sized::solve_all(&Solver::new(), checked);
-        let mut rows: Vec<Row> = thread_counts.iter().map(|&threads| self.row(threads, count, checked.len())).collect();
-        for (row, pool) in rows.iter_mut().zip(&pools).filter(|_| checked.len() > count) {
-            self.check(row, checked, &pass(&solver, pool, checked).1, &truth);
+        // From the second round on, the boards are disguised by symmetries, so that the CPU cannot learn them.
+        let column = |count: usize, round: u64| {
+            let mut column = Puzzles::new(all[0].view().symbols());
+            let mut image = vec![0; column.size().cells()];
+            for (index, board) in (0..).zip(&all[..count]) {
+                Transform::of_copy(column.size(), 0, index, round).apply_to_cells(board.view().digits(), &mut image);
+                column.push_digits(if round == 0 { board.view().digits() } else { &image });
+            }
+            column
+        };
+        let mut rows: Vec<Row> = thread_counts.iter().map(|&threads| self.new_row(ENGINE, Some(threads))).collect();
+        let slice = if self.is_fixed { Duration::MAX } else { self.budget / (PASSES * pools.len() as u32) };
+        let room = Room::of(self.most.min(all.len()), slice);
+        let count = match rows
+            .iter()
+            .map(|row| self.baseline_of(row))
+            .collect::<Result<Vec<_>>>()?
+            .into_iter()
+            .flatten()
+            .next()
+        {
+            Some(old) => old.puzzles.min(all.len()),
+            None => fit(room, |count| Ok(pass(&solver, &pools[0], &column(count, 0)).0))?.count,
+        };
+        let checked = column(if self.verifies_all { all.len() } else { count }, 0);
+        let truth = Solver::new().solve_column(&checked).statuses;
+        for (row, pool) in rows.iter_mut().zip(&pools) {
+            row.puzzles = count;
+            row.grids = count;
+            row.verified = checked.len();
+            let (pass, solved) = pass(&solver, pool, &checked);
+            row.note_guesses(&pass, checked.len());
+            self.check(row, &checked, &solved, &truth);
         }
         for round in (0..MOST_ROUNDS).take_while(|&round| round < FEWEST_ROUNDS || start.elapsed() < self.budget) {
-            // After the first round the boards are disguised by symmetries, so that the CPU cannot learn them.
-            let disguise =
-                |(index, board): (u64, &Board)| Transform::of_copy(board.size(), 0, index, round).apply(board);
-            let timed: Vec<Board> = if round == 0 {
-                all[..count].to_vec()
-            } else {
-                (0..).zip(&all[..count]).filter_map(disguise).collect()
-            };
+            let timed = column(count, round);
             for (row, pool) in rows.iter_mut().zip(&pools) {
-                let (pass, outcomes) = pass(&solver, pool, &timed);
-                self.check(row, &timed, &outcomes, &truth);
-                record(row, &pass);
+                let (pass, solved) = pass(&solver, pool, &timed);
+                self.check(row, &timed, &solved, &truth);
+                row.record(&pass);
             }
         }
         conclude(&mut rows);
         Ok(rows)
     }
 
-    fn row(&self, threads: usize, puzzles: usize, verified: usize) -> Row {
-        Row {
-            dataset: self.sample.name(),
-            engine: ENGINE.to_owned(),
-            threads: Some(threads),
-            puzzles,
-            dataset_puzzles: self.sample.total,
-            grids: puzzles,
-            verified,
-            setting: self.setting.clone(),
-            ..Row::default()
-        }
-    }
-
     /// Marks the row if a solution breaks the rules, or a status is not that of the puzzle as the file has it.
-    fn check(&self, row: &mut Row, boards: &[Board], outcomes: &[Outcome], truth: &[Outcome]) {
-        for (index, (board, outcome)) in boards.iter().zip(outcomes).enumerate() {
-            let is_status_right = outcome.status == truth[index].status
-                || (outcome.status == Status::Solved && truth[index].solution.is_some());
-            if row.wrong.is_none()
-                && !(is_status_right && outcome.solution.as_ref().is_none_or(|solution| solution.solves(board)))
-            {
+    fn check(&self, row: &mut Row, boards: &Puzzles, solved: &Solved, truth: &[Status]) {
+        for (index, board) in boards.rows().flatten().enumerate() {
+            let status = solved.statuses[index];
+            let is_status_right =
+                status == truth[index] || (status == Status::Solved && truth[index] != Status::Unsolvable);
+            let is_grid_wrong = solved.solutions.row(index).is_ok_and(|solution| !solution.solves(board));
+            if row.wrong.is_none() && (is_grid_wrong || !is_status_right) {
                 let line = self.sample.places[index].line;
                 row.wrong = Some(format!("wrong answer for line {line}, {board}"));
                 row.wrong_answers.push(WrongAnswer {
@@ -85,13 +87,12 @@ impl Race<'_, Board> {
     }
 }
 
-fn pass(solver: &Solver, pool: &ThreadPool, boards: &[Board]) -> (Pass, Vec<Outcome>) {
-    let (time, outcomes) = pool.install(|| {
+fn pass(solver: &Solver, pool: &ThreadPool, boards: &Puzzles) -> (Pass, Solved) {
+    let (time, solved) = pool.install(|| {
         let start = Instant::now();
-        let outcomes = sized::solve_all(solver, boards);
-        (start.elapsed(), outcomes)
+        let solved = solver.solve_column(boards);
+        (start.elapsed(), solved)
     });
-    let guesses = outcomes.iter().map(|outcome| outcome.guesses).sum();
-    let without_guess = outcomes.iter().filter(|outcome| outcome.guesses == 0).count() as u64;
-    (Pass { time, guesses: Some((guesses, without_guess)), ..Pass::default() }, outcomes)
+    let without_guess = solved.guesses.iter().filter(|&&guesses| guesses == 0).count() as u64;
+    (Pass { time, guesses: Some((solved.guesses.iter().sum(), without_guess)), ..Pass::default() }, solved)
 }

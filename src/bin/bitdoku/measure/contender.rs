@@ -4,6 +4,7 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
+use bitdoku::util::sort_by_key;
 use bitdoku::{Grid, Outcome, Solver};
 use rayon::ThreadPool;
 
@@ -12,16 +13,25 @@ use super::examiner::{self, Failure};
 use super::host::Pace;
 use super::library::{Calls, Library};
 use super::process::{self, Finished};
-use super::verify::{Mistake, check_outcome, check_printed, check_reply};
+use super::verify::{Slip, check_outcome, check_printed, check_reply};
 
 pub struct Contender {
     pub name: String,
     /// Unknown for an outside command.
     pub threads: Option<usize>,
     pub max_guesses: Option<u64>,
-    /// Whether it is someone else's solver. Such a one is examined, and is timed on grids that it has not seen.
-    pub is_outsider: bool,
+    pub standing: Standing,
     pub runner: Runner,
+}
+
+/// Why a contender is in the race.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Standing {
+    /// It is someone else's solver. Such a one is examined, and is timed on grids that it has not seen.
+    Outsider,
+    /// It only shows how fast the machine is, right after the outsiders have run.
+    Yardstick,
+    Engine,
 }
 
 pub enum Runner {
@@ -45,7 +55,7 @@ pub struct Pass {
     pub guesses: Option<(u64, u64)>,
     /// The indexes of the puzzles that reached the guess limit.
     pub gave_up: Vec<usize>,
-    pub mistakes: Vec<Mistake>,
+    pub mistakes: Vec<Slip>,
     /// How the run itself went wrong.
     pub failure: Option<String>,
 }
@@ -80,7 +90,7 @@ impl Contender {
                     let second = library_pass(library, 1, *time_limit, grids)?;
                     pass.failure = second.failure;
                     pass.mistakes.extend(second.mistakes);
-                    pass.mistakes.sort_by_key(|&(index, _)| index);
+                    sort_by_key(&mut pass.mistakes, |&(index, _)| index);
                     pass.mistakes.dedup_by_key(|&mut (index, _)| index);
                 }
                 Ok(pass)
@@ -105,13 +115,6 @@ impl Contender {
             }
         }
     }
-
-    /// Lets a program take `factor` times as long as before.
-    pub fn stretch_time_limit(&mut self, factor: f64) {
-        if let Runner::Process { time_limit, .. } = &mut self.runner {
-            *time_limit = Duration::try_from_secs_f64(time_limit.as_secs_f64() * factor).unwrap_or(Duration::MAX);
-        }
-    }
 }
 
 fn engine_pass(solver: &Solver, batch: Option<usize>, Grids { lead_in, timed: puzzles, truth }: Grids) -> Pass {
@@ -132,7 +135,9 @@ fn engine_pass(solver: &Solver, batch: Option<usize>, Grids { lead_in, timed: pu
     let (outcomes, guesses) = solve(puzzles);
     let mut pass = Pass { time: start.elapsed(), guesses, ..Pass::default() };
     for (index, outcome) in outcomes.iter().enumerate() {
-        pass.gave_up.extend((*outcome == Outcome::GaveUp).then_some(index));
+        if *outcome == Outcome::GaveUp {
+            pass.gave_up.push(index);
+        }
         pass.mistakes.extend(check_outcome(&puzzles[index], outcome, truth[index]).map(|cause| (index, cause)));
     }
     pass

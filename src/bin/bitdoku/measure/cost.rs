@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::ops::Range;
 use std::time::Instant;
 
+use bitdoku::util::sort_by_key;
 use bitdoku::{Grid, Ideas, Reason, Solver, Status, Step};
 
 use super::sample::Place;
@@ -142,7 +143,9 @@ impl Series {
     pub fn costliest(&self, count: usize) -> Option<Vec<&Cost>> {
         let mut costs: Vec<&Cost> = self.costs.iter().collect();
         let steps = |work: &Work| work.placements() + work.backtracks;
-        costs.sort_by_key(|cost| Reverse(if self.has_steps { steps(&cost.work) } else { cost.nanoseconds as u64 }));
+        sort_by_key(&mut costs, |cost| {
+            Reverse(if self.has_steps { steps(&cost.work) } else { cost.nanoseconds as u64 })
+        });
         costs.truncate(count);
         (self.gave_up() == 0).then_some(costs)
     }

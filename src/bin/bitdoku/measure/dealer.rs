@@ -15,8 +15,8 @@ const STRIDE: u64 = 224_267;
 pub struct Dealer {
     /// The hashes of grids that contenders got from elsewhere.
     seen: HashSet<u64>,
-    /// How many renamings of a puzzle have been dealt, by the hash of the form that they all share.
-    dealt: HashMap<u64, u64>,
+    /// How many renamings of a puzzle have been dealt untimed and timed, by the hash of the form that they all share.
+    dealt: HashMap<u64, [u64; 2]>,
 }
 
 impl Dealer {
@@ -24,21 +24,24 @@ impl Dealer {
         self.seen.extend(grids.into_iter().map(|grid| xxh3_64(grid.digits())));
     }
 
-    pub fn deal(&mut self, puzzles: &[Grid]) -> Vec<Grid> {
-        puzzles.iter().map(|puzzle| self.deal_one(puzzle)).collect()
+    /// Timed grids take the renamings from one end and the others from the other, so that a round's timed grids are the
+    /// same in every run, whatever else is dealt.
+    pub fn deal(&mut self, puzzles: &[Grid], are_timed: bool) -> Vec<Grid> {
+        puzzles.iter().map(|puzzle| self.deal_one(puzzle, are_timed)).collect()
     }
 
     /// The next renaming of `puzzle` that has been neither dealt nor seen, as far as there is one.
-    fn deal_one(&mut self, puzzle: &Grid) -> Grid {
+    fn deal_one(&mut self, puzzle: &Grid, is_timed: bool) -> Grid {
         /// A grid with hardly any clues has few renamings, and all may have been seen.
         const TRIES: usize = 20;
         let form = renamed(puzzle, names_in_order(puzzle, 1..=9));
         let key = xxh3_64(form.digits());
-        let dealt = self.dealt.entry(key).or_default();
+        let dealt = &mut self.dealt.entry(key).or_default()[usize::from(is_timed)];
+        let stride = if is_timed { STRIDE } else { RENAMINGS - STRIDE };
         let mut grid = form;
         for _ in 0..TRIES {
             *dealt += 1;
-            grid = renamed(&form, renaming((key % RENAMINGS + *dealt * STRIDE) % RENAMINGS));
+            grid = renamed(&form, renaming((key % RENAMINGS + *dealt * stride) % RENAMINGS));
             if !self.seen.contains(&xxh3_64(grid.digits())) {
                 break;
             }
@@ -51,7 +54,7 @@ impl Dealer {
 pub type Names = [u8; 10];
 
 pub fn renamed(grid: &Grid, names: Names) -> Grid {
-    Grid::from_lossy(grid.digits().map(|digit| names[usize::from(digit)]))
+    Grid::try_from(grid.digits().map(|digit| names[usize::from(digit)])).unwrap_or(*grid)
 }
 
 /// Names the digits of `grid` in the order in which they first appear, with the names taken from `order`.
@@ -86,7 +89,7 @@ mod tests {
         let file = [puzzle, puzzle, renamed(&puzzle, renaming(77))].repeat(5000);
         let mut dealer = Dealer::default();
         dealer.note_seen(&file);
-        let dealt = [dealer.deal(&file), dealer.deal(&file)].concat();
+        let dealt = [dealer.deal(&file, true), dealer.deal(&file, false)].concat();
         assert_eq!(dealt.iter().chain(&file).collect::<HashSet<_>>().len(), 30_002);
         assert!(dealt.iter().all(|grid| renamed(grid, names_in_order(grid, 1..=9)) == puzzle));
     }

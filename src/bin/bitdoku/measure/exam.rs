@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use bitdoku::util::sort_by_key;
 use bitdoku::{Cell, Count, Digit, Grid, Solver, Transform};
 
 use super::dealer::{names_in_order, renamed};
@@ -55,7 +56,7 @@ pub fn questions(puzzles: &[Grid]) -> Vec<Question> {
             questions.push(Question { source, puzzle, truth: count(&puzzle, 2) as u8 });
         }
     }
-    questions.sort_by_key(|question| (question.truth == 0, question.truth));
+    sort_by_key(&mut questions, |question| (question.truth == 0, question.truth));
     questions
 }
 
@@ -70,9 +71,10 @@ fn variants(puzzle: &Grid) -> Vec<(Grid, Option<Grid>)> {
     for grid in [unique, easy] {
         variants.extend(thinned(&grid).find_map(|grid| spoiled(&grid)).map(|spoiled| (spoiled, None)));
         if let Some((loose, other)) = thinned(&grid).find_map(|grid| Some((grid, other_solution(&grid, &solution)?))) {
-            let shared = Grid::from_lossy(std::array::from_fn(|cell| {
-                if solution.digits()[cell] == other.digits()[cell] { other.digits()[cell] } else { 0 }
-            }));
+            let mut shared = solution;
+            for cell in Cell::all().filter(|&cell| solution.get(cell) != other.get(cell)) {
+                shared.set(cell, None);
+            }
             let just_two = filled(&loose, &shared).find(|grid| count(grid, 3) == 2).unwrap_or(shared);
             variants.extend([(just_two, Some(other)), (just_two, None), (shared, None)]);
         }

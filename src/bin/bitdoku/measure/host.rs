@@ -30,7 +30,7 @@ type Function = unsafe extern "C" fn(*const c_char, usize, u32, *mut c_char, *mu
 type Text = [u8; 128];
 
 #[derive(Serialize, Deserialize)]
-pub struct Request {
+pub struct HostRequest {
     /// 81 characters for each puzzle.
     pub cells: String,
     pub limit: usize,
@@ -50,7 +50,7 @@ pub enum Pace {
 }
 
 #[derive(Serialize, Deserialize)]
-pub enum Message {
+pub enum HostMessage {
     Loaded,
     CannotLoad(String),
     /// The index of the puzzle that the solver is working on.
@@ -78,18 +78,18 @@ pub fn serve(path: &OsStr, symbol: &OsStr) -> Result<()> {
     std::thread::spawn(beat);
     let function = match load(path.as_ref(), &symbol.to_string_lossy()) {
         Ok(function) => function,
-        Err(error) => return send(&Message::CannotLoad(format!("{error:#}"))),
+        Err(error) => return send(&HostMessage::CannotLoad(format!("{error:#}"))),
     };
     CALL.store(IDLE, Ordering::Relaxed);
-    send(&Message::Loaded)?;
+    send(&HostMessage::Loaded)?;
     for line in io::stdin().lines() {
         let chunks = answer(function, &serde_json::from_str(&line?)?)?;
         CALL.store(IDLE, Ordering::Relaxed);
         // Nothing is sent before the last call, so that the parent sleeps while the solver is timed.
         for replies in chunks {
-            send(&Message::Replies(replies))?;
+            send(&HostMessage::Replies(replies))?;
         }
-        send(&Message::Done)?;
+        send(&HostMessage::Done)?;
     }
     Ok(())
 }
@@ -100,13 +100,13 @@ fn beat() {
     loop {
         std::thread::sleep(HEARTBEAT);
         let call = CALL.load(Ordering::Relaxed);
-        if call != IDLE && send(&Message::At(call)).is_err() {
+        if call != IDLE && send(&HostMessage::At(call)).is_err() {
             std::process::exit(1);
         }
     }
 }
 
-fn send(message: &Message) -> Result<()> {
+fn send(message: &HostMessage) -> Result<()> {
     let line = format!("{TAG}{}\n", serde_json::to_string(message)?);
     Ok(io::stdout().write_all(line.as_bytes())?)
 }
@@ -125,7 +125,7 @@ fn load(path: &Path, symbol: &str) -> Result<Function> {
 }
 
 /// The replies to the puzzles after the lead-in.
-fn answer(function: Function, request: &Request) -> Result<Vec<Vec<Reply>>> {
+fn answer(function: Function, request: &HostRequest) -> Result<Vec<Vec<Reply>>> {
     let (puzzles, _) = request.cells.as_bytes().as_chunks::<81>();
     let size = if request.pace == Pace::Together { CHUNK } else { 1 };
     let (lead_in, timed) = puzzles.split_at(request.lead_in);
@@ -133,7 +133,7 @@ fn answer(function: Function, request: &Request) -> Result<Vec<Vec<Reply>>> {
     let mut first = 0;
     for chunk in lead_in.chunks(size).chain(timed.chunks(size)) {
         if request.pace == Pace::Announced {
-            send(&Message::At(first))?;
+            send(&HostMessage::At(first))?;
         }
         let replies = time_calls(function, chunk, first, request.limit);
         if first >= request.lead_in {

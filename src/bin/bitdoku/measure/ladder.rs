@@ -39,6 +39,14 @@ impl Rung {
         Rung { placements: Some(series.mean(Work::placements)), gave_up: series.gave_up(), ..rung }
     }
 
+    /// Its name, with that of the engine that it is, if those differ.
+    pub fn label(&self) -> String {
+        match [(ARRAY_SCAN, "slow"), (HIDDEN_SINGLES, "fast")].iter().find(|(idea, _)| idea.0 == self.name) {
+            Some((_, engine)) => format!("{} ({engine})", self.name),
+            None => self.name.to_owned(),
+        }
+    }
+
     pub fn is_bound(&self) -> bool {
         self.gave_up > 0
     }

@@ -6,9 +6,10 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use bitdoku::Grid;
-use bitdoku::dataset::printable;
+use bitdoku::util::printable;
+use wait_timeout::ChildExt;
 
-use super::host::{self, Message, Pace, Reply, Request};
+use super::host::{self, HostMessage, HostRequest, Pace, Reply};
 
 /// The least time after which an outside solver is taken to be in an endless loop.
 pub const TIME_LIMIT: Duration = Duration::from_secs(10);
@@ -110,7 +111,7 @@ impl Host {
     fn ask(&mut self, calls: Calls, pace: Pace) -> Result<Result<Vec<Reply>, Breakdown>> {
         let cells = calls.lead_in.iter().chain(calls.puzzles).flat_map(Grid::to_ascii).collect();
         let request =
-            Request { cells: String::from_utf8(cells)?, limit: calls.limit, lead_in: calls.lead_in.len(), pace };
+            HostRequest { cells: String::from_utf8(cells)?, limit: calls.limit, lead_in: calls.lead_in.len(), pace };
         let line = serde_json::to_string(&request)? + "\n";
         // This fails only if the host has died, which listening finds out.
         self.child.stdin.as_mut().map(|input| input.write_all(line.as_bytes()));
@@ -125,11 +126,11 @@ impl Host {
         let mut time_in_call = Duration::ZERO;
         while let Some(message) = self.next_message()? {
             match message {
-                Message::Loaded | Message::Done => return Ok(Ok(replies)),
-                Message::CannotLoad(cause) => bail!(cause),
-                Message::Replies(more) => replies.extend(more),
-                Message::At(index) if call == Some(index) => time_in_call += host::HEARTBEAT,
-                Message::At(index) => {
+                HostMessage::Loaded | HostMessage::Done => return Ok(Ok(replies)),
+                HostMessage::CannotLoad(cause) => bail!(cause),
+                HostMessage::Replies(more) => replies.extend(more),
+                HostMessage::At(index) if call == Some(index) => time_in_call += host::HEARTBEAT,
+                HostMessage::At(index) => {
                     call = Some(index);
                     time_in_call = Duration::ZERO;
                 }
@@ -143,7 +144,7 @@ impl Host {
 
     /// The host's next message, or `None` once its output has closed. What the solver itself prints goes to standard
     /// error, where it cannot spoil a report.
-    fn next_message(&mut self) -> Result<Option<Message>> {
+    fn next_message(&mut self) -> Result<Option<HostMessage>> {
         loop {
             let mut line = Vec::new();
             if self.output.read_until(b'\n', &mut line)? == 0 {
@@ -163,12 +164,9 @@ impl Drop for Host {
     /// Gives an idle host time to end by itself, so that a solver can write its final output and its profiles.
     fn drop(&mut self) {
         drop(self.child.stdin.take());
-        for _ in 0..200 {
-            if !matches!(self.child.try_wait(), Ok(None)) {
-                io::copy(&mut self.output, &mut io::stderr()).ok();
-                return;
-            }
-            std::thread::sleep(Duration::from_millis(1));
+        if let Ok(Some(_)) = self.child.wait_timeout(Duration::from_millis(200)) {
+            io::copy(&mut self.output, &mut io::stderr()).ok();
+            return;
         }
         self.child.kill().ok();
         self.child.wait().ok();

@@ -6,6 +6,7 @@ use std::process::{Child, Command, ExitStatus};
 use std::time::{Duration, Instant};
 
 use bitdoku::Grid;
+use wait_timeout::ChildExt;
 
 /// A run that ended by itself.
 pub struct Finished {
@@ -16,6 +17,24 @@ pub struct Finished {
     pub last_words: String,
 }
 
+/// A line as the system's shell runs it.
+#[cfg(not(windows))]
+pub fn shell_command(line: &str) -> Command {
+    let mut command = Command::new("sh");
+    command.args(["-c", line]);
+    command
+}
+
+/// `cmd` has its own rules for quotes, so the line is passed on untouched, inside the pair that `/S` takes off.
+#[cfg(windows)]
+pub fn shell_command(line: &str) -> Command {
+    use std::os::windows::process::CommandExt;
+
+    let mut command = Command::new("cmd");
+    command.args(["/S", "/C"]).raw_arg(format!("\"{line}\""));
+    command
+}
+
 /// Runs a command on `puzzles`. If it takes longer than `time_limit`, it is killed, and the result is `None`.
 ///
 /// Input and output are files, so that this process does nothing while the other is timed.
@@ -23,26 +42,20 @@ pub fn run(command: &mut Command, puzzles: &[Grid], time_limit: Duration) -> io:
     let mut input = tempfile::tempfile()?;
     let mut output = tempfile::tempfile()?;
     let mut errors = tempfile::tempfile()?;
-    let lines = puzzles.iter().flat_map(|puzzle| puzzle.to_ascii().into_iter().chain(*b"\n"));
-    input.write_all(&lines.collect::<Vec<u8>>())?;
+    input.write_all(&Grid::to_lines(puzzles))?;
     input.rewind()?;
     command.stdin(input).stdout(output.try_clone()?).stderr(errors.try_clone()?);
 
     let watchdog = start_watchdog(command)?;
     let start = Instant::now();
     let mut child = command.spawn()?;
-    let ending = loop {
-        match child.try_wait()? {
-            None if start.elapsed() < time_limit => {
-                std::thread::sleep((start.elapsed() / 200).clamp(Duration::from_micros(20), Duration::from_millis(5)));
-            }
-            ending => break ending,
-        }
-    };
+    let ending = child.wait_timeout(time_limit)?;
     let time = start.elapsed();
     child.kill()?;
     child.wait()?;
-    watchdog.map(|mut watchdog| watchdog.wait()).transpose()?;
+    if let Some(mut watchdog) = watchdog {
+        watchdog.wait()?;
+    }
     let Some(status) = ending else { return Ok(None) };
 
     let mut tail = Vec::new();
@@ -64,7 +77,9 @@ fn start_watchdog(command: &mut Command) -> io::Result<Option<Child>> {
     let mut watchdog =
         shell.stdin(std::process::Stdio::piped()).stdout(std::process::Stdio::piped()).process_group(0).spawn()?;
     // Wait until the shell is ready, so that its start-up is not timed.
-    watchdog.stdout.as_mut().map(|ready| ready.read_exact(&mut [0])).transpose()?;
+    if let Some(ready) = &mut watchdog.stdout {
+        ready.read_exact(&mut [0])?;
+    }
     command.process_group(watchdog.id().cast_signed());
     Ok(Some(watchdog))
 }

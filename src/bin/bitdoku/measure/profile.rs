@@ -4,15 +4,15 @@ use std::collections::BTreeMap;
 use std::time::Instant;
 
 use anyhow::Result;
-use bitdoku::unstable::parallel_for_each;
+use bitdoku::util::{parallel_for_each, sort_by_key};
 use bitdoku::{Count, Effort, Engine, Grid, Ideas, Outcome, Solver, Status, Transform};
 
 use super::cost::{Cost, Series, Work, traced};
 use super::host::Pace;
 use super::ladder::{self, Idea, Rung};
 use super::library::{Breakdown, Calls, Library, TIME_LIMIT};
-use super::ratio::{GUESS_BUDGET, Ratio};
-use super::sample::{Place, Sample, filled_out};
+use super::ratio::{Duel, GUESS_BUDGET, Ratio, cost};
+use super::sample::{Place, Sample, filled_length, filled_out};
 use super::statistics::Sorted;
 use super::verify::check_reply;
 use super::{exam, examiner};
@@ -29,9 +29,9 @@ const DECOY_GUESSES: u64 = 2000;
 const VECTOR_PASSES: u64 = 7;
 
 /// Where a library went wrong, and how.
-type Fault = (Place, String);
+type Lapse = (Place, String);
 
-fn fault(place: Place, breakdown: &Breakdown) -> Fault {
+fn fault(place: Place, breakdown: &Breakdown) -> Lapse {
     let doubt = if breakdown.call.is_none() { ", on this puzzle or a later one" } else { "" };
     (place, breakdown.describe(TIME_LIMIT) + doubt)
 }
@@ -74,28 +74,17 @@ impl Profile {
     pub fn climb(&mut self, engines: &[Engine], solver: Solver, max_guesses: Option<u64>) -> Result<()> {
         let has = |engine| engines.contains(&engine);
         let solver = solver.first(self.first);
-        if has(Engine::Slow) {
-            let series = self.capped_series("slow", solver.engine(Engine::Slow), None, max_guesses);
-            self.ladder.push(Rung::of(ladder::ARRAY_SCAN, &series));
-            self.series.push(series);
+        let duel = (has(Engine::Slow) && has(Engine::Fast))
+            .then(|| Duel::measure(&self.sample.puzzles, &self.sample.places, solver, GUESS_BUDGET, max_guesses));
+        if let Some(duel) = &duel {
+            self.ratio = Some(duel.ratio());
+            self.ladder = scalar_rungs(duel, solver);
         }
-        if has(Engine::Slow) && has(Engine::Fast) {
-            self.ratio = Some(Ratio::measure(&self.sample.puzzles, solver, GUESS_BUDGET, max_guesses));
-            for (idea, ideas) in [
-                (ladder::BITMASKS, Ideas::Bitmasks),
-                (ladder::MRV, Ideas::FewestCandidates),
-                (ladder::NAKED_SINGLES, Ideas::NakedSingles),
-            ] {
-                self.ladder.push(Rung::of(idea, &self.capped_series(idea.0, solver, Some(ideas), max_guesses)));
-            }
+        match duel.filter(|duel| duel.slow.costs.len() == self.sample.puzzles.len()) {
+            Some(Duel { slow, fast }) => self.series.extend([slow, fast]),
+            None => self.add_scalar_series(engines, solver, max_guesses),
         }
-        if has(Engine::Fast) {
-            let mut costs = self.unmeasured();
-            self.time(&mut costs, u64::MAX, traced(solver.engine(Engine::Fast), None));
-            let series = Series { name: "fast".to_owned(), has_steps: true, max_guesses: None, costs };
-            self.ladder.push(Rung::of(ladder::HIDDEN_SINGLES, &series));
-            self.series.push(series);
-        }
+        self.series.iter_mut().for_each(|series| sort_by_key(&mut series.costs, |cost| cost.place));
         if has(Engine::Solo) {
             let mut costs = self.unmeasured();
             self.time(&mut costs, u64::MAX, |puzzle, _| {
@@ -113,11 +102,36 @@ impl Profile {
             }
             if has(Engine::Simd) {
                 self.ladder.push(self.vector_rung(ladder::SIMD, solver));
-                self.lanes = Some(solver.solve_all_with_effort(&self.sample.puzzles).1);
+                self.lanes = Some(solver.solve_all_with_effort(self.ladder_puzzles()).1);
             }
         });
         ladder::link(&mut self.ladder);
         Ok(())
+    }
+
+    /// Measures `slow` and `fast` on the whole sample, if they are among the `engines`. One that is alone is a rung.
+    fn add_scalar_series(&mut self, engines: &[Engine], solver: Solver, max_guesses: Option<u64>) {
+        let mut added = Vec::new();
+        if engines.contains(&Engine::Slow) {
+            added.push((ladder::ARRAY_SCAN, self.slow_series(solver, max_guesses)));
+        }
+        if engines.contains(&Engine::Fast) {
+            let mut costs = self.unmeasured();
+            self.time(&mut costs, u64::MAX, traced(solver.engine(Engine::Fast), None));
+            added.push((
+                ladder::HIDDEN_SINGLES,
+                Series { name: "fast".to_owned(), has_steps: true, max_guesses: None, costs },
+            ));
+        }
+        if let [(idea, series)] = &added[..] {
+            self.ladder.push(Rung::of(*idea, series));
+        }
+        self.series.extend(added.into_iter().map(|(_, series)| series));
+    }
+
+    /// The puzzles of the ladder, which are those of the headline.
+    pub fn ladder_puzzles(&self) -> &[Grid] {
+        &self.sample.puzzles[..self.ratio.as_ref().map_or(self.sample.puzzles.len(), |ratio| ratio.puzzles)]
     }
 
     /// Adds the series of an outside solver, unless it breaks down, and checks its answers.
@@ -137,7 +151,7 @@ impl Profile {
 
     /// Checks a library's answers. Returns the wrong ones or, if there are none, the first question of the examination
     /// that it fails. The inner error says where it crashed or hung.
-    fn check_library(&self, library: &mut Library, costs: &[Cost]) -> Result<Result<Vec<Fault>, Fault>> {
+    fn check_library(&self, library: &mut Library, costs: &[Cost]) -> Result<Result<Vec<Lapse>, Lapse>> {
         let puzzles: Vec<Grid> = costs.iter().map(|cost| cost.puzzle).collect();
         let solutions_up_to_two = |outcome: &Outcome| match outcome {
             Outcome::Unique(_) => 1,
@@ -168,7 +182,7 @@ impl Profile {
 
     /// Times a library on each puzzle until the time is confirmed. Each timing has a new process, since the best one
     /// counts and a solver might remember its answers. The inner error says where it crashed or hung.
-    fn time_library(&self, library: &mut Library, costs: &mut [Cost]) -> Result<Result<(), Fault>> {
+    fn time_library(&self, library: &mut Library, costs: &mut [Cost]) -> Result<Result<(), Lapse>> {
         for timing in 0..MOST_TIMINGS {
             let mut open: Vec<&mut Cost> = costs.iter_mut().filter(|cost| !cost.is_confirmed()).collect();
             let puzzles: Vec<Grid> = open.iter().map(|cost| cost.puzzle).collect();
@@ -209,15 +223,15 @@ impl Profile {
     fn unmeasured(&self) -> Vec<Cost> {
         let each = self.sample.places.iter().zip(&self.sample.puzzles);
         let mut costs: Vec<Cost> = each.map(|(&place, &puzzle)| Cost::unmeasured(place, puzzle)).collect();
-        costs.sort_by_key(|cost| cost.place);
+        sort_by_key(&mut costs, |cost| cost.place);
         costs
     }
 
-    /// Measures a search that may have to be cut short. Without `max_guesses`, the puzzles share a budget of guesses,
+    /// Measures `slow`, which may have to be cut short. Without `max_guesses`, the puzzles share a budget of guesses,
     /// and what the easy ones leave goes to those that were cut short.
-    fn capped_series(&self, name: &str, solver: Solver, ideas: Option<Ideas>, max_guesses: Option<u64>) -> Series {
+    fn slow_series(&self, solver: Solver, max_guesses: Option<u64>) -> Series {
         let mut costs = self.unmeasured();
-        let solve = traced(solver, ideas);
+        let solve = traced(solver.engine(Engine::Slow), None);
         let mut limit = max_guesses.unwrap_or((GUESS_BUDGET / costs.len() as u64).max(FEWEST_GUESSES));
         let mut left = if max_guesses.is_some() { 0 } else { GUESS_BUDGET };
         loop {
@@ -233,7 +247,7 @@ impl Profile {
             }
         }
         self.time(&mut costs, limit, solve);
-        Series { name: name.to_owned(), has_steps: true, max_guesses: Some(limit), costs }
+        Series { name: "slow".to_owned(), has_steps: true, max_guesses: Some(limit), costs }
     }
 
     /// Times each puzzle until its time is confirmed. A whole pass lies between two timings of the same puzzle.
@@ -257,19 +271,48 @@ impl Profile {
 
     fn decoys(&self, round: u64) -> Vec<Grid> {
         let puzzles = &self.sample.puzzles;
-        if puzzles.len() < DECOYS { filled_out(puzzles, round)[puzzles.len()..][..DECOYS].to_vec() } else { Vec::new() }
+        if puzzles.len() < DECOYS {
+            filled_out(puzzles, puzzles.len() + DECOYS, round)[puzzles.len()..].to_vec()
+        } else {
+            Vec::new()
+        }
     }
 
     /// Measures a vector engine. Reading the clock takes as long as it takes for a puzzle, so whole passes are timed.
     fn vector_rung(&self, idea: Idea, solver: Solver) -> Rung {
+        let puzzles = self.ladder_puzzles();
         let pass = |round: u64| {
-            let grids = filled_out(&self.sample.puzzles, round);
+            let grids = filled_out(puzzles, filled_length(puzzles.len()), round);
             let start = Instant::now();
             std::hint::black_box(solver.solve_all_with_effort(&grids));
             start.elapsed().as_nanos().max(1) as f64 / grids.len() as f64
         };
-        let guesses = solver.solve_all_with_effort(&self.sample.puzzles).1.guesses;
+        let guesses = solver.solve_all_with_effort(puzzles).1.guesses;
         let times: Sorted = (0..VECTOR_PASSES).map(pass).collect();
-        Rung::new(idea, times.median(), guesses as f64 / self.sample.puzzles.len() as f64)
+        Rung::new(idea, times.median(), guesses as f64 / puzzles.len() as f64)
     }
+}
+
+/// The rungs from `slow` to `fast`. Its ends are the very timings of the `duel`, so that they agree with its ratio.
+fn scalar_rungs(duel: &Duel, solver: Solver) -> Vec<Rung> {
+    let limit = duel.slow.max_guesses.unwrap_or(u64::MAX);
+    let mut rungs = vec![Rung::of(ladder::ARRAY_SCAN, &duel.slow)];
+    for (idea, ideas) in [
+        (ladder::BITMASKS, Ideas::Bitmasks),
+        (ladder::MRV, Ideas::FewestCandidates),
+        (ladder::NAKED_SINGLES, Ideas::NakedSingles),
+    ] {
+        let costs = duel
+            .slow
+            .costs
+            .iter()
+            .map(|own| cost(&own.puzzle, own.place, traced(solver, Some(ideas)), limit))
+            .collect();
+        rungs.push(Rung::of(
+            idea,
+            &Series { name: idea.0.to_owned(), has_steps: true, max_guesses: Some(limit), costs },
+        ));
+    }
+    rungs.push(Rung::of(ladder::HIDDEN_SINGLES, &duel.fast));
+    rungs
 }

@@ -1,71 +1,106 @@
 //! Racing contenders on one dataset within a time budget.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
-use bitdoku::{Count, Engine, Grid, Solver};
+use anyhow::{Result, ensure};
+use bitdoku::util::sort_by_key;
+use bitdoku::{Count, Grid, Solver};
 
-use super::contender::{Contender, Grids, Pass};
+use super::contender::{Contender, Grids, Pass, Standing};
 use super::dealer::Dealer;
 use super::exam::{self, Question};
-use super::ratio::Ratio;
-use super::row::{Row, Setting, WrongAnswer};
+use super::fit::{Room, fit};
+use super::row::{Conditions, Row, WrongAnswer, Yardstick, conclude};
 use super::sample::{Sample, filled_length, filled_out};
-use super::statistics::Sorted;
+use crate::console::grouped;
 
 pub(super) const FEWEST_ROUNDS: u64 = 3;
 pub(super) const MOST_ROUNDS: u64 = 200;
 /// The budget is cut into this many passes for each contender, warm-up included.
 pub(super) const PASSES: u32 = 7;
+/// The most grids that a whole process gets only to dilute its start-up.
+const MOST_DILUTING_GRIDS: usize = 200_000;
 
 pub struct Race<'a, P = Grid> {
     pub sample: &'a Sample<P>,
-    pub setting: &'a Setting,
+    pub conditions: &'a Conditions,
     pub budget: Duration,
     /// The most puzzles to time.
     pub most: usize,
     /// Whether every contender gets that many, rather than as many as fit the budget.
     pub is_fixed: bool,
-    /// Whether to check the answers to the whole sample, timed or not.
+    /// Whether to check the answers to the whole sample, however long that takes.
     pub verifies_all: bool,
+    /// The rows of an earlier run, whose samples this one repeats.
+    pub baseline: &'a [Row],
+}
+
+impl<P> Race<'_, P> {
+    pub(super) fn new_row(&self, engine: &str, threads: Option<usize>) -> Row {
+        let dataset = self.sample.name();
+        Row {
+            dataset,
+            engine: engine.to_owned(),
+            threads,
+            dataset_puzzles: self.sample.total,
+            conditions: self.conditions.clone(),
+            ..Row::default()
+        }
+    }
+
+    /// The row of the baseline whose sample `row` is to have, if there is one.
+    ///
+    /// # Errors
+    /// If this race asks for other puzzles.
+    pub(super) fn baseline_of(&self, row: &Row) -> Result<Option<&Row>> {
+        let Some(old) = row.match_in(self.baseline).filter(|old| old.puzzles > 0) else { return Ok(None) };
+        let [puzzles, total] = [old.puzzles, old.dataset_puzzles].map(|count| grouped(count as u64));
+        let differs = format!("{}: the baseline timed {} on {puzzles} of {total} puzzles", row.dataset, row.engine);
+        ensure!(
+            [0, row.dataset_puzzles].contains(&old.dataset_puzzles),
+            "{differs}, but the file now has another number"
+        );
+        ensure!(!self.is_fixed || self.most.min(row.dataset_puzzles) == old.puzzles, "{differs}; leave out --sample");
+        ensure!(old.conditions.shuffle == row.conditions.shuffle, "{differs}, with another --shuffle");
+        Ok(Some(old))
+    }
 }
 
 impl Race<'_> {
-    /// A row for each contender.
+    /// A row for each contender but the yardstick.
     pub fn run(&self, contenders: &mut [Contender]) -> Result<Vec<Row>> {
         let timed = &self.sample.puzzles[..self.most.min(self.sample.puzzles.len())];
-        let mut truth = Truth { puzzles: timed, counts: Vec::new() };
-        let mut start = Instant::now();
-        let slice = self.budget / (PASSES * contenders.len() as u32);
+        let start = Instant::now();
         let mut rows = Vec::new();
+        let slice = self.budget / (PASSES * contenders.len() as u32);
         for contender in contenders.iter_mut() {
-            rows.push(self.warm_up(contender, &mut truth, slice)?);
+            let row = self.warm_up(contender, timed, slice, rows.first())?;
+            rows.push(row);
         }
-        let warm_up_time = start.elapsed();
-        if self.verifies_all {
-            let mut whole = Truth { puzzles: &self.sample.puzzles, counts: Vec::new() };
-            for (contender, row) in contenders.iter_mut().zip(&mut rows) {
-                self.verify_all(contender, row, &mut whole)?;
-            }
+        let left = self.budget.saturating_sub(start.elapsed());
+        let has_outsiders = contenders[0].standing == Standing::Outsider;
+        let questions = if has_outsiders { exam::questions(timed) } else { Vec::new() };
+        for (contender, row) in contenders.iter_mut().zip(&mut rows) {
+            self.verify_more(contender, row)?;
+            self.examine(contender, row, &questions)?;
         }
-        let mut dealer = None;
-        if contenders.iter().any(|contender| contender.is_outsider) {
-            let questions = exam::questions(timed);
-            for (contender, row) in contenders.iter_mut().zip(&mut rows) {
-                self.examine(contender, row, &questions)?;
-            }
-            let dealer = dealer.insert(Dealer::default());
-            dealer.note_seen(self.sample.puzzles.iter().chain(&*filled_out(timed, 0)));
+        let mut dealer = has_outsiders.then(Dealer::default);
+        if let Some(dealer) = &mut dealer {
+            let most = rows.iter().map(|row| row.grids).max().unwrap_or(0);
+            dealer.note_seen(self.sample.puzzles.iter().chain(&*filled_out(timed, most, 0)));
             dealer.note_seen(questions.iter().map(|question| &question.puzzle));
         }
-        start = Instant::now() - warm_up_time;
-        for round in 1..=MOST_ROUNDS {
-            if round > FEWEST_ROUNDS && start.elapsed() > self.budget {
-                break;
-            }
+        let mut truth = Truth { puzzles: timed, counts: Vec::new() };
+        let start = Instant::now();
+        for round in (1..=MOST_ROUNDS).take_while(|&round| round <= FEWEST_ROUNDS || start.elapsed() < left) {
             self.round(round, contenders, &mut rows, &mut truth, dealer.as_mut())?;
+        }
+        if let Some(index) = contenders.iter().position(|contender| contender.standing == Standing::Yardstick) {
+            let Row { grids, samples, .. } = rows.remove(index);
+            rows[..index]
+                .iter_mut()
+                .for_each(|row| row.yardstick = Some(Yardstick { grids, samples: samples.clone() }));
         }
         conclude(&mut rows);
         Ok(rows)
@@ -83,27 +118,27 @@ impl Race<'_> {
         mut dealer: Option<&mut Dealer>,
     ) -> Result<()> {
         let puzzles = truth.puzzles;
-        let mut deal = |seed: u64, count: usize| {
-            let grids = filled_out(puzzles, seed);
-            dealer.as_mut().map(|dealer| Cow::Owned(dealer.deal(&grids[..count]))).unwrap_or(grids)
+        let mut deal = |seed: u64, count: usize, is_timed: bool| {
+            let grids = filled_out(puzzles, count, seed);
+            dealer.as_mut().map(|dealer| Cow::Owned(dealer.deal(&grids[..count], is_timed))).unwrap_or(grids)
         };
-        let is_rehearsed = |row: &Row| !self.setting.whole_process && is_brief(row);
+        let is_rehearsed = |row: &Row| !self.conditions.whole_process && is_brief(row);
         let most = rows.iter().map(|row| row.grids).max().unwrap_or(0);
         let most_rehearsed = rows.iter().filter(|row| is_rehearsed(row)).map(|row| row.grids).max().unwrap_or(0);
-        let timed = deal(round, most);
-        let rehearsal = deal(MOST_ROUNDS + round, most_rehearsed);
-        let lead_in = deal(2 * MOST_ROUNDS + round, lead_in_length(most));
+        let timed = deal(round, most, true);
+        let rehearsal = deal(MOST_ROUNDS + round, most_rehearsed, false);
+        let lead_in = deal(2 * MOST_ROUNDS + round, lead_in_length(most), false);
         for (contender, row) in contenders.iter_mut().zip(rows).filter(|(_, row)| row.wrong.is_none()) {
             let truth = truth.first(row.grids);
             if is_rehearsed(row) {
                 let pass = contender.pass(Grids { lead_in: &[], timed: &rehearsal[..row.grids], truth }, false)?;
-                self.note_mistakes(row, &pass, &rehearsal, puzzles.len());
+                self.note_mistakes(row, &pass, &rehearsal, |index| index % puzzles.len());
             }
             if row.wrong.is_none() {
                 let grids = Grids { lead_in: &lead_in[..lead_in_length(row.grids)], timed: &timed[..row.grids], truth };
                 let pass = contender.pass(grids, false)?;
-                self.note_mistakes(row, &pass, &timed, puzzles.len());
-                record(row, &pass);
+                self.note_mistakes(row, &pass, &timed, |index| index % puzzles.len());
+                row.record(&pass);
             }
         }
         Ok(())
@@ -112,7 +147,7 @@ impl Race<'_> {
     /// Puts the `questions` to an outside solver that has been right so far, and marks its row as wrong if it fails
     /// one.
     fn examine(&self, contender: &mut Contender, row: &mut Row, questions: &[Question]) -> Result<()> {
-        if contender.is_outsider
+        if contender.standing == Standing::Outsider
             && row.wrong.is_none()
             && let Some((question, cause)) = contender.examine(questions)?
         {
@@ -125,66 +160,103 @@ impl Race<'_> {
         Ok(())
     }
 
-    /// Finds how many grids a contender is to get in each round, and checks its answers to them.
-    fn warm_up(&self, contender: &mut Contender, truth: &mut Truth, slice: Duration) -> Result<Row> {
-        let distinct = truth.puzzles.len();
-        let grids = filled_out(truth.puzzles, 0);
-        // Each pass of a whole process starts afresh and remembers nothing, so its puzzles need not be filled out.
-        let available = if self.setting.whole_process { distinct } else { filled_length(distinct) };
-        let slice = if self.is_fixed { Duration::MAX } else { slice };
-        let (count, start_up, pass) = fit(available, slice, |count| {
-            contender.pass(Grids { lead_in: &[], timed: &grids[..count], truth: truth.first(count) }, true)
-        })?;
-        let mut row = Row {
-            dataset: self.sample.name(),
-            engine: contender.name.clone(),
-            threads: contender.threads,
-            puzzles: count.min(distinct),
-            dataset_puzzles: self.sample.total,
-            // Round down, so that each puzzle is timed as often as the others.
-            grids: if count > distinct { count - count % distinct } else { count },
-            verified: count.min(distinct),
-            max_guesses: contender.max_guesses,
-            start_up_ns: self.setting.whole_process.then_some(start_up.as_nanos() as f64),
-            setting: self.setting.clone(),
-            ..Row::default()
+    /// Finds how many grids a contender is to get in each round, and checks its answers to them. A yardstick repeats
+    /// the sample that it had beside the `first` row.
+    fn warm_up(
+        &self,
+        contender: &mut Contender,
+        puzzles: &[Grid],
+        slice: Duration,
+        first: Option<&Row>,
+    ) -> Result<Row> {
+        let mut row = self.new_row(&contender.name, contender.threads);
+        let distinct = puzzles.len();
+        let is_yardstick = contender.standing == Standing::Yardstick;
+        let old_grids = match first.filter(|_| is_yardstick) {
+            Some(first) => first.match_in(self.baseline).and_then(|old| Some(old.yardstick.as_ref()?.grids)),
+            None => self.baseline_of(&row)?.map(|old| old.grids.max(old.puzzles)),
         };
-        self.note_mistakes(&mut row, &pass, &grids, distinct);
+        let mut room =
+            Room::of(filled_length(distinct), if self.is_fixed && !is_yardstick { Duration::MAX } else { slice });
+        if let Some(grids) = old_grids {
+            room = Room::of(grids.clamp(1, distinct.max(MOST_DILUTING_GRIDS)), Duration::MAX);
+        } else if self.conditions.whole_process && !is_yardstick {
+            // Each pass starts afresh and remembers nothing, so it needs more grids only to dilute that.
+            room = Room {
+                grids: distinct,
+                most_grids: distinct.max(MOST_DILUTING_GRIDS),
+                longest: self.budget / 4,
+                ..room
+            };
+        }
+        let mut truth = Truth { puzzles, counts: Vec::new() };
+        let mut pass = |count: usize| {
+            contender.pass(
+                Grids { lead_in: &[], timed: &filled_out(puzzles, count, 0)[..count], truth: truth.first(count) },
+                true,
+            )
+        };
+        let fitted = fit(room, &mut pass)?;
+        row.puzzles = fitted.count.min(distinct);
+        row.verified = row.puzzles;
+        // Round down, so that each puzzle is timed as often as the others.
+        row.grids = fitted.count - fitted.count % row.puzzles;
+        row.ns_per_puzzle = Some(fitted.pass.time.as_nanos() as f64 / fitted.count as f64);
+        self.note_mistakes(&mut row, &fitted.pass, &filled_out(puzzles, fitted.count, 0), |index| index % distinct);
+        // Guesses are counted on the file's own puzzles, without their symmetries.
+        let own_pass = if fitted.count > distinct && row.wrong.is_none() { pass(distinct)? } else { fitted.pass };
+        row.note_guesses(&own_pass, row.puzzles);
+        row.max_guesses = contender.max_guesses;
+        row.start_up_ns = self.conditions.whole_process.then_some(fitted.start_up.as_nanos() as f64);
         Ok(row)
     }
 
-    /// Checks a contender's answers to the whole sample, unless the warm-up has covered it. A program's time limit is
-    /// stretched for that one pass.
-    fn verify_all(&self, contender: &mut Contender, row: &mut Row, whole: &mut Truth) -> Result<()> {
-        let puzzles = whole.puzzles;
-        // Skip the textbook engine, which has a guess limit. It could take hours, and it is the tests' own oracle.
-        if row.verified < puzzles.len() && contender.max_guesses.is_none() {
-            let factor = if row.wrong.is_some() { 1.0 } else { puzzles.len() as f64 / row.verified as f64 };
-            contender.stretch_time_limit(factor);
+    /// Checks a contender's answers to the puzzles that are not timed, in ever longer passes. An outside solver has about
+    /// as long for that as the race takes, and an engine a part of it.
+    fn verify_more(&self, contender: &mut Contender, row: &mut Row) -> Result<()> {
+        let all = &self.sample.puzzles;
+        let mut nanoseconds = row.ns_per_puzzle.take().unwrap_or(0.0).max(1.0);
+        // The textbook engine has a guess limit. It could take hours, and it is the tests' own oracle.
+        if contender.max_guesses.is_some() || contender.standing == Standing::Yardstick {
+            return Ok(());
+        }
+        let allowed = if contender.standing == Standing::Outsider { self.budget } else { self.budget / PASSES };
+        let mut spent = Duration::ZERO;
+        while row.verified < all.len() && !row.has_broken_down {
+            let time = if self.verifies_all { self.budget } else { allowed.saturating_sub(spent) };
+            let count = ((time.as_nanos() as f64 / nanoseconds) as usize).max(self.verifies_all.into());
+            let start = row.verified;
+            let puzzles = &all[start..all.len().min(start + count.min(4 * start))];
+            if puzzles.is_empty() {
+                break;
+            }
+            let mut truth = Truth { puzzles, counts: Vec::new() };
             let pass =
-                contender.pass(Grids { lead_in: &[], timed: puzzles, truth: whole.first(puzzles.len()) }, true)?;
-            contender.stretch_time_limit(1.0 / factor);
-            self.note_mistakes(row, &pass, puzzles, puzzles.len());
-            row.verified = puzzles.len();
+                contender.pass(Grids { lead_in: &[], timed: puzzles, truth: truth.first(puzzles.len()) }, true)?;
+            self.note_mistakes(row, &pass, puzzles, |index| start + index);
+            row.verified += puzzles.len();
+            spent += pass.time;
+            nanoseconds = (spent.as_nanos() as f64 / (row.verified - row.puzzles) as f64).max(1.0);
         }
         Ok(())
     }
 
-    /// Marks the row as wrong if the pass was, and lists its wrong answers by line. `grids` are forms of the first
-    /// `distinct` puzzles of the sample, over and over.
-    fn note_mistakes(&self, row: &mut Row, pass: &Pass, grids: &[Grid], distinct: usize) {
+    /// Marks the row as wrong if the pass was, and lists its wrong answers by line. `source` says which puzzle of the
+    /// sample each of the `grids` is a form of.
+    fn note_mistakes(&self, row: &mut Row, pass: &Pass, grids: &[Grid], source: impl Fn(usize) -> usize) {
         let answer = |&(index, cause): &(usize, &str)| WrongAnswer {
-            line: self.sample.places[index % distinct].line,
+            line: self.sample.places[source(index)].line,
             cause: cause.to_owned(),
             puzzle: grids[index].to_string(),
         };
         if pass.is_wrong() {
-            row.wrong_answers = pass.mistakes.iter().map(answer).collect();
-            row.wrong_answers.sort_by_key(|answer| answer.line);
+            row.wrong_answers.extend(pass.mistakes.iter().map(answer));
+            sort_by_key(&mut row.wrong_answers, |answer| answer.line);
             row.wrong_answers.dedup_by_key(|answer| answer.line);
             let first = row.wrong_answers.first();
             let first = first.map(|WrongAnswer { line, cause, puzzle }| format!("{cause} for line {line}, {puzzle}"));
             row.wrong = Some(pass.failure.iter().cloned().chain(first).collect::<Vec<_>>().join("; "));
+            row.has_broken_down = pass.failure.is_some();
         }
     }
 }
@@ -210,29 +282,6 @@ impl Truth<'_> {
     }
 }
 
-/// Runs ever longer passes, until one about fills `slice` or has all the `available` puzzles. The shortest pass is
-/// taken as the start-up time, which does not count against `slice`.
-///
-/// Returns the number of puzzles in the last pass, the start-up time, and that pass.
-pub(super) fn fit(
-    available: usize,
-    slice: Duration,
-    mut pass: impl FnMut(usize) -> Result<Pass>,
-) -> Result<(usize, Duration, Pass)> {
-    let mut count = 1;
-    let mut start_up = Duration::MAX;
-    loop {
-        let done = pass(count)?;
-        start_up = start_up.min(done.time);
-        let room = slice.div_duration_f64((done.time - start_up).max(Duration::from_nanos(1)));
-        // Wrong answers do not end it, so that all of them are listed.
-        if count == available || done.failure.is_some() || room < 1.5 {
-            return Ok((count, start_up, done));
-        }
-        count = ((count as f64 * room.min(8.0)).ceil() as usize).min(available);
-    }
-}
-
 fn lead_in_length(grids: usize) -> usize {
     (grids / 8).min(256)
 }
@@ -241,76 +290,4 @@ fn lead_in_length(grids: usize) -> usize {
 fn is_brief(row: &Row) -> bool {
     const BRIEF_NANOSECONDS: f64 = 50e6;
     row.samples.last().is_some_and(|time| time * (row.grids as f64) < BRIEF_NANOSECONDS)
-}
-
-pub(super) fn record(row: &mut Row, pass: &Pass) {
-    let grids = row.grids as f64;
-    row.samples.push(pass.time.as_nanos() as f64 / grids);
-    // The guess figures come from the first round, so that they do not depend on how many rounds there was time for.
-    if row.samples.len() == 1 {
-        row.guesses_per_puzzle = pass.guesses.map(|(guesses, _)| guesses as f64 / grids);
-        row.no_guess_share = pass.guesses.map(|(_, without)| without as f64 / grids);
-    }
-    let given_up: BTreeSet<usize> = pass.gave_up.iter().map(|index| index % row.puzzles).collect();
-    row.gave_up = row.gave_up.max(given_up.len());
-}
-
-/// Fills in each row's medians and spreads from its samples. Speed-ups are relative to the first row that is not wrong.
-/// A wrong row loses its samples.
-pub(super) fn conclude(rows: &mut [Row]) {
-    let reference = rows.iter().find(|row| row.wrong.is_none());
-    let (reference, reference_grids) = reference.map(|row| (row.samples.clone(), row.grids)).unwrap_or_default();
-    for row in rows {
-        if row.wrong.is_some() {
-            row.samples.clear();
-            continue;
-        }
-        let times: Sorted = row.samples.iter().copied().collect();
-        // Both times of a ratio come from one round, so a slow spell of the machine cancels.
-        let ratios: Sorted = reference.iter().zip(&row.samples).map(|(reference, time)| reference / time).collect();
-        row.ns_per_puzzle = Some(times.median());
-        row.ns_spread = Some(times.spread());
-        row.speedup = Some(ratios.median());
-        row.speedup_spread = Some(ratios.spread());
-        row.puzzles_per_second = Some(1e9 / times.median());
-        row.same_puzzles = Some(row.grids == reference_grids);
-    }
-}
-
-/// Where `slow` is the yardstick, takes the speed-up of `fast` from the ratio that `profile` gives too, and sets the
-/// other rows against `fast`. The rounds would not do: `slow` has time for few of their puzzles, and may give up.
-pub fn adopt(rows: &mut [Row], measure: impl FnOnce() -> Ratio) {
-    let is = |row: &Row, engine: Engine| row.engine == engine.name() && row.threads == Some(1) && row.wrong.is_none();
-    let Some((slow, others)) = rows.split_first_mut() else { return };
-    let fast = others.iter().position(|row| is(row, Engine::Fast));
-    let Some(fast) = fast.filter(|_| is(slow, Engine::Slow) && !slow.setting.whole_process) else { return };
-    let ratio = measure();
-    let fast_samples = others[fast].samples.clone();
-    let fast_grids = others[fast].grids;
-    // The range is about four standard deviations wide.
-    let uncertainty = ratio.range.map_or(0.0, |[low, high]| (high - low) / 4.0 / ratio.ratio);
-    for row in others.iter_mut().filter(|row| row.wrong.is_none() && row.engine != slow.engine) {
-        let to_fast: Sorted = fast_samples.iter().zip(&row.samples).map(|(fast, time)| fast / time).collect();
-        let speedup = ratio.ratio * to_fast.median();
-        row.speedup = Some(speedup);
-        row.speedup_spread = Some(speedup * uncertainty.hypot(to_fast.spread() / to_fast.median()));
-        row.same_puzzles = Some(row.grids == fast_grids);
-        row.slow_against_fast = Some(ratio.clone());
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_slow_start_does_not_keep_the_sample_small() {
-        let millisecond = Duration::from_millis(1);
-        let sample = |start_up: u32| {
-            let pass = |count| Ok(Pass { time: millisecond * (start_up + count as u32), ..Pass::default() });
-            fit(100_000, millisecond * 300, pass).unwrap().0
-        };
-        assert!((200..400).contains(&sample(0)));
-        assert_eq!(sample(5000), sample(0));
-    }
 }

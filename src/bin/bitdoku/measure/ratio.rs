@@ -2,10 +2,10 @@
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
-use bitdoku::{Engine, Grid, Solver, Transform};
+use bitdoku::{Engine, Grid, Solver, Status, Transform};
 use serde::{Deserialize, Serialize};
 
-use super::cost::{Cost, traced};
+use super::cost::{Cost, Series, Work, traced};
 use super::sample::Place;
 use super::statistics::Sorted;
 
@@ -32,50 +32,71 @@ pub struct Ratio {
     pub fast_placements: f64,
 }
 
-/// One puzzle under both engines.
-struct Pair {
-    slow: Cost,
-    fast: Cost,
+/// The first puzzles of a sample under both engines.
+pub struct Duel {
+    pub slow: Series,
+    pub fast: Series,
 }
 
-impl Ratio {
+impl Duel {
     /// Times `puzzles` in order until `slow` has used up the `budget` of guesses. The engines take turns, so that a
     /// slow spell of the machine affects both alike.
-    pub fn measure(puzzles: &[Grid], solver: Solver, budget: u64, max_guesses: Option<u64>) -> Ratio {
+    pub fn measure(puzzles: &[Grid], places: &[Place], solver: Solver, budget: u64, max_guesses: Option<u64>) -> Duel {
         let limit = max_guesses.unwrap_or(budget / 2);
-        let mut pairs = Vec::new();
+        let series =
+            |name: &str, max_guesses| Series { name: name.to_owned(), has_steps: true, max_guesses, costs: Vec::new() };
+        let mut duel = Duel { slow: series("slow", Some(limit)), fast: series("fast", None) };
         let mut guesses = 0;
-        for puzzle in puzzles.iter().take(MOST_PUZZLES) {
-            let slow = cost(puzzle, solver.engine(Engine::Slow), limit);
+        for (puzzle, &place) in puzzles.iter().zip(places).take(MOST_PUZZLES) {
+            let slow = cost(puzzle, place, traced(solver.engine(Engine::Slow), None), limit);
             guesses += slow.work.guesses;
-            pairs.push(Pair { slow, fast: cost(puzzle, solver.engine(Engine::Fast), u64::MAX) });
+            duel.slow.costs.push(slow);
+            duel.fast.costs.push(cost(puzzle, place, traced(solver.engine(Engine::Fast), None), u64::MAX));
             if guesses >= budget {
                 break;
             }
         }
-        let slow_times = || pairs.iter().map(|pair| pair.slow.nanoseconds);
-        let mean = |count: fn(&Pair) -> u64| pairs.iter().map(count).sum::<u64>() as f64 / pairs.len() as f64;
+        duel
+    }
+
+    pub fn ratio(&self) -> Ratio {
+        let puzzles = self.slow.costs.len();
+        let slowest = self.slow.costs.iter().map(|cost| cost.nanoseconds).fold(0.0, f64::max);
         Ratio {
-            ratio: ratio_of(pairs.iter()),
-            puzzles: pairs.len(),
-            range: (pairs.len() >= FEWEST_FOR_RANGE).then(|| bootstrap(&pairs)),
-            slowest_share: slow_times().fold(0.0, f64::max) / slow_times().sum::<f64>(),
-            gave_up: pairs.iter().filter(|pair| pair.slow.gave_up()).count(),
-            slow_placements: mean(|pair| pair.slow.work.placements()),
-            fast_placements: mean(|pair| pair.fast.work.placements()),
+            ratio: self.ratio_of(0..puzzles),
+            puzzles,
+            range: (puzzles >= FEWEST_FOR_RANGE).then(|| self.bootstrap()),
+            slowest_share: slowest / (self.slow.mean_time() * puzzles as f64),
+            gave_up: self.slow.gave_up(),
+            slow_placements: self.slow.mean(Work::placements),
+            fast_placements: self.fast.mean(Work::placements),
         }
+    }
+
+    fn ratio_of(&self, indexes: impl Iterator<Item = usize> + Clone) -> f64 {
+        let total = |series: &Series| indexes.clone().map(|index| series.costs[index].nanoseconds).sum::<f64>();
+        total(&self.slow) / total(&self.fast)
+    }
+
+    /// The range that holds the middle 95% of the ratios when the puzzles are resampled with replacement.
+    fn bootstrap(&self) -> [f64; 2] {
+        let puzzles = self.slow.costs.len();
+        let random = |resample: u64, draw: usize| BuildHasherDefault::<DefaultHasher>::new().hash_one((resample, draw));
+        let ratio = |resample| self.ratio_of((0..puzzles).map(move |draw| random(resample, draw) as usize % puzzles));
+        let ratios: Sorted = (0..RESAMPLES).map(ratio).collect();
+        [ratios.quantile(0.025), ratios.quantile(0.975)]
     }
 }
 
 /// Times a puzzle until two timings agree, or once if it takes so long that a pause of the machine would not show.
-fn cost(puzzle: &Grid, solver: Solver, limit: u64) -> Cost {
+pub fn cost(puzzle: &Grid, place: Place, solve: impl Fn(&Grid, u64) -> (Status, Work), limit: u64) -> Cost {
     const LONG_NANOSECONDS: f64 = 10e6;
     /// How many symmetries of the puzzle are solved before each timing. They warm the CPU up without teaching its
     /// branch predictor the puzzle itself.
     const DECOYS: u64 = 8;
     const DECOY_GUESSES: u64 = 500;
-    let solve = traced(solver, None);
-    let mut cost = Cost::unmeasured(Place { file: 0, line: 0 }, *puzzle);
+
+    let mut cost = Cost::unmeasured(place, *puzzle);
     for timing in 0..4 {
         for decoy in 0..DECOYS {
             std::hint::black_box(solve(&Transform::random(timing, decoy).apply(puzzle), DECOY_GUESSES));
@@ -87,17 +108,4 @@ fn cost(puzzle: &Grid, solver: Solver, limit: u64) -> Cost {
         }
     }
     cost
-}
-
-fn ratio_of<'a>(pairs: impl Iterator<Item = &'a Pair> + Clone) -> f64 {
-    let slow: f64 = pairs.clone().map(|pair| pair.slow.nanoseconds).sum();
-    slow / pairs.map(|pair| pair.fast.nanoseconds).sum::<f64>()
-}
-
-/// The range that holds the middle 95% of the ratios when `pairs` are resampled with replacement.
-fn bootstrap(pairs: &[Pair]) -> [f64; 2] {
-    let random = |resample: u64, draw: usize| BuildHasherDefault::<DefaultHasher>::new().hash_one((resample, draw));
-    let ratio = |resample| ratio_of((0..pairs.len()).map(|draw| &pairs[random(resample, draw) as usize % pairs.len()]));
-    let ratios: Sorted = (0..RESAMPLES).map(ratio).collect();
-    [ratios.quantile(0.025), ratios.quantile(0.975)]
 }

@@ -1,15 +1,19 @@
 //! One contender's result on one dataset. `bench --json` prints these, and `--baseline` reads them.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
+use bitdoku::Engine;
 use serde::{Deserialize, Serialize};
 
+use super::contender::Pass;
 use super::ratio::Ratio;
+use super::statistics::Sorted;
 
 /// What a race ran on.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Setting {
+pub struct Conditions {
     pub cpu: String,
     pub isa: String,
     /// Whether it stopped at the first solution, rather than proving uniqueness.
@@ -58,9 +62,21 @@ pub struct Row {
     /// In file order.
     pub wrong_answers: Vec<WrongAnswer>,
     #[serde(flatten)]
-    pub setting: Setting,
+    pub conditions: Conditions,
     /// The ratio on which `speedup` rests, if it does.
     pub slow_against_fast: Option<Ratio>,
+    /// For an outside solver, the scalar engine that was timed beside it.
+    pub yardstick: Option<Yardstick>,
+    /// Whether it has crashed or hung.
+    #[serde(skip)]
+    pub has_broken_down: bool,
+}
+
+/// The times of `fast` in each round, by which a slow spell of the machine is told from a slower solver.
+#[derive(Serialize, Deserialize)]
+pub struct Yardstick {
+    pub grids: usize,
+    pub samples: Vec<f64>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -72,16 +88,52 @@ pub struct WrongAnswer {
 }
 
 impl Row {
+    /// Adds the time of a round.
+    pub fn record(&mut self, pass: &Pass) {
+        self.samples.push(pass.time.as_nanos() as f64 / self.grids as f64);
+        let given_up: BTreeSet<usize> = pass.gave_up.iter().map(|index| index % self.puzzles).collect();
+        self.gave_up = self.gave_up.max(given_up.len());
+    }
+
+    /// Takes the figures for guesses from a pass over so many `puzzles`.
+    pub fn note_guesses(&mut self, pass: &Pass, puzzles: usize) {
+        self.guesses_per_puzzle = pass.guesses.map(|(guesses, _)| guesses as f64 / puzzles as f64);
+        self.no_guess_share = pass.guesses.map(|(_, without)| without as f64 / puzzles as f64);
+        self.gave_up = pass.gave_up.len();
+    }
+
+    /// The share of its time that is start-up, if that is a tenth or more. Its time is then only an upper bound.
+    pub fn heavy_start_up(&self) -> Option<f64> {
+        let share = self.start_up_ns? / (self.ns_per_puzzle? * self.grids as f64);
+        (share >= 0.1).then_some(share.min(1.0))
+    }
+
+    /// The row of an earlier run that is for the same file, contender and goal.
+    pub fn match_in<'a>(&self, baseline: &'a [Row]) -> Option<&'a Row> {
+        baseline.iter().filter(|old| self.is_like(old)).max_by_key(|old| old.dataset == self.dataset)
+    }
+
     /// Notes the change since the matching row of an earlier run. If either row gave up on a puzzle, its time is only a
     /// bound, and no change is noted.
     pub fn compare(&mut self, baseline: &[Row]) {
-        let matching = baseline.iter().filter(|old| self.is_like(old) && old.gave_up == 0 && self.gave_up == 0);
-        let Some(old) = matching.max_by_key(|old| old.dataset == self.dataset) else { return };
-        let Some((time, old_time)) = self.ns_per_puzzle.zip(old.ns_per_puzzle.filter(|&time| time > 0.0)) else {
-            return;
-        };
-        self.change = Some(time / old_time - 1.0);
-        self.change_spread = Some(self.ns_spread.unwrap_or(0.0).hypot(old.ns_spread.unwrap_or(0.0)) / old_time);
+        let Some(old) = self.match_in(baseline).filter(|old| old.gave_up == 0 && self.gave_up == 0) else { return };
+        // A round has the same grids in both runs.
+        let changes: Vec<f64> =
+            self.relative_times().zip(old.relative_times()).map(|(new, old)| new / old - 1.0).collect();
+        if !changes.is_empty() {
+            let sorted: Sorted = changes.iter().copied().collect();
+            self.change = Some(sorted.median());
+            self.change_spread = Some(sorted.spread() / (changes.len() as f64).sqrt());
+        } else if let Some((time, old_time)) = self.ns_per_puzzle.zip(old.ns_per_puzzle.filter(|&time| time > 0.0)) {
+            self.change = Some(time / old_time - 1.0);
+            self.change_spread = Some(self.ns_spread.unwrap_or(0.0).hypot(old.ns_spread.unwrap_or(0.0)) / old_time);
+        }
+    }
+
+    /// Its time in each round, over that of its yardstick.
+    fn relative_times(&self) -> impl Iterator<Item = f64> {
+        let yardstick = self.yardstick.iter().flat_map(|yardstick| &yardstick.samples);
+        self.samples.iter().zip(yardstick).map(|(time, yardstick)| time / yardstick)
     }
 
     /// Whether a check for slowdowns would miss this row, because the baseline has nothing to compare it with. Rows
@@ -92,10 +144,10 @@ impl Row {
     }
 
     fn is_like(&self, other: &Row) -> bool {
-        let kind = |Setting { first, whole_process, batch, .. }: &Setting| (*first, *whole_process, *batch);
+        let kind = |Conditions { first, whole_process, batch, .. }: &Conditions| (*first, *whole_process, *batch);
         Path::new(&self.dataset).file_name() == Path::new(&other.dataset).file_name()
             && (&self.engine, self.threads) == (&other.engine, other.threads)
-            && kind(&self.setting) == kind(&other.setting)
+            && kind(&self.conditions) == kind(&other.conditions)
     }
 
     /// Whether it has slowed by more than `percent`, and by more than the noise.
@@ -104,9 +156,68 @@ impl Row {
     }
 }
 
+/// Fills in each row's medians and spreads from its samples. Speed-ups are relative to the first row that is not wrong.
+/// A wrong row loses its samples.
+pub fn conclude(rows: &mut [Row]) {
+    let reference = rows.iter().find(|row| row.wrong.is_none());
+    let (reference, reference_grids) = reference.map(|row| (row.samples.clone(), row.grids)).unwrap_or_default();
+    for row in rows {
+        if row.wrong.is_some() {
+            row.samples.clear();
+            continue;
+        }
+        let times: Sorted = row.samples.iter().copied().collect();
+        // Both times of a ratio come from one round, so a slow spell of the machine cancels.
+        let ratios: Sorted = reference.iter().zip(&row.samples).map(|(reference, time)| reference / time).collect();
+        row.ns_per_puzzle = Some(times.median());
+        row.ns_spread = Some(times.spread());
+        row.speedup = Some(ratios.median());
+        row.speedup_spread = Some(ratios.spread());
+        row.puzzles_per_second = Some(1e9 / times.median());
+        row.same_puzzles = Some(row.grids == reference_grids);
+    }
+}
+
+/// Where `slow` is the yardstick, takes the speed-up of `fast` from the ratio that `profile` gives too, and sets the
+/// other rows against `fast`. The rounds would not do: `slow` has time for few of their puzzles, and may give up.
+pub fn adopt(rows: &mut [Row], measure: impl FnOnce() -> Ratio) {
+    let is = |row: &Row, engine: Engine| row.engine == engine.name() && row.threads == Some(1) && row.wrong.is_none();
+    let Some((slow, others)) = rows.split_first_mut() else { return };
+    let fast = others.iter().position(|row| is(row, Engine::Fast));
+    let Some(fast) = fast.filter(|_| is(slow, Engine::Slow) && !slow.conditions.whole_process) else { return };
+    let ratio = measure();
+    let fast_samples = others[fast].samples.clone();
+    let fast_grids = others[fast].grids;
+    // The range is about four standard deviations wide. Too few puzzles have none.
+    let uncertainty = ratio.range.map(|[low, high]| (high - low) / 4.0 / ratio.ratio);
+    for row in others.iter_mut().filter(|row| row.wrong.is_none() && row.engine != slow.engine) {
+        let to_fast: Sorted = fast_samples.iter().zip(&row.samples).map(|(fast, time)| fast / time).collect();
+        let speedup = ratio.ratio * to_fast.median();
+        row.speedup = Some(speedup);
+        row.speedup_spread =
+            uncertainty.map(|uncertainty| speedup * uncertainty.hypot(to_fast.spread() / to_fast.median()));
+        row.same_puzzles = Some(row.grids == fast_grids);
+        row.slow_against_fast = Some(ratio.clone());
+    }
+}
+
 #[cfg(test)]
 mod tests {
-    use super::Row;
+    use super::{Row, Yardstick};
+
+    #[test]
+    fn a_slow_spell_of_the_machine_is_no_slowdown_of_an_outside_solver() {
+        let row = |solver: f64, machine: [f64; 3]| Row {
+            samples: machine.map(|time| solver * time).into(),
+            yardstick: Some(Yardstick { grids: 1, samples: machine.into() }),
+            ..Row::default()
+        };
+        let fails = |mut new: Row| {
+            new.compare(&[row(7.0, [1.0, 1.1, 1.0])]);
+            new.has_slowed_by(5.0)
+        };
+        assert!(!fails(row(7.0, [2.0, 3.0, 1.5])) && fails(row(8.0, [0.5, 0.6, 0.7])));
+    }
 
     #[test]
     fn a_slowdown_must_pass_both_the_limit_and_the_noise() {

@@ -5,8 +5,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use anyhow::{Result, ensure};
 use bitdoku::dataset::Reader;
-use bitdoku::unstable::Puzzle;
-use bitdoku::{Grid, Transform};
+use bitdoku::{Grid, Puzzle, Transform};
 
 use crate::console::{Console, counted, grouped};
 
@@ -37,10 +36,15 @@ pub struct Sample<P = Grid> {
     pub invalid: u64,
 }
 
-impl<P: Puzzle> Sample<P> {
+impl<P> Sample<P> {
     /// Draws a sample of at most `most` puzzles, however long the files are. Each valid puzzle gets a hash of its
-    /// position as its lot, and those with the lowest lots are kept.
-    pub fn read(readers: Vec<Reader>, most: usize, console: &mut Console) -> Result<Sample<P>> {
+    /// position as its lot, and those with the lowest lots are kept, in the form that `own` gives them.
+    pub fn read(
+        readers: Vec<Reader>,
+        most: usize,
+        own: fn(Puzzle) -> Option<P>,
+        console: &mut Console,
+    ) -> Result<Sample<P>> {
         let files: Vec<String> = readers.iter().map(|reader| reader.name().to_owned()).collect();
         let mut total = 0;
         let mut invalid = 0;
@@ -53,13 +57,14 @@ impl<P: Puzzle> Sample<P> {
                     shards.push(batch.name().to_owned());
                 }
                 let file = shards.len() - 1;
-                for record in batch.records() {
-                    if let Some(cause) = record.flaw() {
-                        console.complain(batch.name(), record.line, cause);
+                let puzzles = batch.records.puzzles.without_candidates();
+                for (row, &line) in batch.lines().iter().enumerate() {
+                    if let Some(cause) = puzzles.flaw(row) {
+                        console.complain(batch.name(), line, cause);
                         invalid += 1;
-                    } else if let Ok(puzzle) = P::of(record.puzzle) {
+                    } else if let Some(puzzle) = puzzles.row(row).ok().and_then(own) {
                         let lot = BuildHasherDefault::<DefaultHasher>::new().hash_one(total as u64);
-                        kept.push((lot, Place { file, line: record.line }, puzzle.into_owned()));
+                        kept.push((lot, Place { file, line }, puzzle));
                         total += 1;
                     }
                 }
@@ -93,17 +98,17 @@ impl<P: Puzzle> Sample<P> {
     }
 }
 
-/// How many grids [`filled_out`] makes of so many puzzles.
+/// How many grids so many puzzles are [filled out](filled_out) to, if they are to be timed in memory.
 pub fn filled_length(puzzles: usize) -> usize {
     if puzzles < FEWEST_PUZZLES { FILLED_PUZZLES.next_multiple_of(puzzles) } else { puzzles }
 }
 
-/// `puzzles`, followed by symmetries of them if they are too few to time. Each `round` has different symmetries.
+/// `puzzles`, followed by symmetries of them up to a `length`. Each `round` has different symmetries.
 ///
 /// The grid at an index is a form of the puzzle at that index modulo their number.
-pub fn filled_out(puzzles: &[Grid], round: u64) -> Cow<'_, [Grid]> {
+pub fn filled_out(puzzles: &[Grid], length: usize, round: u64) -> Cow<'_, [Grid]> {
     let mut grids = Cow::Borrowed(puzzles);
-    for index in puzzles.len()..filled_length(puzzles.len()) {
+    for index in puzzles.len()..length {
         grids.to_mut().push(Transform::random(round, index as u64).apply(&puzzles[index % puzzles.len()]));
     }
     grids

@@ -1,12 +1,14 @@
 //! Summaries that a few disturbed measurements cannot move.
 
+use bitdoku::util::sort_by;
+
 /// Some numbers in ascending order.
 pub struct Sorted(Vec<f64>);
 
 impl FromIterator<f64> for Sorted {
     fn from_iter<I: IntoIterator<Item = f64>>(values: I) -> Sorted {
         let mut values: Vec<f64> = values.into_iter().collect();
-        values.sort_by(f64::total_cmp);
+        sort_by(&mut values, f64::total_cmp);
         Sorted(values)
     }
 }

@@ -3,14 +3,14 @@
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Seek};
 
-use bitdoku::dataset::{ReadOptions, Reader};
-use bitdoku::{Grid, Outcome};
+use bitdoku::dataset::{Predictions, ReadOptions, Reader};
+use bitdoku::{Grid, Outcome, Puzzles, Size};
 
 use super::claims::{Line, false_claims};
 use super::host::Reply;
 
 /// The index of a puzzle, and what is wrong with its answer.
-pub type Mistake = (usize, &'static str);
+pub type Slip = (usize, &'static str);
 
 const WRONG_GRID: &str = "wrong answer";
 pub const NO_GRID: &str = "no solution printed";
@@ -42,7 +42,7 @@ pub fn check_reply(puzzle: &Grid, limit: usize, reply: &Reply, truth: u8) -> Opt
 }
 
 /// Checks what a program printed: line by line if it has a line for each puzzle, or else by its grids in order.
-pub fn check_printed(puzzles: &[Grid], mut output: File, truth: &[u8], first: bool) -> io::Result<Vec<Mistake>> {
+pub fn check_printed(puzzles: &[Grid], mut output: File, truth: &[u8], first: bool) -> io::Result<Vec<Slip>> {
     let mut lines = Vec::new();
     for line in BufReader::new(&output).split(b'\n') {
         let line = String::from_utf8_lossy(&line?).into_owned();
@@ -71,7 +71,7 @@ pub fn check_printed(puzzles: &[Grid], mut output: File, truth: &[u8], first: bo
         (None, 2) if !lines[index].says_several() => Some((index, NO_GRID)),
         _ => is_claim_false[index].then_some((index, WRONG_COUNT)),
     };
-    let by_line: Vec<Mistake> = (0..puzzles.len()).filter_map(check).collect();
+    let by_line: Vec<Slip> = (0..puzzles.len()).filter_map(check).collect();
     // A footer in place of an unsolvable puzzle's line makes the count of lines right by chance.
     let has_footer =
         in_order.is_empty() && lines.last().is_some_and(|line| line.solution.is_none()) && truth.last() == Some(&1);
@@ -81,11 +81,11 @@ pub fn check_printed(puzzles: &[Grid], mut output: File, truth: &[u8], first: bo
 /// The complete grids of an output, in any layout that can be read.
 pub fn complete_grids(output: File) -> Vec<Grid> {
     let mut options = ReadOptions::default();
-    options.labels = true;
-    options.predictions = true;
-    let mut grids = Vec::new();
+    options.predictions = Predictions::Alone;
+    options.size = Some(Size::CLASSIC);
+    let mut grids: Vec<Grid> = Vec::new();
     for batch in Reader::new("output", output, &options).into_iter().flatten().flatten() {
-        grids.extend(batch.records().filter_map(|record| record.label.unwrap_or(record.puzzle).ok().copied()));
+        grids.extend(batch.records.predictions.iter().flat_map(Puzzles::grids));
     }
     grids.retain(|grid| grid.clue_count() == 81);
     grids
@@ -101,7 +101,7 @@ fn check_in_order(
     mut counts: usize,
     counts_first: bool,
     truth: &[u8],
-) -> Vec<Mistake> {
+) -> Vec<Slip> {
     /// How many puzzles ahead a grid may belong, before it is taken for a wrong answer to this one.
     const REACH: usize = 64;
     let mut mistakes = Vec::new();

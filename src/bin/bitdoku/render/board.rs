@@ -3,8 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant};
 
-use bitdoku::sized::{Board, Symbols};
-use bitdoku::{Cell, Grid};
+use bitdoku::{Cell, Grid, Puzzle, Symbols};
 use clap::builder::styling::{AnsiColor, Style};
 
 use super::playback::{Origin, Playback, Trace};
@@ -13,7 +12,7 @@ use crate::measure::cost::Work;
 const FRAME_TIME: Duration = Duration::from_millis(16);
 
 /// A puzzle with its solution, if it has one, filled in.
-pub fn draw_solved(puzzle: &Board, solution: Option<&Board>) -> String {
+pub fn draw_solved(puzzle: Puzzle, solution: Option<Puzzle>) -> String {
     let cell = |(&clue, &digit): (&u8, &u8)| (digit, if clue == 0 { Origin::Deduced } else { Origin::Given });
     draw_cells(puzzle.symbols(), puzzle.digits().iter().zip(solution.unwrap_or(puzzle).digits()).map(cell))
 }

@@ -43,7 +43,10 @@ pub fn bars(bars: &[Bar], caption: &str) -> String {
     format!("{html}</div>\n<p class=\"note\">{caption} The scale is logarithmic.{bounds}</p>\n")
 }
 
-pub fn all(profile: &Profile) -> String {
+pub fn all(profile: &Profile, has_distribution: bool) -> String {
+    if !has_distribution {
+        return techniques(&profile.series);
+    }
     let scatter = match &profile.series[..] {
         [] => return String::new(),
         [_] => String::new(),
@@ -73,7 +76,7 @@ impl Axis {
     fn time_ticks(&self) -> String {
         let stride = ((self.data.end - self.data.start) / 5.0).ceil() as usize;
         let tick = |(index, decade): (usize, i32)| {
-            let label = duration(10_f64.powi(decade)).replace(".00", "").replace(".0", "");
+            let label = decade_label(decade);
             self.tick(decade.into(), if index.is_multiple_of(stride) { &label } else { "" })
         };
         (self.data.start as i32..=self.data.end as i32).enumerate().map(tick).collect()
@@ -113,7 +116,9 @@ fn distributions(all: &[Series]) -> String {
         }
         note += &format!("<span class=\"key {class}\"></span>{name}");
         let cut_short = counted(series.gave_up() as u64, "run");
-        note.extend((series.gave_up() > 0).then(|| format!(", without {cut_short} that it gave up")));
+        if series.gave_up() > 0 {
+            note += &format!(", without {cut_short} that it gave up");
+        }
     }
     figure("Time distributions", &note, &marks, "time a puzzle (logarithmic)", "puzzles")
 }
@@ -150,7 +155,9 @@ fn techniques(all: &[Series]) -> String {
             let is_bound = series.gave_up() > 0;
             let label = format!("{}: {name}", series.name);
             let figure = format!("{}{}", at_least(is_bound), rounded(value));
-            lines.extend((value > 0.0).then(|| Bar { label, value, is_bound, figure, note: String::new() }));
+            if value > 0.0 {
+                lines.push(Bar { label, value, is_bound, figure, note: String::new() });
+            }
         }
     }
     let chart = format!("<section><h2>Work by technique</h2>{}</section>\n", bars(&lines, "Steps a puzzle."));
@@ -166,10 +173,15 @@ fn figure(title: &str, note: &str, marks: &str, across: &str, up: &str) -> Strin
     )
 }
 
-fn line(class: &str, [x1, y1, x2, y2]: [f64; 4]) -> String {
+/// Ten to some power of nanoseconds, as an axis has it.
+pub fn decade_label(decade: i32) -> String {
+    duration(10_f64.powi(decade)).replace(".00", "").replace(".0", "")
+}
+
+pub fn line(class: &str, [x1, y1, x2, y2]: [f64; 4]) -> String {
     format!("<line class=\"{class}\" x1=\"{x1:.1}\" y1=\"{y1:.1}\" x2=\"{x2:.1}\" y2=\"{y2:.1}\"/>")
 }
 
-fn text(x: f64, y: f64, anchor: &str, content: &str) -> String {
+pub fn text(x: f64, y: f64, anchor: &str, content: &str) -> String {
     format!("<text x=\"{x:.1}\" y=\"{y:.1}\" text-anchor=\"{anchor}\">{content}</text>\n")
 }

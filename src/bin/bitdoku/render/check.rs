@@ -6,12 +6,11 @@ use bitdoku::audit::Audit;
 use serde::Serialize;
 
 use super::bar;
-use super::table::Table;
+use super::table::TextTable;
 use crate::console::grouped;
 
 #[derive(Serialize)]
-pub struct Report {
-    // In the order of their names, as they have always been printed.
+pub struct CheckReport {
     clues: BTreeMap<usize, u64>,
     invalid: u64,
     labels: u64,
@@ -32,12 +31,23 @@ pub struct Offender {
     pub line: u64,
 }
 
-impl Report {
-    pub fn new(audit: &Audit, is_minimality_checked: bool, offenders: Vec<Offender>) -> Report {
+impl CheckReport {
+    pub fn new(audit: &Audit, is_minimality_checked: bool, offenders: Vec<Offender>) -> CheckReport {
         let Audit { puzzles, unique, multiple, unsolvable, invalid, labels, wrong_labels, .. } = *audit;
         let clues = audit.clues.iter().copied().enumerate().filter(|&(_, count)| count > 0).collect();
         let not_minimal = is_minimality_checked.then_some(audit.not_minimal);
-        Report { clues, invalid, labels, multiple, not_minimal, offenders, puzzles, unique, unsolvable, wrong_labels }
+        CheckReport {
+            clues,
+            invalid,
+            labels,
+            multiple,
+            not_minimal,
+            offenders,
+            puzzles,
+            unique,
+            unsolvable,
+            wrong_labels,
+        }
     }
 
     /// There were so many `findings`, of which the offenders are the first.
@@ -55,7 +65,7 @@ impl Report {
         let mut text: String =
             counts.iter().map(|(name, count)| format!("{name:<12} {:>13}\n", grouped(*count))).collect();
 
-        let mut table = Table::new(2, ["clues", "puzzles"]);
+        let mut table = TextTable::new(2, ["clues", "puzzles"]);
         let tallest = self.clues.values().copied().max().unwrap_or(1);
         for (clues, &count) in &self.clues {
             table.push([format!("{clues:>5}"), bar(count, tallest)]);

@@ -8,72 +8,64 @@ const steps = [...DATA.steps, ending];
 let stepIndex = 0;
 let linkIndex = WHOLE_CHAIN;
 
-const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
 const markOf = ({ cell, digit }) => cells[cell].children[digit - 1];
-// Link 4.2 belongs to the inner chain "4.", and link 4 to the outer chain "".
-const chainOf = (link) => link.label.replace(/\d+$/, "");
+// How many cases there are in the chains that prove the same thing as a link does.
+const caseCount = (links, { proves }) => 1 + links.findLast((link) => link.proves === proves).case;
 
-// Where a candidate is, on a grid of 27 by 27 candidates.
-function centre({ cell, digit }) {
-  const x = 3 * (cell % 9) + ((digit - 1) % 3) + 0.5;
-  const y = 3 * Math.floor(cell / 9) + Math.floor((digit - 1) / 3) + 0.5;
-  return { x, y };
-}
-
-// Draws a slightly bent arrow, so that two along one line do not hide each other.
-function drawArrow(source, target, className) {
-  const from = centre(source);
-  const to = centre(target);
-  const length = Math.hypot(to.x - from.x, to.y - from.y) || 1;
-  const along = { x: (to.x - from.x) / length, y: (to.y - from.y) / length };
-  const gap = Math.min(0.45, length / 4);
-  const bend = 0.1 * length + 0.3;
-  const start = `${from.x + gap * along.x} ${from.y + gap * along.y}`;
-  const middle = `${(from.x + to.x) / 2 - bend * along.y} ${(from.y + to.y) / 2 + bend * along.x}`;
-  const end = `${to.x - gap * along.x} ${to.y - gap * along.y}`;
-  const path = element("shafts").appendChild(document.createElementNS(element("arrows").namespaceURI, "path"));
-  path.setAttribute("d", `M${start} Q${middle} ${end}`);
-  path.setAttribute("class", className);
+function kindOf(cell, digit) {
+  if (DATA.clues[cell] === digit) return "given";
+  return DATA.entered[cell] === digit ? "entry" : "single";
 }
 
 function paintBoard(step) {
   step.board.forEach((content, cell) => {
-    const isFilled = typeof content === "number";
-    const kind = !isFilled ? "" : DATA.clues[cell] === "." ? "single" : "given";
-    paintCell(cells[cell], cell, isFilled ? content : 0, isFilled ? [] : [...content].map(Number), kind);
+    if (typeof content === "number") paintCell(cells[cell], cell, content, [], kindOf(cell, content));
+    else paintCell(cells[cell], cell, 0, [...content].map(Number), "");
     cells[cell].classList.toggle("pattern", step.cells.includes(cell));
+    cells[cell].classList.toggle("blamed", step.wrong?.includes(cell) ?? false);
   });
-  for (const candidate of step.place) markOf(candidate).className = "placed";
-  for (const candidate of step.remove) markOf(candidate).className = "removed";
+  element("shafts").replaceChildren();
 }
 
-// Marks the links up to the current one, in its chain and in the chains around that.
-function paintChain(links) {
-  element("shafts").replaceChildren();
-  const current = links[linkIndex];
-  const chain = current ? chainOf(current) : "";
-  for (const link of current ? links.slice(0, linkIndex + 1) : links) {
-    if (!chain.startsWith(chainOf(link))) continue;
-    markOf(link).classList.remove("on", "off");
-    markOf(link).classList.add(link.holds ? "on" : "off");
-    if (chainOf(link) !== chain) continue;
-    const age = link === current ? "current" : current ? "earlier" : "";
-    for (const source of link.sources) drawArrow(links[source], link, `${link.holds ? "forces" : "denies"} ${age}`);
+// Marks what a step does. A supposition stays drawn as one, although the step may remove it.
+function paintEffect(step) {
+  for (const [candidates, effect] of [[step.place, "placed"], [step.remove, "removed"]]) {
+    for (const mark of candidates.map(markOf).filter((mark) => !mark.classList.contains("supposed"))) {
+      mark.className = effect;
+    }
   }
-  if (current) markOf(current).classList.add("current");
 }
 
 function showLink(index) {
   const step = steps[stepIndex];
   linkIndex = clamp(index, WHOLE_CHAIN, step.links.length - 1);
-  paintBoard(step);
-  paintChain(step.links);
   const link = step.links[linkIndex];
-  element("link").textContent = link ? `(${link.label}) ${link.words}` : "The whole chain is drawn.";
-  if (link?.description) add(element("link"), link.description, "note");
-  const list = element("links");
-  [...list.children].forEach((item, at) => item.classList.toggle("current", at === linkIndex));
-  list.scrollTop = link ? list.children[linkIndex].offsetTop - list.clientHeight / 2 : 0;
+  paintBoard(step);
+  if (link) {
+    paintChain(step.links, linkIndex, true, markOf);
+    element("link").textContent = `(${link.label}) ${link.words}`;
+    if (link.description) add(element("link"), link.description, "note");
+  } else if (step.links.length > 0) {
+    paintChain(step.links, step.links.findLastIndex((link) => areInOneCase(link, step.links[0])), false, markOf);
+    const cases = caseCount(step.links, step.links[0]);
+    element("link").textContent = cases > 1 ? `The first of ${cases} cases is drawn.` : "The whole chain is drawn.";
+  }
+  if (!link) paintEffect(step);
+  element("links").querySelectorAll("li").forEach((item, at) => item.classList.toggle("current", at === linkIndex));
+}
+
+function listLinks(links) {
+  element("links").replaceChildren();
+  links.forEach((link, at) => {
+    const item = add(element("links"), `(${link.label}) ${link.words}`, "", "li");
+    const cases = caseCount(links, link);
+    if (isSupposition(link) && cases > 1) item.dataset.case = `Case ${link.case + 1} of ${cases}`;
+    item.style.marginLeft = `${1.5 * link.depth}em`;
+    item.onclick = () => {
+      showLink(at);
+      element("holder").scrollIntoView({ block: "nearest" });
+    };
+  });
 }
 
 function showStep(index) {
@@ -81,26 +73,31 @@ function showStep(index) {
   const step = steps[stepIndex];
   scrubber.value = stepIndex;
   const title = `Step ${stepIndex + 1} of ${DATA.steps.length}: ${step.technique}, rated ${step.rating}`;
-  element("technique").textContent = step === ending ? "The end" : title;
+  element("technique").textContent = step !== ending ? title : DATA.steps.length > 0 ? "The end" : "There are no steps";
   element("description").textContent = step.description ?? "";
   element("summary").textContent = step.summary;
   element("walker").hidden = step.links.length === 0;
-  element("links").replaceChildren();
-  step.links.forEach((link, at) => {
-    const item = add(element("links"), `(${link.label}) ${link.words}`, "", "li");
-    item.style.marginLeft = `${1.5 * link.depth}em`;
-    item.onclick = () => showLink(at);
-  });
+  listLinks(step.links);
   showLink(WHOLE_CHAIN);
 }
 
+// Shows a step, and keeps it in the address.
+function goTo(index) {
+  showStep(index);
+  history.replaceState(null, "", `#step-${stepIndex + 1}`);
+}
+
+const showStepOfAddress = () => showStep(Number(location.hash.match(/^#step-(\d+)$/)?.[1] ?? 1) - 1);
+const ratings = DATA.steps.map((step) => Number(step.rating));
+
 const KEYS = {
-  ArrowLeft: () => showStep(stepIndex - 1),
-  ArrowRight: () => showStep(stepIndex + 1),
+  ArrowLeft: () => goTo(stepIndex - 1),
+  ArrowRight: () => goTo(stepIndex + 1),
   ArrowUp: () => showLink(linkIndex - 1),
   ArrowDown: () => showLink(linkIndex + 1),
-  Home: () => showStep(0),
-  End: () => showStep(steps.length),
+  Home: () => goTo(0),
+  End: () => goTo(steps.length),
+  h: () => goTo(ratings.indexOf(Math.max(...ratings))),
 };
 addEventListener("keydown", (event) => {
   if (!(event.key in KEYS) || event.altKey || event.ctrlKey || event.metaKey) return;
@@ -109,10 +106,13 @@ addEventListener("keydown", (event) => {
 });
 element("back").onclick = KEYS.ArrowLeft;
 element("step").onclick = KEYS.ArrowRight;
+element("hardest").onclick = KEYS.h;
 element("previous").onclick = KEYS.ArrowUp;
 element("next").onclick = KEYS.ArrowDown;
+element("entries").hidden = DATA.entered.every((digit, cell) => digit === DATA.clues[cell]);
 scrubber.max = steps.length - 1;
-scrubber.oninput = () => showStep(Number(scrubber.value));
+scrubber.oninput = () => goTo(Number(scrubber.value));
+addEventListener("hashchange", showStepOfAddress);
 // A browser that comes back to the page may have restored the slider, but not the board.
-addEventListener("pageshow", () => showStep(stepIndex));
-showStep(0);
+addEventListener("pageshow", showStepOfAddress);
+showStepOfAddress();

@@ -1,12 +1,12 @@
 //! An explanation, for a terminal or as a page.
 
-use bitdoku::logic::{Deduction, Explanation, Position};
-use bitdoku::unstable::{Line, walk};
-use bitdoku::{Cell, Digit};
+use bitdoku::logic::{ChainLine, Deduction, Explanation, Position, walk};
+use bitdoku::{Cell, Digit, Grid};
 use serde_json::{Value, json};
 
-use super::page::page_with_board;
+use super::page::{notice, page_with_board};
 use super::wrapped_at;
+use crate::pick::Picked;
 
 /// A step keeps to one line unless it is longer than this.
 const MOST_COLUMNS: usize = 200;
@@ -31,17 +31,33 @@ pub fn text(explanation: &Explanation, is_hint: bool) -> String {
     text + &explanation.ending.to_string()
 }
 
-/// The page that shows the board at each step from `start`.
-pub fn page(name: &str, start: &Position, explanation: &Explanation) -> String {
-    let mut position = start.clone();
+/// The page that shows the board at each step. A game in progress has an `original`, whose clues look different.
+pub fn page(picked: &Picked, original: Option<Grid>, explanation: &Explanation) -> String {
+    let entered = picked.puzzles.row(0).map_or([0; 81], |puzzle| puzzle.digits().try_into().unwrap_or([0; 81]));
+    let mut board: Vec<Value> =
+        entered.iter().map(|&digit| if digit == 0 { json!("") } else { json!(digit) }).collect();
     let mut steps = Vec::new();
-    for step in &explanation.steps {
-        steps.push(encode_step(step, &position));
-        position.apply(step);
+    if let Some(mut position) = explanation.start.clone() {
+        for step in &explanation.steps {
+            steps.push(encode_step(step, &position));
+            position.apply(step);
+        }
+        board = encode_position(&position);
     }
-    let end = json!({ "board": encode_position(&position), "summary": explanation.ending.to_string() });
-    let data = json!({ "clues": start.grid().to_string(), "steps": steps, "end": end });
-    page_with_board(&format!("Explaining {name}"), include_str!("explain.html"), &data, include_str!("explain.js"))
+    let mistakes = explanation.mistakes.iter();
+    let summary =
+        mistakes.clone().map(|mistake| format!("{mistake} ")).collect::<String>() + &explanation.ending.to_string();
+    let end = json!({ "board": board, "summary": summary, "wrong": Vec::from_iter(mistakes.map(|mistake| mistake.cell.index())) });
+    let clues = original.map_or(entered, |original| *original.digits());
+    let data = json!({ "clues": clues[..], "entered": entered[..], "steps": steps, "end": end });
+    let mut body = include_str!("explain.html").to_owned();
+    if let Some(flaw) = picked.puzzles.flaw(0).filter(|_| explanation.mistakes.is_empty()) {
+        body.insert_str(0, &notice(&format!("This puzzle is invalid: {flaw}.")));
+    } else if picked.is_one_of_several {
+        body.insert_str(0, &notice("This is one puzzle of several in its file. The option --line picks another."));
+    }
+    let scripts = [include_str!("chain.js"), include_str!("explain.js")].concat();
+    page_with_board(&format!("Explaining {}", picked.place), &body, &data, &scripts)
 }
 
 /// For each cell, its digit as a number, or else its candidates as text.
@@ -71,12 +87,14 @@ fn encode_step(step: &Deduction, before: &Position) -> Value {
     })
 }
 
-fn encode_line(line: &Line) -> Value {
+fn encode_line(line: &ChainLine) -> Value {
     json!({
         "cell": line.link.cell.index(),
         "digit": line.link.digit.get(),
         "holds": line.link.holds,
         "depth": line.depth,
+        "proves": line.proves,
+        "case": line.case,
         "label": line.label,
         "sources": line.sources,
         "words": line.words,

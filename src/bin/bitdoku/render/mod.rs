@@ -5,11 +5,13 @@ pub mod board;
 mod charts;
 pub mod check;
 pub mod explanation;
+mod figure;
 pub mod page;
 pub mod playback;
 pub mod profile;
-pub mod rated;
+
 pub mod score;
+pub mod split;
 pub mod table;
 mod verdict;
 
@@ -17,6 +19,11 @@ use crate::console::{counted, grouped};
 
 /// The columns of a terminal.
 const WIDTH: usize = 80;
+
+/// A report as JSON.
+pub fn json(report: &impl serde::Serialize) -> serde_json::Result<String> {
+    Ok(serde_json::to_string_pretty(report)? + "\n")
+}
 
 /// A number to about three significant digits.
 pub fn rounded(value: f64) -> String {
@@ -63,10 +70,10 @@ fn at_least(is_bound: bool) -> &'static str {
     if is_bound { "≥ " } else { "" }
 }
 
-/// The ratio of two times, either of which may be a lower bound. Of two bounds, nothing can be said.
-fn ratio(ratio: f64, is_dividend_bound: bool, is_divisor_bound: bool) -> Option<String> {
-    let mark = if is_divisor_bound { "≤ " } else { at_least(is_dividend_bound) };
-    (!(is_dividend_bound && is_divisor_bound)).then(|| format!("{mark}{}x", rounded(ratio)))
+/// A ratio whose true value may be higher, or lower. If it may be either, nothing can be said.
+fn ratio(ratio: f64, may_be_higher: bool, may_be_lower: bool) -> Option<String> {
+    let mark = if may_be_lower { "≤ " } else { at_least(may_be_higher) };
+    (!(may_be_higher && may_be_lower)).then(|| format!("{mark}{}x", rounded(ratio)))
 }
 
 /// A paragraph for a terminal, hanging from a `bullet`. Paths and puzzles are never broken.

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-pub use bitdoku::unstable::escape;
+pub use bitdoku::util::escape;
 use bitdoku::{Grid, Reason, Step};
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -11,7 +11,7 @@ use super::playback::{Playback, Trace};
 
 /// A whole page. `title` is text, and `body` is markup.
 pub fn page(title: &str, body: &str) -> String {
-    bitdoku::unstable::page(title, include_str!("page.css"), body)
+    bitdoku::util::page(title, include_str!("page.css"), body)
 }
 
 /// A page whose `script` draws boards. It finds `data`, which must hold no text of a user's, as `DATA`.
@@ -20,14 +20,21 @@ pub fn page_with_board(title: &str, body: &str, data: &Value, script: &str) -> S
     page(title, &format!("{body}<script>\nconst DATA = {data};\n{board}{script}</script>\n"))
 }
 
+/// Something that a reader must not miss.
+pub fn notice(text: &str) -> String {
+    format!("<p id=\"notice\">{}</p>\n", escape(text))
+}
+
 /// The page that plays `traces` side by side.
 pub fn replay(name: &str, puzzle: Grid, traces: &[Trace]) -> String {
     let encoded: Vec<EncodedTrace> = traces.iter().map(|trace| encode(puzzle, trace)).collect();
     let data = json!({ "puzzle": puzzle.to_string(), "traces": encoded });
     let scripts = [include_str!("search.js"), include_str!("replay.js")].concat();
-    let notice = match traces.iter().any(|trace| trace.has_several_solutions) {
-        true => "<p id=\"notice\">This puzzle has several solutions, so the engines may end on different grids.</p>\n",
-        false => "",
+    let has_several = traces.iter().any(|trace| trace.has_several_solutions);
+    let notice = if has_several {
+        notice("This puzzle has several solutions, so the engines may end on different grids.")
+    } else {
+        String::new()
     };
     let body = format!("{notice}{}", include_str!("replay.html"));
     page_with_board(&format!("Solving {name}"), &body, &data, &scripts)
@@ -39,7 +46,7 @@ struct EncodedTrace {
     engine: &'static str,
     distinct: Vec<EncodedStep>,
     steps: Vec<usize>,
-    cut: bool,
+    refuted: bool,
     ending: String,
 }
 
@@ -48,18 +55,20 @@ struct EncodedTrace {
 enum EncodedStep {
     Guess { cell: usize, digit: u8, words: String },
     Single { cell: usize, digit: u8, words: String },
-    Backtrack { words: String },
+    Backtrack { words: String, restarts: bool },
+    Restart { words: String },
     Solution { words: String },
 }
 
 impl EncodedStep {
-    fn new(step: Step, words: String) -> EncodedStep {
+    fn new(step: Step, words: String, restarts: bool) -> EncodedStep {
         match step {
             Step::Place(cell, digit, Reason::Guess) => {
                 EncodedStep::Guess { cell: cell.index(), digit: digit.get(), words }
             }
             Step::Place(cell, digit, _) => EncodedStep::Single { cell: cell.index(), digit: digit.get(), words },
-            Step::Backtrack => EncodedStep::Backtrack { words },
+            Step::Backtrack => EncodedStep::Backtrack { words, restarts },
+            Step::Restart => EncodedStep::Restart { words },
             _ => EncodedStep::Solution { words },
         }
     }
@@ -72,10 +81,10 @@ fn encode(puzzle: Grid, trace: &Trace) -> EncodedTrace {
     let mut steps = Vec::new();
     for &step in &trace.steps {
         let number = numbers.entry(board.apply(step)).or_insert_with_key(|words| {
-            distinct.push(EncodedStep::new(step, words.clone()));
+            distinct.push(EncodedStep::new(step, words.clone(), board.is_restarting));
             distinct.len() - 1
         });
         steps.push(*number);
     }
-    EncodedTrace { engine: trace.engine.name(), distinct, steps, cut: trace.is_cut, ending: trace.ending() }
+    EncodedTrace { engine: trace.engine.name(), distinct, steps, refuted: trace.is_refuted(), ending: trace.ending() }
 }

@@ -2,7 +2,7 @@
 
 use bitdoku::{Cell, Digit, Engine, Grid, Outcome, Reason, Solver, Step};
 
-use crate::console::grouped;
+use crate::console::counted;
 
 /// A trace keeps this many steps.
 pub const MOST_STEPS: usize = 200_000;
@@ -31,13 +31,19 @@ impl Trace {
 
     /// What to say after the last step.
     pub fn ending(&self) -> String {
-        let steps = grouped(self.steps.len() as u64);
+        let steps = counted(self.steps.len() as u64, "step");
         match self.outcome.solution() {
-            _ if self.is_cut => format!("The trace is cut at the limit of {steps} steps, before the search ended."),
-            Some(_) if self.has_several_solutions => format!("Found one of several solutions in {steps} steps."),
-            Some(_) => format!("Solved in {steps} steps."),
-            None => format!("No solution exists, as {steps} steps show."),
+            _ if self.is_cut => format!("The trace is cut at the limit of {steps}, before the search ended."),
+            Some(_) if self.has_several_solutions => format!("Found one of several solutions in {steps}."),
+            Some(_) => format!("Solved in {steps}."),
+            None if self.steps.is_empty() => "No solution exists: the clues alone are a dead end.".to_owned(),
+            None => format!("No solution exists, which takes {steps} to show."),
         }
+    }
+
+    /// Whether the search ends without a solution, and not because it is cut.
+    pub fn is_refuted(&self) -> bool {
+        !self.is_cut && self.outcome.solution().is_none()
     }
 }
 
@@ -56,16 +62,19 @@ pub struct Playback {
     /// The placements that stand, in order.
     trail: Vec<(Cell, Digit, Origin)>,
     retracted: Option<(Cell, Digit, Origin)>,
+    /// Whether guesses are being taken back for a restart, and not for a dead end.
+    pub is_restarting: bool,
 }
 
 impl Playback {
     pub fn new(puzzle: Grid) -> Playback {
-        Playback { puzzle, trail: Vec::new(), retracted: None }
+        Playback { puzzle, trail: Vec::new(), retracted: None, is_restarting: false }
     }
 
     /// Takes a step, and says it in words.
     pub fn apply(&mut self, step: Step) -> String {
         self.retracted = None;
+        self.is_restarting = step == Step::Restart || (self.is_restarting && step == Step::Backtrack);
         match step {
             Step::Place(cell, digit, reason) => {
                 self.trail.push((cell, digit, if reason == Reason::Guess { Origin::Guessed } else { Origin::Deduced }));
@@ -79,10 +88,15 @@ impl Playback {
                 let latest = self.trail.iter().rposition(|&(.., origin)| origin == Origin::Guessed).unwrap_or(0);
                 self.retracted =
                     self.trail.drain(latest..).next().map(|(cell, digit, _)| (cell, digit, Origin::Retracted));
-                self.retracted
-                    .map(|(cell, digit, _)| format!("backtrack: {digit} in {cell} leads to a dead end"))
-                    .unwrap_or_default()
+                match self.retracted {
+                    Some((cell, digit, _)) if self.is_restarting => {
+                        format!("restart: the guess {digit} in {cell} is set aside")
+                    }
+                    Some((cell, digit, _)) => format!("backtrack: {digit} in {cell} leads to a dead end"),
+                    None => String::new(),
+                }
             }
+            Step::Restart => "restart: the search has gone too long without a solution".to_owned(),
             _ => {
                 self.trail.iter_mut().for_each(|(.., origin)| *origin = Origin::Deduced);
                 "the grid is complete".to_owned()

@@ -2,14 +2,15 @@
 
 use std::fmt::Write;
 
+use bitdoku::dataset::ReportFormat;
 use serde::Serialize;
 
 use super::charts::{self, Bar, bars};
 use super::page::{self, escape};
-use super::table::Table;
+use super::table::{TextTable, literal};
 use super::verdict::{TERMS, notes, scope, verdict};
-use super::{at_least, bar, csv_field, duration, ratio, rounded, wrapped};
-use crate::console::grouped;
+use super::{at_least, bar, csv_field, duration, figure, goal, ratio, rounded, wrapped};
+use crate::console::{counted, grouped};
 use crate::measure::cost::{Cost, Series, TECHNIQUES, bins};
 use crate::measure::ladder::Rung;
 use crate::measure::profile::Profile;
@@ -18,41 +19,96 @@ use crate::measure::ratio::Ratio;
 const QUANTILES: [(&str, f64); 5] = [("min", 0.0), ("median", 0.5), ("p90", 0.9), ("p99", 0.99), ("max", 1.0)];
 const COSTLIEST: usize = 5;
 
-pub fn text(profile: &Profile) -> String {
-    let mut text = format!("{}\n{}", wrapped(&verdict(profile), ""), wrapped(&scope(profile), ""));
-    text += &format!("\n{}", wrapped(TERMS, ""));
+const LADDER_TITLE: &str = "The ladder: one more idea on each rung";
+
+/// Whether there are enough puzzles for percentiles and histograms to mean something.
+fn has_distribution(profile: &Profile) -> bool {
+    profile.sample.puzzles.len() >= 20
+}
+
+/// Each table that has rows, with its title.
+fn all_tables(profile: &Profile) -> Vec<(&'static str, TextTable)> {
     let mut tables = tables(profile);
-    tables.insert(0, ("The ladder: one more idea on each rung", ladder(&profile.ladder)));
-    tables.insert(3, ("Histogram of times", histogram(&profile.series)));
-    for (title, table) in tables.iter().filter(|(_, table)| !table.is_empty()) {
+    if has_distribution(profile) {
+        tables.insert(2, ("Histogram of times", histogram(&profile.series)));
+    }
+    tables.insert(0, (LADDER_TITLE, ladder(&profile.ladder)));
+    tables.retain(|(_, table)| !table.is_empty());
+    tables
+}
+
+pub fn in_format(profile: &Profile, format: ReportFormat) -> serde_json::Result<String> {
+    Ok(match format {
+        ReportFormat::Json => json(profile)?,
+        ReportFormat::Markdown => markdown(profile),
+        ReportFormat::Html => html(profile),
+        ReportFormat::Svg => svg(profile),
+        ReportFormat::Csv => csv(profile),
+        _ => text(profile),
+    })
+}
+
+fn text(profile: &Profile) -> String {
+    let scope = format!("{}. {}", profile.sample.name(), scope(profile));
+    let mut text = [&verdict(profile), &scope, TERMS].map(|paragraph| wrapped(paragraph, "")).join("\n");
+    for (title, table) in all_tables(profile) {
         text += &format!("\n{title}\n{}", table.text());
     }
     text.extend(notes(profile).iter().map(|note| format!("\n{}", wrapped(note, ""))));
     text
 }
 
-pub fn html(profile: &Profile) -> String {
-    let mut body =
-        format!("<p class=\"verdict\">{}</p>\n<p>{}</p>\n", escape(&verdict(profile)), escape(&scope(profile)));
-    let rung = |(rung, gain): (&Rung, Option<String>)| Bar {
-        label: rung.name.to_owned(),
+fn markdown(profile: &Profile) -> String {
+    let mut text = format!("# Profile of {}\n", literal(&profile.sample.name()));
+    for paragraph in [&verdict(profile), &scope(profile), TERMS] {
+        text += &format!("\n{}\n", literal(paragraph));
+    }
+    for (title, table) in all_tables(profile) {
+        text += &format!("\n## {title}\n\n{}", table.markdown());
+    }
+    text.extend(notes(profile).iter().map(|note| format!("\n{}\n", literal(note))));
+    text
+}
+
+/// The ladder as a figure of its own.
+fn svg(profile: &Profile) -> String {
+    let caption = format!(
+        "{}: {}, {}",
+        profile.sample.name(),
+        counted(profile.ladder_puzzles().len() as u64, "puzzle"),
+        goal(profile.first)
+    );
+    let bars: Vec<Bar> = profile.ladder.iter().map(bar_of).collect();
+    figure::time_bars(&bars, LADDER_TITLE, &caption)
+}
+
+fn bar_of(rung: &Rung) -> Bar {
+    Bar {
+        label: rung.label(),
         value: rung.ns_per_puzzle,
         is_bound: rung.is_bound(),
-        figure: [
-            Some(time(rung)),
-            placements(rung).map(|count| count + " placements"),
-            gain.map(|gain| format!("gain {gain}")),
-        ]
-        .into_iter()
-        .flatten()
-        .collect::<Vec<_>>()
-        .join(" · "),
+        figure: time(rung),
         note: rung.idea.to_owned(),
+    }
+}
+
+fn html(profile: &Profile) -> String {
+    let mut body =
+        format!("<p class=\"verdict\">{}</p>\n<p>{}</p>\n", escape(&verdict(profile)), escape(&scope(profile)));
+    let rung = |(rung, gain): (&Rung, Option<String>)| {
+        let mut bar = bar_of(rung);
+        if let Some(count) = placements(rung) {
+            bar.figure += &format!(" · {count} placements");
+        }
+        if let Some(gain) = gain {
+            bar.figure += &format!(" · gain {gain}");
+        }
+        bar
     };
     let rungs: Vec<Bar> = profile.ladder.iter().zip(gains(&profile.ladder)).map(rung).collect();
     body += &format!("<p class=\"note\">{TERMS}</p>\n");
-    body += &format!("<h2>The ladder: one more idea on each rung</h2>\n{}", bars(&rungs, "Time a puzzle."));
-    body += &format!("<div class=\"panels\">\n{}</div>\n", charts::all(profile));
+    body += &format!("<h2>{LADDER_TITLE}</h2>\n{}", bars(&rungs, "Time a puzzle."));
+    body += &format!("<div class=\"panels\">\n{}</div>\n", charts::all(profile, has_distribution(profile)));
     for (title, table) in tables(profile).iter().filter(|(_, table)| !table.is_empty()) {
         body += &format!("<h2>{title}</h2>\n{}", table.html());
     }
@@ -97,7 +153,7 @@ struct JsonCost<'a> {
     puzzle: String,
 }
 
-pub fn json(profile: &Profile) -> serde_json::Result<String> {
+fn json(profile: &Profile) -> serde_json::Result<String> {
     let sample = &profile.sample;
     let cost = |cost: &Cost| JsonCost {
         file: &sample.shards[cost.place.file],
@@ -129,21 +185,20 @@ pub fn json(profile: &Profile) -> serde_json::Result<String> {
         notes: notes(profile),
         slow_against_fast: profile.ratio.as_ref(),
     };
-    Ok(serde_json::to_string_pretty(&report)? + "\n")
+    super::json(&report)
 }
 
-pub fn csv(profile: &Profile) -> String {
+fn csv(profile: &Profile) -> String {
     let files = &profile.sample.shards;
     let last = |field: &str| if files.len() > 1 { format!(",{}", csv_field(field)) } else { String::new() };
     let mut text =
         format!("line,engine,status,ns,naked_singles,hidden_singles,guesses,backtracks,depth,puzzle{}\n", last("file"));
     for series in &profile.series {
         for Cost { place, puzzle, status, nanoseconds, work, .. } in &series.costs {
-            let counts = match series.has_steps {
-                true => {
-                    format!("{},{}", TECHNIQUES.map(|(_, counter)| counter(work).to_string()).join(","), work.depth)
-                }
-                false => format!(",,{},,", work.guesses),
+            let counts = if series.has_steps {
+                format!("{},{}", TECHNIQUES.map(|(_, counter)| counter(work).to_string()).join(","), work.depth)
+            } else {
+                format!(",,{},,", work.guesses)
             };
             let line = place.line;
             let engine = csv_field(&series.name);
@@ -171,21 +226,22 @@ fn gains(ladder: &[Rung]) -> impl Iterator<Item = Option<String>> {
     [None].into_iter().chain(ladder.windows(2).map(gain))
 }
 
-fn ladder(rungs: &[Rung]) -> Table {
-    let mut table = Table::new(1, ["rung", "placements", "guesses", "time", "gain"]);
+fn ladder(rungs: &[Rung]) -> TextTable {
+    let mut table = TextTable::new(1, ["rung", "placements", "guesses", "time", "gain"]);
     for (rung, gain) in rungs.iter().zip(gains(rungs)) {
         let guesses = format!("{}{}", at_least(rung.is_bound()), rounded(rung.guesses));
-        let cells = [Some(rung.name.to_owned()), placements(rung), Some(guesses), Some(time(rung)), gain];
+        let cells = [Some(rung.label()), placements(rung), Some(guesses), Some(time(rung)), gain];
         table.push(cells.map(|cell| cell.unwrap_or("-".to_owned())));
     }
     table
 }
 
-fn tables(profile: &Profile) -> Vec<(&'static str, Table)> {
-    let mut times = Table::new(1, ["engine"].into_iter().chain(QUANTILES.map(|(name, _)| name)));
+fn tables(profile: &Profile) -> Vec<(&'static str, TextTable)> {
+    let mut times = TextTable::new(1, ["engine"].into_iter().chain(QUANTILES.map(|(name, _)| name)));
     let mut work =
-        Table::new(1, ["engine"].into_iter().chain(TECHNIQUES.map(|(name, _)| name)).chain(["depth", "max depth"]));
-    let [mut by_steps, mut by_time] = [(); 2].map(|()| Table::new(1, ["engine", "line", "time", "guesses", "status"]));
+        TextTable::new(1, ["engine"].into_iter().chain(TECHNIQUES.map(|(name, _)| name)).chain(["depth", "max depth"]));
+    let [mut by_steps, mut by_time] =
+        [(); 2].map(|()| TextTable::new(1, ["engine", "line", "time", "guesses", "status"]));
     for series in &profile.series {
         let engine = || [series.name.clone()].into_iter();
         let cut_short = series.costs.iter().filter(|cost| cost.gave_up()).map(|cost| cost.nanoseconds).reduce(f64::min);
@@ -194,7 +250,9 @@ fn tables(profile: &Profile) -> Vec<(&'static str, Table)> {
             let is_bound = cut_short.is_some_and(|cut| series.times().at_or_above(share) >= cut);
             format!("{}{}", at_least(is_bound), duration(series.times().quantile(share)))
         };
-        times.push(engine().chain(QUANTILES.map(|(_, share)| time(share))));
+        if has_distribution(profile) {
+            times.push(engine().chain(QUANTILES.map(|(_, share)| time(share))));
+        }
 
         if series.has_steps {
             let mean = |mean: f64| format!("{}{}", at_least(cut_short.is_some() && mean > 0.0), rounded(mean));
@@ -210,15 +268,15 @@ fn tables(profile: &Profile) -> Vec<(&'static str, Table)> {
     }
     vec![
         ("Time per puzzle", times),
-        ("Placements and backtracks per puzzle, on average", work),
+        ("Steps per puzzle, on average over the whole sample", work),
         ("Costliest puzzles, by steps", by_steps),
         ("Slowest puzzles", by_time),
     ]
 }
 
 /// Runs that were cut short have a row of their own: among the times, they would make a peak at the limit.
-fn histogram(all: &[Series]) -> Table {
-    let mut table = Table::new(all.len() + 1, ["from"].into_iter().chain(all.iter().map(|series| &*series.name)));
+fn histogram(all: &[Series]) -> TextTable {
+    let mut table = TextTable::new(all.len() + 1, ["from"].into_iter().chain(all.iter().map(|series| &*series.name)));
     let tallest = all.iter().flat_map(|series| bins(all, 2).map(|bin| series.in_bin(bin, 2))).max().unwrap_or(1);
     for bin in bins(all, 2) {
         let bar = |series: &Series| bar(series.in_bin(bin, 2) as u64, tallest as u64);
@@ -253,14 +311,14 @@ mod tests {
             name: name.to_owned(),
             has_steps: true,
             max_guesses: Some(900),
-            costs: (1..).zip(runs).map(cost).collect(),
+            costs: (1..).zip(runs.repeat(7)).map(cost).collect(),
         }
     }
 
     #[test]
     fn the_tables_match_their_snapshot() {
         let files = vec!["in.txt".to_owned()];
-        let puzzles = vec![Grid::EMPTY; 3];
+        let puzzles = vec![Grid::EMPTY; 21];
         let mut profile = Profile::new(
             Sample { shards: vec!["in.txt".to_owned()], files, puzzles, places: Vec::new(), total: 40, invalid: 2 },
             false,
@@ -274,10 +332,10 @@ mod tests {
         ladder::link(&mut profile.ladder);
         profile.ratio = Some(Ratio {
             ratio: 76.0,
-            puzzles: 3,
+            puzzles: 21,
             range: None,
             slowest_share: 0.79,
-            gave_up: 1,
+            gave_up: 7,
             slow_placements: 427.0,
             fast_placements: 6.0,
         });

@@ -1,15 +1,14 @@
 //! The report of `score`.
 
 use bitdoku::audit::Score;
-use bitdoku::dataset::printable;
+use bitdoku::util::printable;
 use serde::Serialize;
 
-use super::table::Table;
+use super::table::TextTable;
 
 /// The totals, and those for each value of a column if there are `groups`.
 #[derive(Serialize)]
-pub struct Report {
-    // In the order of their names, as they have always been printed.
+pub struct ScoreReport {
     blank_cell_accuracy: Option<f64>,
     blank_cells: u64,
     cell_accuracy: Option<f64>,
@@ -23,20 +22,20 @@ pub struct Report {
     right_puzzles: u64,
     unreadable: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub groups: Option<Vec<Group>>,
+    pub groups: Option<Vec<GroupReport>>,
 }
 
 #[derive(Serialize)]
-pub struct Group {
+pub struct GroupReport {
     pub value: String,
     #[serde(flatten)]
-    pub report: Report,
+    pub report: ScoreReport,
 }
 
-impl From<Score> for Report {
-    fn from(score: Score) -> Report {
+impl From<Score> for ScoreReport {
+    fn from(score: Score) -> ScoreReport {
         let share = |right: u64, all: u64| (all > 0).then(|| right as f64 / all as f64);
-        Report {
+        ScoreReport {
             blank_cell_accuracy: share(score.right_blank_cells, score.blank_cells),
             blank_cells: score.blank_cells,
             cell_accuracy: share(score.right_cells, score.cells),
@@ -58,7 +57,7 @@ fn percent(share: Option<f64>) -> String {
     share.map_or("-".to_owned(), |share| format!("{:.2}%", 100.0 * share))
 }
 
-impl Report {
+impl ScoreReport {
     /// `column` is what the groups are values of.
     pub fn text(&self, column: &str) -> String {
         let mut text = String::new();
@@ -74,11 +73,13 @@ impl Report {
             ("unreadable predictions, counted as wrong", self.unreadable),
             ("puzzles left out for having no solution or a wrong label", self.left_out),
         ] {
-            text.extend((count > 0).then(|| format!("{name}: {count}\n")));
+            if count > 0 {
+                text += &format!("{name}: {count}\n");
+            }
         }
         let Some(groups) = &self.groups else { return text };
-        let mut table = Table::new(1, [&printable(column), "puzzles", "whole-puzzle", "cell", "blank-cell"]);
-        for Group { value, report } in groups {
+        let mut table = TextTable::new(1, [&printable(column), "puzzles", "whole-puzzle", "cell", "blank-cell"]);
+        for GroupReport { value, report } in groups {
             let value = if value.is_empty() { "(empty)".to_owned() } else { printable(value) };
             let shares = [report.puzzle_accuracy, report.cell_accuracy, report.blank_cell_accuracy].map(percent);
             table.push([value, report.puzzles.to_string()].into_iter().chain(shares));

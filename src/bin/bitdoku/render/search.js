@@ -21,10 +21,12 @@ const WHY_GUESS = {
   fewest: (fitting) => `No single is left, and no cell has fewer candidates than this one (${fitting}).`,
 };
 
+const WHY_RESTART = "No guess has been refuted. The search starts again, from what has failed most.";
+
 // A recorded search that moves a step at a time, in either direction.
 class Search {
   count = 0;
-  counts = { single: 0, guess: 0, backtrack: 0, solution: 0 };
+  counts = { single: 0, guess: 0, backtrack: 0, restart: 0, solution: 0 };
   // The placements that stand, and what each backtrack so far has taken from them.
   trail = [];
   undone = [];
@@ -45,7 +47,7 @@ class Search {
       this.counts[step.kind] += 1;
       if (step.kind === "backtrack") {
         this.undone.push(this.trail.splice(this.trail.findLastIndex((placed) => placed.kind === "guess")));
-      } else if (step.kind !== "solution") {
+      } else if ("cell" in step) {
         this.trail.push(step);
       }
     }
@@ -53,7 +55,7 @@ class Search {
       const step = this.stepAt(this.count--);
       this.counts[step.kind] -= 1;
       if (step.kind === "backtrack") this.trail.push(...this.undone.pop());
-      else if (step.kind !== "solution") this.trail.pop();
+      else if ("cell" in step) this.trail.pop();
     }
   }
 
@@ -70,22 +72,26 @@ class Search {
 
   // Why the latest step was taken, and the cells to blame if it was a dead end.
   explain() {
-    const kind = this.stepAt(this.count)?.kind;
-    if (kind === "guess") return { why: this.explainGuess(), blamed: [] };
-    return kind === "backtrack" ? this.explainDeadEnd() : { why: "", blamed: [] };
+    const step = this.stepAt(this.count);
+    if (step?.kind === "guess") return { why: this.explainGuess(), blamed: [] };
+    if (step?.kind === "restart" || step?.restarts) return { why: WHY_RESTART, blamed: [] };
+    // A search that never has to guess meets its dead end with its last step.
+    const isRefuted = this.trace.refuted && this.count === this.trace.steps.length;
+    return step?.kind === "backtrack" || isRefuted ? this.explainDeadEnd() : { why: "", blamed: [] };
   }
 
   // No explanation is longer than these.
   longestExplanations() {
     const fitting = NINE.map((n) => n + 1).join(", ");
-    return Object.values(WHY_GUESS).map((why) => why(fitting));
+    return [WHY_RESTART, ...Object.values(WHY_GUESS).map((why) => why(fitting))];
   }
 
   explainGuess() {
     const { cell } = this.trail.at(-1);
     const candidates = candidatesOf(this.digitsWith(this.trail.slice(0, -1)));
     const fitting = candidates[cell].join(", ");
-    if (this.stepAt(this.count - 1)?.kind === "backtrack" && this.undone.at(-1)[0].cell === cell) {
+    const before = this.stepAt(this.count - 1);
+    if (before?.kind === "backtrack" && !before.restarts && this.undone.at(-1)[0].cell === cell) {
       return WHY_GUESS.next(fitting);
     }
     if (this.trace.engine === "slow") return WHY_GUESS.firstBlank(fitting);
@@ -96,7 +102,7 @@ class Search {
   }
 
   explainDeadEnd() {
-    if (this.stepAt(this.count - 1).kind === "backtrack") {
+    if (this.retracted().length > 0 && this.stepAt(this.count - 1).kind === "backtrack") {
       const { cell } = this.undone.at(-2)[0];
       return { why: `Nothing that was tried in ${nameOf(cell)} led to a solution.`, blamed: [cell] };
     }
@@ -109,6 +115,6 @@ class Search {
       const missing = NINE.find(hasNoPlace);
       if (missing !== undefined) return { why: `${missing + 1} has no place left in ${name}.`, blamed: cells };
     }
-    return { why: "The search has gone too long without a solution, so it starts again.", blamed: [] };
+    return { why: "", blamed: [] };
   }
 }

@@ -2,18 +2,18 @@
 
 use comfy_table::{CellAlignment, presets};
 
-use super::page::escape;
+use bitdoku::util::escape;
 
-pub struct Table {
+pub struct TextTable {
     /// The header, and then the body.
     rows: Vec<Vec<String>>,
     /// How many columns at the left hold words rather than numbers.
     labels: usize,
 }
 
-impl Table {
-    pub fn new<T: ToString>(labels: usize, header: impl IntoIterator<Item = T>) -> Table {
-        Table { rows: vec![header.into_iter().map(|name| name.to_string()).collect()], labels }
+impl TextTable {
+    pub fn new<T: ToString>(labels: usize, header: impl IntoIterator<Item = T>) -> TextTable {
+        TextTable { rows: vec![header.into_iter().map(|name| name.to_string()).collect()], labels }
     }
 
     pub fn push(&mut self, row: impl IntoIterator<Item = String>) {
@@ -49,17 +49,20 @@ impl Table {
     }
 
     pub fn html(&self) -> String {
-        let row = |(index, cells): (usize, &Vec<String>)| {
-            let tag = if index == 0 { "th" } else { "td" };
-            let cell = |(column, text): (usize, &String)| {
-                format!("<{tag}{}>{}</{tag}>", if column < self.labels { " class=\"label\"" } else { "" }, escape(text))
-            };
-            format!("<tr>{}</tr>\n", cells.iter().enumerate().map(cell).collect::<String>())
-        };
-        format!(
-            "<div class=\"scroll\"><table>\n{}</table></div>\n",
-            self.rows.iter().enumerate().map(row).collect::<String>()
-        )
+        let class = |column: usize| if column < self.labels { " class=\"label\"" } else { "" };
+        let mut html = "<table>\n<thead><tr>".to_owned();
+        for (column, heading) in self.rows[0].iter().enumerate() {
+            html += &format!("<th{}>{}</th>", class(column), escape(heading));
+        }
+        html += "</tr></thead>\n";
+        for row in &self.rows[1..] {
+            html += "<tr>";
+            for (column, (heading, text)) in self.rows[0].iter().zip(row).enumerate() {
+                html += &format!("<td{} data-heading=\"{}\">{}</td>", class(column), escape(heading), escape(text));
+            }
+            html += "</tr>\n";
+        }
+        html + "</table>\n"
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{duration, goal, rounded};
 use crate::console::{MOST_MESSAGES, counted, grouped};
 use crate::measure::cost::Series;
-use crate::measure::ladder::{MRV, Rung};
+use crate::measure::ladder::{HIDDEN_SINGLES, MRV, Rung, SIMD};
 use crate::measure::profile::Profile;
 use crate::measure::ratio::Ratio;
 use crate::measure::sample::filled_length;
@@ -15,10 +15,13 @@ pub const TERMS: &str = "Each rung of the ladder is the same search with one mor
 
 /// The result, in a few sentences.
 pub fn verdict(profile: &Profile) -> String {
-    let named = |name: &str| profile.series.iter().find(|series| series.has_steps && series.name == name);
+    let named = |name: &str| profile.ladder.iter().find(|rung| rung.name == name);
     let mut sentences = Vec::new();
     if let Some(ratio) = &profile.ratio {
+        let at_least = if ratio.gave_up > 0 { "at least " } else { "" };
+        let [fast, slow] = [ratio.fast_placements, ratio.slow_placements].map(rounded);
         sentences.push(slow_against_fast(ratio));
+        sentences.push(format!("fast places {fast} digits a puzzle where slow places {at_least}{slow}."));
         sentences.push(best_idea(&profile.ladder));
     } else {
         sentences.extend(profile.series.iter().map(|series| {
@@ -26,26 +29,26 @@ pub fn verdict(profile: &Profile) -> String {
             format!("{} takes {at_least}{} a puzzle.", series.name, duration(series.mean_time()))
         }));
     }
-    if let Some(simd) = profile.ladder.iter().find(|rung| rung.name == "simd") {
-        sentences.push(match named("fast") {
-            Some(fast) => format!("simd is {} as fast as fast.", times(fast.mean_time() / simd.ns_per_puzzle)),
+    if let Some(simd) = named(SIMD.0) {
+        sentences.push(match named(HIDDEN_SINGLES.0) {
+            Some(fast) => format!("simd is {} as fast as fast.", times(fast.ns_per_puzzle / simd.ns_per_puzzle)),
             None => format!("simd takes {} a puzzle.", duration(simd.ns_per_puzzle)),
         });
     }
-    sentences.extend((!profile.wrong.is_empty()).then(|| "Some answers were WRONG.".to_owned()));
+    if !profile.wrong.is_empty() {
+        sentences.push("Some answers were WRONG.".to_owned());
+    }
     sentences.join(" ")
 }
 
 /// The ratio, and how far it can be trusted.
 pub fn slow_against_fast(ratio: &Ratio) -> String {
     let at_least = if ratio.gave_up > 0 { "at least " } else { "" };
+    let puzzles = counted(ratio.puzzles as u64, "puzzle");
     let result = format!(
-        "fast is {at_least}{} as fast as slow: it places {} digits a puzzle where slow places {at_least}{}.",
-        times(ratio.ratio),
-        rounded(ratio.fast_placements),
-        rounded(ratio.slow_placements),
+        "fast is {at_least}{} as fast as slow, by their total times on the same {puzzles}.",
+        times(ratio.ratio)
     );
-    let method = format!("That is by their total times on the same {}.", counted(ratio.puzzles as u64, "puzzle"));
     let trust = match ratio.range {
         _ if ratio.gave_up > 0 => {
             format!("slow was cut short on {}, so the true ratio may be far higher.", ratio.gave_up)
@@ -58,7 +61,7 @@ pub fn slow_against_fast(ratio: &Ratio) -> String {
             times(high),
         ),
     };
-    format!("{result} {method} {trust}")
+    format!("{result} {trust}")
 }
 
 /// A rung that was cut short took longer than it shows, so the next one may have gained any amount more.
@@ -85,13 +88,21 @@ fn times(ratio: f64) -> String {
 /// What was measured, and what was not.
 pub fn scope(profile: &Profile) -> String {
     let sample = &profile.sample;
-    let mut text = format!("{}: {}, {}.", sample.name(), sample.describe(), goal(profile.first));
+    let mut text = format!("Measured on {}, {}.", sample.describe(), goal(profile.first));
+    if profile.ladder_puzzles().len() < sample.puzzles.len() {
+        text += &format!(
+            " The ladder has the {} of them that slow had time for.",
+            grouped(profile.ladder_puzzles().len() as u64)
+        );
+    }
     for (count, what) in [
         (profile.unsolvable as u64, "With no solution"),
         (profile.multiple as u64, "With several solutions"),
         (sample.invalid, "Damaged or invalid records, left out"),
     ] {
-        text.extend((count > 0).then(|| format!(" {what}: {}.", grouped(count))));
+        if count > 0 {
+            text += &format!(" {what}: {}.", grouped(count));
+        }
     }
     text
 }
@@ -101,9 +112,9 @@ pub fn notes(profile: &Profile) -> Vec<String> {
     for (name, place, cause) in profile.wrong.iter().take(MOST_MESSAGES) {
         notes.push(format!("{name} is wrong on line {}: {cause}.", profile.sample.spell(*place)));
     }
-    notes.extend(
-        (profile.wrong.len() > MOST_MESSAGES).then(|| format!("{} wrong answers in all.", profile.wrong.len())),
-    );
+    if profile.wrong.len() > MOST_MESSAGES {
+        notes.push(format!("{} wrong answers in all.", profile.wrong.len()));
+    }
     notes.extend(profile.series.iter().filter_map(|series| unranked(profile, series)));
     if profile.ladder.windows(2).any(|pair| pair[0].is_bound() && pair[1].is_bound()) {
         notes.push(
@@ -111,20 +122,19 @@ pub fn notes(profile: &Profile) -> Vec<String> {
                 .to_owned(),
         );
     }
-    let puzzles = profile.sample.puzzles.len();
+    let puzzles = profile.ladder_puzzles().len();
     if filled_length(puzzles) > puzzles && profile.ladder.iter().any(|rung| rung.placements.is_none()) {
         notes.push(format!(
-            "The ladder times solo and simd on {} symmetries of the sample, since so few puzzles cannot fill the lanes.",
+            "The ladder times solo and simd on {} symmetries of its puzzles, since so few cannot fill the lanes.",
             grouped(filled_length(puzzles) as u64)
         ));
     }
     notes.extend(profile.lanes.map(|effort| {
         format!(
-            "On the sample itself, simd took {} of {} lanes on one thread: lane occupancy {:.1}%, guesses in all {}.",
+            "On the puzzles themselves, simd took {} of {} lanes on one thread, with a lane occupancy of {:.1}%.",
             counted(effort.rounds, "round"),
             effort.lane_rounds / effort.rounds.max(1),
             100.0 * effort.busy_lane_rounds as f64 / effort.lane_rounds.max(1) as f64,
-            grouped(effort.guesses),
         )
     }));
     notes
@@ -149,7 +159,7 @@ fn unranked(profile: &Profile, series: &Series) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::measure::ladder::{self, ARRAY_SCAN, BITMASKS, HIDDEN_SINGLES};
+    use crate::measure::ladder::{self, ARRAY_SCAN, BITMASKS};
 
     #[test]
     fn an_idea_is_named_only_if_no_other_could_have_gained_more() {

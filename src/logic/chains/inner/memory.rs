@@ -3,10 +3,10 @@
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 
-use crate::grid::Mask;
-use crate::logic::board::{Board, SLOTS};
+use crate::logic::board::{LogicBoard, SLOTS};
 use crate::logic::chains::inference::Inferences;
 use crate::logic::scale::Technique;
+use crate::puzzle::Mask;
 
 /// How many boards and inferences are kept in all, at about 250 bytes each. Past that, the whole cache is cleared.
 const CAPACITY: usize = 60_000;
@@ -21,7 +21,7 @@ impl Memory {
     /// What `technique` found on `board`, or else what `search` now finds.
     pub(super) fn recall(
         &self,
-        board: &Board,
+        board: &LogicBoard,
         technique: Technique,
         search: impl FnOnce() -> Inferences,
     ) -> Inferences {

@@ -5,9 +5,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::memory::Memory;
 use super::patterns::Patterns;
-use super::trace::{Trace, Tracer};
-use crate::grid::{Cell, Digit};
-use crate::logic::board::Board;
+use super::trace::{Refutation, Tracer};
+use crate::logic::board::LogicBoard;
 use crate::logic::chains::branch::Cause;
 use crate::logic::chains::follower::Follower;
 use crate::logic::chains::inference::{Inference, Inferences, Premises, Rules, fingerprint};
@@ -16,6 +15,8 @@ use crate::logic::chains::reach::Reach;
 use crate::logic::chains::shortest::{Measured, shortest_proofs};
 use crate::logic::graph::{Graph, Id};
 use crate::logic::scale::Technique::{self, *};
+use crate::puzzle::{Cell, Digit};
+use crate::util::sort_by_key;
 
 /// The rules of one nested technique.
 pub(in crate::logic::chains) struct Rulebook<'a> {
@@ -28,7 +29,7 @@ pub(in crate::logic::chains) struct Rulebook<'a> {
 }
 
 impl Rules for Rulebook<'_> {
-    fn infer(&self, board: &Board) -> Inferences {
+    fn infer(&self, board: &LogicBoard) -> Inferences {
         let inner_techniques: &[Technique] = match self.technique {
             NestedForcingChains => &[MixedChain],
             NestedMultipleChains => &[MixedChain, CellChains],
@@ -48,7 +49,7 @@ impl Rules for Rulebook<'_> {
 
 /// The board of a branch, with the data that the inner techniques share. Each part is built when first needed.
 struct InnerBoard<'a> {
-    board: &'a Board,
+    board: &'a LogicBoard,
     graph: OnceCell<Graph>,
     reach: OnceCell<Reach>,
 }
@@ -100,11 +101,11 @@ impl Rulebook<'_> {
         assumptions.sort_unstable_by_key(|&(id, is_on)| (id, !is_on));
         assumptions.dedup();
         let mut tracer = Tracer::new(graph);
-        let mut traces: Vec<Trace> =
+        let mut traces: Vec<Refutation> =
             assumptions.into_iter().filter_map(|(id, is_on)| tracer.refute(id, is_on)).collect();
-        traces.sort_by_key(Trace::difficulty);
+        sort_by_key(&mut traces, Refutation::difficulty);
         let mut victims = Victims::new(graph);
-        let inference = |trace: &Trace| {
+        let inference = |trace: &Refutation| {
             let victims = victims.new_ones(trace.conclusion())?;
             Some(trace.inference(graph, victims, self.explains))
         };

@@ -1,11 +1,11 @@
 //! The easiest forcing chain or cycle that settles a candidate inside a branch, by a breadth-first search from it.
 
-use crate::grid::{Cell, Digit};
 use crate::logic::chains::inference::{Inference, Premises, fingerprint};
 use crate::logic::deduction::{Argument, Deduction};
 use crate::logic::graph::{Graph, Id};
 use crate::logic::scale::Rating;
 use crate::logic::scale::Technique::{self, BivalueCycle, MixedChain, MixedCycle, OneDigitChain, OneDigitCycle};
+use crate::puzzle::{Cell, Digit};
 
 /// The links that one kind of chain may use. Each range indexes a candidate's groups: 0 is its cell, and 1 to 3 are its
 /// units.
@@ -26,7 +26,7 @@ const KINDS: [Kind; 3] = [
 ];
 
 #[derive(Clone, Copy)]
-struct Node {
+struct TraceNode {
     id: Id,
     is_on: bool,
     /// The index of the node that it follows from, and the group that the two share.
@@ -35,17 +35,17 @@ struct Node {
 }
 
 /// A chain from an assumption to its opposite.
-pub(super) struct Trace {
+pub(super) struct Refutation {
     technique: Technique,
     /// The nodes, from the conclusion back to the assumption.
-    path: Vec<Node>,
+    path: Vec<TraceNode>,
     /// Whether its nodes, without the two ends, close a cycle. The scale rates that lower.
     is_cycle: bool,
 }
 
 pub(super) struct Tracer<'a> {
     graph: &'a Graph,
-    queue: Vec<Node>,
+    queue: Vec<TraceNode>,
     /// Whether each candidate has been reached as off, and as on.
     is_reached: Vec<[bool; 2]>,
 }
@@ -56,20 +56,20 @@ impl<'a> Tracer<'a> {
     }
 
     /// The easiest chain that refutes the assumption that `start` is on, or that it is off.
-    pub fn refute(&mut self, start: Id, is_on: bool) -> Option<Trace> {
-        let mut easiest: Option<Trace> = None;
+    pub fn refute(&mut self, start: Id, is_on: bool) -> Option<Refutation> {
+        let mut easiest: Option<Refutation> = None;
         for kind in KINDS.iter().filter(|kind| is_on || kind.chain.is_some()) {
             if easiest.as_ref().is_some_and(|trace| trace.difficulty().0 < kind.cycle.rating()) {
                 break;
             }
-            self.search(Node { id: start, is_on, parent: 0, group: 0 }, kind, &mut easiest);
+            self.search(TraceNode { id: start, is_on, parent: 0, group: 0 }, kind, &mut easiest);
         }
         easiest
     }
 
     /// Searches breadth first from `start`, and stops after the first layer that closes a chain of this `kind`.
     /// Afterwards `easiest` is the easiest of what it was and the chains that were found.
-    fn search(&mut self, start: Node, kind: &Kind, easiest: &mut Option<Trace>) {
+    fn search(&mut self, start: TraceNode, kind: &Kind, easiest: &mut Option<Refutation>) {
         self.is_reached.fill([false; 2]);
         self.is_reached[usize::from(start.id)][usize::from(start.is_on)] = true;
         self.queue.clear();
@@ -78,7 +78,7 @@ impl<'a> Tracer<'a> {
         let mut has_closed = false;
         while !layer.is_empty() && !has_closed {
             for parent in layer.clone() {
-                let Node { id, is_on, .. } = self.queue[parent];
+                let TraceNode { id, is_on, .. } = self.queue[parent];
                 let usable = if is_on { kind.weak.clone() } else { kind.strong.clone() };
                 for &group in &self.graph.candidate(id).groups[usable] {
                     let members = self.graph.group(group).members();
@@ -86,7 +86,7 @@ impl<'a> Tracer<'a> {
                         continue;
                     }
                     for &other in members.iter().filter(|&&other| other != id) {
-                        let node = Node { id: other, is_on: !is_on, parent: parent as u16, group };
+                        let node = TraceNode { id: other, is_on: !is_on, parent: parent as u16, group };
                         if other == start.id && node.is_on != start.is_on {
                             has_closed |= self.close(node, kind, easiest);
                             continue;
@@ -105,7 +105,7 @@ impl<'a> Tracer<'a> {
 
     /// Keeps the chain that ends in `last` if it is the easiest yet. Returns false if it does not count for this
     /// `kind`, because it is no cycle and the kind has only cycles.
-    fn close(&self, last: Node, kind: &Kind, easiest: &mut Option<Trace>) -> bool {
+    fn close(&self, last: TraceNode, kind: &Kind, easiest: &mut Option<Refutation>) -> bool {
         let mut path = Vec::with_capacity(16);
         path.push(last);
         let mut index = last.parent;
@@ -116,7 +116,7 @@ impl<'a> Tracer<'a> {
         path.push(self.queue[0]);
         let is_cycle = closes_cycle(self.graph, &path);
         let Some(technique) = (if is_cycle { Some(kind.cycle) } else { kind.chain }) else { return false };
-        let trace = Trace { technique, path, is_cycle };
+        let trace = Refutation { technique, path, is_cycle };
         if easiest.as_ref().is_none_or(|easiest| trace.difficulty() < easiest.difficulty()) {
             *easiest = Some(trace);
         }
@@ -125,7 +125,7 @@ impl<'a> Tracer<'a> {
 }
 
 /// Whether the chain leaves and reaches its victim through two places of the victim's digit that see each other.
-fn closes_cycle(graph: &Graph, path: &[Node]) -> bool {
+fn closes_cycle(graph: &Graph, path: &[TraceNode]) -> bool {
     let [victim, inside @ .., _] = path else { return false };
     let [last, _, _, .., first] = inside else { return false };
     let removed = graph.candidate(victim.id);
@@ -137,9 +137,9 @@ fn closes_cycle(graph: &Graph, path: &[Node]) -> bool {
         && inside.iter().all(|node| graph.candidate(node.id).cell != removed.cell)
 }
 
-impl Trace {
+impl Refutation {
     /// The nodes that the scale counts.
-    fn counted(&self) -> &[Node] {
+    fn counted(&self) -> &[TraceNode] {
         if self.is_cycle { &self.path[1..self.path.len() - 1] } else { &self.path }
     }
 
@@ -170,7 +170,7 @@ impl Trace {
 
     fn step(&self, graph: &Graph) -> Deduction {
         let link =
-            |(index, node): (usize, &Node)| graph.link(node.id, node.is_on, Vec::from_iter(index.checked_sub(1)));
+            |(index, node): (usize, &TraceNode)| graph.link(node.id, node.is_on, Vec::from_iter(index.checked_sub(1)));
         let chain = self.path.iter().rev().enumerate().map(link).collect();
         let (id, is_on) = self.conclusion();
         Deduction::by_chains(

@@ -1,0 +1,149 @@
+//! How many families of each size the validation and test sets take, so that both have exactly their rows.
+//!
+//! That is a subset sum for two targets. The search takes the sizes from the largest down. It first tries each part's
+//! fair share of the families, which nearly always succeeds, since the smallest families can make up the rest.
+
+use std::collections::{BTreeMap, HashSet};
+
+use super::{Relative, Unsplittable, families};
+use crate::util::Random;
+
+/// Something of the validation set, and of the test set.
+pub type TwoSets = [usize; 2];
+
+/// How many families of one size each of those takes.
+pub struct Share {
+    pub size: usize,
+    pub families: TwoSets,
+}
+
+/// A set of numbers of rows, with a bit for each.
+#[derive(Clone)]
+struct Sums(Vec<u64>);
+
+impl Sums {
+    fn has(&self, sum: usize) -> bool {
+        self.0.get(sum / 64).is_some_and(|word| word >> (sum % 64) & 1 == 1)
+    }
+
+    /// Adds each of its sums plus `more`.
+    fn add_option(&mut self, more: usize) {
+        let words = more / 64;
+        for index in (words..self.0.len()).rev() {
+            let lower = (index - words).checked_sub(1).map_or(0, |below| self.0[below]);
+            let both = u128::from(self.0[index - words]) << 64 | u128::from(lower);
+            self.0[index] |= (both << (more % 64) >> 64) as u64;
+        }
+    }
+}
+
+pub struct FamilyCounts {
+    /// Each size of family, largest first, and how many families have it.
+    sizes: Vec<(usize, usize)>,
+    /// At each index of `sizes` and one more, the sums that the families from there on can make.
+    sums: Vec<Sums>,
+    rows: usize,
+}
+
+impl FamilyCounts {
+    pub fn new(members: &[Relative], wanted: TwoSets) -> FamilyCounts {
+        let mut counts = BTreeMap::<usize, usize>::new();
+        for family in families(members) {
+            *counts.entry(family.len()).or_default() += 1;
+        }
+        // Larger sums are of no use, even as advice.
+        let largest_sum = wanted[0] + wanted[1] + 2 * counts.keys().last().unwrap_or(&0);
+        let mut reached = Sums(vec![0; largest_sum / 64 + 1]);
+        reached.0[0] = 1;
+        let mut sums = vec![reached.clone()];
+        for (&size, &count) in &counts {
+            // Lots of 1, 2, 4 and so on add up to any number of these families.
+            let mut left = count;
+            let mut lot = 1;
+            while left > 0 {
+                reached.add_option(size * lot.min(left));
+                left -= lot.min(left);
+                lot *= 2;
+            }
+            sums.push(reached.clone());
+        }
+        sums.reverse();
+        FamilyCounts { sizes: counts.into_iter().rev().collect(), sums, rows: members.len() }
+    }
+
+    /// The shares that give parts of exactly the `wanted` rows, if there are any.
+    pub fn share_out(&self, wanted: TwoSets, random: &mut Random) -> Option<Vec<Share>> {
+        let mut shares = self.search(0, wanted, self.rows, random, &mut HashSet::new())?;
+        shares.reverse();
+        Some(shares)
+    }
+
+    fn may_reach(&self, index: usize, wanted: TwoSets) -> bool {
+        [wanted[0], wanted[1], wanted[0] + wanted[1]].into_iter().all(|sum| self.sums[index].has(sum))
+    }
+
+    /// The shares from `index` on, last first. Those families have so many `rows` in all.
+    fn search(
+        &self,
+        index: usize,
+        wanted: TwoSets,
+        rows: usize,
+        random: &mut Random,
+        dead_ends: &mut HashSet<(usize, TwoSets)>,
+    ) -> Option<Vec<Share>> {
+        if !self.may_reach(index, wanted) || dead_ends.contains(&(index, wanted)) {
+            return None;
+        }
+        let Some(&(size, count)) = self.sizes.get(index) else { return Some(Vec::new()) };
+        // Rounding at random gives a rare size its fair chance too.
+        let fair = wanted.map(|wanted| (count * wanted + random.below(rows)) / rows);
+        for validation in outwards(fair[0], count.min(wanted[0] / size)) {
+            if !self.sums[index + 1].has(wanted[0] - validation * size) {
+                continue;
+            }
+            for test in outwards(fair[1], (count - validation).min(wanted[1] / size)) {
+                let rest = [wanted[0] - validation * size, wanted[1] - test * size];
+                if let Some(mut shares) = self.search(index + 1, rest, rows - count * size, random, dead_ends) {
+                    shares.push(Share { size, families: [validation, test] });
+                    return Some(shares);
+                }
+            }
+        }
+        dead_ends.insert((index, wanted));
+        None
+    }
+
+    /// Says which sizes near the `wanted` ones are possible.
+    pub fn refusal(&self, wanted: TwoSets) -> Unsplittable {
+        let is_possible = |sizes: &TwoSets| {
+            sizes[1] > 0 && sizes[0] + sizes[1] < self.rows && self.share_out(*sizes, &mut Random::new(0, 0)).is_some()
+        };
+        let reach = 2 * self.sizes[0].0;
+        let near = |wanted: usize| {
+            outwards(wanted, wanted + reach).take(2 * reach + 1).filter(|&rows| self.sums[0].has(rows)).take(8)
+        };
+        let validations = Vec::from_iter(near(wanted[0]).filter(|&rows| (rows == 0) == (wanted[0] == 0)));
+        let with_test = |test: usize| validations.iter().map(|&validation| [validation, test]).find(is_possible);
+        let words = |[validation, test]: TwoSets| match validation {
+            0 => format!("test {test}"),
+            _ => format!("test {test} with validation {validation}"),
+        };
+        let possible = Vec::from_iter(near(wanted[1]).filter_map(with_test).take(2).map(words));
+        let advice = match &possible[..] {
+            [] => format!(
+                "its largest family of related rows has {} of the {}, so no split is near",
+                self.sizes[0].0, self.rows
+            ),
+            _ => format!("the nearest that are possible: {}", possible.join(", or ")),
+        };
+        Unsplittable(format!("related rows stay together, so there can be no {}; {advice}", words(wanted)))
+    }
+}
+
+/// The numbers up to `most`, by their distance from `start`.
+fn outwards(start: usize, most: usize) -> impl Iterator<Item = usize> {
+    let start = start.min(most);
+    let at_distance =
+        move |distance: usize| [start.checked_sub(distance), Some(start + distance + 1).filter(|&above| above <= most)];
+    (0..=start.max(most - start)).flat_map(at_distance).flatten()
+}

@@ -1,0 +1,216 @@
+//! An input's own rows of text, with results added. A `bitdoku_` column that is there already is replaced in place.
+
+use std::io;
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::entry::{Entry, Written, added_columns, new_grids};
+use super::refuse;
+use super::respell::respell;
+use super::text::{push_field, push_json, push_member, push_quoted};
+use crate::answer::Notation;
+use crate::answer::lines::without_ending;
+use crate::dataset::columns::Batch;
+use crate::dataset::formats::json::{self, JsonLines};
+use crate::dataset::formats::table::Delimited;
+use crate::puzzle::{Puzzles, Table};
+use crate::util::sort_by_key;
+
+/// What is to be done to the rows of one batch.
+pub struct Changes<'a> {
+    added: Vec<(String, Written<'a>)>,
+    new_grids: Option<[&'a Puzzles; 2]>,
+    notation: Notation,
+    offset: i64,
+}
+
+/// New text for a part of a row.
+type Edit = (Range<usize>, Vec<u8>);
+
+/// The row of each result of `table`, as `push_row` appends it. That gets the row without its ending.
+pub fn encode(
+    table: &Table,
+    batch: &Batch,
+    offset: i64,
+    push_row: impl Fn(&mut Vec<u8>, &[u8], &Changes, usize) -> io::Result<()>,
+) -> io::Result<Vec<u8>> {
+    let notation = Notation::new(batch.records.puzzles.symbols(), 0);
+    let changes = Changes { added: added_columns(table), new_grids: new_grids(table), notation, offset };
+    let mut text = Vec::with_capacity(table.source_rows.len() * 300);
+    for (row, &source) in table.source_rows.iter().enumerate() {
+        let Some(span) = batch.spans.get(source as usize) else { return refuse("the input's rows were not kept") };
+        let source_row = &batch.text[span.clone()];
+        if changes.added.is_empty() {
+            text.extend_from_slice(without_ending(source_row));
+        } else if let Err(error) = push_row(&mut text, without_ending(source_row), &changes, row) {
+            return refuse(format_args!("{}:{}: {error}", batch.name(), batch.lines[source as usize]));
+        }
+        text.extend_from_slice(ending(source_row));
+    }
+    Ok(text)
+}
+
+/// The ending of a row, or the one to give it.
+fn ending(row: &[u8]) -> &[u8] {
+    let length = row.iter().rev().take_while(|byte| b"\r\n".contains(byte)).count();
+    if length == 0 { b"\n" } else { &row[row.len() - length..] }
+}
+
+impl Changes<'_> {
+    /// Adds the edits that put a row's new grids at the `places` of its old ones.
+    fn replace_grids(
+        &self,
+        body: &[u8],
+        places: [Option<Range<usize>>; 2],
+        row: usize,
+        edits: &mut Vec<Edit>,
+    ) -> io::Result<()> {
+        for (grids, place) in self.new_grids.into_iter().flatten().zip(places) {
+            let Some(place) = place.filter(|place| !edits.iter().any(|(other, _)| other == place)) else { continue };
+            let old = &body[place.clone()];
+            if let (Ok(grid), false) = (grids.row(row), matches!(old, b"" | b"\"\"" | b"null")) {
+                edits.push((place, respell(old, grid, &self.notation, self.offset)?));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Edits the row that starts at `start` in `text`. The later parts go first, since an edit may change the length.
+fn apply(text: &mut Vec<u8>, start: usize, mut edits: Vec<Edit>) {
+    sort_by_key(&mut edits, |(place, _)| place.start);
+    for (place, new) in edits.into_iter().rev() {
+        text.splice(start + place.start..start + place.end, new);
+    }
+}
+
+/// How results join the rows of one table.
+pub struct KeptTable {
+    pub table: Arc<Delimited>,
+    /// For each result, the column that it replaces, if the table has one of its name.
+    replaced: Vec<Option<usize>>,
+    pub header: Vec<u8>,
+}
+
+impl KeptTable {
+    pub fn new(table: &Arc<Delimited>, columns: &Table) -> KeptTable {
+        let added = added_columns(columns);
+        let replaced: Vec<_> = added.iter().map(|(name, _)| table.column_named(name)).collect();
+        let mut header = Vec::new();
+        if let Some((_, row)) = &table.header {
+            header.extend_from_slice(without_ending(row));
+            if !added.is_empty() {
+                header.resize(header.len() + table.fields_lacking_in(without_ending(row)), table.delimiter());
+            }
+            for ((name, _), _) in added.iter().zip(&replaced).filter(|(_, replaced)| replaced.is_none()) {
+                header.push(table.delimiter());
+                header.extend_from_slice(name.as_bytes());
+            }
+            header.extend_from_slice(ending(row));
+        }
+        KeptTable { table: Arc::clone(table), replaced, header }
+    }
+
+    /// Whether the rows of both can share a file. Lists that gain no column may have any words beside their puzzles.
+    pub fn is_like(&self, other: &KeptTable) -> bool {
+        let are_bare_lists = self.table.is_list() && other.table.is_list() && self.replaced.is_empty();
+        are_bare_lists || self.table.signature() == other.table.signature()
+    }
+
+    /// Appends `body` with its results. Those must lie under their own names, so a short row is padded first. A row
+    /// with too many fields is an error, unless the extra ones are empty.
+    pub fn push_row(&self, text: &mut Vec<u8>, mut body: &[u8], changes: &Changes, row: usize) -> io::Result<()> {
+        let table = &self.table;
+        let delimiter = table.delimiter();
+        let lacking = table.fields_lacking(body);
+        for _ in lacking..0 {
+            let too_wide = "the row has more fields than the others, so its results would lie in other columns";
+            body = body.strip_suffix(&[delimiter]).ok_or_else(|| io::Error::other(too_wide))?;
+        }
+        let start = text.len();
+        text.extend_from_slice(body);
+        for _ in 0..lacking {
+            text.push(delimiter);
+            self.push_field(text, Entry::Null);
+        }
+        let mut edits = Vec::new();
+        for ((_, column), &replaced) in changes.added.iter().zip(&self.replaced) {
+            if let Some(place) = replaced.and_then(|replaced| table.place_of(replaced, &text[start..])) {
+                let mut field = Vec::new();
+                self.push_field(&mut field, column.entry(row));
+                edits.push((place, field));
+            }
+        }
+        if changes.new_grids.is_some() {
+            let places = table.grid_columns().map(|column| table.place_of(column?, &text[start..]));
+            changes.replace_grids(&text[start..], places, row, &mut edits)?;
+        }
+        apply(text, start, edits);
+        if !table.has_fields() && body.contains(&delimiter) && !(body.starts_with(b"\"") && body.ends_with(b"\"")) {
+            let field = text.split_off(start);
+            push_quoted(text, &field);
+        }
+        for ((_, column), _) in changes.added.iter().zip(&self.replaced).filter(|(_, replaced)| replaced.is_none()) {
+            text.push(delimiter);
+            self.push_field(text, column.entry(row));
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn push_field(&self, text: &mut Vec<u8>, entry: Entry) {
+        let delimiter = self.table.delimiter();
+        // Between spaces, only quotes show an empty field.
+        if matches!(entry, Entry::Null) && delimiter == b' ' && !self.table.is_list() {
+            text.extend_from_slice(b"\"\"");
+        }
+        push_field(text, entry, delimiter);
+    }
+}
+
+/// Appends a line of JSON with its results as members. Only an object can take more members, so anything else becomes
+/// the member `bitdoku_row` of a new object.
+pub fn push_json_row(
+    text: &mut Vec<u8>,
+    lines: &JsonLines,
+    body: &[u8],
+    changes: &Changes,
+    row: usize,
+) -> io::Result<()> {
+    let body = body.trim_ascii();
+    let parsed = json::parse(body).ok();
+    let is_object = parsed.is_some() && body.ends_with(b"}");
+    let mut edits = Vec::new();
+    let mut new_members = Vec::new();
+    let has_results = is_object && memchr::memmem::find(body, b"\"bitdoku_").is_some();
+    let object = parsed.as_deref().filter(|_| has_results).unwrap_or("{}");
+    let members = json::children(object);
+    for (name, column) in &changes.added {
+        if let Some((_, old)) = members.iter().rfind(|(key, _)| key == name) {
+            let start = old.as_ptr().addr() - object.as_ptr().addr();
+            let mut value = Vec::new();
+            push_json(&mut value, column.entry(row));
+            edits.push((start..start + old.len(), value));
+        } else {
+            new_members.push(b',');
+            push_member(&mut new_members, name, column.entry(row));
+        }
+    }
+    if changes.new_grids.is_some() {
+        changes.replace_grids(body, lines.grid_places(body), row, &mut edits)?;
+    }
+    if !is_object {
+        text.extend_from_slice(b"{\"bitdoku_row\":");
+    }
+    let start = text.len();
+    if parsed.is_some() {
+        text.extend_from_slice(&body[..body.len() - usize::from(is_object)]);
+    } else {
+        push_json(text, Entry::Text(&String::from_utf8_lossy(body)));
+    }
+    apply(text, start, edits);
+    let needs_no_comma = text[start..].trim_ascii() == b"{";
+    text.extend_from_slice(&new_members[usize::from(needs_no_comma)..]);
+    text.push(b'}');
+    Ok(())
+}
