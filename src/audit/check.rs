@@ -3,11 +3,11 @@
 use std::ops::AddAssign;
 
 use super::finding::Finding;
+#[cfg(feature = "files")]
 use crate::dataset::{Batch, ReadError, Reader};
 use crate::generate::spare_clues;
 use crate::puzzle::{Column, Grid, Job, Needs, Records, Sizes, Status, Table, Tally};
 use crate::solver::Solver;
-#[cfg(feature = "files")]
 use crate::util::sort_by_key;
 
 /// The counts of a check. Each puzzle is one of unique, multiple, unsolvable and invalid.

@@ -118,8 +118,12 @@ impl Selection {
         let mut order = order.clone();
         let clues = match (order.pattern, &order.clues) {
             (Some(pattern), _) => {
-                pattern.flaw().map_or(Ok(()), |flaw| Err(Unmet::Impossible(flaw)))?;
-                let has_clues = order.clues.take().is_none_or(|clues| clues.contains(&pattern.0.len()));
+                if let Some(flaw) = pattern.flaw() {
+                    return Err(Unmet::Impossible(flaw));
+                }
+                // The clues say no more than the pattern does, so they must not change the seed.
+                let clues = order.clues.take();
+                let has_clues = clues.is_none_or(|clues| clues.contains(&pattern.0.len()));
                 require(has_clues, "the pattern has another number of clues")?;
                 let is_symmetric = { pattern.0 }.all(|cell| symmetry.orbit(cell).all(|image| pattern.has(image)));
                 require(is_symmetric, "the pattern lacks that symmetry")?;
@@ -255,8 +259,11 @@ impl Selection {
         else {
             return None;
         };
+        if hardest.technique.is_some() && hardest.technique != technique {
+            return None;
+        }
         let fits = |request: &Request| request.rating.as_ref().is_some_and(|range| range.contains(&rating));
-        self.requests.iter().position(fits).filter(|_| hardest.technique.is_none() || hardest.technique == technique)
+        self.requests.iter().position(fits)
     }
 
     /// Makes the attempts with these `numbers`. Each has a random stream of its own, so the blocks do not affect it.

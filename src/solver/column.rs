@@ -65,8 +65,10 @@ impl Solver {
         let searches = parallel_map(others.len(), per_task(puzzles), |index| self.search_alone(others[index], goal));
         let mut searches = searches.into_iter();
         for row in puzzles.rows() {
-            if row.is_ok_and(is_grid) {
-                outcomes.next().into_iter().for_each(|outcome| solved.push_outcome(outcome));
+            if row.is_ok_and(is_grid)
+                && let Some(outcome) = outcomes.next()
+            {
+                solved.push_outcome(outcome);
                 continue;
             }
             let mut status = Status::Invalid;
@@ -91,8 +93,12 @@ impl Solver {
         let mut counts = self.count_all(&grids, limit).into_iter();
         let count_alone = |index: usize| count_of(others[index], self.search_alone(others[index], goal).0, goal);
         let mut other_counts = parallel_map(others.len(), per_task(puzzles), count_alone).into_iter();
-        let count = |row: Result<Puzzle, _>| if is_grid(row.ok()?) { counts.next() } else { other_counts.next()? };
-        puzzles.rows().map(count).map(|count| count.filter(|count| count.status() != Status::Invalid)).collect()
+        let next_count = |row: Result<Puzzle, _>| match row {
+            Ok(puzzle) if is_grid(puzzle) => counts.next().filter(|count| count.status() != Status::Invalid),
+            Ok(_) => other_counts.next().flatten(),
+            Err(_) => None,
+        };
+        puzzles.rows().map(next_count).collect()
     }
 
     /// The report of a search for a puzzle that is no plain grid, and its first solution.

@@ -81,7 +81,9 @@ impl Report {
     pub fn may_guess(&mut self, goal: Goal) -> bool {
         self.guesses += 1;
         if self.guesses.is_multiple_of(CHECK_INTERVAL) {
-            goal.meter.inspect(|meter| _ = meter.fetch_add(CHECK_INTERVAL, Ordering::Relaxed));
+            if let Some(meter) = goal.meter {
+                meter.fetch_add(CHECK_INTERVAL, Ordering::Relaxed);
+            }
             if goal.stop.load(Ordering::Relaxed) {
                 self.give_up(goal);
             }

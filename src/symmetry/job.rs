@@ -16,8 +16,8 @@ impl Job for CanonJob {
         let mut forms = Puzzles::new(puzzles.symbols());
         let mut statuses = vec![None; puzzles.len()];
         let mut tally = Tally::default();
-        for (row, form) in parallel_map(puzzles.len(), 256, |row| puzzles.row(row).ok()?.canonical()).iter().enumerate()
-        {
+        let found = parallel_map(puzzles.len(), 256, |row| puzzles.row(row).ok()?.canonical());
+        for (row, form) in found.iter().enumerate() {
             forms.push_board(form.as_ref());
             if form.is_none() {
                 statuses[row] = Some(Status::Invalid);

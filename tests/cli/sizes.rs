@@ -189,8 +189,8 @@ fn results_come_back_in_the_symbols_of_the_input() {
 fn one_file_has_one_size() {
     let run = pipe("solve", lines(&[SIX, FOUR, &SIX[1..], SIX, &SIX.replacen('.', "3", 1), SIX, SIX])).exits(1);
     let expected = [SIX_SOLVED, "invalid", "invalid", SIX_SOLVED, "invalid", SIX_SOLVED, SIX_SOLVED];
-    assert_eq!(run.says(&["stdin:2: not a 6x6 puzzle", "stdin:5: the 3 in r1c3"]).out, lines(&expected));
-    assert_eq!(pipe("solve", lines(&[SIX, SIX, A])).exits(1).out.lines().last(), Some(SA));
+    assert_eq!(run.says(&["stdin:2: 16 cells, which looks like 4x4", "stdin:5: the 3 in r1c3"]).out, lines(&expected));
+    assert_eq!(pipe("solve", lines(&[SIX, SIX, A])).exits(1).out.lines().last(), Some("invalid"));
     assert_eq!(pipe("solve --size 6", lines(&[SIX, A])).exits(1).out, lines(&[SIX_SOLVED, "invalid"]));
     assert!(!pipe("solve", A[..64].replace('9', ".")).out.contains(|mark: char| mark.is_ascii_digit()));
     pipe("rate", SIX).exits(2).says(&["6x6", "only 9x9"]);

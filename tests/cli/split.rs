@@ -74,6 +74,8 @@ fn labels_in_a_file_of_their_own_follow_their_puzzles() {
     scratch.run("solve x.txt -o y.npy").exits(0);
     scratch.run("split x.txt --labels y.npy --test 5 -o data").exits(0);
     assert!(scratch.run("check data/test.csv --json").exits(0).out.contains("\"labels\": 5"));
+    scratch.run("solve x.txt -o table.csv").exits(0);
+    scratch.run("split table.csv --labels y.npy --test 5 -o data").exits(2).says(&["\"solution\"", "taken for"]);
 }
 
 #[test]

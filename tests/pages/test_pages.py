@@ -16,7 +16,8 @@ SOLUTION = "32159786449781625386524319757918243664237598113896472598675134221463
 TWO_WAYS = ".2159786..9781625.865243197579182436642375981138964725986751342214639578753428619"
 SHORT_SEARCH = "89..4...76.7.89...1..6.7...28...6...4.....6.87.3.........5..1825..3...9..4.87.5.."
 INKALA = "8..........36......7..9.2...5...7.......457.....1...3...1....68..85...1..9....4.."
-REPEATS_A_CHAIN = "..6..1....5..3....9..4....7..1....2..3..9....4..5....13.....68....3..2....2..8..3"
+# The puzzle known as Platinum Blonde, in disguise.
+REPEATS_A_CHAIN = "....9...25..7..3.......4.1.9...7...3.8........65...7..6..3..8......19........2..4"
 HOSTILE = "<img src=x onerror=alert(1)>&amp;{body}.txt"
 
 
@@ -339,7 +340,7 @@ def test_cases_are_parted_and_a_contradiction_is_marked(visit):
 
 
 def test_a_repeated_chain_points_to_the_same_claim(visit):
-    page = visit("explain --nested --steps 12", REPEATS_A_CHAIN)
+    page = visit("explain --nested --steps 9", REPEATS_A_CHAIN)
     repeats = 0
     for links in page.evaluate("DATA.steps.map((step) => step.links)"):
         claims = {link["label"]: (link["cell"], link["digit"], link["holds"]) for link in links}

@@ -10,6 +10,8 @@ use crate::util::Random;
 
 /// Something of the validation set, and of the test set.
 pub type TwoSets = [usize; 2];
+pub const VALIDATION: usize = 0;
+pub const TEST: usize = 1;
 
 /// How many families of one size each of those takes.
 pub struct Share {
@@ -26,13 +28,14 @@ impl Sums {
         self.0.get(sum / 64).is_some_and(|word| word >> (sum % 64) & 1 == 1)
     }
 
-    /// Adds each of its sums plus `more`.
+    /// Adds each of its sums plus `more`. On one long number, that is `self |= self << more`.
     fn add_option(&mut self, more: usize) {
         let words = more / 64;
         for index in (words..self.0.len()).rev() {
             let lower = (index - words).checked_sub(1).map_or(0, |below| self.0[below]);
             let both = u128::from(self.0[index - words]) << 64 | u128::from(lower);
-            self.0[index] |= (both << (more % 64) >> 64) as u64;
+            let shifted = both << (more % 64);
+            self.0[index] |= (shifted >> 64) as u64;
         }
     }
 }
@@ -52,7 +55,7 @@ impl FamilyCounts {
             *counts.entry(family.len()).or_default() += 1;
         }
         // Larger sums are of no use, even as advice.
-        let largest_sum = wanted[0] + wanted[1] + 2 * counts.keys().last().unwrap_or(&0);
+        let largest_sum = wanted[VALIDATION] + wanted[TEST] + 2 * counts.keys().last().unwrap_or(&0);
         let mut reached = Sums(vec![0; largest_sum / 64 + 1]);
         reached.0[0] = 1;
         let mut sums = vec![reached.clone()];
@@ -79,7 +82,9 @@ impl FamilyCounts {
     }
 
     fn may_reach(&self, index: usize, wanted: TwoSets) -> bool {
-        [wanted[0], wanted[1], wanted[0] + wanted[1]].into_iter().all(|sum| self.sums[index].has(sum))
+        [wanted[VALIDATION], wanted[TEST], wanted[VALIDATION] + wanted[TEST]]
+            .into_iter()
+            .all(|sum| self.sums[index].has(sum))
     }
 
     /// The shares from `index` on, last first. Those families have so many `rows` in all.
@@ -97,12 +102,12 @@ impl FamilyCounts {
         let Some(&(size, count)) = self.sizes.get(index) else { return Some(Vec::new()) };
         // Rounding at random gives a rare size its fair chance too.
         let fair = wanted.map(|wanted| (count * wanted + random.below(rows)) / rows);
-        for validation in outwards(fair[0], count.min(wanted[0] / size)) {
-            if !self.sums[index + 1].has(wanted[0] - validation * size) {
+        for validation in outwards(fair[VALIDATION], count.min(wanted[VALIDATION] / size)) {
+            if !self.sums[index + 1].has(wanted[VALIDATION] - validation * size) {
                 continue;
             }
-            for test in outwards(fair[1], (count - validation).min(wanted[1] / size)) {
-                let rest = [wanted[0] - validation * size, wanted[1] - test * size];
+            for test in outwards(fair[TEST], (count - validation).min(wanted[TEST] / size)) {
+                let rest = [wanted[VALIDATION] - validation * size, wanted[TEST] - test * size];
                 if let Some(mut shares) = self.search(index + 1, rest, rows - count * size, random, dead_ends) {
                     shares.push(Share { size, families: [validation, test] });
                     return Some(shares);
@@ -113,22 +118,30 @@ impl FamilyCounts {
         None
     }
 
-    /// Says which sizes near the `wanted` ones are possible.
-    pub fn refusal(&self, wanted: TwoSets) -> Unsplittable {
+    /// Up to two pairs of sizes that are possible, near the `wanted` ones.
+    fn nearest_possible(&self, wanted: TwoSets) -> Vec<TwoSets> {
         let is_possible = |sizes: &TwoSets| {
-            sizes[1] > 0 && sizes[0] + sizes[1] < self.rows && self.share_out(*sizes, &mut Random::new(0, 0)).is_some()
+            sizes[TEST] > 0
+                && sizes[VALIDATION] + sizes[TEST] < self.rows
+                && self.share_out(*sizes, &mut Random::new(0, 0)).is_some()
         };
         let reach = 2 * self.sizes[0].0;
         let near = |wanted: usize| {
             outwards(wanted, wanted + reach).take(2 * reach + 1).filter(|&rows| self.sums[0].has(rows)).take(8)
         };
-        let validations = Vec::from_iter(near(wanted[0]).filter(|&rows| (rows == 0) == (wanted[0] == 0)));
+        let validations =
+            Vec::from_iter(near(wanted[VALIDATION]).filter(|&rows| (rows == 0) == (wanted[VALIDATION] == 0)));
         let with_test = |test: usize| validations.iter().map(|&validation| [validation, test]).find(is_possible);
+        near(wanted[TEST]).filter_map(with_test).take(2).collect()
+    }
+
+    /// Says that the `wanted` sizes are not possible, and which are.
+    pub fn refusal(&self, wanted: TwoSets) -> Unsplittable {
         let words = |[validation, test]: TwoSets| match validation {
             0 => format!("test {test}"),
             _ => format!("test {test} with validation {validation}"),
         };
-        let possible = Vec::from_iter(near(wanted[1]).filter_map(with_test).take(2).map(words));
+        let possible = Vec::from_iter(self.nearest_possible(wanted).into_iter().map(words));
         let advice = match &possible[..] {
             [] => format!(
                 "its largest family of related rows has {} of the {}, so no split is near",

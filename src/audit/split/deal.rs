@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::counts::Share;
+use super::counts::{Share, TEST, VALIDATION};
 use super::{Part, Relative, families};
 
 /// For each stratum, its rows in each part.
@@ -23,32 +23,45 @@ pub fn deal(members: &[Relative], shares: &[Share], strata: usize, parts: &mut [
     }
     let totals: Vec<u64> = mix.iter().map(|rows| rows[Part::Train as usize]).collect();
     // The test set goes first, so that it stays as it is if a validation set is added.
-    for (side, part) in [(1, Part::Test), (0, Part::Validation)] {
+    for (side, part) in [(TEST, Part::Test), (VALIDATION, Part::Validation)] {
         let rows = shares.iter().map(|share| share.size * share.families[side]).sum::<usize>();
         let mut room = quotas(&totals, rows as u64);
         // The largest families go first, and the smaller ones fill what room they leave.
         for &Share { size, families } in shares {
-            let mut wanted = families[side];
-            let mut slack = 0;
-            while wanted > 0 {
-                starts_by_size.entry(size).or_default().retain(|&start| {
-                    let family = &members[start as usize..][..size];
-                    let is_taken = wanted > 0 && take(family, &mut room, slack);
-                    if is_taken {
-                        wanted -= 1;
-                        for member in family {
-                            parts[member.row as usize] = Some(part);
-                            mix[member.stratum as usize][Part::Train as usize] -= 1;
-                            mix[member.stratum as usize][part as usize] += 1;
-                        }
-                    }
-                    !is_taken
-                });
-                slack += 1 + slack / 2;
+            let starts = starts_by_size.entry(size).or_default();
+            for member in take_families(members, size, starts, families[side], &mut room) {
+                parts[member.row as usize] = Some(part);
+                mix[member.stratum as usize][Part::Train as usize] -= 1;
+                mix[member.stratum as usize][part as usize] += 1;
             }
         }
     }
     mix
+}
+
+/// Takes the `wanted` number of families of one `size` out of their `starts`, and returns their members. Those that
+/// fit the `room` go first, and then those that overfill it by ever more.
+fn take_families<'a>(
+    members: &'a [Relative],
+    size: usize,
+    starts: &mut Vec<u32>,
+    wanted: usize,
+    room: &mut [i64],
+) -> Vec<&'a Relative> {
+    let mut taken = Vec::new();
+    let mut slack = 0;
+    while taken.len() < wanted * size {
+        starts.retain(|&start| {
+            let family = &members[start as usize..][..size];
+            let is_taken = taken.len() < wanted * size && take(family, room, slack);
+            if is_taken {
+                taken.extend(family);
+            }
+            !is_taken
+        });
+        slack += 1 + slack / 2;
+    }
+    taken
 }
 
 /// Takes the `room` for a family in its strata, unless that would overfill one by more than `slack`.

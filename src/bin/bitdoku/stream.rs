@@ -68,6 +68,7 @@ impl Files {
         each: &mut dyn FnMut(Reader, &Encoder, &mut Output, &mut Console) -> Result<()>,
     ) -> Result<Finish> {
         let destination = if setup.options.keep == Keep::Every { Destination::KeptRows } else { Destination::Results };
+        // A name that conflicts with the format is refused before any file is opened.
         self.format(setup.format)?;
         let mut output = Output::open(destination(self.output.path()), &self.inputs.sources()?)?;
         setup.options.waits = output.is_file();
@@ -99,13 +100,18 @@ impl Files {
         let mut setup = self.setup(job.needs(), job.run(&Records::default()), format, Format::Line, Keep::Every);
         setup.options.line_buffered = is_line_buffered;
         // A co-process may be left idle, so it is watched only while it works.
-        let watchdog = is_line_buffered.then(|| console.watchdog.clone());
+        let watchdog = console.watchdog.clone();
+        let set_watched = |is_watched: bool| match (is_line_buffered, is_watched) {
+            (true, true) => watchdog.restart(),
+            (true, false) => watchdog.pause(),
+            (false, _) => {}
+        };
         self.for_each(setup, console, &mut |reader, encoder, output, console| {
-            watchdog.as_ref().inspect(|watchdog| watchdog.pause());
+            set_watched(false);
             let work = |batch: Batch| {
-                watchdog.as_ref().inspect(|watchdog| watchdog.restart());
+                set_watched(true);
                 let table = job.run(&batch.records);
-                watchdog.as_ref().inspect(|watchdog| watchdog.pause());
+                set_watched(false);
                 (encoder.encode(&table, &batch), Account::new(&batch, table.tally))
             };
             reader.process(work, |(chunk, account)| {

@@ -21,6 +21,18 @@ pub struct Chooser<'a> {
     pub free: Vec<usize>,
 }
 
+/// How well a named column suits its role. The first field that differs decides.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct NameRank {
+    is_called_prediction: bool,
+    fits: bool,
+    has_grids: bool,
+    is_users_own: bool,
+    sureness: Option<Sureness>,
+    has_bare_grids: bool,
+    is_outermost: bool,
+}
+
 /// The setting that names the column of a role.
 pub fn setting_of(role: Role) -> Setting {
     match role {
@@ -35,29 +47,36 @@ impl Chooser<'_> {
     /// The column that a setting names: by its exact name, by a loose match, by its number, or as a chat or a struct
     /// that has a part for this role.
     pub fn by_setting(&self, wanted: &str) -> Result<usize, ReadError> {
-        let all = || 0..self.columns.len();
-        let name = |index: usize| self.columns[index].name.as_deref().unwrap_or("\n");
-        let parts =
-            all().filter(|&index| name(index).rsplit_once('.').is_some_and(|(whole, _)| is_called(whole, wanted)));
+        let named = |test: &dyn Fn(&str) -> bool| {
+            Vec::from_iter(
+                (0..self.columns.len()).filter(|&index| self.columns[index].name.as_deref().is_some_and(test)),
+            )
+        };
+        if let Some(index) = self.only(named(&|name| name == wanted))? {
+            return Ok(index);
+        }
+        if let Some(index) = self.only(named(&|name| is_called(name, wanted)))? {
+            return Ok(index);
+        }
+        if let Some(index) = self.columns.iter().position(|column| wanted.parse() == Ok(column.number)) {
+            return Ok(index);
+        }
+        let parts = named(&|name| name.rsplit_once('.').is_some_and(|(whole, _)| is_called(whole, wanted)));
         let suitability = |&index: &usize| {
             let column = &self.columns[index];
             (column.has_grids(), column.is_named_as_answer() != (self.role == Role::Puzzle))
         };
-        let tiers: [Vec<usize>; 4] = [
-            all().filter(|&index| name(index) == wanted).collect(),
-            all().filter(|&index| is_called(name(index), wanted)).collect(),
-            all().filter(|&index| wanted.parse() == Ok(self.columns[index].number)).take(1).collect(),
-            Vec::from_iter(parts.rev().max_by_key(suitability).filter(|_| self.role != Role::Group)),
-        ];
-        let found = self.only(tiers.into_iter().find(|tier| !tier.is_empty()).unwrap_or_default())?;
-        found.ok_or_else(|| {
-            let cause = format!("there is no column {wanted:?}; the columns are {}; choose one with", self.list(all()));
-            ReadError::new(cause).advising(setting_of(self.role), "")
-        })
+        if self.role != Role::Group
+            && let Some(index) = parts.into_iter().rev().max_by_key(suitability)
+        {
+            return Ok(index);
+        }
+        let columns = self.list(0..self.columns.len());
+        let cause = format!("there is no column {wanted:?}; the columns are {columns}; choose one with");
+        Err(ReadError::new(cause).advising(setting_of(self.role), ""))
     }
 
-    /// The column whose name gives it this role. Of several, one that `fits` wins, then the user's own, the surest
-    /// name, bare grids rather than grids inside text, and one that is not nested in another.
+    /// The column whose name gives it this role. Of several, the one with the highest [`NameRank`] wins.
     ///
     /// A name does not count for a column of numbers, such as `solutions`, or for one of titles beside one that fits.
     pub fn by_name(&self, named: Named, fits: Fit) -> Result<Option<usize>, ReadError> {
@@ -71,16 +90,15 @@ impl Chooser<'_> {
         };
         let rank = |&index: &usize| {
             let column = &self.columns[index];
-            let is_certain = named == Named::Prediction && column.named(named) == Some(Sureness::Exact);
-            (
-                is_certain,
-                fits(column),
-                column.has_grids(),
-                !column.is_result,
-                column.named(named),
-                column.among_words == 0,
-                column.name.as_ref().is_some_and(|name| !name.contains('.')),
-            )
+            NameRank {
+                is_called_prediction: named == Named::Prediction && column.named(named) == Some(Sureness::Exact),
+                fits: fits(column),
+                has_grids: column.has_grids(),
+                is_users_own: !column.is_result,
+                sureness: column.named(named),
+                has_bare_grids: column.among_words == 0,
+                is_outermost: column.name.as_ref().is_some_and(|name| !name.contains('.')),
+            }
         };
         let mut found = self.matching(&counts);
         let best = found.iter().map(rank).max();

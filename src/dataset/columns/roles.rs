@@ -49,25 +49,9 @@ impl Roles {
 
     /// Gives the sampled `columns` their roles. The settings go first, so that no other role takes their columns.
     pub fn assign(mut columns: Vec<ColumnProfile>, options: &ReadOptions) -> Result<Roles, ReadError> {
-        // Results that were added to a table without a header have no names, so they are found by their column of
-        // statuses. They are that column and those after it. If it is the last, the column before it is a result too.
-        if let Some(status) = columns.iter().rposition(ColumnProfile::is_unnamed_status).filter(|&status| status > 0) {
-            let is_last = status > 1 && status + 1 == columns.len();
-            columns[status - usize::from(is_last)..].iter_mut().for_each(|column| column.is_result = true);
-        }
+        mark_unnamed_results(&mut columns);
         let mut roles = Roles { columns, ..Roles::of_one_column(options) };
-        let set = |role, wanted: &Option<String>| {
-            wanted.as_deref().map(|name| roles.chooser(role).by_setting(name)).transpose()
-        };
-        let group = set(Role::Group, &options.group_column)
-            .or_else(|error| if options.group_is_optional { Ok(None) } else { Err(error) });
-        (roles.puzzle, roles.label, roles.prediction, roles.group) = (
-            set(Role::Puzzle, &options.column)?,
-            set(Role::Label, &options.label_column)?,
-            set(Role::Prediction, &options.predictions_column)?,
-            group?,
-        );
-
+        roles.follow_settings(options)?;
         if options.predictions == Predictions::Alone {
             roles.choose_among_predictions()?;
         } else if roles.puzzle.is_none() {
@@ -87,15 +71,34 @@ impl Roles {
                 roles.chooser(Role::Label).matching(&|column| column.is_empty() && !column.is_named_as_answer());
         }
         if is_scored {
-            let prompts =
-                (0..roles.columns.len()).filter(|&index| ![roles.label, roles.prediction].contains(&Some(index)));
-            let prompts = prompts.filter(|&index| {
-                roles.columns[index].may_hold_prompts()
-                    || roles.columns[index].open_prompts > 0 && Some(index) == roles.puzzle
-            });
-            roles.prompt = prompts.max_by_key(|&index| roles.columns[index].open_prompts);
+            roles.prompt = roles.choose_prompt();
         }
         Ok(roles)
+    }
+
+    fn follow_settings(&mut self, options: &ReadOptions) -> Result<(), ReadError> {
+        let find = |role, wanted: &Option<String>| match wanted {
+            Some(name) => Chooser { columns: &self.columns, role, free: Vec::new() }.by_setting(name).map(Some),
+            None => Ok(None),
+        };
+        self.puzzle = find(Role::Puzzle, &options.column)?;
+        self.label = find(Role::Label, &options.label_column)?;
+        self.prediction = find(Role::Prediction, &options.predictions_column)?;
+        self.group = match find(Role::Group, &options.group_column) {
+            Err(_) if options.group_is_optional => None,
+            found => found?,
+        };
+        Ok(())
+    }
+
+    /// Of the columns that may be prompts, the one that most often ends inside some reasoning.
+    fn choose_prompt(&self) -> Option<usize> {
+        let may_be_prompt = |&index: &usize| {
+            let column = &self.columns[index];
+            let is_answer = [self.label, self.prediction].contains(&Some(index));
+            !is_answer && (column.may_hold_prompts() || column.open_prompts > 0 && Some(index) == self.puzzle)
+        };
+        (0..self.columns.len()).filter(may_be_prompt).max_by_key(|&index| self.columns[index].open_prompts)
     }
 
     fn chooser(&self, role: Role) -> Chooser<'_> {
@@ -139,14 +142,15 @@ impl Roles {
     fn choose_label(&self, is_scored: bool) -> Result<Option<usize>, ReadError> {
         let chooser = self.chooser(Role::Label);
         let fits = |column: &ColumnProfile| column.holds_solutions() && column.named(Named::Prediction).is_none();
-        let is_reply = |column: &ColumnProfile| !is_scored && column.is_reply() && column.has_grids();
-        let mut label = chooser.by_name(Named::Label, &fits)?;
-        for fits in [&fits as &dyn Fn(&ColumnProfile) -> bool, &is_reply] {
-            if label.is_none() {
-                label = chooser.by_contents(fits)?;
-            }
+        if let Some(index) = chooser.by_name(Named::Label, &fits)? {
+            return Ok(Some(index));
         }
-        Ok(label.or(self.puzzle.filter(|&puzzle| !is_scored && self.columns[puzzle].ends_in_answers())))
+        let fitting = chooser.by_contents(&fits)?;
+        if fitting.is_some() || is_scored {
+            return Ok(fitting);
+        }
+        let reply = chooser.by_contents(&|column| column.is_reply() && column.has_grids())?;
+        Ok(reply.or(self.puzzle.filter(|&puzzle| self.columns[puzzle].ends_in_answers())))
     }
 
     /// A column that is named as the label holds the predictions only if no other could, and if a command added it or
@@ -197,9 +201,16 @@ impl Roles {
             self.prediction = self.choose_prediction(true)?;
         }
         if self.prediction.is_none() {
-            let grids = self.chooser(Role::Prediction).by_contents(&ColumnProfile::has_grids)?;
-            let lone = (self.columns.len() == 1).then_some(0);
-            self.prediction = Some(grids.or_else(|| self.puzzle.take()).or(lone).ok_or_else(ReadError::unreadable)?);
+            self.prediction = self.chooser(Role::Prediction).by_contents(&ColumnProfile::has_grids)?;
+        }
+        if self.prediction.is_none() {
+            // What looked like the puzzles must be predictions with blanks.
+            self.prediction = self.puzzle.take();
+        }
+        match self.prediction {
+            None if self.columns.len() == 1 => self.prediction = Some(0),
+            None => return Err(ReadError::unreadable()),
+            Some(_) => {}
         }
         Ok(())
     }
@@ -221,6 +232,7 @@ impl Roles {
     }
 
     /// The indexes of the columns that [`push_row`](Roles::push_row) reads.
+    #[cfg(feature = "parquet")]
     pub fn used(&self) -> impl Iterator<Item = usize> {
         [self.puzzle, self.label, self.prediction, self.group, self.prompt]
             .into_iter()
@@ -311,5 +323,15 @@ impl Roles {
     /// Whether the puzzle column showed no grid in the sample, so that its puzzles may still come in later rows.
     pub fn puzzles_may_follow(&self) -> bool {
         self.puzzle.is_some_and(|index| !self.columns[index].has_grids())
+    }
+}
+
+/// Results that were added to a table without a header have no names, so they are found by their column of statuses.
+/// They are that column and those after it. If it is the last, the column before it is a result too.
+fn mark_unnamed_results(columns: &mut [ColumnProfile]) {
+    let Some(status @ 1..) = columns.iter().rposition(ColumnProfile::is_unnamed_status) else { return };
+    let first = if status > 1 && status + 1 == columns.len() { status - 1 } else { status };
+    for column in &mut columns[first..] {
+        column.is_result = true;
     }
 }

@@ -50,34 +50,46 @@ pub fn settle(options: &ReadOptions, openers: &[Opener]) -> Result<Symbols, Read
     if options.symbols.is_some() || options.size == Some(Size::CLASSIC) {
         return Ok(usual);
     }
-    // The largest go first, since a value that is too short for a size is quickly seen to be no grid.
-    let other_sizes = Size::all().rev().filter(|size| options.size.is_none() && size.side() != usual.size().side());
-    let mut rounds: Vec<Vec<Symbols>> = [usual.size()].into_iter().chain(other_sizes).map(Symbols::customary).collect();
+    let mut rounds = vec![Symbols::customary(usual.size())];
     if given.is_none() && options.likely_symbols.is_some() {
         rounds.insert(0, vec![usual]);
     }
+    if options.size.is_none() {
+        // The largest go first, since a value that is too short for a size is quickly seen to be no grid.
+        rounds.extend(Size::all().rev().filter(|size| size.side() != usual.size().side()).map(Symbols::customary));
+    }
     for open in openers {
-        let mut best: Vec<SizeTrial> = Vec::new();
-        for round in &rounds {
-            let mut trials = Vec::new();
-            for &symbols in round {
-                if !trials.last().is_some_and(|trial: &SizeTrial| trial.is_certain) {
-                    trials.push(SizeTrial::of(symbols, options, open));
-                }
-            }
-            let most = trials.iter().map(|trial| trial.evidence).max().unwrap_or_default();
-            if most > best.first().map(|trial| trial.evidence).unwrap_or_default() {
-                best = trials.into_iter().filter(|trial| trial.evidence == most).collect();
-            }
-            if most.is_conclusive {
-                break;
-            }
-        }
-        if let Some(symbols) = choose(&best)? {
+        if let Some(symbols) = choose(&best_trials(&rounds, options, open))? {
             return Ok(symbols);
         }
     }
     Ok(usual)
+}
+
+/// The trials with the most evidence. Each round has the sets of symbols of one size, and a conclusive one is the last.
+fn best_trials(rounds: &[Vec<Symbols>], options: &ReadOptions, open: Opener) -> Vec<SizeTrial> {
+    let mut best = Vec::new();
+    let mut most = Evidence::default();
+    for round in rounds {
+        let mut trials = Vec::new();
+        for &symbols in round {
+            let trial = SizeTrial::of(symbols, options, open);
+            let is_certain = trial.is_certain;
+            trials.push(trial);
+            if is_certain {
+                break;
+            }
+        }
+        let evidence = trials.iter().map(|trial| trial.evidence).max().unwrap_or_default();
+        if evidence > most {
+            most = evidence;
+            best = trials.into_iter().filter(|trial| trial.evidence == most).collect();
+        }
+        if most.is_conclusive {
+            break;
+        }
+    }
+    best
 }
 
 /// Chooses among trials of one size that have the same evidence.
@@ -142,8 +154,8 @@ impl Evidence {
         // An id can pass for a small board with hardly a clue.
         let is_puzzle =
             |grid: &Puzzle| grid.violations() == 0 && (size == Size::CLASSIC || grid.clue_count() + 1 >= size.side());
-        let mut puzzles = rows.rows().flatten().filter(is_puzzle).count();
-        let mut grids = rows.len() - rows.faults().len();
+        let puzzles = rows.rows().flatten().filter(is_puzzle).count();
+        let grids = rows.len() - rows.faults().len();
         let is_near = |fault: &Fault| match *fault {
             Fault::Mistyped { cells: count, .. } => count.abs_diff(cells) <= cells / 16,
             Fault::Shifted { .. } => true,
@@ -152,8 +164,7 @@ impl Evidence {
         let near_misses = rows.faults().iter().filter(|(_, fault)| is_near(fault)).count();
         // A 9x9 puzzle that is cut short can pass for 8x8 by chance, but hardly for one with a single solution.
         if size.side() == 8 && puzzles < 3 && !quick_statuses(rows).contains(&Status::Unique) {
-            puzzles = 0;
-            grids = 0;
+            return Evidence::default();
         }
         Evidence {
             is_conclusive: 2 * puzzles > rows.len(),

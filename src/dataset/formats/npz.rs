@@ -68,8 +68,9 @@ pub fn open(arrays: &[StoredFile], options: &ReadOptions) -> Result<Opened, Read
         return causes.into_iter().flatten().next().map_or_else(|| Ok(Opened::empty()), Err);
     }
     let mut roles = Roles::assign(columns, options)?;
-    if roles.group.is_some() {
-        return Err(ReadError::new("arrays have no column of words for").advising(Setting::GroupColumn, ""));
+    if roles.group.take().is_some() && !options.group_is_optional {
+        let cause = "an array cannot group the rows; save a table, or give rating or clues to";
+        return Err(ReadError::new(cause).advising(Setting::GroupColumn, ""));
     }
     // An array that is named for a role must not be passed over, unless it may be ids or ratings under a vague name.
     for (named, column, is_wanted) in [

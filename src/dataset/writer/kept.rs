@@ -57,6 +57,24 @@ fn ending(row: &[u8]) -> &[u8] {
 }
 
 impl Changes<'_> {
+    /// The results of a row as members of JSON, each after a comma. One that its `object` has already is an edit instead.
+    fn as_members(&self, object: Option<&str>, row: usize, edits: &mut Vec<Edit>) -> Vec<u8> {
+        let object = object.filter(|object| object.contains("\"bitdoku_")).unwrap_or("{}");
+        let old_members = json::children(object);
+        let mut new_members = Vec::new();
+        for (name, column) in &self.added {
+            if let Some((_, old)) = old_members.iter().rfind(|(key, _)| key == name) {
+                let start = old.as_ptr().addr() - object.as_ptr().addr();
+                let mut value = Vec::new();
+                push_json(&mut value, column.entry(row));
+                edits.push((start..start + old.len(), value));
+            } else {
+                new_members.push(b',');
+                push_member(&mut new_members, name, column.entry(row));
+            }
+        }
+        new_members
+    }
     /// Adds the edits that put a row's new grids at the `places` of its old ones.
     fn replace_grids(
         &self,
@@ -68,7 +86,8 @@ impl Changes<'_> {
         for (grids, place) in self.new_grids.into_iter().flatten().zip(places) {
             let Some(place) = place.filter(|place| !edits.iter().any(|(other, _)| other == place)) else { continue };
             let old = &body[place.clone()];
-            if let (Ok(grid), false) = (grids.row(row), matches!(old, b"" | b"\"\"" | b"null")) {
+            let is_absent = matches!(old, b"" | b"\"\"" | b"null");
+            if !is_absent && let Ok(grid) = grids.row(row) {
                 edits.push((place, respell(old, grid, &self.notation, self.offset)?));
             }
         }
@@ -119,20 +138,11 @@ impl KeptTable {
 
     /// Appends `body` with its results. Those must lie under their own names, so a short row is padded first. A row
     /// with too many fields is an error, unless the extra ones are empty.
-    pub fn push_row(&self, text: &mut Vec<u8>, mut body: &[u8], changes: &Changes, row: usize) -> io::Result<()> {
+    pub fn push_row(&self, text: &mut Vec<u8>, body: &[u8], changes: &Changes, row: usize) -> io::Result<()> {
         let table = &self.table;
         let delimiter = table.delimiter();
-        let lacking = table.fields_lacking(body);
-        for _ in lacking..0 {
-            let too_wide = "the row has more fields than the others, so its results would lie in other columns";
-            body = body.strip_suffix(&[delimiter]).ok_or_else(|| io::Error::other(too_wide))?;
-        }
         let start = text.len();
-        text.extend_from_slice(body);
-        for _ in 0..lacking {
-            text.push(delimiter);
-            self.push_field(text, Entry::Null);
-        }
+        self.push_to_width(text, body)?;
         let mut edits = Vec::new();
         for ((_, column), &replaced) in changes.added.iter().zip(&self.replaced) {
             if let Some(place) = replaced.and_then(|replaced| table.place_of(replaced, &text[start..])) {
@@ -153,6 +163,24 @@ impl KeptTable {
         for ((_, column), _) in changes.added.iter().zip(&self.replaced).filter(|(_, replaced)| replaced.is_none()) {
             text.push(delimiter);
             self.push_field(text, column.entry(row));
+        }
+        Ok(())
+    }
+
+    /// Appends `body` with just as many fields as the table has.
+    #[inline(always)]
+    fn push_to_width(&self, text: &mut Vec<u8>, mut body: &[u8]) -> io::Result<()> {
+        let delimiter = self.table.delimiter();
+        let lacking = self.table.fields_lacking(body);
+        let surplus = -lacking;
+        for _ in 0..surplus {
+            let too_wide = "the row has more fields than the others, so its results would lie in other columns";
+            body = body.strip_suffix(&[delimiter]).ok_or_else(|| io::Error::other(too_wide))?;
+        }
+        text.extend_from_slice(body);
+        for _ in 0..lacking {
+            text.push(delimiter);
+            self.push_field(text, Entry::Null);
         }
         Ok(())
     }
@@ -179,38 +207,27 @@ pub fn push_json_row(
 ) -> io::Result<()> {
     let body = body.trim_ascii();
     let parsed = json::parse(body).ok();
-    let is_object = parsed.is_some() && body.ends_with(b"}");
     let mut edits = Vec::new();
-    let mut new_members = Vec::new();
-    let has_results = is_object && memchr::memmem::find(body, b"\"bitdoku_").is_some();
-    let object = parsed.as_deref().filter(|_| has_results).unwrap_or("{}");
-    let members = json::children(object);
-    for (name, column) in &changes.added {
-        if let Some((_, old)) = members.iter().rfind(|(key, _)| key == name) {
-            let start = old.as_ptr().addr() - object.as_ptr().addr();
-            let mut value = Vec::new();
-            push_json(&mut value, column.entry(row));
-            edits.push((start..start + old.len(), value));
-        } else {
-            new_members.push(b',');
-            push_member(&mut new_members, name, column.entry(row));
-        }
-    }
     if changes.new_grids.is_some() {
         changes.replace_grids(body, lines.grid_places(body), row, &mut edits)?;
     }
-    if !is_object {
-        text.extend_from_slice(b"{\"bitdoku_row\":");
-    }
+    let new_members = changes.as_members(parsed.as_deref().filter(|text| text.ends_with('}')), row, &mut edits);
     let start = text.len();
-    if parsed.is_some() {
-        text.extend_from_slice(&body[..body.len() - usize::from(is_object)]);
+    if let Some(members) = body.strip_suffix(b"}").filter(|_| parsed.is_some()) {
+        text.extend_from_slice(members);
+        apply(text, start, edits);
     } else {
-        push_json(text, Entry::Text(&String::from_utf8_lossy(body)));
+        const OPENING: &[u8] = b"{\"bitdoku_row\":";
+        text.extend_from_slice(OPENING);
+        match parsed {
+            Some(_) => text.extend_from_slice(body),
+            None => push_json(text, Entry::Text(&String::from_utf8_lossy(body))),
+        }
+        apply(text, start + OPENING.len(), edits);
     }
-    apply(text, start, edits);
-    let needs_no_comma = text[start..].trim_ascii() == b"{";
-    text.extend_from_slice(&new_members[usize::from(needs_no_comma)..]);
+    // The first member of an object has no comma before it.
+    let is_first = text[start..].trim_ascii() == b"{";
+    text.extend_from_slice(if is_first { &new_members[1..] } else { &new_members });
     text.push(b'}');
     Ok(())
 }

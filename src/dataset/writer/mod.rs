@@ -27,7 +27,7 @@ pub use name::{Format, OutputName, ReportFormat};
 
 use super::error::ReadError;
 use super::formats::RowFormat;
-use super::plan::{Holds, InputFormat};
+use super::plan::{Holds, InputFormat, PlannedColumn, Role};
 use super::reader::Reader;
 use crate::puzzle::{Echo, Puzzles, Table};
 
@@ -105,17 +105,18 @@ impl Writer {
     /// Whether the rows of `input` can be written here whole. They stay in their format, so neither the output's name
     /// nor `format` may ask for another.
     pub fn can_keep(&self, format: Option<Format>, input: &Reader) -> bool {
-        let is_text = matches!(self.file, OutputFile::Text(_));
         let is_named_alike = OutputName::of(input.name().as_ref()).is_ok_and(|name| name.ending == self.name.ending);
         let asked = if format.is_none() && is_named_alike { Ok(None) } else { self.name.table_format(format) };
-        match (&input.rows, asked) {
-            (RowFormat::Table(table), Ok(asked)) => {
+        let Ok(asked) = asked else { return false };
+        match (&input.rows, &self.file) {
+            (RowFormat::Table(table), OutputFile::Text(_)) => {
                 let own = if table.delimiter() == b'\t' { Format::Tsv } else { Format::Csv };
-                is_text && asked.is_none_or(|asked| asked == own || format == Some(Format::Csv))
+                // Given as a flag, `csv` stands for a table of any delimiter.
+                asked.is_none_or(|asked| asked == own) || format == Some(Format::Csv)
             }
-            (RowFormat::JsonLines(_), Ok(asked)) => is_text && asked.is_none_or(|asked| asked == Format::Jsonl),
+            (RowFormat::JsonLines(_), OutputFile::Text(_)) => asked.is_none_or(|asked| asked == Format::Jsonl),
             #[cfg(feature = "parquet")]
-            (RowFormat::Parquet(_), Ok(_)) => matches!(self.file, OutputFile::Parquet(_)),
+            (RowFormat::Parquet(_), OutputFile::Parquet(_)) => true,
             _ => false,
         }
     }
@@ -159,26 +160,38 @@ or Parquet to a .parquet file; this input's format is \"{format}\", and the outp
     /// # Errors
     /// If the name asks for a format in which columns or labels would be lost.
     pub fn begin_records(&mut self, format: Option<Format>, input: &Reader, adds_labels: bool) -> io::Result<Encoder> {
-        let mut columns = Table::of_pairs(Puzzles::default(), Puzzles::default());
-        let asked = self.name.table_format(format);
-        let is_array = matches!(self.file, OutputFile::Arrays(_));
-        let has_rows =
-            matches!(input.plan().format, InputFormat::Table | InputFormat::JsonLines | InputFormat::Parquet);
-        let has_more_columns = input.plan().columns.iter().any(|column| column.roles.is_empty());
-        let would_lose_columns = has_rows && has_more_columns && !is_array && !matches!(asked, Ok(None));
         let adds_labels = adds_labels && input.options.label_file.is_some();
+        let mut columns = Table::of_pairs(Puzzles::default(), Puzzles::default());
+        if !self.must_keep_rows(format, input, adds_labels) {
+            if matches!(self.file, OutputFile::Arrays(_)) && !input.has_labels() {
+                columns.columns.pop();
+            }
+            let format = self.name.table_format(format)?.unwrap_or(Format::Csv);
+            return Ok(self.begin(format, &columns, Some(input))?.of_records(&columns));
+        }
+        let is_rival =
+            |column: &&PlannedColumn| column.holds == Holds::Solutions && !column.roles.contains(&Role::Puzzle);
+        if adds_labels && let Some(rival) = input.plan().columns.iter().find(is_rival) {
+            return refuse(format_args!("beside the labels of the other file, {rival} would be taken for the labels"));
+        }
+        columns.columns.retain(|&(name, _)| adds_labels && name == "solution");
+        columns.echo = Echo::Line;
+        Ok(self.begin_kept(format, &columns, input)?.of_records(&columns))
+    }
+
+    /// Whether chosen records go as their own rows. They do if they can, and also, to be refused, if columns would be lost.
+    fn must_keep_rows(&self, format: Option<Format>, input: &Reader, adds_labels: bool) -> bool {
+        if matches!(self.file, OutputFile::Arrays(_)) {
+            return false;
+        }
+        let plan = input.plan();
+        let has_columns = matches!(plan.format, InputFormat::Table | InputFormat::JsonLines | InputFormat::Parquet);
+        let is_format_asked = !matches!(self.name.table_format(format), Ok(None));
+        let would_lose_columns =
+            has_columns && is_format_asked && plan.columns.iter().any(|column| column.roles.is_empty());
         // A plain list has no header under which its labels could go.
-        let can_keep = self.can_keep(format, input) && (has_rows || !adds_labels);
-        if can_keep || would_lose_columns || (input.is_empty && !is_array) {
-            columns.columns.drain(..if adds_labels { 1 } else { 2 });
-            return Ok(self
-                .begin_kept(format, &Table { echo: Echo::Line, ..columns.clone() }, input)?
-                .of_records(&columns));
-        }
-        if is_array && !input.has_labels() {
-            columns.columns.pop();
-        }
-        Ok(self.begin(asked?.unwrap_or(Format::Csv), &columns, Some(input))?.of_records(&columns))
+        let can_keep = self.can_keep(format, input) && (has_columns || !adds_labels);
+        can_keep || would_lose_columns || input.is_empty
     }
 
     fn adopt(&mut self, encoding: Encoding, is_empty: bool) -> io::Result<Encoder> {

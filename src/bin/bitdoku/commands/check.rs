@@ -73,7 +73,10 @@ impl Check {
                         cause: finding.to_string(),
                     });
                 }
-                kept.as_mut().zip(chunk).map_or(Ok(()), |(kept, chunk)| kept.put(chunk?))
+                if let (Some(kept), Some(chunk)) = (&mut kept, chunk) {
+                    kept.put(chunk?)?;
+                }
+                anyhow::Ok(())
             })?;
         }
         console.settle();

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use bitdoku::Puzzle;
-use bitdoku::dataset::{Batch, Format, OutputName, ReportFormat};
+use bitdoku::dataset::{Batch, Format, ReportFormat};
 use bitdoku::jobs::{ExplainJob, Job};
 use bitdoku::logic::{Explainer, Explanation};
 use clap::{Args, value_parser};
@@ -54,28 +54,45 @@ impl Explain {
         let job = ExplainJob { explainer: self.explainer(console)?, is_brief: self.brief };
         let path = self.html.as_deref().unwrap_or(self.files.output.path());
         let sources = self.files.inputs.sources()?.and(self.from.as_deref());
-        let is_text = self.format.as_deref() == Some("text");
-        let format = self.format.as_deref().and_then(|word| word.parse::<Format>().ok());
-        let is_named_table =
-            OutputName::of(path).and_then(|name| name.table_format(None)).is_ok_and(|format| format.is_some());
-        let finish =
-            if self.files.keep_columns || format.is_some() || (is_named_table && !is_text && self.html.is_none()) {
-                ensure!(!is_text && self.line.is_none(), "--format text and --line give words, which are no table");
-                sources.refuse_loss(path, self.files.keep_columns)?;
-                self.files.run(&job, format, false, console)?
+        let finish = if self.wants_table() {
+            ensure!(
+                !self.wants_text() && self.line.is_none(),
+                "--format text and --line give words, which are no table"
+            );
+            sources.refuse_loss(path, self.files.keep_columns)?;
+            self.files.run(&job, self.table_format(), false, console)?
+        } else {
+            let format = self.report_format()?;
+            let output = Output::open(Destination::Report(path, format), &sources)?;
+            if format == ReportFormat::Html || self.line.is_some() {
+                self.write_one(&job, format, output, console)?
             } else {
-                ensure!(!self.brief, "--brief shortens the steps of a table; add --format jsonl");
-                let given = self.html.as_ref().map(|_| ReportFormat::Html).or(is_text.then_some(ReportFormat::Text));
-                let format = self.files.output.report_format(given, &[ReportFormat::Html])?;
-                let output = Output::open(Destination::Report(path, format), &sources)?;
-                if format == ReportFormat::Html || self.line.is_some() {
-                    self.write_one(&job, format, output, console)?
-                } else {
-                    self.write_all(&job, output, console)?
-                }
-            };
+                self.write_all(&job, output, console)?
+            }
+        };
         self.advise(console);
         Ok(finish)
+    }
+
+    fn wants_text(&self) -> bool {
+        self.format.as_deref() == Some("text")
+    }
+
+    fn table_format(&self) -> Option<Format> {
+        self.format.as_deref()?.parse().ok()
+    }
+
+    fn wants_table(&self) -> bool {
+        let is_named_table = matches!(self.files.output.table_format(None), Ok(Some(_)));
+        self.files.keep_columns || self.table_format().is_some() || (is_named_table && !self.wants_text())
+    }
+
+    fn report_format(&self) -> Result<ReportFormat> {
+        ensure!(!self.brief, "--brief shortens the steps of a table; add --format jsonl");
+        if self.html.is_some() {
+            return Ok(ReportFormat::Html);
+        }
+        self.files.output.report_format(self.wants_text().then_some(ReportFormat::Text), &[ReportFormat::Html])
     }
 
     fn explainer(&self, console: &mut Console) -> Result<Explainer> {

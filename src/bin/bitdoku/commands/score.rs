@@ -87,7 +87,10 @@ impl ScoreCommand {
             for (value, mark) in batch.groups.drain(..).zip(&marks) {
                 groups.add(value, mark.as_ref().ok()).context("the column of --by")?;
             }
-            rows.as_mut().zip(chunk).map_or(Ok(()), |(rows, chunk)| rows.put(chunk?))
+            if let (Some(rows), Some(chunk)) = (&mut rows, chunk) {
+                rows.put(chunk?)?;
+            }
+            anyhow::Ok(())
         })?;
         console.settle();
         let mut report = ScoreReport::from(total);

@@ -187,6 +187,7 @@ impl SplitCommand {
         if !has_validation && stale.exists() {
             std::fs::remove_file(stale)
                 .with_context(|| format!("cannot remove {}, which is of an earlier split", shown(stale)))?;
+            console.note(format_args!("{} is removed, since it is no part of this split", shown(stale)));
         }
         Ok(())
     }

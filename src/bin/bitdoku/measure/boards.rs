@@ -34,14 +34,11 @@ impl Race<'_, Board> {
         let mut rows: Vec<Row> = thread_counts.iter().map(|&threads| self.new_row(ENGINE, Some(threads))).collect();
         let slice = if self.is_fixed { Duration::MAX } else { self.budget / (PASSES * pools.len() as u32) };
         let room = Room::of(self.most.min(all.len()), slice);
-        let count = match rows
-            .iter()
-            .map(|row| self.baseline_of(row))
-            .collect::<Result<Vec<_>>>()?
-            .into_iter()
-            .flatten()
-            .next()
-        {
+        let mut old_row = None;
+        for row in &rows {
+            old_row = old_row.or(self.baseline_of(row)?);
+        }
+        let count = match old_row {
             Some(old) => old.puzzles.min(all.len()),
             None => fit(room, |count| Ok(pass(&solver, &pools[0], &column(count, 0)).0))?.count,
         };

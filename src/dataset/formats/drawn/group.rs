@@ -133,7 +133,8 @@ impl Grouper {
 
     /// Ends the group in progress.
     pub fn finish(&mut self, batch: &mut Batch) -> Result<(), ReadError> {
-        self.pending.take().map_or(Ok(()), |first| self.push(Some(first), None, batch))
+        let Some(first) = self.pending.take() else { return Ok(()) };
+        self.push(Some(first), None, batch)
     }
 
     fn push(

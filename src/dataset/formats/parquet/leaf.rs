@@ -127,7 +127,9 @@ impl Decoded {
         let mut starts = Vec::with_capacity(self.rows + 1);
         let mut next = RowStart::default();
         while next.entry < self.definitions.len().max(self.rows) {
-            starts.extend(self.repetitions.get(next.entry).is_none_or(|&level| level == 0).then_some(next));
+            if self.repetitions.get(next.entry).is_none_or(|&level| level == 0) {
+                starts.push(next);
+            }
             next.value +=
                 usize::from(self.definitions.get(next.entry).is_none_or(|&level| level == self.column.max_def_level()));
             next.entry += 1;

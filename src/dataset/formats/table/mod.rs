@@ -136,10 +136,14 @@ impl Delimited {
         if self.has_fields() { self.dialect.delimiter } else { b',' }
     }
 
+    /// How many fields its columns take. Most rows may have fewer, if the header names more.
+    fn field_count(&self) -> usize {
+        self.spans.last().map_or(0, |last| last.first + last.fields)
+    }
+
     /// How many empty fields a row needs to reach the last column. A negative number is how many it has too many.
     pub fn fields_lacking(&self, row: &[u8]) -> isize {
-        let columns = self.spans.last().map_or(0, |last| last.first + last.fields);
-        if self.is_list() { 0 } else { columns as isize - self.dialect.raw_fields(row).count() as isize }
+        if self.is_list() { 0 } else { self.field_count() as isize - self.dialect.raw_fields(row).count() as isize }
     }
 
     /// How many empty fields the header needs to reach the last column. A header that is short because R has left its

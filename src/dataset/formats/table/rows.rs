@@ -1,9 +1,9 @@
 //! Reading the rows of a table.
 
 use super::Delimited;
-use crate::answer::lines::without_ending;
+use crate::answer::lines::{lines, without_ending};
 use crate::answer::{Content, Notation, Value, has_marks, strict};
-use crate::dataset::columns::{Batch, Roles};
+use crate::dataset::columns::{Batch, ColumnProfile, Roles};
 use crate::dataset::error::ReadError;
 use crate::dataset::formats::blocks::{Extent, RowReader};
 
@@ -61,7 +61,7 @@ impl Delimited {
             _ if roles.vacant.contains(&index) => QuickStep::Vacant,
             _ => QuickStep::Skip,
         };
-        let is_in_every_row = roles.puzzle.max(roles.label) < Some(self.width);
+        let is_in_every_row = [roles.puzzle, roles.label].into_iter().flatten().all(|column| column < self.width);
         let is_plain = is_in_every_row && roles.reads_plainly() && self.spans.iter().all(|span| span.fields == 1);
         if is_plain { (0..self.width).map(step).collect() } else { Vec::new() }
     }
@@ -119,6 +119,11 @@ impl Delimited {
             batch.skipped.add_line(line, row, notation);
             return Ok(());
         }
+        if self.joins_records(row) {
+            return Err(
+                ReadError::new("a quote joins lines that each have a puzzle; double any quote that is text").at(line)
+            );
+        }
         let row = strict::without_fractions(row, notation);
         let fields: Vec<&[u8]> = self.dialect.fields(&row).collect();
         let value_of = |column: usize| match self.spans[column].value(&fields, self.width, self.dialect, notation) {
@@ -142,6 +147,30 @@ impl Delimited {
         }
     }
 
+    /// Whether several lines of one row would each be a record, were it not for their quotes.
+    fn joins_records(&self, row: &[u8]) -> bool {
+        let Some(puzzle) = self.roles.puzzle else { return false };
+        let is_record = |line: &&[u8]| {
+            let fields = || line.split(|&byte| byte == self.dialect.delimiter);
+            let is_grid = |field: &[u8]| strict::word(field, &self.roles.notation).is_some();
+            fields().nth(self.spans[puzzle].first).is_some_and(is_grid) && fields().count() == self.width
+        };
+        self.width > 1 && lines(row).nth(1).is_some() && lines(row).filter(is_record).nth(1).is_some()
+    }
+
+    /// Whether a row of so many `fields` has the fields and the grids of two.
+    fn is_two_rows(&self, row: &[u8], fields: usize) -> bool {
+        let notation = &self.roles.notation;
+        let grids =
+            || row.split(|&byte| !notation.is_cell(byte)).map(|run| run.len() / notation.cells()).sum::<usize>();
+        let grid_columns = self.count_columns(ColumnProfile::has_grids).max(1);
+        fields > self.field_count() && fields + 1 >= 2 * self.width && grids() >= 2 * grid_columns
+    }
+
+    fn count_columns(&self, test: fn(&ColumnProfile) -> bool) -> usize {
+        self.roles.columns.iter().filter(|column| test(column)).count()
+    }
+
     /// How to read a row of so many `fields`, which may have moved.
     fn judge_irregular_row<'a>(
         &self,
@@ -149,36 +178,35 @@ impl Delimited {
         fields: usize,
         value_of: &dyn Fn(usize) -> Value<'a>,
     ) -> Irregular {
+        if self.is_two_rows(row, fields) {
+            let cause = "two rows on one line; a line break was lost, perhaps where files were joined";
+            return Irregular::Damaged(cause.to_owned());
+        }
         let roles = &self.roles;
         let notation = &roles.notation;
-        let holds_puzzle = |column| matches!(value_of(column).content(notation), Content::Puzzle | Content::Damaged);
-        let puzzle_columns = roles.columns.iter().filter(|column| column.holds_puzzles()).count();
-        let puzzles =
-            || row.split(|&byte| !notation.is_cell(byte)).map(|run| run.len() / notation.cells()).sum::<usize>();
-        let grid_columns = roles.columns.iter().filter(|column| column.has_grids()).count();
-        if fields > self.width && fields + 1 >= 2 * self.width && puzzles() >= 2 * grid_columns.max(1) {
-            return Irregular::Damaged(
-                "two rows on one line; a line break was lost, perhaps where files were joined".to_owned(),
-            );
-        }
-        // In a list, the words beside a grid may be any number. Among answers, a sentence is one, whatever its punctuation.
-        let is_list = self.header.is_none() && puzzle_columns <= 1 && (self.dialect.is_loose() || grid_columns <= 1);
-        if roles.prediction.is_some() {
-            let is_sentence = has_marks(row) || Value::from(row).has_words(notation);
-            if is_list && (is_sentence || fields != self.width) {
-                return Irregular::OneText;
-            }
-        } else if roles.puzzle.is_some_and(holds_puzzle) {
-            let has_label_moved = roles.label.is_some_and(|label| !value_of(label).content(notation).is_grid());
+        let content_of = |column: Option<usize>| column.map(|column| value_of(column).content(notation));
+        let has_several_grids = self.count_columns(ColumnProfile::has_grids) > 1;
+        // In a list, the words beside a grid may be any number.
+        let is_list = self.header.is_none()
+            && self.count_columns(ColumnProfile::holds_puzzles) <= 1
+            && (self.dialect.is_loose() || !has_several_grids);
+        let is_scored = roles.prediction.is_some();
+        if !is_scored && matches!(content_of(roles.puzzle), Some(Content::Puzzle | Content::Damaged)) {
+            let has_label_moved = content_of(roles.label).is_some_and(|content| !content.is_grid());
             return if is_list && has_label_moved { Irregular::OneText } else { Irregular::ByColumns };
-        } else if is_list {
+        }
+        if !is_scored && is_list {
             let is_lone_label =
-                fields < self.width && grid_columns > 1 && Value::from(row).content(notation) == Content::Complete;
+                fields < self.width && has_several_grids && Value::from(row).content(notation) == Content::Complete;
             return if is_lone_label {
                 Irregular::Damaged(Value::only_label().to_string())
             } else {
                 Irregular::OneText
             };
+        }
+        // Among answers, a sentence is one, whatever its punctuation.
+        if is_list && (fields != self.width || has_marks(row) || Value::from(row).has_words(notation)) {
+            return Irregular::OneText;
         }
         // A row that is cut short before any grid lacks its puzzle, which says more.
         if fields == self.width || (fields < self.width && !Value::from(row).has_sound_grid(notation)) {
@@ -219,12 +247,10 @@ pub(super) fn is_decoration(row: &[u8], notation: &Notation) -> bool {
     let is_punctuation = |byte: &u8| byte.is_ascii_whitespace() || b"|:,;)]}`".contains(byte);
     let is_stroke = |byte: &u8| b"-=+*_~".contains(byte);
     // A lone dash is a missing value.
-    let has_rule = || {
-        row.windows(2).any(|pair| pair.iter().all(is_stroke))
-            && strict::whole(row, notation).filter(|_| notation.is_classic()).is_none()
-    };
-    // A rule has only strokes and punctuation. A board of another size has a clue, so it is never taken for one.
-    let is_rule = row.iter().all(|byte| is_punctuation(byte) || is_stroke(byte)) && has_rule();
+    let has_long_stroke = || row.windows(2).any(|pair| pair.iter().all(is_stroke));
+    // At 9x9, 81 dashes are the empty grid. A board of another size has a clue.
+    let is_grid = || notation.is_classic() && strict::whole(row, notation).is_some();
+    let is_rule = row.iter().all(|byte| is_punctuation(byte) || is_stroke(byte)) && has_long_stroke() && !is_grid();
     row.iter().all(is_punctuation) || is_rule || strict::is_comment(row, notation)
 }
 
