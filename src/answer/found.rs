@@ -17,7 +17,8 @@ pub struct Cells {
 
 impl<'a> FromIterator<(Token, &'a [u8])> for Cells {
     fn from_iter<I: IntoIterator<Item = (Token, &'a [u8])>>(tokens: I) -> Cells {
-        let mut cells = Cells { tokens: Vec::with_capacity(16), stray: None };
+        let tokens = tokens.into_iter();
+        let mut cells = Cells { tokens: Vec::with_capacity(tokens.size_hint().1.unwrap_or(16)), stray: None };
         for (token, text) in tokens {
             if token == Token::Bad && cells.stray.is_none() {
                 cells.note_stray(text);

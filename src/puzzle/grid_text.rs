@@ -57,14 +57,13 @@ impl Grid {
 
     /// The same for many grids, each on a line.
     pub fn to_lines(grids: &[Grid]) -> Vec<u8> {
-        let mut lines = Vec::with_capacity(grids.len());
-        for grid in grids {
-            lines.push([b'\n'; 82]);
-            if let Some([cells @ .., _]) = lines.last_mut() {
-                spell(&grid.0, cells);
-            }
-        }
-        lines.into_flattened()
+        let line_of = |grid: &Grid| {
+            let mut line = [b'\n'; 82];
+            let [cells @ .., _] = &mut line;
+            spell(&grid.0, cells);
+            line
+        };
+        Vec::from_iter(grids.iter().map(line_of)).into_flattened()
     }
 }
 
@@ -74,7 +73,9 @@ pub(super) fn spell(digits: &[u8; 81], text: &mut [u8; 81]) {
     let spell = |digit: u8| if digit == 0 { b'.' } else { b'0' + digit };
     // Sixteen cells at a time, or the compiler leaves a fifth of them to a scalar loop.
     for (bytes, cells) in text.as_chunks_mut::<16>().0.iter_mut().zip(digits.as_chunks::<16>().0) {
-        *bytes = cells.map(spell);
+        for i in 0..16 {
+            bytes[i] = spell(cells[i]);
+        }
     }
     text[80] = spell(digits[80]);
 }

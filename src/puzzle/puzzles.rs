@@ -52,11 +52,6 @@ impl Puzzles {
         }
     }
 
-    /// A column of 9x9 puzzles, from its sound rows and its faulty ones.
-    pub(crate) fn of_grids_and_faults(grids: Vec<Grid>, faults: Vec<(usize, Fault)>) -> Puzzles {
-        Puzzles { grids, faults, ..Puzzles::default() }
-    }
-
     /// The size of its puzzles.
     pub fn size(&self) -> Size {
         self.symbols.size()

@@ -23,19 +23,19 @@ pub struct Solved {
 }
 
 impl Solved {
-    /// Takes the solutions out of some outcomes, in the memory that those had.
-    fn of_outcomes(outcomes: Vec<Outcome>) -> Solved {
-        let mut statuses = Vec::with_capacity(outcomes.len());
-        let mut faults = Vec::new();
-        let solution_of = |outcome: Outcome| {
-            if outcome.solution().is_none() {
-                faults.push((statuses.len(), Fault::Missing));
-            }
-            statuses.push(outcome.status());
-            outcome.solution().copied()
-        };
-        let grids = outcomes.into_iter().filter_map(solution_of).collect();
-        Solved { solutions: Puzzles::of_grids_and_faults(grids, faults), statuses, guesses: Vec::new() }
+    fn of_outcomes(outcomes: &[Outcome]) -> Solved {
+        let statuses = Vec::from_iter(outcomes.iter().map(Outcome::status));
+        let is_solved = |status: Status| matches!(status, Status::Unique | Status::Solved | Status::Multiple);
+        let mut solved = Solved { solutions: Puzzles::default(), statuses: Vec::new(), guesses: Vec::new() };
+        // Nearly always, and then one loop without a branch copies the solutions.
+        if statuses.iter().fold(true, |all, &status| all & is_solved(status)) {
+            let solutions = outcomes.iter().map(|outcome| *outcome.solution().unwrap_or(&Grid::EMPTY));
+            return Solved { solutions: Vec::from_iter(solutions).into(), statuses, ..solved };
+        }
+        for outcome in outcomes {
+            solved.push_outcome(outcome);
+        }
+        solved
     }
 
     fn push_outcome(&mut self, outcome: &Outcome) {
@@ -51,7 +51,7 @@ impl Solver {
     /// Solves each puzzle on the current rayon pool. A result does not depend on the others, the threads or the CPU.
     pub fn solve_column(&self, puzzles: &Puzzles) -> Solved {
         if puzzles.is_plain() {
-            return Solved::of_outcomes(self.solve_all(puzzles.grids()));
+            return Solved::of_outcomes(&self.solve_all(puzzles.grids()));
         }
         let mut solved = Solved {
             solutions: Puzzles::with_capacity(puzzles.symbols(), puzzles.len()),

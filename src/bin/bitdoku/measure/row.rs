@@ -4,9 +4,11 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use bitdoku::Engine;
+use bitdoku::util::sort_by;
 use serde::{Deserialize, Serialize};
 
 use super::contender::Pass;
+use super::race::MOST_ROUNDS;
 use super::ratio::Ratio;
 use super::statistics::Sorted;
 
@@ -117,23 +119,40 @@ impl Row {
     /// bound, and no change is noted.
     pub fn compare(&mut self, baseline: &[Row]) {
         let Some(old) = self.match_in(baseline).filter(|old| old.gave_up == 0 && self.gave_up == 0) else { return };
-        // A round has the same grids in both runs.
-        let changes: Vec<f64> =
-            self.relative_times().zip(old.relative_times()).map(|(new, old)| new / old - 1.0).collect();
-        if !changes.is_empty() {
-            let sorted: Sorted = changes.iter().copied().collect();
-            self.change = Some(sorted.median());
-            self.change_spread = Some(sorted.spread() / (changes.len() as f64).sqrt());
+        if let Some(changes) = self.changes_at_like_speed(old) {
+            self.change = Some(changes.median());
+            self.change_spread = Some(changes.spread());
         } else if let Some((time, old_time)) = self.ns_per_puzzle.zip(old.ns_per_puzzle.filter(|&time| time > 0.0)) {
             self.change = Some(time / old_time - 1.0);
             self.change_spread = Some(self.ns_spread.unwrap_or(0.0).hypot(old.ns_spread.unwrap_or(0.0)) / old_time);
         }
     }
 
-    /// Its time in each round, over that of its yardstick.
-    fn relative_times(&self) -> impl Iterator<Item = f64> {
-        let yardstick = self.yardstick.iter().flat_map(|yardstick| &yardstick.samples);
-        self.samples.iter().zip(yardstick).map(|(time, yardstick)| time / yardstick)
+    /// The changes in its ratio to the yardstick, between those of its rounds and the `old` ones in which the machine was
+    /// most alike. A busy machine slows one solver more than another, so the ratio alone would still drift.
+    fn changes_at_like_speed(&self, old: &Row) -> Option<Sorted> {
+        /// One pair of rounds in so many is kept.
+        const PAIRS_PER_KEPT: usize = 10;
+        let mut pairs = Vec::new();
+        for (time, yardstick) in self.rounds() {
+            for (old_time, old_yardstick) in old.rounds() {
+                let drift = yardstick / old_yardstick;
+                pairs.push((drift.ln().abs(), time / old_time / drift - 1.0));
+            }
+        }
+        if pairs.is_empty() {
+            return None;
+        }
+        sort_by(&mut pairs, |(one, _), (other, _)| one.total_cmp(other));
+        Some(pairs.iter().take(pairs.len().div_ceil(PAIRS_PER_KEPT)).map(|&(_, change)| change).collect())
+    }
+
+    /// Its time in each round, and that of its yardstick.
+    fn rounds(&self) -> impl Iterator<Item = (&f64, &f64)> {
+        self.samples
+            .iter()
+            .zip(self.yardstick.iter().flat_map(|yardstick| &yardstick.samples))
+            .take(MOST_ROUNDS as usize)
     }
 
     /// Whether a check for slowdowns would miss this row, because the baseline has nothing to compare it with. Rows
@@ -217,6 +236,20 @@ mod tests {
             new.has_slowed_by(5.0)
         };
         assert!(!fails(row(7.0, [2.0, 3.0, 1.5])) && fails(row(8.0, [0.5, 0.6, 0.7])));
+    }
+
+    #[test]
+    fn a_solver_that_a_busy_machine_does_not_slow_is_compared_at_like_speed() {
+        let row = |solver: f64, machine: [f64; 4]| Row {
+            samples: vec![solver; 4],
+            yardstick: Some(Yardstick { grids: 1, samples: machine.into() }),
+            ..Row::default()
+        };
+        let fails = |mut new: Row| {
+            new.compare(&[row(7.0, [1.5, 1.5, 1.0, 1.5])]);
+            new.has_slowed_by(5.0)
+        };
+        assert!(!fails(row(7.0, [1.0, 1.0, 1.0, 1.5])) && fails(row(8.0, [1.5; 4])));
     }
 
     #[test]
