@@ -129,7 +129,7 @@ impl<'a> Puzzle<'a> {
 
     /// Whether any cell is still to be filled.
     pub fn has_blanks(self) -> bool {
-        self.digits.contains(&0)
+        self.digits.iter().fold(false, |found, &digit| found | (digit == 0))
     }
 
     /// Whether this board is complete, breaks no rule, and keeps to the clues and candidates of `puzzle`.
@@ -191,12 +191,9 @@ impl<'a> Puzzle<'a> {
     /// Appends what [`Display`](fmt::Display) prints on one line.
     #[inline(always)]
     pub fn push_line(self, text: &mut Vec<u8>) {
-        let (Ok(digits), None) = (self.digits.try_into(), self.candidates) else {
-            return self.push_other_line(text);
-        };
-        text.extend_from_slice(&[0; 81]);
-        if let Some(room) = text.last_chunk_mut() {
-            grid_text::spell(digits, room);
+        match self.grid() {
+            Some(grid) => text.extend_from_slice(&grid.to_ascii()),
+            None => self.push_other_line(text),
         }
     }
 

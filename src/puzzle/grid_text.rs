@@ -69,7 +69,7 @@ impl Grid {
 
 /// Writes the 81 `digits` of a grid as ASCII.
 #[inline(always)]
-pub(super) fn spell(digits: &[u8; 81], text: &mut [u8; 81]) {
+fn spell(digits: &[u8; 81], text: &mut [u8; 81]) {
     let spell = |digit: u8| if digit == 0 { b'.' } else { b'0' + digit };
     // Sixteen cells at a time, or the compiler leaves a fifth of them to a scalar loop.
     for (bytes, cells) in text.as_chunks_mut::<16>().0.iter_mut().zip(digits.as_chunks::<16>().0) {

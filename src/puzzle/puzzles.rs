@@ -82,7 +82,10 @@ impl Puzzles {
                 if let Some(&candidates) = puzzle.candidates().filter(|_| self.size() == Size::CLASSIC) {
                     self.marks.push((self.len(), Box::new(candidates)));
                 }
-                self.push_digits(puzzle.digits());
+                match puzzle.clues_as_grid() {
+                    Some(grid) if self.size() == Size::CLASSIC => self.grids.push(grid),
+                    _ => self.push_digits(puzzle.digits()),
+                }
             }
             Err(fault) => self.push_fault(fault.clone()),
         }

@@ -39,8 +39,18 @@ impl Transform {
         Transform::draw(size, &mut Random::new(Random::new(seed, number).next(), copy))
     }
 
-    /// Only a board with square boxes may be transposed.
     fn draw(size: Size, random: &mut Random) -> Transform {
+        // With a constant size the loops unroll, which halves the time.
+        if size == Size::CLASSIC {
+            Transform::draw_inline(Size::CLASSIC, random)
+        } else {
+            Transform::draw_inline(size, random)
+        }
+    }
+
+    /// Only a board with square boxes may be transposed.
+    #[inline(always)]
+    fn draw_inline(size: Size, random: &mut Random) -> Transform {
         let side = size.side();
         let (box_rows, box_columns) = size.box_shape();
         let is_transposed = box_rows == box_columns && random.below(2) == 1;
@@ -70,14 +80,18 @@ impl Transform {
     }
 
     /// Writes the image of some `cells`, if they and `image` both have the transform's size.
-    #[inline]
     pub fn apply_to_cells(&self, cells: &[u8], image: &mut [u8]) {
-        let side = image.len().isqrt();
-        if side != self.side || cells.len() != image.len() {
+        // As in `draw`.
+        if self.side == 9 { self.apply_inline(9, cells, image) } else { self.apply_inline(self.side, cells, image) }
+    }
+
+    #[inline(always)]
+    fn apply_inline(&self, side: usize, cells: &[u8], image: &mut [u8]) {
+        if cells.len() != side * side || image.len() != side * side {
             return;
         }
-        for (line, row) in image.chunks_exact_mut(side).zip(self.rows) {
-            for (cell, column) in line.iter_mut().zip(self.columns) {
+        for (line, row) in image.chunks_exact_mut(side).zip(&self.rows) {
+            for (cell, column) in line.iter_mut().zip(&self.columns) {
                 *cell = self.labels[usize::from(cells[usize::from(row + column)] % 32)];
             }
         }
@@ -106,6 +120,7 @@ pub fn augment<const N: usize>(
 }
 
 /// A random order of `side` lines that keeps each band of `width` together. Each line's number is multiplied by `step`.
+#[inline(always)]
 fn random_lines(side: usize, width: usize, step: usize, random: &mut Random) -> [u16; MOST_DIGITS] {
     let bands = &mut [0, 1, 2, 3, 4][..side / width];
     random.shuffle(bands);

@@ -90,7 +90,7 @@ impl Batch {
 
     /// Makes the predictions of the answers that were found.
     pub(crate) fn settle_answers(&mut self) {
-        let mut predictions = Puzzles::new(self.records.puzzles.symbols());
+        let mut predictions = Puzzles::with_capacity(self.records.puzzles.symbols(), self.answers.len());
         for (row, answer) in std::mem::take(&mut self.answers).into_iter().enumerate() {
             let answer =
                 if self.open_prompts.binary_search(&row).is_ok() { answer.after_open_prompt() } else { answer };

@@ -251,7 +251,8 @@ impl Roles {
     }
 
     pub fn new_batch(&self, records: usize) -> Batch {
-        Batch::new(&self.notation, self.label.is_some(), records)
+        let answers = Vec::with_capacity(if self.prediction.is_some() { records } else { 0 });
+        Batch { answers, ..Batch::new(&self.notation, self.label.is_some(), records) }
     }
 
     /// Adds the record of a row whose value in each column `value_of` gives.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::opened::{BatchJob, Source, ready_job};
+use crate::answer::Answer;
 use crate::dataset::columns::Batch;
 use crate::dataset::error::ReadError;
 use crate::dataset::plan::Role;
@@ -17,6 +18,8 @@ pub struct Joined {
     /// Its latest batch, and the first row of that which has not been taken.
     current: Batch,
     next: usize,
+    /// The predictions of that batch, from that row on.
+    answers: std::vec::IntoIter<Answer>,
     /// How many records each source has given.
     puzzle_count: u64,
     other_count: u64,
@@ -24,12 +27,23 @@ pub struct Joined {
 
 impl Joined {
     pub fn new(puzzles: Box<dyn Source>, others: Box<dyn Source>, role: Role, name: String) -> Joined {
-        Joined { puzzles, others, role, name, current: Batch::default(), next: 0, puzzle_count: 0, other_count: 0 }
+        Joined {
+            puzzles,
+            others,
+            role,
+            name,
+            current: Batch::default(),
+            next: 0,
+            answers: Default::default(),
+            puzzle_count: 0,
+            other_count: 0,
+        }
     }
 
     /// Moves on to the next batch of the other source. False at its end.
     fn advance(&mut self) -> Result<bool, ReadError> {
-        let Some(batch) = self.others.next_batch()? else { return Ok(false) };
+        let Some(mut batch) = self.others.next_batch()? else { return Ok(false) };
+        self.answers = std::mem::take(&mut batch.answers).into_iter();
         self.other_count += batch.len() as u64;
         self.current = batch;
         self.next = 0;
@@ -39,6 +53,9 @@ impl Joined {
     /// Gives each record of `batch` its label or prediction. False if those run out.
     fn fill(&mut self, batch: &mut Batch) -> Result<bool, ReadError> {
         let mut labels = Puzzles::new(batch.records.puzzles.symbols());
+        if self.role == Role::Prediction {
+            batch.answers.reserve(batch.len());
+        }
         for row in 0..batch.len() {
             while self.next == self.current.len() {
                 if !self.advance()? {
@@ -59,10 +76,11 @@ impl Joined {
         Ok(true)
     }
 
-    fn take_prediction(&self, batch: &mut Batch, row: usize) -> Result<(), ReadError> {
+    fn take_prediction(&mut self, batch: &mut Batch, row: usize) -> Result<(), ReadError> {
         let other = &self.current;
         let line = other.lines[self.next];
-        if let (Ok(puzzle), Ok(own)) = (batch.records.puzzles.row(row), other.records.puzzles.row(self.next))
+        if other.has_puzzle()
+            && let (Ok(puzzle), Ok(own)) = (batch.records.puzzles.row(row), other.records.puzzles.row(self.next))
             && own.digits() != puzzle.digits()
         {
             let place = format!("{}:{}", batch.name(), batch.lines[row]);
@@ -70,7 +88,7 @@ impl Joined {
                 format!("this prediction is for another puzzle than {place}; the files must have the same order");
             return Err(ReadError::new(cause).at(line).in_file(other.name()));
         }
-        let answer = other.answers[self.next].clone();
+        let Some(answer) = self.answers.next() else { return Ok(()) };
         let is_in_reasoning = other.open_prompts.binary_search(&self.next).is_ok();
         batch.answers.push(if is_in_reasoning { answer.after_open_prompt() } else { answer });
         if !other.name.is_empty() {
