@@ -4,22 +4,26 @@
 
 use std::io::Cursor;
 
-use bitdoku::{Board, Grid, Puzzle};
 use bitdoku::dataset::{Keep, Predictions, ReadOptions, Reader, answer_in, is_decoding};
+use bitdoku::{Board, Grid, Puzzle};
 
 fn read(bytes: &[u8], batch_size: usize) -> Result<Vec<(String, u64, Option<Board>)>, String> {
     let mut options = ReadOptions::default();
     options.labels = true;
-    if bytes.len().is_multiple_of(4) { options.predictions = Predictions::Beside; }
+    if bytes.len().is_multiple_of(4) {
+        options.predictions = Predictions::Beside;
+    }
     options.batch_size = Some(batch_size);
-    if bytes.len().is_multiple_of(3) { options.keep = Keep::Every; }
+    if bytes.len().is_multiple_of(3) {
+        options.keep = Keep::Every;
+    }
     let mut records = Vec::new();
     for batch in Reader::new("in", Cursor::new(bytes.to_vec()), &options).map_err(|error| error.to_string())? {
         let batch = batch.map_err(|error| error.to_string())?;
         for (&line, puzzle) in batch.lines().iter().zip(batch.records.puzzles.rows()) {
-records.push((batch.name().to_owned(), line, puzzle.ok().map(Puzzle::to_board)));
-}
-}
+            records.push((batch.name().to_owned(), line, puzzle.ok().map(Puzzle::to_board)));
+        }
+    }
     Ok(records)
 }
 

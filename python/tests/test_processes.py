@@ -48,11 +48,17 @@ except KeyboardInterrupt:
     assert subprocess.check_output([sys.executable, "-c", script], text=True, timeout=120) == "unique\n"
 
 
-def test_spark_adds_results_on_two_executors_and_keeps_the_other_columns(tmp_path):
+def as_integers(grid):
+    return [int(cell) for cell in grid.replace(".", "0")]
+
+
+@pytest.mark.parametrize("spell", [str, as_integers])
+def test_spark_adds_results_on_two_executors_and_keeps_the_other_columns(tmp_path, spell):
+    puzzles = [spell(A), None, spell(A[1:])]
     for name in ["in", "events"]:
         (tmp_path / name).mkdir()
     for part in range(2):
-        table = pa.table({"id": [part * 3, part * 3 + 1, part * 3 + 2], "quiz": [A, None, A[1:]]})
+        table = pa.table({"id": [part * 3, part * 3 + 1, part * 3 + 2], "quiz": puzzles})
         pq.write_table(table, tmp_path / f"in/{part}.parquet")
     settings = {
         "driver.host": "127.0.0.1",
@@ -79,8 +85,8 @@ def test_spark_adds_results_on_two_executors_and_keeps_the_other_columns(tmp_pat
     subprocess.run(command, cwd=tmp_path, env=os.environ | environment, check=True, timeout=600)
     assert pq.read_table(tmp_path / "out").sort_by("id").to_pydict() == {
         "id": list(range(6)),
-        "quiz": [A, None, A[1:]] * 2,
-        "bitdoku_solution": [SA, None, None] * 2,
+        "quiz": puzzles * 2,
+        "bitdoku_solution": [spell(SA), *[None if spell is str else [0] * 81] * 2] * 2,
         "bitdoku_status": ["unique", "invalid", "invalid"] * 2,
         "bitdoku_rating": ["2.6", "invalid", "invalid"] * 2,
     }

@@ -73,7 +73,7 @@ pub fn without_reasoning(text: &[u8]) -> Said<'_> {
 }
 
 /// Whether a prompt ends inside reasoning, which the model then goes on with. A mark in the middle of a sentence, as in
-/// "reason in <think> tags", is only mentioned.
+/// "reason in `<think>` tags", is only mentioned.
 pub fn opens_reasoning(prompt: &[u8]) -> bool {
     let Some(mark) = marks(prompt).next_back().filter(|mark| !mark.closes) else { return false };
     let line_start = memrchr(b'\n', &prompt[..mark.start]).map_or(0, |end| end + 1);
