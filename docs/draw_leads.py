@@ -17,7 +17,7 @@ def main() -> None:
     rows = first_table()
     scale = (WIDTH - LEFT - 60) / max(float(row[name].rstrip("x")) for row in rows for name in SERIES)
     bottom = TOP + ROW * len(rows)
-    marks = ['<text x="12" y="22" font-weight="bold">Times as fast as the fastest of four other solvers</text>']
+    marks = ['<text x="12" y="22" font-weight="bold">Times as fast as the fastest of five other solvers</text>']
     for number, (name, colour) in enumerate(SERIES.items()):
         marks.append(f'<text x="{LEFT + 130 * number}" y="46" fill="{colour}">■ {name}</text>')
         for index, row in enumerate(rows):
