@@ -23,7 +23,8 @@ pub struct Solved {
 }
 
 impl Solved {
-    fn of_outcomes(outcomes: &[Outcome]) -> Solved {
+    /// The same results as these of [`Solver::solve_all`], as columns.
+    pub fn of_outcomes(outcomes: &[Outcome]) -> Solved {
         let statuses = Vec::from_iter(outcomes.iter().map(Outcome::status));
         let is_solved = |status: Status| matches!(status, Status::Unique | Status::Solved | Status::Multiple);
         let mut solved = Solved { solutions: Puzzles::default(), statuses: Vec::new(), guesses: Vec::new() };

@@ -108,6 +108,7 @@ fn only_quotes_that_close_a_field_hold_line_breaks() {
     reads_as("note,puzzle\n\"open,<A>\n5\" wide,<B>\n", &["2 <A>", "3 <B>"]);
     reads_as("puzzle,reply\n<A>,\"So:\n<SA>\nDone\"\n<B>,none\n", &["2 <A> <SA>", "5 <B> !"]);
     is_refused("note,puzzle\n\"open,<A>\n5\",<B>\n", &["in:2", "a quote joins lines"]);
+    reads_as("puzzle,reply\n<A>,\"So:\n<A>, which gives\n<SA>\"\n", &["2 <A> <SA>"]);
     is_refused("\"<A>\n<B>\"\n", &["2 puzzles in one record"]);
     reads_as(
         &format!("id,puzzle\n1,\"{}\"\n2,\"{}\"\n", grouped(A, 9, "\n"), grouped(A2, 9, "\n")),

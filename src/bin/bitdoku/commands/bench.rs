@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use bitdoku::dataset::{Reader, ReportFormat};
 use bitdoku::jobs::{Needs, Sizes};
 use bitdoku::util::printable;
-use bitdoku::{Engine, Puzzle, Size, Solver, Transform};
+use bitdoku::{Engine, Size, Solver};
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, value_parser};
 
@@ -20,7 +20,7 @@ use crate::measure::process::shell_command;
 use crate::measure::race::Race;
 use crate::measure::ratio::{Duel, GUESS_BUDGET};
 use crate::measure::row::{self, Conditions, Row};
-use crate::measure::sample::Sample;
+use crate::measure::sample::{Sample, shuffled};
 use crate::output::{Destination, Output, OutputArg};
 use crate::render::bench::{BenchReport, contender};
 
@@ -113,19 +113,13 @@ impl Bench {
         let (output, [csv, html]) =
             Output::open_together(Destination::Report(self.output.path(), format), others, &sources)?;
 
-        let mut contenders = self.contenders()?;
+        let mut outsiders = self.outsiders()?;
         let conditions = self.conditions();
         warn_of_other_machine(&baseline, &conditions);
         let mut datasets = Vec::new();
         for path in self.inputs.paths()? {
             let reader = input::open(path, &self.inputs.read.options(), console)?;
-            let mut rows = if reader.size() == Size::CLASSIC {
-                self.race_grids(reader, &mut contenders, &conditions, &baseline, console)?
-            } else {
-                self.race_boards(reader, &conditions, &baseline, console)?
-            };
-            rows.iter_mut().for_each(|row| row.compare(&baseline));
-            datasets.push(rows);
+            datasets.push(self.race(reader, &mut outsiders, &conditions, &baseline, console)?);
         }
         console.summarise_inputs();
 
@@ -156,80 +150,57 @@ impl Bench {
         }
     }
 
-    /// The rows of an input of 9x9 puzzles.
-    fn race_grids(
+    /// The rows of one input.
+    fn race(
         &self,
         reader: Reader,
-        contenders: &mut [Contender],
+        outsiders: &mut [Contender],
         conditions: &Conditions,
         baseline: &[Row],
         console: &mut Console,
     ) -> Result<Vec<Row>> {
-        let mut sample = self.sample(reader, |puzzle| puzzle.grid(), console)?;
-        if let Some(seed) = self.shuffle {
-            for (index, puzzle) in (0..).zip(&mut sample.puzzles) {
-                *puzzle = Transform::random(seed, index).apply(puzzle);
-            }
-        }
-        let race = self.race(&sample, conditions, baseline);
-        let mut rows = race.run(contenders)?;
-        let puzzles = &sample.puzzles[..race.most.min(sample.puzzles.len())];
-        let budget = ((GUESS_BUDGET as f64 * self.time / USUAL_SECONDS) as u64).max(2 * USUAL_GUESS_LIMIT);
-        let solver = self.isa.solver()?.first(self.first);
-        row::adopt(&mut rows, || Duel::measure(puzzles, &sample.places, solver, budget, self.max_guesses).ratio());
-        Ok(rows)
-    }
-
-    /// The same for any other size, which has one engine.
-    fn race_boards(
-        &self,
-        reader: Reader,
-        conditions: &Conditions,
-        baseline: &[Row],
-        console: &mut Console,
-    ) -> Result<Vec<Row>> {
-        let flags = [
+        let flags_of_classic = [
             ("bench --against", !self.against.is_empty()),
             ("bench --library", self.libraries.paths().next().is_some()),
             ("bench --engine", !self.engine.is_empty()),
             ("bench --batch", self.batch.is_some()),
         ];
-        for (flag, _) in flags.into_iter().filter(|&(_, is_given)| is_given) {
-            input::require(&Needs::new(flag, Sizes::Classic), &reader)?;
-        }
-        let mut sample = self.sample(reader, |puzzle| Some(puzzle.to_board()), console)?;
-        if let Some(seed) = self.shuffle {
-            for (index, board) in (0..).zip(&mut sample.puzzles) {
-                let puzzle = board.view();
-                let mut image = vec![0; puzzle.digits().len()];
-                Transform::of_copy(puzzle.size(), seed, index, 0).apply_to_cells(puzzle.digits(), &mut image);
-                *board = bitdoku::Board::from_digits(&image, puzzle.symbols())?;
+        for (flag, is_given) in flags_of_classic {
+            if is_given {
+                input::require(&Needs::new(flag, Sizes::Classic), &reader)?;
             }
         }
-        self.race(&sample, conditions, baseline).run_boards(self.isa.solver()?.first(self.first), &self.thread_counts())
-    }
-
-    fn sample<P>(&self, reader: Reader, own: fn(Puzzle) -> Option<P>, console: &mut Console) -> Result<Sample<P>> {
+        let mut engines = self.engines(reader.size(), outsiders.is_empty())?;
         let most = if self.verify { usize::MAX } else { self.sample.unwrap_or(0).max(MOST_PUZZLES) };
-        let sample = Sample::read(vec![reader], most, own, console)?;
+        let mut sample = Sample::read(vec![reader], most, console)?;
         console.total.failures += sample.invalid;
         console.track(None, false);
-        Ok(sample)
-    }
+        if let Some(seed) = self.shuffle {
+            sample.puzzles = shuffled(&sample.puzzles, seed);
+        }
 
-    fn race<'a, P>(&self, sample: &'a Sample<P>, conditions: &'a Conditions, baseline: &'a [Row]) -> Race<'a, P> {
         // A row that has more grids than puzzles had all the puzzles of its race, filled out with their symmetries.
         let is_filled_out = |row: &&Row| row.dataset == sample.name() && row.grids > row.puzzles;
         let old_sample = baseline.iter().find(is_filled_out).map(|row| row.puzzles.max(1));
-        Race {
-            sample,
+        let race = Race {
+            sample: &sample,
             conditions,
             budget: Duration::from_secs_f64(self.time),
             most: self.sample.or(old_sample).unwrap_or(MOST_PUZZLES),
             is_fixed: self.sample.is_some(),
             verifies_all: self.verify,
             baseline,
-        }
+        };
+        // Any outside solvers come first, so that the speed-ups are over the first of them.
+        let mut rows = race.run(&mut Vec::from_iter(outsiders.iter_mut().chain(&mut engines)))?;
+
+        let grids = sample.puzzles.grids();
+        let grids = &grids[..race.most.min(grids.len())];
+        let budget = ((GUESS_BUDGET as f64 * self.time / USUAL_SECONDS) as u64).max(2 * USUAL_GUESS_LIMIT);
+        let solver = self.isa.solver()?.first(self.first);
+        row::adopt(&mut rows, || Duel::measure(grids, &sample.places, solver, budget, self.max_guesses).ratio());
+        rows.iter_mut().for_each(|row| row.compare(baseline));
+        Ok(rows)
     }
 
     fn thread_counts(&self) -> Vec<usize> {
@@ -240,24 +211,17 @@ impl Bench {
         Duration::from_secs_f64(self.time * 5.0).max(TIME_LIMIT)
     }
 
-    /// Any outside solvers come first, so that the speed-ups are over the first of them.
-    fn contenders(&self) -> Result<Vec<Contender>> {
-        let mut contenders = self.outsiders()?;
-        let are_alone = contenders.is_empty();
-        if !are_alone {
-            let solver = Solver::new().engine(Engine::Fast).first(self.first);
-            let runner =
-                Runner::Engine { solver, pool: rayon::ThreadPoolBuilder::new().num_threads(1).build()?, batch: None };
-            contenders.push(Contender {
-                name: String::new(),
-                threads: Some(1),
-                max_guesses: None,
-                standing: Standing::Yardstick,
-                runner,
-            });
-        }
-        contenders.extend(self.engines(are_alone)?);
-        Ok(contenders)
+    fn yardstick(&self) -> Result<Contender> {
+        let solver = Solver::new().engine(Engine::Fast).first(self.first);
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build()?;
+        let runner = Runner::Engine { solver, pool, batch: None };
+        Ok(Contender {
+            name: String::new(),
+            threads: Some(1),
+            max_guesses: None,
+            standing: Standing::Yardstick,
+            runner,
+        })
     }
 
     fn outsiders(&self) -> Result<Vec<Contender>> {
@@ -281,20 +245,24 @@ impl Bench {
         Ok(names.into_iter().zip(&self.against).map(|(name, line)| outsider(name, None, runner(line))).collect())
     }
 
-    fn engines(&self, are_alone: bool) -> Result<Vec<Contender>> {
+    /// The contenders of our own. Beside outside solvers, the first is the yardstick.
+    fn engines(&self, size: Size, are_alone: bool) -> Result<Vec<Contender>> {
         let engines = match &self.engine[..] {
+            [] if size != Size::CLASSIC => &[Engine::Simd],
             [] if are_alone => Engine::ALL,
             [] if self.against.is_empty() => &[Engine::Solo, Engine::Simd],
             [] => &[Engine::Simd],
             chosen => chosen,
         };
-        let mut contenders = Vec::new();
+        let mut contenders = if are_alone { Vec::new() } else { vec![self.yardstick()?] };
         for &engine in engines {
+            // Any other size has one search, whatever the engine.
+            let name = if size == Size::CLASSIC { engine.name() } else { "sized" };
             let max_guesses = (engine == Engine::Slow).then_some(self.max_guesses.unwrap_or(USUAL_GUESS_LIMIT));
             for threads in self.thread_counts() {
                 let runner = self.runner(engine, threads, max_guesses)?;
                 contenders.push(Contender {
-                    name: engine.to_string(),
+                    name: name.to_owned(),
                     threads: Some(threads),
                     max_guesses,
                     standing: Standing::Engine,

@@ -68,8 +68,7 @@ impl ProfileCommand {
         let readers = paths.iter().map(|path| input::open(path, &self.inputs.read.options(), console));
         let readers: Vec<_> = readers.collect::<Result<_>>()?;
         readers.iter().try_for_each(|reader| input::require(&Needs::new("profile", Sizes::Classic), reader))?;
-        let mut profile =
-            profile::Profile::new(Sample::read(readers, self.sample, |puzzle| puzzle.grid(), console)?, self.first);
+        let mut profile = profile::Profile::new(Sample::read(readers, self.sample, console)?, self.first);
 
         console.track(None, false);
         let usual: &[Engine] =

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use bitdoku::util::sort_by_key;
-use bitdoku::{Grid, Outcome, Solver};
+use bitdoku::{Puzzles, Solved, Solver, Status};
 use rayon::ThreadPool;
 
 use super::exam::Question;
@@ -13,7 +13,7 @@ use super::examiner::{self, Failure};
 use super::host::Pace;
 use super::library::{Calls, Library};
 use super::process::{self, Finished};
-use super::verify::{Slip, check_outcome, check_printed, check_reply};
+use super::verify::{Slip, check_printed, check_reply, check_result};
 
 pub struct Contender {
     pub name: String,
@@ -71,8 +71,8 @@ impl Pass {
 pub struct Grids<'a> {
     /// Solved before the clock starts, so that caches hold this solver rather than the one before it.
     /// Each is a form of the timed puzzle at the same index.
-    pub lead_in: &'a [Grid],
-    pub timed: &'a [Grid],
+    pub lead_in: &'a Puzzles,
+    pub timed: &'a Puzzles,
     /// How many solutions each timed grid has, up to two.
     pub truth: &'a [u8],
 }
@@ -96,7 +96,7 @@ impl Contender {
                 Ok(pass)
             }
             Runner::Process { command, first, time_limit } => {
-                let run = process::run(command, grids.timed, *time_limit);
+                let run = process::run(command, grids.timed.grids(), *time_limit);
                 let run = run.with_context(|| format!("cannot run {}", self.name))?;
                 let timed_out = Pass { failure: Some(format!("no answer within {time_limit:.0?}")), ..Pass::default() };
                 run.map_or(Ok(timed_out), |run| judge(run, grids, *first, self.max_guesses.is_some()))
@@ -117,34 +117,48 @@ impl Contender {
     }
 }
 
-fn engine_pass(solver: &Solver, batch: Option<usize>, Grids { lead_in, timed: puzzles, truth }: Grids) -> Pass {
-    let solve = |puzzles: &[Grid]| match batch {
-        None => {
-            let (outcomes, effort) = solver.solve_all_with_effort(puzzles);
-            (outcomes, Some((effort.guesses, effort.without_guess)))
-        }
-        Some(1) => (puzzles.iter().map(|puzzle| solver.solve(puzzle)).collect(), None),
-        Some(batch) => {
-            let mut outcomes = Vec::with_capacity(puzzles.len());
-            puzzles.chunks(batch).for_each(|batch| outcomes.extend_from_slice(&solver.solve_all(batch)));
-            (outcomes, None)
-        }
-    };
-    std::hint::black_box(solve(lead_in));
-    let start = Instant::now();
-    let (outcomes, guesses) = solve(puzzles);
-    let mut pass = Pass { time: start.elapsed(), guesses, ..Pass::default() };
-    for (index, outcome) in outcomes.iter().enumerate() {
-        if *outcome == Outcome::GaveUp {
+fn engine_pass(solver: &Solver, batch: Option<usize>, Grids { lead_in, timed, truth }: Grids) -> Pass {
+    std::hint::black_box(time_engine(solver, batch, lead_in));
+    let (mut pass, solved) = time_engine(solver, batch, timed);
+    for (index, puzzle) in timed.rows().flatten().enumerate() {
+        let status = solved.statuses[index];
+        if status == Status::GaveUp {
             pass.gave_up.push(index);
         }
-        pass.mistakes.extend(check_outcome(&puzzles[index], outcome, truth[index]).map(|cause| (index, cause)));
+        if let Some(cause) = check_result(puzzle, status, solved.solutions.row(index).ok(), truth[index]) {
+            pass.mistakes.push((index, cause));
+        }
     }
     pass
 }
 
+/// Times the call that a user would make: `solve_column` at other sizes, and at 9x9 `solve_all`, or `solve` for one.
+fn time_engine(solver: &Solver, batch: Option<usize>, puzzles: &Puzzles) -> (Pass, Solved) {
+    let start = Instant::now();
+    if !puzzles.is_plain() {
+        let solved = solver.solve_column(puzzles);
+        let time = start.elapsed();
+        let without_guess = solved.guesses.iter().filter(|&&guesses| guesses == 0).count() as u64;
+        return (Pass { time, guesses: Some((solved.guesses.iter().sum(), without_guess)), ..Pass::default() }, solved);
+    }
+    let grids = puzzles.grids();
+    let (outcomes, guesses) = match batch {
+        None => {
+            let (outcomes, effort) = solver.solve_all_with_effort(grids);
+            (outcomes, Some((effort.guesses, effort.without_guess)))
+        }
+        Some(1) => (grids.iter().map(|grid| solver.solve(grid)).collect(), None),
+        Some(batch) => {
+            let mut outcomes = Vec::with_capacity(grids.len());
+            grids.chunks(batch).for_each(|batch| outcomes.extend_from_slice(&solver.solve_all(batch)));
+            (outcomes, None)
+        }
+    };
+    (Pass { time: start.elapsed(), guesses, ..Pass::default() }, Solved::of_outcomes(&outcomes))
+}
+
 fn library_pass(library: &mut Library, limit: usize, time_limit: Duration, grids: Grids) -> Result<Pass> {
-    let Grids { lead_in, timed: puzzles, truth } = grids;
+    let (lead_in, puzzles, truth) = (grids.lead_in.grids(), grids.timed.grids(), grids.truth);
     let replies = match library.solve(Calls { lead_in, puzzles, limit, time_limit }, Pace::Together)? {
         Ok(replies) => replies,
         Err(breakdown) => {
@@ -167,7 +181,8 @@ fn library_pass(library: &mut Library, limit: usize, time_limit: Duration, grids
 /// Checks the output and the exit status of a program's run. With `may_give_up`, a missing grid is no mistake.
 fn judge(run: Finished, grids: Grids, first: bool, may_give_up: bool) -> Result<Pass> {
     let Finished { time, status, output, last_words } = run;
-    let mut pass = Pass { time, mistakes: check_printed(grids.timed, output, grids.truth, first)?, ..Pass::default() };
+    let mut pass =
+        Pass { time, mistakes: check_printed(grids.timed.grids(), output, grids.truth, first)?, ..Pass::default() };
     if may_give_up {
         let unanswered = pass.mistakes.extract_if(.., |(_, cause)| *cause == super::verify::NO_GRID);
         pass.gave_up = unanswered.map(|(index, _)| index).collect();

@@ -1,6 +1,5 @@
 //! Timing and profile statistics, as data.
 
-mod boards;
 mod claims;
 pub mod contender;
 pub mod cost;

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 use bitdoku::util::{parallel_for_each, sort_by_key};
-use bitdoku::{Count, Effort, Engine, Grid, Ideas, Outcome, Solver, Status, Transform};
+use bitdoku::{Count, Effort, Engine, Grid, Ideas, Outcome, Puzzles, Solver, Status, Transform};
 
 use super::cost::{Cost, Series, Work, traced};
 use super::host::Pace;
@@ -53,7 +53,7 @@ pub struct Profile {
 
 impl Profile {
     pub fn new(sample: Sample, first: bool) -> Profile {
-        let counts = Solver::new().count_all(&sample.puzzles, 2);
+        let counts = Solver::new().count_all(sample.puzzles.grids(), 2);
         let [unsolvable, multiple] =
             [Count::Exactly(0), Count::AtLeast(2)].map(|kind| counts.iter().filter(|&&count| count == kind).count());
         Profile {
@@ -74,8 +74,9 @@ impl Profile {
     pub fn climb(&mut self, engines: &[Engine], solver: Solver, max_guesses: Option<u64>) -> Result<()> {
         let has = |engine| engines.contains(&engine);
         let solver = solver.first(self.first);
-        let duel = (has(Engine::Slow) && has(Engine::Fast))
-            .then(|| Duel::measure(&self.sample.puzzles, &self.sample.places, solver, GUESS_BUDGET, max_guesses));
+        let duel = (has(Engine::Slow) && has(Engine::Fast)).then(|| {
+            Duel::measure(self.sample.puzzles.grids(), &self.sample.places, solver, GUESS_BUDGET, max_guesses)
+        });
         if let Some(duel) = &duel {
             self.ratio = Some(duel.ratio());
             self.ladder = scalar_rungs(duel, solver);
@@ -131,7 +132,7 @@ impl Profile {
 
     /// The puzzles of the ladder, which are those of the headline.
     pub fn ladder_puzzles(&self) -> &[Grid] {
-        &self.sample.puzzles[..self.ratio.as_ref().map_or(self.sample.puzzles.len(), |ratio| ratio.puzzles)]
+        &self.sample.puzzles.grids()[..self.ratio.as_ref().map_or(self.sample.puzzles.len(), |ratio| ratio.puzzles)]
     }
 
     /// Adds the series of an outside solver, unless it breaks down, and checks its answers.
@@ -171,7 +172,8 @@ impl Profile {
             }
         }
         if wrong.is_empty() {
-            let failure = examiner::library(library, &exam::questions(&self.sample.puzzles), self.limit(), TIME_LIMIT)?;
+            let failure =
+                examiner::library(library, &exam::questions(self.sample.puzzles.grids()), self.limit(), TIME_LIMIT)?;
             wrong.extend(failure.map(|(question, cause)| {
                 let cause = format!("on a variant {}, {}: {cause}", question.kind(), question.puzzle);
                 (self.sample.places[question.source], cause)
@@ -186,7 +188,7 @@ impl Profile {
         for timing in 0..MOST_TIMINGS {
             let mut open: Vec<&mut Cost> = costs.iter_mut().filter(|cost| !cost.is_confirmed()).collect();
             let puzzles: Vec<Grid> = open.iter().map(|cost| cost.puzzle).collect();
-            let sources = self.sample.puzzles.iter().cycle().take(DECOYS);
+            let sources = self.sample.puzzles.grids().iter().cycle().take(DECOYS);
             let lead_in: Vec<Grid> =
                 (0..).zip(sources).map(|(index, puzzle)| Transform::random(timing, index).apply(puzzle)).collect();
             library.forget();
@@ -221,7 +223,7 @@ impl Profile {
     }
 
     fn unmeasured(&self) -> Vec<Cost> {
-        let each = self.sample.places.iter().zip(&self.sample.puzzles);
+        let each = self.sample.places.iter().zip(self.sample.puzzles.grids());
         let mut costs: Vec<Cost> = each.map(|(&place, &puzzle)| Cost::unmeasured(place, puzzle)).collect();
         sort_by_key(&mut costs, |cost| cost.place);
         costs
@@ -272,7 +274,7 @@ impl Profile {
     fn decoys(&self, round: u64) -> Vec<Grid> {
         let puzzles = &self.sample.puzzles;
         if puzzles.len() < DECOYS {
-            filled_out(puzzles, puzzles.len() + DECOYS, round)[puzzles.len()..].to_vec()
+            filled_out(puzzles, puzzles.len() + DECOYS, round).grids()[puzzles.len()..].to_vec()
         } else {
             Vec::new()
         }
@@ -280,14 +282,14 @@ impl Profile {
 
     /// Measures a vector engine. Reading the clock takes as long as it takes for a puzzle, so whole passes are timed.
     fn vector_rung(&self, idea: Idea, solver: Solver) -> Rung {
-        let puzzles = self.ladder_puzzles();
+        let puzzles = Puzzles::from(self.ladder_puzzles().to_vec());
         let pass = |round: u64| {
-            let grids = filled_out(puzzles, filled_length(puzzles.len()), round);
+            let grids = filled_out(&puzzles, filled_length(puzzles.len()), round);
             let start = Instant::now();
-            std::hint::black_box(solver.solve_all_with_effort(&grids));
+            std::hint::black_box(solver.solve_all_with_effort(grids.grids()));
             start.elapsed().as_nanos().max(1) as f64 / grids.len() as f64
         };
-        let guesses = solver.solve_all_with_effort(puzzles).1.guesses;
+        let guesses = solver.solve_all_with_effort(puzzles.grids()).1.guesses;
         let times: Sorted = (0..VECTOR_PASSES).map(pass).collect();
         Rung::new(idea, times.median(), guesses as f64 / puzzles.len() as f64)
     }

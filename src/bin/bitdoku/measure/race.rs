@@ -1,29 +1,28 @@
 //! Racing contenders on one dataset within a time budget.
 
-use std::borrow::Cow;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use bitdoku::util::sort_by_key;
-use bitdoku::{Count, Grid, Solver};
+use bitdoku::{Count, Puzzles, Solver};
 
 use super::contender::{Contender, Grids, Pass, Standing};
 use super::dealer::Dealer;
 use super::exam::{self, Question};
 use super::fit::{Room, fit};
 use super::row::{Conditions, Row, WrongAnswer, Yardstick, conclude};
-use super::sample::{Sample, filled_length, filled_out};
+use super::sample::{Sample, filled_length, filled_out, shuffled};
 use crate::console::grouped;
 
-pub(super) const FEWEST_ROUNDS: u64 = 3;
+const FEWEST_ROUNDS: u64 = 3;
 pub(super) const MOST_ROUNDS: u64 = 200;
 /// The budget is cut into this many passes for each contender, warm-up included.
-pub(super) const PASSES: u32 = 7;
+const PASSES: u32 = 7;
 /// The most grids that a whole process gets only to dilute its start-up.
 const MOST_DILUTING_GRIDS: usize = 200_000;
 
-pub struct Race<'a, P = Grid> {
-    pub sample: &'a Sample<P>,
+pub struct Race<'a> {
+    pub sample: &'a Sample,
     pub conditions: &'a Conditions,
     pub budget: Duration,
     /// The most puzzles to time.
@@ -36,41 +35,10 @@ pub struct Race<'a, P = Grid> {
     pub baseline: &'a [Row],
 }
 
-impl<P> Race<'_, P> {
-    pub(super) fn new_row(&self, engine: &str, threads: Option<usize>) -> Row {
-        let dataset = self.sample.name();
-        Row {
-            dataset,
-            engine: engine.to_owned(),
-            threads,
-            dataset_puzzles: self.sample.total,
-            conditions: self.conditions.clone(),
-            ..Row::default()
-        }
-    }
-
-    /// The row of the baseline whose sample `row` is to have, if there is one.
-    ///
-    /// # Errors
-    /// If this race asks for other puzzles.
-    pub(super) fn baseline_of(&self, row: &Row) -> Result<Option<&Row>> {
-        let Some(old) = row.match_in(self.baseline).filter(|old| old.puzzles > 0) else { return Ok(None) };
-        let [puzzles, total] = [old.puzzles, old.dataset_puzzles].map(|count| grouped(count as u64));
-        let differs = format!("{}: the baseline timed {} on {puzzles} of {total} puzzles", row.dataset, row.engine);
-        ensure!(
-            [0, row.dataset_puzzles].contains(&old.dataset_puzzles),
-            "{differs}, but the file now has another number"
-        );
-        ensure!(!self.is_fixed || self.most.min(row.dataset_puzzles) == old.puzzles, "{differs}; leave out --sample");
-        ensure!(old.conditions.shuffle == row.conditions.shuffle, "{differs}, with another --shuffle");
-        Ok(Some(old))
-    }
-}
-
 impl Race<'_> {
     /// A row for each contender but the yardstick.
-    pub fn run(&self, contenders: &mut [Contender]) -> Result<Vec<Row>> {
-        let timed = &self.sample.puzzles[..self.most.min(self.sample.puzzles.len())];
+    pub fn run(&self, contenders: &mut [&mut Contender]) -> Result<Vec<Row>> {
+        let timed = &self.sample.puzzles.select(0..self.most.min(self.sample.puzzles.len()));
         let start = Instant::now();
         let mut rows = Vec::new();
         let slice = self.budget / (PASSES * contenders.len() as u32);
@@ -80,7 +48,7 @@ impl Race<'_> {
         }
         let left = self.budget.saturating_sub(start.elapsed());
         let has_outsiders = contenders[0].standing == Standing::Outsider;
-        let questions = if has_outsiders { exam::questions(timed) } else { Vec::new() };
+        let questions = if has_outsiders { exam::questions(timed.grids()) } else { Vec::new() };
         for (contender, row) in contenders.iter_mut().zip(&mut rows) {
             self.verify_more(contender, row)?;
             self.examine(contender, row, &questions)?;
@@ -88,7 +56,7 @@ impl Race<'_> {
         let mut dealer = has_outsiders.then(Dealer::default);
         if let Some(dealer) = &mut dealer {
             let most = rows.iter().map(|row| row.grids).max().unwrap_or(0);
-            dealer.note_seen(self.sample.puzzles.iter().chain(&*filled_out(timed, most, 0)));
+            dealer.note_seen(self.sample.puzzles.grids().iter().chain(filled_out(timed, most, 0).grids()));
             dealer.note_seen(questions.iter().map(|question| &question.puzzle));
         }
         let mut truth = Truth { puzzles: timed, counts: Vec::new() };
@@ -112,7 +80,7 @@ impl Race<'_> {
     fn round(
         &self,
         round: u64,
-        contenders: &mut [Contender],
+        contenders: &mut [&mut Contender],
         rows: &mut [Row],
         truth: &mut Truth,
         mut dealer: Option<&mut Dealer>,
@@ -120,7 +88,12 @@ impl Race<'_> {
         let puzzles = truth.puzzles;
         let mut deal = |seed: u64, count: usize, is_timed: bool| {
             let grids = filled_out(puzzles, count, seed);
-            dealer.as_mut().map(|dealer| Cow::Owned(dealer.deal(&grids[..count], is_timed))).unwrap_or(grids)
+            match &mut dealer {
+                Some(dealer) => dealer.deal(grids.grids(), is_timed).into(),
+                None if grids.is_plain() => grids,
+                // Boards are not filled out, so they are disguised, or the CPU would learn them.
+                None => shuffled(&grids, seed),
+            }
         };
         let is_rehearsed = |row: &Row| !self.conditions.whole_process && is_brief(row);
         let most = rows.iter().map(|row| row.grids).max().unwrap_or(0);
@@ -131,12 +104,13 @@ impl Race<'_> {
         for (contender, row) in contenders.iter_mut().zip(rows).filter(|(_, row)| row.wrong.is_none()) {
             let truth = truth.first(row.grids);
             if is_rehearsed(row) {
-                let pass = contender.pass(Grids { lead_in: &[], timed: &rehearsal[..row.grids], truth }, false)?;
+                let timed = &rehearsal.select(0..row.grids);
+                let pass = contender.pass(Grids { lead_in: &Puzzles::default(), timed, truth }, false)?;
                 self.note_mistakes(row, &pass, &rehearsal, |index| index % puzzles.len());
             }
             if row.wrong.is_none() {
-                let grids = Grids { lead_in: &lead_in[..lead_in_length(row.grids)], timed: &timed[..row.grids], truth };
-                let pass = contender.pass(grids, false)?;
+                let lead_in = &lead_in.select(0..lead_in_length(row.grids));
+                let pass = contender.pass(Grids { lead_in, timed: &timed.select(0..row.grids), truth }, false)?;
                 self.note_mistakes(row, &pass, &timed, |index| index % puzzles.len());
                 row.record(&pass);
             }
@@ -165,19 +139,27 @@ impl Race<'_> {
     fn warm_up(
         &self,
         contender: &mut Contender,
-        puzzles: &[Grid],
+        puzzles: &Puzzles,
         slice: Duration,
         first: Option<&Row>,
     ) -> Result<Row> {
-        let mut row = self.new_row(&contender.name, contender.threads);
+        let mut row = Row {
+            dataset: self.sample.name(),
+            engine: contender.name.clone(),
+            threads: contender.threads,
+            dataset_puzzles: self.sample.total,
+            conditions: self.conditions.clone(),
+            ..Row::default()
+        };
         let distinct = puzzles.len();
         let is_yardstick = contender.standing == Standing::Yardstick;
         let old_grids = match first.filter(|_| is_yardstick) {
             Some(first) => first.match_in(self.baseline).and_then(|old| Some(old.yardstick.as_ref()?.grids)),
             None => self.baseline_of(&row)?.map(|old| old.grids.max(old.puzzles)),
         };
-        let mut room =
-            Room::of(filled_length(distinct), if self.is_fixed && !is_yardstick { Duration::MAX } else { slice });
+        // Thousands of large boards could take hours, so only 9x9 puzzles are filled out.
+        let grids = if puzzles.is_plain() { filled_length(distinct) } else { distinct };
+        let mut room = Room::of(grids, if self.is_fixed && !is_yardstick { Duration::MAX } else { slice });
         if let Some(grids) = old_grids {
             room = Room::of(grids.clamp(1, distinct.max(MOST_DILUTING_GRIDS)), Duration::MAX);
         } else if self.conditions.whole_process && !is_yardstick {
@@ -191,10 +173,8 @@ impl Race<'_> {
         }
         let mut truth = Truth { puzzles, counts: Vec::new() };
         let mut pass = |count: usize| {
-            contender.pass(
-                Grids { lead_in: &[], timed: &filled_out(puzzles, count, 0)[..count], truth: truth.first(count) },
-                true,
-            )
+            let timed = &filled_out(puzzles, count, 0);
+            contender.pass(Grids { lead_in: &Puzzles::default(), timed, truth: truth.first(count) }, true)
         };
         let fitted = fit(room, &mut pass)?;
         row.puzzles = fitted.count.min(distinct);
@@ -209,6 +189,23 @@ impl Race<'_> {
         row.max_guesses = contender.max_guesses;
         row.start_up_ns = self.conditions.whole_process.then_some(fitted.start_up.as_nanos() as f64);
         Ok(row)
+    }
+
+    /// The row of the baseline whose sample `row` is to have, if there is one.
+    ///
+    /// # Errors
+    /// If this race asks for other puzzles.
+    fn baseline_of(&self, row: &Row) -> Result<Option<&Row>> {
+        let Some(old) = row.match_in(self.baseline).filter(|old| old.puzzles > 0) else { return Ok(None) };
+        let [puzzles, total] = [old.puzzles, old.dataset_puzzles].map(|count| grouped(count as u64));
+        let differs = format!("{}: the baseline timed {} on {puzzles} of {total} puzzles", row.dataset, row.engine);
+        ensure!(
+            [0, row.dataset_puzzles].contains(&old.dataset_puzzles),
+            "{differs}, but the file now has another number"
+        );
+        ensure!(!self.is_fixed || self.most.min(row.dataset_puzzles) == old.puzzles, "{differs}; leave out --sample");
+        ensure!(old.conditions.shuffle == row.conditions.shuffle, "{differs}, with another --shuffle");
+        Ok(Some(old))
     }
 
     /// Checks a contender's answers to the puzzles that are not timed, in ever longer passes. An outside solver has about
@@ -226,13 +223,15 @@ impl Race<'_> {
             let time = if self.verifies_all { self.budget } else { allowed.saturating_sub(spent) };
             let count = ((time.as_nanos() as f64 / nanoseconds) as usize).max(self.verifies_all.into());
             let start = row.verified;
-            let puzzles = &all[start..all.len().min(start + count.min(4 * start))];
+            let puzzles = &all.select(start..all.len().min(start + count.min(4 * start)));
             if puzzles.is_empty() {
                 break;
             }
             let mut truth = Truth { puzzles, counts: Vec::new() };
-            let pass =
-                contender.pass(Grids { lead_in: &[], timed: puzzles, truth: truth.first(puzzles.len()) }, true)?;
+            let pass = contender.pass(
+                Grids { lead_in: &Puzzles::default(), timed: puzzles, truth: truth.first(puzzles.len()) },
+                true,
+            )?;
             self.note_mistakes(row, &pass, puzzles, |index| start + index);
             row.verified += puzzles.len();
             spent += pass.time;
@@ -243,11 +242,11 @@ impl Race<'_> {
 
     /// Marks the row as wrong if the pass was, and lists its wrong answers by line. `source` says which puzzle of the
     /// sample each of the `grids` is a form of.
-    fn note_mistakes(&self, row: &mut Row, pass: &Pass, grids: &[Grid], source: impl Fn(usize) -> usize) {
+    fn note_mistakes(&self, row: &mut Row, pass: &Pass, grids: &Puzzles, source: impl Fn(usize) -> usize) {
         let answer = |&(index, cause): &(usize, &str)| WrongAnswer {
             line: self.sample.places[source(index)].line,
             cause: cause.to_owned(),
-            puzzle: grids[index].to_string(),
+            puzzle: grids.row(index).map(|grid| grid.to_string()).unwrap_or_default(),
         };
         if pass.is_wrong() {
             row.wrong_answers.extend(pass.mistakes.iter().map(answer));
@@ -263,7 +262,7 @@ impl Race<'_> {
 
 /// How many solutions each puzzle has, up to two. It is worked out only as far as some contender gets.
 struct Truth<'a> {
-    puzzles: &'a [Grid],
+    puzzles: &'a Puzzles,
     counts: Vec<u8>,
 }
 
@@ -272,9 +271,12 @@ impl Truth<'_> {
     fn first(&mut self, grids: usize) -> &[u8] {
         let known = self.counts.len().min(self.puzzles.len());
         let wanted = grids.min(self.puzzles.len());
-        let up_to_two = |count| if let Count::Exactly(count) | Count::AtLeast(count) = count { count as u8 } else { 0 };
-        let uncounted = &self.puzzles[known.min(wanted)..wanted];
-        self.counts.extend(Solver::new().count_all(uncounted, 2).into_iter().map(up_to_two));
+        let up_to_two = |count| match count {
+            Some(Count::Exactly(count) | Count::AtLeast(count)) => count as u8,
+            _ => 0,
+        };
+        let uncounted = self.puzzles.select(known..wanted);
+        self.counts.extend(Solver::new().count_column(&uncounted, 2).into_iter().map(up_to_two));
         for index in self.counts.len()..grids {
             self.counts.push(self.counts[index % self.puzzles.len()]);
         }

@@ -1,11 +1,10 @@
 //! A seeded sample of some files' puzzles.
 
-use std::borrow::Cow;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use anyhow::{Result, ensure};
 use bitdoku::dataset::Reader;
-use bitdoku::{Grid, Puzzle, Transform};
+use bitdoku::{Board, Puzzle, Puzzles, Size, Transform};
 
 use crate::console::{Console, counted, grouped};
 
@@ -23,32 +22,27 @@ pub struct Place {
     pub line: u64,
 }
 
-pub struct Sample<P = Grid> {
+pub struct Sample {
     /// The inputs as they were named.
     pub files: Vec<String>,
     /// The files that those inputs expanded to.
     pub shards: Vec<String>,
     /// In a fixed random order, so that any prefix is a fair sample too.
-    pub puzzles: Vec<P>,
+    pub puzzles: Puzzles,
     pub places: Vec<Place>,
     /// The valid puzzles in the files, and the invalid records, which were reported and left out.
     pub total: usize,
     pub invalid: u64,
 }
 
-impl<P> Sample<P> {
+impl Sample {
     /// Draws a sample of at most `most` puzzles, however long the files are. Each valid puzzle gets a hash of its
-    /// position as its lot, and those with the lowest lots are kept, in the form that `own` gives them.
-    pub fn read(
-        readers: Vec<Reader>,
-        most: usize,
-        own: fn(Puzzle) -> Option<P>,
-        console: &mut Console,
-    ) -> Result<Sample<P>> {
+    /// position as its lot, and those with the lowest lots are kept.
+    pub fn read(readers: Vec<Reader>, most: usize, console: &mut Console) -> Result<Sample> {
         let files: Vec<String> = readers.iter().map(|reader| reader.name().to_owned()).collect();
         let mut total = 0;
         let mut invalid = 0;
-        let mut kept: Vec<(u64, Place, P)> = Vec::new();
+        let mut kept: Vec<(u64, Place, Board)> = Vec::new();
         let mut shards: Vec<String> = Vec::new();
         for reader in readers {
             for batch in reader {
@@ -62,9 +56,9 @@ impl<P> Sample<P> {
                     if let Some(cause) = puzzles.flaw(row) {
                         console.complain(batch.name(), line, cause);
                         invalid += 1;
-                    } else if let Some(puzzle) = puzzles.row(row).ok().and_then(own) {
+                    } else if let Ok(puzzle) = puzzles.row(row) {
                         let lot = BuildHasherDefault::<DefaultHasher>::new().hash_one(total as u64);
-                        kept.push((lot, Place { file, line }, puzzle));
+                        kept.push((lot, Place { file, line }, puzzle.to_board()));
                         total += 1;
                     }
                 }
@@ -77,7 +71,12 @@ impl<P> Sample<P> {
         console.settle();
         ensure!(total > 0, "{}: no valid puzzle to measure", files.join(", "));
         kept.sort_unstable_by_key(|&(lot, place, _)| (lot, place));
-        let (places, puzzles) = kept.into_iter().take(most).map(|(_, place, puzzle)| (place, puzzle)).unzip();
+        kept.truncate(most);
+        let places = kept.iter().map(|&(_, place, _)| place).collect();
+        let mut puzzles = Puzzles::with_capacity(kept[0].2.view().symbols(), kept.len());
+        for (_, _, board) in &kept {
+            puzzles.push(Ok(board.view()));
+        }
         Ok(Sample { files, shards, puzzles, places, total, invalid })
     }
 
@@ -103,13 +102,33 @@ pub fn filled_length(puzzles: usize) -> usize {
     if puzzles < FEWEST_PUZZLES { FILLED_PUZZLES.next_multiple_of(puzzles) } else { puzzles }
 }
 
-/// `puzzles`, followed by symmetries of them up to a `length`. Each `round` has different symmetries.
+/// A column of this `length`: the first of `puzzles`, or all of them followed by their symmetries. Each `round` has
+/// different symmetries.
 ///
 /// The grid at an index is a form of the puzzle at that index modulo their number.
-pub fn filled_out(puzzles: &[Grid], length: usize, round: u64) -> Cow<'_, [Grid]> {
-    let mut grids = Cow::Borrowed(puzzles);
-    for index in puzzles.len()..length {
-        grids.to_mut().push(Transform::random(round, index as u64).apply(&puzzles[index % puzzles.len()]));
+pub fn filled_out(puzzles: &Puzzles, length: usize, round: u64) -> Puzzles {
+    let mut grids = puzzles.select(0..length.min(puzzles.len()));
+    for (index, puzzle) in (puzzles.len()..length).zip(puzzles.rows().flatten().cycle()) {
+        push_symmetry(&mut grids, puzzle, round, index);
     }
     grids
+}
+
+/// A random symmetry of each puzzle.
+pub fn shuffled(puzzles: &Puzzles, seed: u64) -> Puzzles {
+    let mut images = Puzzles::with_capacity(puzzles.symbols(), puzzles.len());
+    for (index, puzzle) in puzzles.rows().flatten().enumerate() {
+        push_symmetry(&mut images, puzzle, seed, index);
+    }
+    images
+}
+
+fn push_symmetry(column: &mut Puzzles, puzzle: Puzzle, seed: u64, index: usize) {
+    let transform = match puzzle.size() {
+        Size::CLASSIC => Transform::random(seed, index as u64),
+        size => Transform::of_copy(size, seed, index as u64, 0),
+    };
+    let mut image = puzzle.digits().to_vec();
+    transform.apply_to_cells(puzzle.digits(), &mut image);
+    column.push_digits(&image);
 }

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Seek};
 
 use bitdoku::dataset::{Predictions, ReadOptions, Reader};
-use bitdoku::{Grid, Outcome, Puzzles, Size};
+use bitdoku::{Grid, Puzzle, Puzzles, Size, Status};
 
 use super::claims::{Line, false_claims};
 use super::host::Reply;
@@ -17,16 +17,19 @@ pub const NO_GRID: &str = "no solution printed";
 const STALE_GRID: &str = "a grid, although there is no solution";
 const WRONG_COUNT: &str = "wrong number of solutions";
 
-pub fn check_outcome(puzzle: &Grid, outcome: &Outcome, truth: u8) -> Option<&'static str> {
-    let is_count_right = match outcome {
-        Outcome::GaveUp => true,
-        Outcome::Solved(_) => truth > 0,
-        Outcome::Unique(_) => truth == 1,
-        Outcome::Multiple(_) => truth == 2,
-        Outcome::Unsolvable | Outcome::Invalid(_) => truth == 0,
+/// What is wrong with an engine's result, if anything.
+pub fn check_result(puzzle: Puzzle, status: Status, solution: Option<Puzzle>, truth: u8) -> Option<&'static str> {
+    if solution.is_some_and(|solution| !solution.solves(puzzle)) {
+        return Some(WRONG_GRID);
+    }
+    let is_count_right = match status {
+        Status::GaveUp => true,
+        Status::Solved => truth > 0,
+        Status::Unique => truth == 1,
+        Status::Multiple => truth == 2,
+        _ => truth == 0,
     };
-    let is_grid_wrong = outcome.solution().is_some_and(|grid| !grid.solves(puzzle));
-    if is_grid_wrong { Some(WRONG_GRID) } else { (!is_count_right).then_some(WRONG_COUNT) }
+    if is_count_right { None } else { Some(WRONG_COUNT) }
 }
 
 /// What is wrong with a library's reply, if anything. Above a `limit` of 1 it need not give a grid, so only a complete

@@ -318,7 +318,7 @@ mod tests {
     #[test]
     fn the_tables_match_their_snapshot() {
         let files = vec!["in.txt".to_owned()];
-        let puzzles = vec![Grid::EMPTY; 21];
+        let puzzles = vec![Grid::EMPTY; 21].into();
         let mut profile = Profile::new(
             Sample { shards: vec!["in.txt".to_owned()], files, puzzles, places: Vec::new(), total: 40, invalid: 2 },
             false,

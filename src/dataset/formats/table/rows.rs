@@ -147,15 +147,16 @@ impl Delimited {
         }
     }
 
-    /// Whether several lines of one row would each be a record, were it not for their quotes.
+    /// Whether a row starts and ends with lines that would each be a record, were it not for their quotes. A model may
+    /// write anything, so the quotes around its answers are always believed.
     fn joins_records(&self, row: &[u8]) -> bool {
-        let Some(puzzle) = self.roles.puzzle else { return false };
-        let is_record = |line: &&[u8]| {
+        let (Some(puzzle), None) = (self.roles.puzzle, self.roles.prediction) else { return false };
+        let is_record = |line: &[u8]| {
             let fields = || line.split(|&byte| byte == self.dialect.delimiter);
             let is_grid = |field: &[u8]| strict::word(field, &self.roles.notation).is_some();
             fields().nth(self.spans[puzzle].first).is_some_and(is_grid) && fields().count() == self.width
         };
-        self.width > 1 && lines(row).nth(1).is_some() && lines(row).filter(is_record).nth(1).is_some()
+        self.width > 1 && lines(row).skip(1).last().is_some_and(is_record) && lines(row).take(1).all(is_record)
     }
 
     /// Whether a row of so many `fields` has the fields and the grids of two.
