@@ -56,9 +56,9 @@ def generate(
 
 
 def _ends(name: str, wanted: Any) -> tuple[Any, Any]:
-    if np.ndim(wanted) == 0:
+    if np.ndim(wanted) == 0 and not isinstance(wanted, str):
         return wanted, wanted
-    if len(wanted) != 2 or isinstance(wanted, range):
+    if isinstance(wanted, str | range) or len(wanted) != 2:
         raise ValueError(f"{name} must be a number or a pair of numbers, not {wanted!r}")
     return wanted[0], wanted[1]
 

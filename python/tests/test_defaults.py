@@ -110,6 +110,8 @@ def test_the_reward_follows_the_trainers_conventions():
     for reward in [bitdoku.reward, bitdoku.Reward(column="prompt")]:
         assert reward(prompts=prompts, completions=completions, completion_ids=[[0]] * 4) == [1, 0, None, 1]
     assert bitdoku.reward([SA, "4"], prompts=[A, A2], puzzle=[A, None], answer=[SA, "4"]) == [1, None]
+    for prompt in ["What is 1000000000000000 / 8?", "Invert [[1,0,0,0],[0,2,0,0],[0,0,3,0],[0,0,0,4]]"]:
+        assert bitdoku.reward([SA, "4"], prompts=[A, prompt], answer=[SA, "4"]) == [1, None]
     with pytest.raises(ValueError, match="row 0 cannot be scored: 80 cells"):
         bitdoku.reward([SA], puzzle=[A[1:]])
 

@@ -17,6 +17,9 @@ pub(crate) const THOUGHT_KEY: &str = "thought";
 /// The names of the two columns that a chat becomes.
 pub(crate) const CHAT_COLUMNS: [&str; 2] = ["user", "assistant"];
 
+/// What stands for a turn that is all reasoning. It is an answer, though a wrong one.
+const ONLY_REASONING: &[u8] = b"<think></think>";
+
 /// A part of a message: some text, some reasoning, a picture or the call of a tool.
 #[derive(Default)]
 pub(crate) struct MessagePart<'a> {
@@ -49,7 +52,7 @@ impl Turn<'_> {
     }
 
     fn is_reasoning(&self) -> bool {
-        is_one_of(&self.channel, &["analysis"]) || self.channel.text().is_some_and(is_reasoning)
+        self.channel.text().is_some_and(is_reasoning)
     }
 
     fn sets_puzzle(&self, notation: &Notation) -> bool {
@@ -75,7 +78,14 @@ pub(crate) fn exchange<'a>(mut turns: Vec<Turn<'a>>, notation: &Notation) -> [Va
         .or_else(|| turns.iter().rposition(|turn| !turn.is_model()));
     let later = turns.split_off(asking.map_or(0, |index| index + 1));
     let question = turns.pop().map_or(Value::Null, |turn| turn.content);
-    let replies = later.into_iter().filter(Turn::is_model);
-    let answers = replies.map(|turn| if turn.is_reasoning() { Value::Null } else { turn.content });
-    [question, Value::List(answers.collect())]
+    let mut answers: Vec<Value> = Vec::new();
+    for turn in later.into_iter().filter(Turn::is_model) {
+        let mut content = if turn.is_reasoning() { Value::from(ONLY_REASONING) } else { turn.content };
+        // A turn that was begun for the model, inside its reasoning, goes on in the next.
+        if let Some(rest) = content.text().filter(|_| answers.last().is_some_and(Value::opens_reasoning)) {
+            content = Value::Text([b"<think>", rest].concat().into());
+        }
+        answers.push(content);
+    }
+    [question, Value::List(answers)]
 }

@@ -192,7 +192,7 @@ impl LineReader<'_> {
             '０'..='９' => self.read_cells(&[b'0' + (u32::from(symbol) - u32::from('０')) as u8]),
             _ if symbol.is_numeric() => self.push(Token::Bad, SURE),
             _ if symbol.is_alphabetic() => self.read_prose(1),
-            '□' | '·' | '◻' | '⬜' | '☐' => self.push(Token::Blank, LETTER),
+            _ if self.notation.item(&text[..symbol.len_utf8()]) == Token::Blank => self.push(Token::Blank, LETTER),
             _ => {}
         }
         symbol.len_utf8()

@@ -29,7 +29,7 @@ const WORDS: [(Named, [&str; 3]); 4] = [
             "",
             "id uid uuid idx index key hash name title source set split status difficulty level rating grade category \
              type kind tag date time timestamp author url license model seed count num n len length score reason \
-             technique version correct valid",
+             technique version correct valid role channel",
             "",
         ],
     ),
@@ -81,12 +81,23 @@ pub fn last_part(name: &str) -> &str {
     name.rsplit('.').next().unwrap_or(name)
 }
 
-/// Whether a tag, a key or a column is named as a model's working, in which no grid counts. A maker's prefix, as in
+/// Whether a tag, a key or a column is named as a model's working, in which no grid counts. A maker's affix, as in
 /// `seed:think` or `longcat_think`, does not matter.
 pub fn is_reasoning(name: &[u8]) -> bool {
-    let names = ["think", "thinking", "thought", "thoughts", "reasoning", "reasoning_content", "scratchpad"];
-    let name = name.rsplit(|&byte| byte == b':').next().unwrap_or(name);
-    name.ends_with(b"_think") || names.iter().any(|known| name.eq_ignore_ascii_case(known.as_bytes()))
+    let names = [
+        "think",
+        "thinking",
+        "thought",
+        "thoughts",
+        "reasoning",
+        "reasoning_content",
+        "scratchpad",
+        "analysis",
+        "reason",
+        "reflection",
+    ];
+    let is_known = |part: &[u8]| names.iter().any(|known| part.eq_ignore_ascii_case(known.as_bytes()));
+    name.ends_with(b"_think") || name.split(|&byte| byte == b':').any(is_known)
 }
 
 /// The words of a name, in lower case.

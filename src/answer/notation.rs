@@ -41,6 +41,12 @@ pub struct Notation {
 }
 
 const NO_CELL: u8 = u8::MAX;
+/// The blanks that are not ASCII.
+const DRAWN_BLANKS: [&str; 5] = ["·", "□", "◻", "⬜", "☐"];
+
+fn is_drawn_blank(word: &[u8]) -> bool {
+    DRAWN_BLANKS.iter().any(|blank| blank.as_bytes() == word)
+}
 
 impl Default for Notation {
     fn default() -> Notation {
@@ -119,6 +125,7 @@ impl Notation {
                 self.number(f64::from(10 * (tens - b'0') + ones - b'0'))
             }
             [left, right] if self.has_numbers && left == right && self.token(left) == Token::Blank => Token::Blank,
+            ref word if is_drawn_blank(word) => Token::Blank,
             _ => Token::Bad,
         }
     }
@@ -135,7 +142,7 @@ impl Notation {
 
     /// Each cell of a text that should have nothing else but separators, with the text of that cell.
     pub fn tokens<'a>(&self, text: &'a [u8]) -> impl Iterator<Item = (Token, &'a [u8])> {
-        let are_items = self.has_numbers && groups(text).all(|group| group.len() <= 2);
+        let are_items = self.has_numbers && groups(text).all(|group| group.len() <= 2 || is_drawn_blank(group));
         // The later bytes of a character in UTF-8 start with the bits 10.
         let goes_on = move |byte: &u8| if are_items { !is_separator(*byte) } else { byte >> 6 == 0b10 };
         let mut at = 0;

@@ -1,12 +1,12 @@
 //! Step 1: telling a model's reasoning from what it says afterwards.
 
-use memchr::{memchr3_iter, memmem, memrchr};
+use memchr::{memmem, memrchr};
 
 use super::names::is_reasoning;
 use super::tag::Tag;
 
 /// What starts and what ends the reasoning, in models that do not use a pair of tags such as `<think>` for it.
-const PAIRS: [(&str, &str); 10] = [
+const PAIRS: [(&str, &str); 14] = [
     ("[THINK]", "[/THINK]"),
     ("◁think▷", "◁/think▷"),
     ("<|channel|>analysis", "<|channel|>final"),
@@ -17,6 +17,10 @@ const PAIRS: [(&str, &str); 10] = [
     ("<|inner_prefix|>", "<|inner_suffix|>"),
     ("<|thinking|>", "<|/thinking|>"),
     ("<unused94>", "<unused95>"),
+    ("<start_working_out>", "<end_working_out>"),
+    ("<|im_start|>think", "<|im_start|>answer"),
+    ("Here are my reasoning steps:", "[BEGIN FINAL RESPONSE]"),
+    ("Here is my thought process:", "Here is my response:"),
 ];
 
 /// What is left of an analysis channel and of the final one, when a text is decoded without its special tokens.
@@ -45,7 +49,9 @@ impl ReasoningMark {
 }
 
 fn marks(text: &[u8]) -> impl DoubleEndedIterator<Item = ReasoningMark> {
-    memchr3_iter(b'<', b'[', "◁".as_bytes()[0], text).filter_map(|start| ReasoningMark::at(text, start))
+    const TRIANGLE: u8 = "◁".as_bytes()[0];
+    let starts = (0..text.len()).filter(|&start| matches!(text[start], b'<' | b'[' | b'H' | TRIANGLE));
+    starts.filter_map(|start| ReasoningMark::at(text, start))
 }
 
 /// What a model said outside its reasoning.
@@ -59,8 +65,9 @@ pub struct Said<'a> {
 pub fn without_reasoning(text: &[u8]) -> Said<'_> {
     let last_end = marks(text).rfind(|mark| mark.closes).map(|mark| mark.end);
     let (analysis, last_channel) = BARE_CHANNELS;
-    // In prose, a space or the rest of a word would follow.
-    let is_analysis = matches!(text.trim_ascii_start().strip_prefix(analysis), Some([next, ..]) if *next != b' ');
+    // In prose, a space or a colon would follow.
+    let is_analysis =
+        matches!(text.trim_ascii_start().strip_prefix(analysis), Some([next, ..]) if !b" :".contains(next));
     let bare_end = memmem::rfind(text, last_channel).map(|start| start + last_channel.len());
     let start = last_end.max(bare_end);
     let rest = match start {
@@ -78,7 +85,7 @@ pub fn opens_reasoning(prompt: &[u8]) -> bool {
     let Some(mark) = marks(prompt).next_back().filter(|mark| !mark.closes) else { return false };
     let line_start = memrchr(b'\n', &prompt[..mark.start]).map_or(0, |end| end + 1);
     let before = prompt[line_start..mark.start].trim_ascii_end();
-    let starts_turn = matches!(before, [] | [.., b':' | b'>' | b']']);
+    let starts_turn = matches!(before, [] | [.., b':' | b'>' | b']' | b'.']) || before.ends_with(b"assistant");
     starts_turn || prompt[mark.end..].trim_ascii().is_empty()
 }
 

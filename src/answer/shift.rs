@@ -3,7 +3,8 @@
 /// What must be subtracted from the values of a grid, if they look shifted.
 ///
 /// At 9x9, a grid whose values are two too high has nothing below 2. Its highest value is 11, and it has either many
-/// 11s or, for a puzzle's blanks, many 2s. A complete grid whose values are one too low has no 9, and about nine 0s.
+/// 11s or, for a puzzle's blanks, many 2s. A complete grid whose values are too low has no 9, and about nine of its
+/// lowest value, which is 0 or less.
 pub fn offset_of(values: &[f64]) -> Option<i64> {
     let side = values.len().isqrt();
     let count = |value: f64| values.iter().filter(|&&other| other == value).count();
@@ -14,7 +15,7 @@ pub fn offset_of(values: &[f64]) -> Option<i64> {
     } else if offset > 0.0 {
         count(highest) >= side / 2 || count(offset) > 2 * side
     } else {
-        offset < 0.0 && count(offset) > 2 * side || offset == -1.0 && count(0.0).abs_diff(side + 1) <= side / 2
+        offset < 0.0 && (count(offset) > 2 * side || count(offset + 1.0).abs_diff(side + 1) <= side / 2)
     };
     is_shifted.then_some(offset as i64)
 }

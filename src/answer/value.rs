@@ -122,7 +122,8 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// Reads the value as a puzzle: its last grid with blanks, since examples come first.
+    /// Reads the value as a puzzle: its last grid with blanks, since examples come first. An empty one is only a
+    /// template for the answer, unless there is no other.
     ///
     /// Several puzzles with no words between them are damage. Without any blanks, a damaged first grid is taken, or
     /// else the last grid. With `needs_blanks`, a complete grid among words is no puzzle.
@@ -138,7 +139,9 @@ impl<'a> Value<'a> {
         if puzzles > 1 && !self.has_words(notation) {
             return Err(Fault::Other(format!("{puzzles} puzzles in one record; give each a row of its own")));
         }
-        if let Some(last) = grids.iter().rposition(|found| found.has_blanks) {
+        let is_template = |found: &Found| found.board().is_some_and(|board| board.clue_count() == 0);
+        let last_with_clues = grids.iter().rposition(|found| found.has_blanks && !is_template(found));
+        if let Some(last) = last_with_clues.or_else(|| grids.iter().rposition(is_template)) {
             return grids.swap_remove(last).reading;
         }
         if grids.len() > 1 && grids[0].reading.is_err() {

@@ -38,8 +38,12 @@ impl Reward<'_> {
         let usual = self.symbols_of(&questions);
         let reward = |episode: &Episode| {
             let Some(puzzle) = self.puzzle_of(episode, usual) else { return Ok(None) };
-            let mark = self.mark(solver, episode, puzzle.map_err(|fault| Finding::Invalid(fault.to_string()))?)?;
-            Ok(Some(self.of_mark(&mark)))
+            let puzzle = puzzle.map_err(|fault| Finding::Invalid(fault.to_string()))?;
+            // A small matrix can pass for a board, but then its answer is no grid.
+            if puzzle.view().size().side() < 9 && episode.label.is_other_answer(puzzle.view().symbols()) {
+                return Ok(None);
+            }
+            Ok(Some(self.of_mark(&self.mark(solver, episode, puzzle)?)))
         };
         episodes.iter().map(reward).collect()
     }

@@ -47,6 +47,12 @@ impl ReadError {
         ReadError(Box::new(Refusal { cause: cause.to_string(), lacks_puzzles: true, ..Refusal::default() }))
     }
 
+    pub(crate) fn column_in_path(column: &str) -> ReadError {
+        ReadError::new(format_args!(
+            "its column {column:?} lies only in the name of its folder, and would be lost; save the table as one file"
+        ))
+    }
+
     pub(super) fn unreadable() -> ReadError {
         ReadError::no_puzzle(
             "no puzzle found: expected 81 cells on a line, nine rows of nine cells, JSON, Parquet or NumPy",

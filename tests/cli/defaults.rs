@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::common::{A, A2, M, SA, padded};
+use crate::common::{A, A2, M, SA, SM, padded};
 use crate::{Scratch, lines, pipe};
 
 const NEEDS_NESTED: &str = "8..........36......7..9.2...5...7.......457.....1...3...1....68..85...1..9....4..";
@@ -69,6 +69,7 @@ fn an_output_replaces_its_input_only_if_it_keeps_the_rows() {
     }
     scratch.run("dedupe a.json -f csv -o a.json").exits(2).says(&["it is an input"]);
     scratch.run("show b.csv --labels a.csv --html a.csv").exits(2).says(&["it is an input"]);
+    scratch.run("dedupe a.csv --labels b.csv --label-column puzzle -o a.csv").exits(2).says(&["it is an input"]);
     scratch.run("dedupe a.csv -o a.csv").exits(0);
     scratch.run("check a.csv --keep a.csv").exits(0);
     assert_eq!(scratch.read("a.csv"), table);
@@ -119,6 +120,9 @@ fn reasoning_earns_nothing_whatever_marks_it() {
         ("◁think▷", "◁/think▷"),
         ("<|channel|>analysis<|message|>", "<|end|><|start|>assistant<|channel|>final<|message|>"),
         ("analysisTry ", "assistantfinal"),
+        ("<think:open>", "</think:open>"),
+        ("<start_working_out>", "<end_working_out>"),
+        ("Here are my reasoning steps:\n", "\n[BEGIN FINAL RESPONSE]\n"),
     ] {
         let texts =
             [format!("{opener}{SA}{closer}No idea."), format!("{opener}{SA}"), format!("{opener}{A}{closer}{SA}")];
@@ -142,6 +146,26 @@ fn a_prompt_may_open_the_reasoning() {
     assert_eq!(solved(&beside), [false, true, true]);
     let apart = Scratch::new().with("test.jsonl", json!({"prompt": opened}).to_string());
     apart.pipe("score test.jsonl -", SA).exits(0).says(&["never left it"]);
+}
+
+#[test]
+fn reasoning_may_be_begun_for_the_model_or_lie_in_a_turn_of_its_own() {
+    let guess = format!("maybe {SA}");
+    for tail in ["<|start|>assistant<|channel|>analysis<|message|>", "Assistant: Let me see. <think> Well,"] {
+        assert_eq!(solved(&[json!({"prompt": format!("Solve {A} {tail}"), "completion": guess})]), [false], "{tail}");
+    }
+    let turn = |role, content: &str| json!({"role": role, "content": content});
+    let chat = [turn("user", A), turn("assistant", "<think>"), turn("assistant", &guess)];
+    assert_eq!(solved(&[json!({"messages": chat})]), [false]);
+    let turns = ["analysis", "final"].map(|channel| json!({"role": "assistant", "channel": channel, "content": SA}));
+    assert_eq!(solved(&turns.clone().map(|turn| json!({"puzzle": A, "completion": turn}))), [false, true]);
+    pipe("score -", json!({"puzzle": A, "completion": [turns[0]]}).to_string()).exits(0);
+}
+
+#[test]
+fn an_empty_template_in_a_prompt_is_not_its_puzzle() {
+    let prompt = format!("Solve {A}\nAnswer in this form:\n{}", "x x x x x x x x x\n".repeat(9));
+    assert_eq!(solved(&[SA, SM].map(|grid| json!({"prompt": prompt, "completion": grid}))), [true, false]);
 }
 
 #[test]

@@ -62,6 +62,8 @@ fn drawn_grids_lists_and_prompts_are_read_at_another_size() {
         format!("{flat}\n{flat}\n"),
         format!("id,puzzle\n1,\"{flat}\"\n2,\"{flat}\"\n"),
         format!("{{\"prompt\": {:?}}}\n", format!("Fill this 6x6 grid with 1 to 6:\n{spaced}\nThink first.")).repeat(2),
+        format!("{spaced}\n\n{spaced}\n").replace('.', "·"),
+        format!("{spaced}\n\n{spaced}\n").replace('.', "□"),
         lines(&[SIX, SIX_SOLVED, SIX, SIX_SOLVED]),
     ] {
         assert_eq!(pipe("solve", text.as_str()).exits(0).out, lines(&[SIX_SOLVED; 2]), "{text}");
@@ -69,6 +71,17 @@ fn drawn_grids_lists_and_prompts_are_read_at_another_size() {
     let lost_row = drawn(SIX, 6, " ")[1..].join("\n");
     let run = pipe("solve", format!("{spaced}\n\n{lost_row}\n\n{spaced}\n")).exits(1);
     assert_eq!(run.says(&["stdin:8", "5 rows"]).out, lines(&[SIX_SOLVED, "invalid", SIX_SOLVED]));
+}
+
+#[test]
+fn a_frame_may_have_any_blank_and_a_row_of_them() {
+    let frame =
+        "+-----+-----+\n| 4 2 | . . |\n| . . | . . |\n+-----+-----+\n| . . | 2 . |\n| 1 . | . 4 |\n+-----+-----+\n";
+    let count = pipe("count", "42........2.1..4").exits(0).out;
+    for (blank, bar) in [(" ", "|"), ("_", "│"), ("·", "│")] {
+        assert_eq!(pipe("count", frame.replace('.', blank).replace('|', bar)).exits(0).out, count, "{blank}");
+    }
+    pipe("count --size 4", frame.replace('.', " ").replace("| 1", "| q")).exits(1).says(&["line 6", "\"q\""]);
 }
 
 #[test]

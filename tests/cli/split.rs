@@ -55,6 +55,13 @@ fn a_split_that_cannot_be_had_writes_nothing_and_none_leaves_a_stale_part() {
     scratch.run("split all.csv --test 30 -o data").exits(0);
     assert_eq!(scratch.0.path().join("data").read_dir().unwrap().count(), 2);
     scratch.run("split data/train.csv --test 3 -o data").exits(2).says(&["it is an input"]);
+    scratch.run("split all.csv --test 30 --validation 0.1% -o data").exits(2).says(&["validation"]);
+    for (name, status) in [("train-00000-of-00001.parquet", 2), ("val.csv", 2), ("train.py", 0), ("interval.csv", 0)] {
+        let path = scratch.0.path().join("data").join(name);
+        std::fs::write(&path, "").unwrap();
+        scratch.run("split all.csv --test 30 -o data").exits(status);
+        std::fs::remove_file(path).unwrap();
+    }
 }
 
 #[test]
@@ -73,9 +80,9 @@ fn labels_in_a_file_of_their_own_follow_their_puzzles() {
     let scratch = Scratch::new().with("x.txt", &puzzles);
     scratch.run("solve x.txt -o y.npy").exits(0);
     scratch.run("split x.txt --labels y.npy --test 5 -o data").exits(0);
-    assert!(scratch.run("check data/test.csv --json").exits(0).out.contains("\"labels\": 5"));
+    assert!(scratch.run("check data/test.jsonl --json").exits(0).out.contains("\"labels\": 5"));
     scratch.run("solve x.txt -o table.csv").exits(0);
-    scratch.run("split table.csv --labels y.npy --test 5 -o data").exits(2).says(&["\"solution\"", "taken for"]);
+    scratch.run("split table.csv --labels y.npy --test 5 -o other").exits(2).says(&["\"solution\"", "taken for"]);
 }
 
 #[test]

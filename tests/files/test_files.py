@@ -218,5 +218,27 @@ def test_shifted_arrays_need_their_offset(run, dtype):
         run(f"check {name}", status=2)
         assert json.loads(run(f"check {name} --offset 1 --json"))["labels"] == 9
     np.save("classes.npy", labels - 2)
+    run("score in.npz classes.npy --offset 1", status=2)
     run("score in.npz classes.npy --offset 1 --predictions-offset 0", status=2)
     assert json.loads(run("score in.npz classes.npy --offset 1 --predictions-offset -1 --json"))["right_puzzles"] == 9
+
+
+def test_a_type_that_cannot_be_kept_is_refused(run):
+    pl.DataFrame({"puzzle": list(PAIRS.puzzle[:2]), "id": pl.Series([1, 2], dtype=pl.Int128)}).write_parquet(
+        "in.parquet"
+    )
+    run("solve in.parquet -o alone.parquet")
+    run("solve in.parquet --keep-columns -o out.parquet", status=2)
+
+
+def test_a_column_in_the_names_of_folders_is_never_lost(run):
+    PAIRS[:4].assign(level=["easy", "hard"] * 2).to_parquet("hive", partition_cols=["level"])
+    files = [str(path) for path in Path("hive").glob("*/*")]
+    for inputs, status in [(["hive"], 2), (files, 2), (files[:1], 0)]:
+        run(f"solve {' '.join(inputs)} --keep-columns -o out.parquet", status=status)
+
+
+def test_a_parquet_turn_of_reasoning_earns_nothing(run):
+    turns = [{"role": "assistant", "channel": name, "content": PAIRS.solution[0]} for name in ["analysis", "final"]]
+    pq.write_table(pa.table({"puzzle": [PAIRS.puzzle[0]] * 2, "completion": turns}), "in.parquet")
+    assert json.loads(run("score in.parquet --json"))["right_puzzles"] == 1

@@ -122,6 +122,8 @@ fn cells_may_have_a_field_each() {
     let [a, b, solution] = [A, A2, SA].map(|cells| grouped(cells, 1, ",").replace('.', "0"));
     let header = (0..81).map(|cell| cell.to_string()).collect::<Vec<_>>().join(",");
     reads_as(&format!(",{header}\n0,{a}\n1,{b}\n"), &["2 <A>", "3 <B>"]);
+    reads_as(&format!("{header}\n{a}\n{b}\n"), &["2 <A>", "3 <B>"]);
+    reads_as(&format!(",{header},level\n0,{a},easy\n1,{b},hard\n"), &["2 <A>", "3 <B>"]);
     reads_as(&format!("{a},{solution}\n"), &["1 <A> <SA>"]);
     reads_as(&format!("{a}\n{}\n{b},1\n{b}\n", &a[2..]), &["1 <A>", "2 ! 80 cells", "3 ! 82 cells", "4 <B>"]);
     reads_as(&format!("{}\n", &a[2..]), &["1 ! 80 cells"]);

@@ -87,6 +87,14 @@ fn each_part_has_the_mix_of_the_whole_on_any_number_of_threads() {
 }
 
 #[test]
+fn large_families_stay_in_training_if_they_would_spoil_the_mix() {
+    let rows = planted(&Vec::from_iter((0..212).map(|family| if family < 12 { 20 } else { 1 })));
+    let strata = Vec::from_iter(rows.iter().map(|(_, family)| (family % 4).to_string()));
+    let parts = split(&rows, &strata, [40, 0], 0).unwrap();
+    assert!(parts.mix.iter().all(|(_, rows)| rows[Part::Test as usize] == 10));
+}
+
+#[test]
 fn a_size_that_cannot_be_had_is_refused_with_those_that_can() {
     let refusal = split(&planted(&[4; 6]), &[], [10, 0], 0).unwrap_err().to_string();
     assert!(refusal.contains("test 8") && refusal.contains("test 12"), "{refusal}");

@@ -8,6 +8,9 @@ use std::collections::{BTreeMap, HashSet};
 use super::{Relative, Unsplittable, families};
 use crate::util::Random;
 
+/// The search gives up after so many dead ends, which takes about a second.
+const MOST_DEAD_ENDS: usize = 1_000_000;
+
 /// Something of the validation set, and of the test set.
 pub type TwoSets = [usize; 2];
 pub const VALIDATION: usize = 0;
@@ -38,6 +41,14 @@ impl Sums {
             self.0[index] |= (shifted >> 64) as u64;
         }
     }
+}
+
+/// One search for shares.
+struct Attempt {
+    largest: usize,
+    random: Random,
+    /// Each index of the sizes from which some wanted rows cannot be made.
+    dead_ends: HashSet<(usize, TwoSets)>,
 }
 
 pub struct FamilyCounts {
@@ -74,9 +85,11 @@ impl FamilyCounts {
         FamilyCounts { sizes: counts.into_iter().rev().collect(), sums, rows: members.len() }
     }
 
-    /// The shares that give parts of exactly the `wanted` rows, if there are any.
-    pub fn share_out(&self, wanted: TwoSets, random: &mut Random) -> Option<Vec<Share>> {
-        let mut shares = self.search(0, wanted, self.rows, random, &mut HashSet::new())?;
+    /// The shares that give parts of exactly the `wanted` rows, if it finds any. Families of more than `largest` rows stay in the
+    /// training set as far as they can.
+    pub fn share_out(&self, wanted: TwoSets, largest: usize, random: Random) -> Option<Vec<Share>> {
+        let mut shares =
+            self.search(0, wanted, self.rows, &mut Attempt { largest, random, dead_ends: HashSet::new() })?;
         shares.reverse();
         Some(shares)
     }
@@ -88,33 +101,30 @@ impl FamilyCounts {
     }
 
     /// The shares from `index` on, last first. Those families have so many `rows` in all.
-    fn search(
-        &self,
-        index: usize,
-        wanted: TwoSets,
-        rows: usize,
-        random: &mut Random,
-        dead_ends: &mut HashSet<(usize, TwoSets)>,
-    ) -> Option<Vec<Share>> {
-        if !self.may_reach(index, wanted) || dead_ends.contains(&(index, wanted)) {
+    fn search(&self, index: usize, wanted: TwoSets, rows: usize, attempt: &mut Attempt) -> Option<Vec<Share>> {
+        if !self.may_reach(index, wanted) || attempt.dead_ends.contains(&(index, wanted)) {
             return None;
         }
         let Some(&(size, count)) = self.sizes.get(index) else { return Some(Vec::new()) };
         // Rounding at random gives a rare size its fair chance too.
-        let fair = wanted.map(|wanted| (count * wanted + random.below(rows)) / rows);
+        let offered = if size > attempt.largest { 0 } else { count };
+        let fair = wanted.map(|wanted| (offered * wanted + attempt.random.below(rows)) / rows);
         for validation in outwards(fair[VALIDATION], count.min(wanted[VALIDATION] / size)) {
             if !self.sums[index + 1].has(wanted[VALIDATION] - validation * size) {
                 continue;
             }
             for test in outwards(fair[TEST], (count - validation).min(wanted[TEST] / size)) {
                 let rest = [wanted[VALIDATION] - validation * size, wanted[TEST] - test * size];
-                if let Some(mut shares) = self.search(index + 1, rest, rows - count * size, random, dead_ends) {
+                if let Some(mut shares) = self.search(index + 1, rest, rows - count * size, attempt) {
                     shares.push(Share { size, families: [validation, test] });
                     return Some(shares);
                 }
+                if attempt.dead_ends.len() > MOST_DEAD_ENDS {
+                    return None;
+                }
             }
         }
-        dead_ends.insert((index, wanted));
+        attempt.dead_ends.insert((index, wanted));
         None
     }
 
@@ -123,7 +133,7 @@ impl FamilyCounts {
         let is_possible = |sizes: &TwoSets| {
             sizes[TEST] > 0
                 && sizes[VALIDATION] + sizes[TEST] < self.rows
-                && self.share_out(*sizes, &mut Random::new(0, 0)).is_some()
+                && self.share_out(*sizes, usize::MAX, Random::new(0, 0)).is_some()
         };
         let reach = 2 * self.sizes[0].0;
         let near = |wanted: usize| {
@@ -149,7 +159,7 @@ impl FamilyCounts {
             ),
             _ => format!("the nearest that are possible: {}", possible.join(", or ")),
         };
-        Unsplittable(format!("related rows stay together, so there can be no {}; {advice}", words(wanted)))
+        Unsplittable(format!("related rows stay together, and no split was found with {}; {advice}", words(wanted)))
     }
 }
 

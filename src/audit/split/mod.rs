@@ -24,7 +24,7 @@ use crate::solver::Solver;
 use crate::util::{Random, parallel_map, sort_by};
 
 /// How often the families are dealt, at most, in search of an even mix.
-const MOST_DEALS: u64 = 20;
+const MOST_DEALS: u64 = 40;
 
 /// One part of a split.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::IntoStaticStr)]
@@ -215,6 +215,11 @@ impl Splitter {
                 total.saturating_sub(1)
             )));
         }
+        if wanted[0] == 0 && validation.rows_of(usize::MAX) > 0 {
+            return Err(Unsplittable(format!(
+                "it has {total} sound rows, so the share for validation is less than one"
+            )));
+        }
         // Sorting by a hash both gathers the families and shuffles them.
         for member in &mut self.members {
             member.family = Random::new(seed, member.family).next();
@@ -224,8 +229,10 @@ impl Splitter {
         let mut parts = vec![None; self.records as usize];
         let mut least_error = f64::INFINITY;
         for attempt in 0..MOST_DEALS {
+            // A large family may be too much of one stratum, so the later deals take ever smaller ones.
+            let largest = total >> attempt.saturating_sub(MOST_DEALS / 4);
             let shares =
-                counts.share_out(wanted, &mut Random::new(seed, attempt)).ok_or_else(|| counts.refusal(wanted))?;
+                counts.share_out(wanted, largest, Random::new(seed, attempt)).ok_or_else(|| counts.refusal(wanted))?;
             let mix = deal::deal(&self.members, &shares, self.strata.len(), &mut parts);
             let error = deal::error_of(&mix);
             if error <= 1.0 {

@@ -23,6 +23,10 @@ pub fn begin(
     console: &Console,
 ) -> Result<Encoder> {
     let encoder = output.writer.begin_records(format, reader, false).with_context(|| reader.name().to_owned())?;
+    // With fewer rows, the puzzles would no longer match a file of labels.
+    if reader.has_label_file() {
+        sources.refuse_loss(&output.path, false)?;
+    }
     // The rows of an array are only grids.
     if !encoder.keeps_rows() && reader.plan().format != InputFormat::Npy {
         sources.refuse_loss(&output.path, false)?;

@@ -83,7 +83,14 @@ impl Message {
         let value = self.value(notation);
         let is_bare_grid = value.content(notation).is_grid() && !value.has_words(notation);
         let puzzle = value.puzzle(true, notation);
-        (is_bare_grid || puzzle.as_ref().is_ok_and(|board| board.view().violations() == 0)).then_some(puzzle)
+        let is_sound = |board: Puzzle| board.violations() == 0 && board.clue_count() + 1 >= notation.side;
+        (is_bare_grid || puzzle.as_ref().is_ok_and(|board| is_sound(board.view()))).then_some(puzzle)
+    }
+
+    /// Whether it is words or a number, with nothing like a grid in it.
+    pub(crate) fn is_other_answer(&self, symbols: Symbols) -> bool {
+        let notation = &Notation::new(symbols, 0);
+        matches!(self.value(notation).content(notation), Content::Words | Content::Number)
     }
 
     /// The label that it holds, unless it is empty.

@@ -145,7 +145,12 @@ impl Reader {
 
     /// Whether its records have labels, of their own or from a file.
     pub fn has_labels(&self) -> bool {
-        self.plan().has_labels() || self.options.label_file.is_some()
+        self.plan().has_labels() || self.has_label_file()
+    }
+
+    /// Whether its labels come from a file of their own.
+    pub fn has_label_file(&self) -> bool {
+        self.options.label_file.is_some()
     }
 
     /// Whether its first puzzles are all complete, as in a file of labels.

@@ -192,9 +192,7 @@ impl Shards {
     fn refuse_column_in_path(&self, file: &StoredFile, opened: &Opened) -> Result<(), ReadError> {
         let is_in_file = |name: &str| opened.plan.columns.iter().any(|column| column.name.as_deref() == Some(name));
         match file.columns_in_path().find(|name| !is_in_file(name)) {
-            Some(column) if self.options.keep != Keep::Nothing => Err(ReadError::new(format_args!(
-                "its column {column:?} lies only in the name of its folder, and would be lost; save the table as one file"
-            ))),
+            Some(column) if self.options.keep != Keep::Nothing => Err(ReadError::column_in_path(column)),
             _ => Ok(()),
         }
     }

@@ -160,7 +160,7 @@ or Parquet to a .parquet file; this input's format is \"{format}\", and the outp
     /// # Errors
     /// If the name asks for a format in which columns or labels would be lost.
     pub fn begin_records(&mut self, format: Option<Format>, input: &Reader, adds_labels: bool) -> io::Result<Encoder> {
-        let adds_labels = adds_labels && input.options.label_file.is_some();
+        let adds_labels = adds_labels && input.has_label_file();
         let mut columns = Table::of_pairs(Puzzles::default(), Puzzles::default());
         if !self.must_keep_rows(format, input, adds_labels) {
             if matches!(self.file, OutputFile::Arrays(_)) && !input.has_labels() {
@@ -212,7 +212,7 @@ or Parquet to a .parquet file; this input's format is \"{format}\", and the outp
     /// # Errors
     /// If the input or the output fails.
     pub fn copy_arrays(&mut self, input: &Reader, is_chosen: &[bool]) -> Result<bool, ReadError> {
-        let is_whole = input.plan().files.len() == 1 && input.options.label_file.is_none();
+        let is_whole = input.plan().files.len() == 1 && !input.has_label_file();
         match (&mut self.file, &input.arrays[..]) {
             (_, arrays) if !is_whole || !arrays.iter().all(array_rows::has_plain_rows) => return Ok(false),
             (OutputFile::Arrays(file), [array]) if file.format == Format::Npy => {

@@ -115,11 +115,13 @@ impl OutputName {
             InputFormat::Parquet => return "parquet".to_owned(),
             InputFormat::Npy if !input.has_labels() => return "npy".to_owned(),
             InputFormat::Npy | InputFormat::Npz => return "npz".to_owned(),
-            InputFormat::JsonLines => "jsonl",
+
             InputFormat::Lines if !input.has_labels() => "txt",
             InputFormat::Table if plan.delimiter == Some('\t') => "tsv",
             InputFormat::Table if matches!(plan.delimiter, Some(' ' | ':')) => "txt",
-            _ => "csv",
+            InputFormat::Table => "csv",
+            // In CSV, pandas would take a solution for a number.
+            _ => "jsonl",
         };
         match plan.compression {
             Some(Compression::Gzip) => format!("{ending}.gz"),

@@ -94,7 +94,7 @@ impl SplitCommand {
         Ok(Reader::new(&name, std::fs::File::open(source)?, options)?)
     }
 
-    /// Refuses a folder that has the input, or parts in another format, which would be taken for parts of this split.
+    /// Refuses a folder that has the input, or other files that would be taken for parts of this split.
     fn refuse_other_parts(&self, paths: &[PathBuf]) -> Result<()> {
         for path in paths {
             self.read.sources(vec![&self.file]).refuse_loss(path, false)?;
@@ -104,14 +104,12 @@ impl SplitCommand {
             "cannot write to {}: it is no folder",
             shown(&self.output)
         );
-        for entry in self.output.read_dir().into_iter().flatten() {
+        // The Hugging Face hub keeps parts in a folder `data`.
+        let entries = [self.output.clone(), self.output.join("data")].map(|folder| folder.read_dir());
+        for entry in entries.into_iter().flatten().flatten() {
             let path = entry?.path();
-            let is_part =
-                Part::ALL.iter().any(|part| path.file_prefix().is_some_and(|name| *name == *part.to_string()));
-            let is_data = OutputName::of(&path).and_then(|name| name.table_format(None)).is_ok()
-                && path.extension().is_none_or(|ending| ending != "py");
             ensure!(
-                !is_part || !is_data || paths.contains(&path),
+                !passes_for_part(&path) || paths.contains(&path),
                 "{} would stay beside the new parts, and be taken for one; remove it, or name another folder",
                 shown(&path)
             );
@@ -191,4 +189,17 @@ impl SplitCommand {
         }
         Ok(())
     }
+}
+
+/// Whether a file or a folder is named as a part, as `val.csv` and `train-00000-of-00002.parquet` are. Hugging Face's
+/// `load_dataset` would read it together with the part of that name.
+fn passes_for_part(path: &Path) -> bool {
+    const PARTS: [&str; 10] =
+        ["train", "training", "validation", "valid", "val", "dev", "test", "testing", "eval", "evaluation"];
+    const TABLES: [&str; 7] = ["csv", "tsv", "txt", "json", "jsonl", "parquet", "arrow"];
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let words = Vec::from_iter(name.split(|mark: char| !mark.is_alphabetic()));
+    let is_array = matches!(words[..], [_, "npy" | "npz"]);
+    let is_data = path.is_dir() || is_array || words.iter().skip(1).any(|word| TABLES.contains(word));
+    is_data && !name.starts_with('.') && words.iter().any(|word| PARTS.contains(word))
 }

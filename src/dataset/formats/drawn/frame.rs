@@ -1,6 +1,6 @@
 //! Rows in which bars set the boxes apart, and a space is a blank.
 
-use crate::answer::{Cells, Notation, Token};
+use crate::answer::{Cells, Notation, Token, excerpt};
 
 /// The cells of a row like `| 9 1   |     3 |       |`. Each digit's place between the bars says which cell it is.
 pub fn framed_cells(line: &[u8], notation: &Notation) -> Option<Cells> {
@@ -23,11 +23,16 @@ pub fn framed_cells(line: &[u8], notation: &Notation) -> Option<Cells> {
     let cells_in_box = notation.side / boxes.len();
     // An inner box has a bar on each side, so it shows the spacing.
     let width = if boxes.len() > 2 { boxes[1].len() } else { boxes[0].len() };
-    let stride = Some((width + 1) / cells_in_box).filter(|&stride| stride > 0 && width >= cells_in_box)?;
+    if width < cells_in_box {
+        return None;
+    }
+    let has_single_spaces = width == 2 * cells_in_box + 1;
+    let stride = if has_single_spaces { 2 } else { (width + 1) / cells_in_box };
     let margin = usize::from(width > cells_in_box * stride);
 
     let mut tokens = vec![Token::Blank; notation.side];
     let mut phase = None;
+    let mut stray = None;
     for (index, (text, cells)) in boxes.iter().zip(tokens.chunks_mut(cells_in_box)).enumerate() {
         // The first box may have lost spaces at its start, and the last at its end.
         let mut end = if index == 0 { width.checked_sub(text.len())? } else { 0 };
@@ -43,8 +48,13 @@ pub fn framed_cells(line: &[u8], notation: &Notation) -> Option<Cells> {
             }
             let place =
                 end.checked_sub(1 + margin).filter(|place| *phase.get_or_insert(place % stride) == place % stride)?;
-            *cells.get_mut(place / stride)? = Some(notation.item(word)).filter(|token| token.value() > Some(0))?;
+            let token = notation.item(word);
+            // One bad cell is a typing error. With more, or with a blank, the line is something else.
+            if token.value() == Some(0) || (token == Token::Bad && stray.replace(excerpt(word)).is_some()) {
+                return None;
+            }
+            *cells.get_mut(place / stride)? = token;
         }
     }
-    Some(Cells { tokens, stray: None })
+    Some(Cells { tokens, stray })
 }

@@ -27,9 +27,10 @@ pub fn numbers_columns(line: &[u8], notation: &Notation) -> bool {
 /// The position that a label such as `3`, `C`, `r3` or `Row 3:` gives its line, and the rest of the line.
 fn split_label<'a>(line: &'a [u8], notation: &Notation) -> Option<(u8, &'a [u8])> {
     let mut rest = &line[line.iter().position(|byte| !b" \t|\"".contains(byte))?..];
-    let starts_with = |word: &&&[u8]| rest.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word));
-    if let Some(word) = [&b"row"[..], b"r"].iter().find(starts_with) {
-        rest = rest[word.len()..].trim_ascii_start();
+    match rest {
+        [b'r' | b'R', b'o' | b'O', b'w' | b'W', after @ ..] => rest = after.trim_ascii_start(),
+        [b'r' | b'R', after @ ..] if after.first().is_some_and(u8::is_ascii_digit) => rest = after,
+        _ => {}
     }
     let (position, rest) = match *rest {
         [tens @ b'0'..=b'2', ones @ b'0'..=b'9', ref rest @ ..] if notation.side > 9 => {
@@ -74,6 +75,8 @@ impl Style {
     /// Learns from some `lines` whether rows have labels, which characters are blanks, and whether a field is spare.
     pub fn of(lines: &[&[u8]], notation: &Notation) -> Style {
         let side = notation.side;
+        let plain_lines = Vec::from_iter(lines.iter().map(|line| without_box_drawing(line)));
+        let lines = Vec::from_iter(plain_lines.iter().map(AsRef::as_ref));
         let mut style = Style { notation: notation.clone(), ..Style::default() };
         let is_sound = |line: &[u8]| match style.classify(line) {
             DrawnLine::Row(cells) => cells.are_whole(side),

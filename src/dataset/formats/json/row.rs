@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use super::chat::{chat, content, is_chat, lone_turn, typed_parts};
 use super::member::is_leaf;
 use super::walk::{children, is_object, too_many_values, unquoted};
-use crate::answer::chat::{CHAT_COLUMNS, CONTENT_KEYS, TYPE_KEY};
+use crate::answer::chat::{CHANNEL_KEY, CHAT_COLUMNS, CONTENT_KEYS, SPEAKER_KEYS, TYPE_KEY};
 use crate::answer::names::{Named, is_called, is_reasoning, last_part, meaning};
 use crate::answer::{Notation, Value};
 use crate::dataset::columns::{Batch, ColumnProfile, Roles};
@@ -75,12 +75,18 @@ fn object<'a>(text: &'a str, notation: &Notation) -> Value<'a> {
         return Value::List(exchange.into());
     }
     let mut members = children(text);
-    if members.iter().any(|(key, kind)| key == TYPE_KEY && is_reasoning(kind.trim_matches('"').as_bytes())) {
+    if is_unsaid(&members) {
         return Value::Null;
     }
     members.retain(|(key, _)| !is_reasoning(key.as_bytes()));
     sort_by_key(&mut members, |(key, _)| CONTENT_KEYS.contains(&&**key));
     Value::List(members.into_iter().map(|(key, member)| value_under(&key, member, notation)).collect())
+}
+
+/// Whether the members of an object say that it is reasoning or the reply of a tool, and so no answer.
+fn is_unsaid(members: &[(Cow<str>, &str)]) -> bool {
+    let kinds = members.iter().filter(|(key, _)| [TYPE_KEY, CHANNEL_KEY, SPEAKER_KEYS[0]].contains(&&**key));
+    kinds.map(|(_, kind)| kind.trim_matches('"')).any(|kind| kind == "tool" || is_reasoning(kind.as_bytes()))
 }
 
 fn value_under<'a>(key: &str, text: &'a str, notation: &Notation) -> Value<'a> {
@@ -100,7 +106,11 @@ pub fn flatten<'a>(name: &str, text: &'a str, fields: &mut Vec<Field<'a>>) {
         let field = |(column, key)| Field { name: within(key), text, chat_column: Some(column) };
         fields.extend(CHAT_COLUMNS.into_iter().enumerate().map(field));
     } else if is_object(text) && text.len() <= 8 * MAX_LINE_BYTES && name.len() <= LONGEST_NAME {
-        children(text).into_iter().for_each(|(key, member)| flatten(&within(&key), member, fields));
+        let members = children(text);
+        let is_unsaid = !name.is_empty() && is_unsaid(&members);
+        for (key, member) in members.iter().filter(|(key, _)| !(is_unsaid && CONTENT_KEYS.contains(&&**key))) {
+            flatten(&within(key), member, fields);
+        }
     } else {
         fields.push(Field { name: name.to_owned(), text, chat_column: None });
     }

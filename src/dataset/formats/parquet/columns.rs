@@ -37,12 +37,18 @@ pub fn all(schema: &SchemaDescriptor) -> Vec<(String, ColumnOrigin)> {
     let names: Vec<String> = schema.columns().iter().map(|column| name(column)).collect();
     let depth = |leaf: usize| schema.column(leaf).max_rep_level();
     let find = |parent: &str, key: &str| names.iter().position(|name| name.rsplit_once('.') == Some((parent, key)));
-    let speaker_in = |turn: &str| SPEAKER_KEYS.iter().find_map(|key| find(turn, key)).filter(|&leaf| depth(leaf) > 0);
+    let speaker_in = |turn: &str| {
+        SPEAKER_KEYS
+            .iter()
+            .find_map(|key| find(turn, key))
+            .filter(|&leaf| depth(leaf) > 0 || find(turn, CHANNEL_KEY).is_some())
+    };
     let mut columns = Vec::new();
     let mut turns = Vec::new();
     for (text, name) in names.iter().enumerate() {
         let (parent, key) = name.rsplit_once('.').unwrap_or_default();
-        if !CONTENT_KEYS.contains(&key) || depth(text) == 0 {
+        // A turn that stands alone is read as a chat only where its channel may say that it is reasoning.
+        if !CONTENT_KEYS.contains(&key) || (depth(text) == 0 && find(parent, CHANNEL_KEY).is_none()) {
             columns.push((name.clone(), ColumnOrigin::Leaf(text)));
             continue;
         }
@@ -56,7 +62,7 @@ pub fn all(schema: &SchemaDescriptor) -> Vec<(String, ColumnOrigin)> {
             _ => {
                 columns.push((
                     name.clone(),
-                    if are_parts { ColumnOrigin::Message(parts) } else { ColumnOrigin::Leaf(text) },
+                    if are_parts && depth(text) > 0 { ColumnOrigin::Message(parts) } else { ColumnOrigin::Leaf(text) },
                 ));
                 continue;
             }

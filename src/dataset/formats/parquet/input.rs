@@ -29,8 +29,8 @@ pub const SPARK_NOTE: &str = "org.apache.spark.sql.parquet.row.metadata";
 pub struct ParquetInput {
     pub stored: Stored,
     pub file: Arc<ParquetFile>,
-    /// Absent if there is no such note, or it cannot be read.
-    pub arrow_schema: Option<Arc<Schema>>,
+    /// Absent if there is no such note. The error says why it cannot be read.
+    pub arrow_schema: Option<Result<Arc<Schema>, String>>,
     /// The positions of the puzzle and the label among the leaf columns.
     pub grid_leaves: [Option<usize>; 2],
 }
@@ -45,14 +45,17 @@ pub struct StoredRows {
     pub leaves: Vec<Arc<Decoded>>,
 }
 
+fn decode_arrow_note(note: &str) -> Result<Arc<Schema>, String> {
+    let bytes = BASE64_STANDARD.decode(note).map_err(|error| error.to_string())?;
+    let decoded = guarded(|| Ok(arrow_ipc::convert::try_schema_from_ipc_buffer(&bytes)));
+    decoded.map_err(|error| error.to_string())?.map(Arc::new).map_err(|error| error.to_string())
+}
+
 impl ParquetInput {
     pub fn new(stored: Stored) -> Result<ParquetInput, ReadError> {
         let file = Arc::new(guarded(|| ParquetFile::new(stored.clone()))?);
         let mut input = ParquetInput { stored, file, arrow_schema: None, grid_leaves: [None; 2] };
-        let decode =
-            |bytes: Vec<u8>| guarded(|| Ok(arrow_ipc::convert::try_schema_from_ipc_buffer(&bytes).ok())).ok()?;
-        input.arrow_schema =
-            input.note(ARROW_NOTE).and_then(|text| BASE64_STANDARD.decode(text).ok()).and_then(decode).map(Arc::new);
+        input.arrow_schema = input.note(ARROW_NOTE).map(decode_arrow_note);
         Ok(input)
     }
 
@@ -71,7 +74,7 @@ impl ParquetInput {
     /// The note under a key, which may lie inside Arrow's.
     pub fn note(&self, key: &str) -> Option<&str> {
         let own = self.notes().iter().find(|note| note.key == key).and_then(|note| note.value.as_deref());
-        own.or_else(|| self.arrow_schema.as_ref()?.metadata().get(key).map(String::as_str))
+        own.or_else(|| self.arrow_schema.as_ref()?.as_ref().ok()?.metadata().get(key).map(String::as_str))
     }
 
     pub fn json_note(&self, key: &str) -> Option<Json> {
@@ -80,7 +83,7 @@ impl ParquetInput {
 
     /// The Arrow fields, if they fit the columns. Arrow's readers pass over a note that does not.
     pub fn arrow_fields(&self) -> Option<&[Arc<Field>]> {
-        let fields = self.arrow_schema.as_ref()?.fields();
+        let fields = self.arrow_schema.as_ref()?.as_ref().ok()?.fields();
         (fields.len() == self.schema().root_schema().get_fields().len()).then_some(fields)
     }
 
@@ -105,7 +108,11 @@ impl ParquetInput {
         let features = self.json_note("huggingface").unwrap_or_default();
         let spark = self.json_note(SPARK_NOTE).unwrap_or_default();
         let of_column = |(index, column): (usize, &TypePtr)| {
-            let arrow = self.arrow_fields().map(|fields| arrow_meaning(&fields[index]));
+            let arrow = match self.arrow_schema {
+                // A note that cannot be read agrees only with the very same one.
+                Some(Err(_)) => self.note(ARROW_NOTE).map(Json::from),
+                _ => self.arrow_fields().map(|fields| arrow_meaning(&fields[index])),
+            };
             let [feature, spark] = [features["info"]["features"].get(column.name()), spark["fields"].get(index)];
             (column.name().to_owned(), [arrow, feature.map(without_nullability), spark.map(without_nullability)])
         };

@@ -43,6 +43,7 @@ pub struct TableSample<'a> {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Suitability {
     names_a_role: bool,
+    numbers_the_cells: bool,
     has_stray_quotes: Reverse<bool>,
     grids_set_apart: usize,
     fields: usize,
@@ -169,6 +170,8 @@ impl<'a> TableSample<'a> {
             !self.dialect.is_loose() && self.header().is_some() && rows.iter().all(|row| row.len() == self.width);
         Suitability {
             names_a_role: !self.dialect.is_loose() && self.named_header().is_some(),
+            numbers_the_cells: self.width >= notation.cells()
+                && self.header().is_some_and(|(_, row)| are_column_numbers(&self.names(row))),
             has_stray_quotes: Reverse(self.has_stray_quotes),
             grids_set_apart: rows.iter().map(of_row).sum(),
             fields: if is_regular { self.width } else { 1 },

@@ -59,11 +59,15 @@ pub fn has_a_field_for_each_cell(fields: &[&[u8]], notation: &Notation) -> bool 
     4 * cells().count() > 3 * notation.cells() && cells().filter(|field| !field.is_empty()).count() > 1
 }
 
-/// Whether some fields only number the columns, from 0 or 1, as a data frame without names does.
+/// Whether some fields number the columns, from 0 or 1, as a data frame without names does. Beside the numbers of a
+/// whole grid, there may be names.
 pub fn are_column_numbers(fields: &[&[u8]]) -> bool {
-    let number = |name: &&[u8]| str::from_utf8(name).ok()?.parse::<u64>().ok();
-    let numbers = || fields.iter().filter(|name| !name.is_empty()).map(number);
-    numbers().count() > 1
+    const SMALLEST_GRID: usize = 16;
+    let is_name = |field: &[u8]| field.len() > 1 && field[0].is_ascii_alphabetic();
+    let number = |field: &&[u8]| str::from_utf8(field).ok()?.parse::<u64>().ok();
+    let numbers = || fields.iter().filter(|field| !field.is_empty() && !is_name(field)).map(number);
+    let fewest = if fields.iter().any(|field| is_name(field)) { SMALLEST_GRID } else { 2 };
+    numbers().count() >= fewest
         && [0, 1].into_iter().any(|first| numbers().zip(first..).all(|(number, wanted)| number == Some(wanted)))
 }
 

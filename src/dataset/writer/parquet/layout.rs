@@ -11,6 +11,7 @@ use parquet::schema::types::{SchemaDescriptor, Type};
 use super::encode::properties;
 use super::notes::{self, RangeIndex};
 use crate::dataset::columns::Batch;
+use crate::dataset::error::ReadError;
 use crate::dataset::formats::RowFormat;
 use crate::dataset::formats::parquet::ParquetInput;
 use crate::dataset::options::Keep;
@@ -38,6 +39,8 @@ pub struct ParquetLayout {
     pub offset: i64,
     kept: Option<Arc<ParquetInput>>,
     notes: Vec<KeyValue>,
+    /// The columns that lie only in the kept input's path, with their values, as in Hive's `split=train/`.
+    path_columns: Vec<(String, String)>,
 }
 
 fn field(name: &str, column_type: ColumnType) -> io::Result<Arc<Type>> {
@@ -49,6 +52,11 @@ fn field(name: &str, column_type: ColumnType) -> io::Result<Arc<Type>> {
     };
     let field = Type::primitive_type_builder(name, physical).with_repetition(Repetition::OPTIONAL);
     Ok(Arc::new(field.with_logical_type(logical).build()?))
+}
+
+fn path_columns(path: &str, input: &ParquetInput) -> Vec<(String, String)> {
+    let pairs = path.rsplit(std::path::is_separator).skip(1).filter_map(|folder| folder.split_once('='));
+    pairs.filter(|(name, _)| !input.has_column(name)).map(|(name, value)| (name.to_owned(), value.to_owned())).collect()
 }
 
 impl ParquetLayout {
@@ -99,6 +107,7 @@ impl ParquetLayout {
             offset: reader.options.offset,
             kept: Some(Arc::clone(kept)),
             notes: notes::with_columns(kept, &added, index.as_ref())?,
+            path_columns: path_columns(reader.name(), kept),
             ..ParquetLayout::of_fields(root.name(), fields, origins)?
         };
         // A type that cannot be written fails here, before the run, rather than in the footer.
@@ -108,7 +117,15 @@ impl ParquetLayout {
 
     fn of_fields(name: &str, fields: Vec<Arc<Type>>, origins: Vec<LeafOrigin>) -> io::Result<ParquetLayout> {
         let schema = SchemaDescriptor::new(Arc::new(Type::group_type_builder(name).with_fields(fields).build()?));
-        Ok(ParquetLayout { schema, origins, keep: Keep::Nothing, offset: 0, kept: None, notes: Vec::new() })
+        Ok(ParquetLayout {
+            schema,
+            origins,
+            keep: Keep::Nothing,
+            offset: 0,
+            kept: None,
+            notes: Vec::new(),
+            path_columns: Vec::new(),
+        })
     }
 
     pub fn start_file<W: Write + Send>(&self, out: W) -> io::Result<SerializedFileWriter<W>> {
@@ -130,6 +147,10 @@ impl ParquetLayout {
             return refuse(format_args!(
                 "its column {column:?} differs from the first file's, so their records cannot share a file"
             ));
+        }
+        let differing = self.path_columns.iter().zip(&next.path_columns).find(|(ours, theirs)| ours != theirs);
+        if let Some(((column, _), _)) = differing {
+            return refuse(ReadError::column_in_path(column));
         }
         let has_index = |layout: &ParquetLayout| layout.origins.contains(&LeafOrigin::RangeIndex);
         if RangeIndex::of(ours).is_some_and(|index| index.says_something()) && !(has_index(self) && has_index(next)) {

@@ -56,6 +56,9 @@ pub fn with_columns(
     if added.is_empty() {
         return Ok(notes);
     }
+    if let Some(Err(cause)) = &input.arrow_schema {
+        return refuse(format_args!("its Arrow types cannot be read, and so not kept: {cause}"));
+    }
     // Avro's schema would hide the new columns, and says no more than Parquet's own.
     notes.retain(|note| ![ARROW_NOTE, "parquet.avro.schema"].contains(&&*note.key));
     let mut changed = Vec::new();
@@ -69,7 +72,7 @@ pub fn with_columns(
     if let Some(note) = input.json_note(PANDAS_NOTE).filter(Json::is_object) {
         changed.push((PANDAS_NOTE, pandas_note(note, added, index)?.to_string()));
     }
-    if let Some((old, fields)) = input.arrow_schema.as_ref().zip(input.arrow_fields()) {
+    if let Some((Ok(old), fields)) = input.arrow_schema.as_ref().zip(input.arrow_fields()) {
         let mut fields = fields.to_vec();
         for (name, column_type) in added {
             put(&mut fields, Arc::new(Field::new(name, types(*column_type).0, true)), |old| old.name() == name);
