@@ -110,6 +110,8 @@ fn a_page_is_always_written_and_says_which_puzzle_it_shows() {
     assert!(scratch.read("page.html").contains("multiple solutions"));
     scratch.pipe("explain --html page.html", lines(&[A, A])).exits(0).says(&["the first puzzle", "--line"]);
     assert!(scratch.read("page.html").contains("pointing") && scratch.read("page.html").contains("of several"));
+    scratch.pipe("show --html page.html", format!("{:.<81}", "11")).exits(1);
+    assert!(scratch.read("page.html").contains("twice in row 1"));
     assert!(pipe("explain --line 2", lines(&[M, A])).exits(0).out.starts_with(&format!("stdin:2: {A}")));
 }
 

@@ -183,6 +183,8 @@ fn a_baseline_fixes_the_sample() {
     }
     bench("--sample 900").exits(2).says(&["1,200", "--sample"]);
     bench("--shuffle 1").exits(2).says(&["--shuffle"]);
+    scratch.run("generate 3000 --seed 2 -o in.txt").exits(0);
+    bench("").exits(2).says(&["other puzzles"]);
 }
 
 #[test]

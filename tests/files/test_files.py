@@ -242,3 +242,46 @@ def test_a_parquet_turn_of_reasoning_earns_nothing(run):
     turns = [{"role": "assistant", "channel": name, "content": PAIRS.solution[0]} for name in ["analysis", "final"]]
     pq.write_table(pa.table({"puzzle": [PAIRS.puzzle[0]] * 2, "completion": turns}), "in.parquet")
     assert json.loads(run("score in.parquet --json"))["right_puzzles"] == 1
+
+
+@pytest.mark.parametrize("name", ["in.npy", "in.npz"])
+def test_the_parts_of_an_array_keep_its_shape_and_type(run, name):
+    arrays = {"x": cells(PAIRS.puzzle[:20]).reshape(-1, 9, 9), "y": cells(PAIRS.solution[:20]), "id": np.arange(20)}
+    np.save("in.npy", arrays["x"])
+    np.savez("in.npz", **arrays)
+    run(f"split {name} --test 5 -o data")
+    run("split in.npz --test 5 -o reference")
+    ids = {part: np.load(f"reference/{part}.npz")["id"] for part in ["train", "test"]}
+    assert sorted(np.concatenate(list(ids.values()))) == list(range(20))
+    for part, rows in ids.items():
+        written = np.load(f"data/{part}{Path(name).suffix}")
+        for key, array in written.items() if name == "in.npz" else [("x", written)]:
+            assert array.dtype == arrays[key].dtype and np.array_equal(array, arrays[key][rows])
+
+
+@pytest.mark.parametrize("ending", ["jsonl", "parquet"])
+def test_commands_chain_on_one_table(run, ending):
+    name = f"in.{ending}"
+    run(f"generate 5 --seed 1 -o {name}")
+    for command in ["solve", "rate --numeric", "solve --first"]:
+        run(f"{command} {name} --keep-columns -o {name}")
+    table = pl.read_ndjson(name) if ending == "jsonl" else pl.read_parquet(name)
+    assert table["bitdoku_solution"].equals(table["solution"]) and set(table["bitdoku_status"]) == {"solved"}
+    run(f"rate {name} --numeric -o ratings.npz")
+    assert table["bitdoku_rating"].to_list() == list(np.load("ratings.npz")["rating"])
+
+
+def test_augment_transforms_the_grids_of_a_json_row(run):
+    PAIRS[:3].assign(id=range(3)).to_json("in.jsonl", orient="records", lines=True)
+    run("augment in.jsonl --keep-columns --seed 1 -o out.jsonl")
+    copies = pl.read_ndjson("out.jsonl")
+    assert copies["id"].to_list() == [0, 1, 2] and not set(copies["puzzle"]) & set(PAIRS.puzzle)
+    assert json.loads(run("check out.jsonl --json"))["labels"] == 3
+
+
+def test_shards_whose_enums_differ_are_not_joined(run):
+    for name, levels in [("a", ["easy", "hard"]), ("b", ["hard", "easy"])]:
+        level = pl.Series(["easy"], dtype=pl.Enum(levels))
+        pl.DataFrame({"puzzle": [PAIRS.puzzle[0]], "level": level}).write_parquet(f"{name}.parquet")
+    run("solve a.parquet a.parquet --keep-columns -o out.parquet")
+    run("solve a.parquet b.parquet --keep-columns -o out.parquet", status=2)

@@ -44,7 +44,7 @@ impl Sums {
 }
 
 /// One search for shares.
-struct Attempt {
+struct ShareSearch {
     largest: usize,
     random: Random,
     /// Each index of the sizes from which some wanted rows cannot be made.
@@ -89,7 +89,7 @@ impl FamilyCounts {
     /// training set as far as they can.
     pub fn share_out(&self, wanted: TwoSets, largest: usize, random: Random) -> Option<Vec<Share>> {
         let mut shares =
-            self.search(0, wanted, self.rows, &mut Attempt { largest, random, dead_ends: HashSet::new() })?;
+            self.search(0, wanted, self.rows, &mut ShareSearch { largest, random, dead_ends: HashSet::new() })?;
         shares.reverse();
         Some(shares)
     }
@@ -101,7 +101,7 @@ impl FamilyCounts {
     }
 
     /// The shares from `index` on, last first. Those families have so many `rows` in all.
-    fn search(&self, index: usize, wanted: TwoSets, rows: usize, attempt: &mut Attempt) -> Option<Vec<Share>> {
+    fn search(&self, index: usize, wanted: TwoSets, rows: usize, attempt: &mut ShareSearch) -> Option<Vec<Share>> {
         if !self.may_reach(index, wanted) || attempt.dead_ends.contains(&(index, wanted)) {
             return None;
         }

@@ -9,20 +9,22 @@
 //!         backtrack to the lowest level at which that clause forces a literal
 //!     else if a restart is due:
 //!         if some digits have too few places, learn from that as from a conflict
-//!         otherwise undo every decision, and forget clauses if there are too many
+//!         otherwise undo every decision, rule out what no matching can use, and forget clauses if there are too many
 //!     else if every variable is set:     return the solution, and learn a clause that forbids it
 //!     else:                              give the most active unassigned variable its last value
 //! ```
 
 use super::activity::Activity;
 use super::clauses::{Antecedent, Assignment, Conflict, Literal, Variable};
-use super::matching::shortage;
+use super::matching::{shortage, unmatchable};
 use super::node::Blank;
 use crate::puzzle::ones;
 use crate::solver::{Goal, Report};
 
 /// The conflicts between restarts are this many times the next term of the Luby sequence.
 const RESTART_UNIT: u64 = 50;
+/// So many restarts look for no matchings, which would only slow a short search.
+const PLAIN_RESTARTS: u64 = 4;
 /// With more clauses than this, a restart forgets half of them.
 const FIRST_CLAUSE_LIMIT: usize = 2000;
 /// The limit grows by this much each time that clauses are forgotten.
@@ -47,6 +49,8 @@ pub(super) struct Learner {
     marks: Vec<Mark>,
     marked: Vec<Variable>,
     clause_limit: usize,
+    /// How many variables were settled for good when the matchings were last asked what they rule out.
+    matched_at: Option<usize>,
     is_exhausted: bool,
 }
 
@@ -66,6 +70,7 @@ impl Learner {
             marks: vec![Mark::Unseen; meanings.len()],
             marked: Vec::new(),
             clause_limit: FIRST_CLAUSE_LIMIT,
+            matched_at: None,
             is_exhausted: false,
             meanings,
         }
@@ -83,8 +88,11 @@ impl Learner {
             } else if conflicts >= RESTART_UNIT * luby(restarts) {
                 restarts += 1;
                 conflicts = 0;
-                if !self.learn_from_shortage() {
+                if restarts <= PLAIN_RESTARTS {
                     self.restart();
+                } else if !self.learn_from_shortage() {
+                    self.restart();
+                    self.rule_out_unmatchable();
                 }
             } else if self.assignment.trail.len() == self.meanings.len() {
                 for literal in self.assignment.trail.iter().filter(|literal| literal.is_positive()) {
@@ -122,6 +130,19 @@ impl Learner {
         if self.assignment.clause_count() > self.clause_limit {
             self.assignment.forget();
             self.clause_limit += CLAUSE_LIMIT_STEP;
+        }
+    }
+
+    /// Rules out for good what no matching can use. No decision may stand.
+    fn rule_out_unmatchable(&mut self) {
+        let settled = self.assignment.trail.len();
+        if self.matched_at.replace(settled) == Some(settled) {
+            return;
+        }
+        for variable in unmatchable(&self.assignment) {
+            if !self.assignment.has_value(variable) {
+                self.assignment.learn(&[Literal::new(variable, false)], 0);
+            }
         }
     }
 

@@ -3,6 +3,8 @@
 //! The digits of a unit must each get a cell of their own, and the rows of a digit a column of their own. So each such
 //! *family* of groups must have a perfect matching. If it has none, some of its groups have fewer places left than they
 //! number, and one of them must take a place that it has lost. That is a clause, and it is false.
+//!
+//! If some groups have just as many places as they number, no other group can have one of those.
 
 use std::collections::BTreeSet;
 
@@ -37,10 +39,16 @@ impl Family {
 /// that family has none. Its literals are all false.
 pub(super) fn shortage(assignment: &Assignment) -> Option<Vec<Literal>> {
     let latest = assignment.decisions.len() as u32;
-    let family = assignment.families.iter().find(|family| Matching::fail(assignment, family, latest).is_some())?;
+    let family = assignment.families.iter().find(|family| Matching::search(assignment, family, latest).is_err())?;
     let levels: Vec<u32> = (0..=latest).collect();
-    let lowest = levels.partition_point(|&level| Matching::fail(assignment, family, level).is_none());
-    Matching::fail(assignment, family, lowest as u32).map(|failed| failed.clause())
+    let lowest = levels.partition_point(|&level| Matching::search(assignment, family, level).is_ok());
+    Matching::search(assignment, family, lowest as u32).err().map(|failed| failed.clause())
+}
+
+/// The open variables that no matching of some family can use. No decision may stand.
+pub(super) fn unmatchable(assignment: &Assignment) -> Vec<Variable> {
+    let matchings = assignment.families.iter().filter_map(|family| Matching::search(assignment, family, 0).ok());
+    matchings.flat_map(|matching| matching.unusable()).collect()
 }
 
 /// A search for a matching by augmenting paths.
@@ -57,18 +65,18 @@ struct Matching<'a> {
 }
 
 impl<'a> Matching<'a> {
-    /// The search at the point where it fails, if it does. It has then reached more groups than places.
-    fn fail(assignment: &'a Assignment, family: &'a Family, level: u32) -> Option<Matching<'a>> {
+    /// A matching, or the search at the point where it fails. It has then reached more groups than places.
+    fn search(assignment: &'a Assignment, family: &'a Family, level: u32) -> Result<Matching<'a>, Matching<'a>> {
         let [reached_groups, reached_places] = [Vec::new(), Vec::new()];
         let mut matching = Matching { assignment, family, level, owners: Vec::new(), reached_groups, reached_places };
         for &group in &family.groups {
             matching.reached_groups.clear();
             matching.reached_places.clear();
             if !matching.find_place(group) {
-                return Some(matching);
+                return Err(matching);
             }
         }
-        None
+        Ok(matching)
     }
 
     /// Finds a place for `group`, if need be by moving the groups that have one.
@@ -98,6 +106,30 @@ impl<'a> Matching<'a> {
 
     fn is_ruled_out(&self, variable: Variable) -> bool {
         self.assignment.holds(Literal::new(variable, false)) && self.assignment.levels[variable as usize] <= self.level
+    }
+
+    /// A group can take another's place only if that one can move on, and so on in a circle back to its own place.
+    /// These are the variables for which there is no such circle.
+    fn unusable(&self) -> Vec<Variable> {
+        let mut moves = Vec::new();
+        // For each owner, a bit for each owner whose place it can take, and then for each that it can so dislodge.
+        let mut dislodges = [0_u32; MOST_DIGITS];
+        for (from, &(_, group)) in self.owners.iter().enumerate() {
+            for variable in self.assignment.variables_in(group).filter(|&variable| !self.is_ruled_out(variable)) {
+                let owner = self.owners.iter().position(|&(place, _)| place == self.place_of(variable));
+                let Some(to) = owner else { return Vec::new() };
+                dislodges[from] |= 1 << to;
+                moves.push((variable, from, to));
+            }
+        }
+        for between in 0..self.owners.len() {
+            let further = dislodges[between];
+            for reached in dislodges.iter_mut().filter(|reached| **reached >> between & 1 == 1) {
+                *reached |= further;
+            }
+        }
+        moves.retain(|&(_, from, to)| dislodges[to] >> from & 1 == 0);
+        moves.into_iter().map(|(variable, ..)| variable).collect()
     }
 
     /// One of the groups that were reached must take some other place than those that were.

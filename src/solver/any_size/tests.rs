@@ -148,6 +148,13 @@ fn too_many_digits_for_too_few_places_are_refuted_in_few_guesses() {
             assert_eq!(status(size, &confined(size, places + 1, places)), Some(0), "{size}, {places} cells");
             assert_eq!(status(size, &confined(size, places, places)), Some(1), "{size}, {places} cells");
         }
+        // Some digits fill two rows of the first box, which leaves the first row too few cells for some others.
+        let width = size.box_shape().1;
+        let mut puzzle = confined(size, width + 1, 2 * width);
+        for cell in (2..width).flat_map(|row| row * side..row * side + width) {
+            puzzle[cell] &= size.all_digits() >> (2 * width);
+        }
+        assert_eq!(status(size, &puzzle), Some(0), "{size}, by a box and a row");
         // The 1s of the even rows have one column too few.
         let mut puzzle = vec![size.all_digits(); size.cells()];
         for row in (0..side).step_by(2) {

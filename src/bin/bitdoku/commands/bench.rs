@@ -314,6 +314,11 @@ fn failures(report: &BenchReport, baseline: &[Row]) -> Result<u64> {
         report.fail_above.is_none() || failures > 0 || gated().any(|row| row.change.is_some()),
         "--fail-above has nothing to compare: every row gave up on some puzzle, so its time is only a bound"
     );
+    let is_mostly_start_up = |row: &Row| row.heavy_start_up().is_some_and(|share| share > 0.5);
+    ensure!(
+        failures > 0 || !gated().any(is_mostly_start_up),
+        "--fail-above cannot judge a solver whose time is mostly start-up; make the baseline with a larger --time"
+    );
     Ok(failures)
 }
 

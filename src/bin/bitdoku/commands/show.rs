@@ -62,7 +62,12 @@ impl Show {
         console.summarise_inputs();
         let puzzles = picked.puzzles.without_candidates();
         let (Ok(puzzle), None) = (puzzles.row(0), puzzles.flaw(0)) else {
-            console.note(format_args!("{}: {}", picked.place, puzzles.flaw(0).unwrap_or_default()));
+            let flaw = format!("{}: {}", picked.place, puzzles.flaw(0).unwrap_or_default());
+            console.note(&flaw);
+            // An old page must not pass for this puzzle's.
+            if let Some(output) = page {
+                output.finish_with(page::page("An invalid puzzle", &page::notice(&flaw)))?;
+            }
             return Ok(Finish::Findings);
         };
         if let Some((output, grid)) = page.zip(puzzle.grid()) {

@@ -19,7 +19,7 @@ pub(super) const MOST_ROUNDS: u64 = 200;
 /// The budget is cut into this many passes for each contender, warm-up included.
 const PASSES: u32 = 7;
 /// The most grids that a whole process gets only to dilute its start-up.
-const MOST_DILUTING_GRIDS: usize = 200_000;
+pub const MOST_DILUTING_GRIDS: usize = 200_000;
 
 pub struct Race<'a> {
     pub sample: &'a Sample,
@@ -178,6 +178,7 @@ impl Race<'_> {
         };
         let fitted = fit(room, &mut pass)?;
         row.puzzles = fitted.count.min(distinct);
+        row.puzzles_hash = Some(self.sample.hash(row.puzzles));
         row.verified = row.puzzles;
         // Round down, so that each puzzle is timed as often as the others.
         row.grids = fitted.count - fitted.count % row.puzzles;
@@ -205,6 +206,8 @@ impl Race<'_> {
         );
         ensure!(!self.is_fixed || self.most.min(row.dataset_puzzles) == old.puzzles, "{differs}; leave out --sample");
         ensure!(old.conditions.shuffle == row.conditions.shuffle, "{differs}, with another --shuffle");
+        let are_same = old.puzzles_hash.as_ref().is_none_or(|hash| *hash == self.sample.hash(old.puzzles));
+        ensure!(are_same, "{differs}, but the file now has other puzzles");
         Ok(Some(old))
     }
 

@@ -35,6 +35,8 @@ pub struct Row {
     /// The puzzles that were timed, and those that the dataset has.
     pub puzzles: usize,
     pub dataset_puzzles: usize,
+    /// A hash of the timed puzzles, by which a baseline of other puzzles is known.
+    pub puzzles_hash: Option<String>,
     /// The grids in each round: those puzzles, and any symmetries that filled them out.
     pub grids: usize,
     /// The puzzles whose answers were checked.
@@ -50,8 +52,11 @@ pub struct Row {
     pub guesses_per_puzzle: Option<f64>,
     pub no_guess_share: Option<f64>,
     pub max_guesses: Option<u64>,
-    /// If this is not 0, the times and guesses are lower bounds.
+    /// If this is not 0, the times are lower bounds.
     pub gave_up: usize,
+    /// Whether it gave up on a puzzle as the file has it, so that the guesses are a lower bound too.
+    #[serde(skip)]
+    pub are_guesses_cut: bool,
     /// The median ratio, round by round, to the first row of the dataset that is not wrong.
     pub speedup: Option<f64>,
     pub speedup_spread: Option<f64>,
@@ -102,6 +107,7 @@ impl Row {
         self.guesses_per_puzzle = pass.guesses.map(|(guesses, _)| guesses as f64 / puzzles as f64);
         self.no_guess_share = pass.guesses.map(|(_, without)| without as f64 / puzzles as f64);
         self.gave_up = pass.gave_up.len();
+        self.are_guesses_cut = self.gave_up > 0;
     }
 
     /// The share of its time that is start-up, if that is a tenth or more. Its time is then only an upper bound.

@@ -5,6 +5,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use anyhow::{Result, ensure};
 use bitdoku::dataset::Reader;
 use bitdoku::{Board, Puzzle, Puzzles, Size, Transform};
+use xxhash_rust::xxh3::Xxh3;
 
 use crate::console::{Console, counted, grouped};
 
@@ -78,6 +79,13 @@ impl Sample {
             puzzles.push(Ok(board.view()));
         }
         Ok(Sample { files, shards, puzzles, places, total, invalid })
+    }
+
+    /// A hash of its first puzzles.
+    pub fn hash(&self, puzzles: usize) -> String {
+        let mut hasher = Xxh3::new();
+        self.puzzles.rows().flatten().take(puzzles).for_each(|puzzle| hasher.update(puzzle.digits()));
+        format!("{:016x}", hasher.digest())
     }
 
     pub fn name(&self) -> String {

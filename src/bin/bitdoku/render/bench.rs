@@ -10,6 +10,7 @@ use super::table::{TextTable, literal};
 use super::verdict::slow_against_fast;
 use super::{WIDTH, at_least, csv_field, duration, goal, ratio, rounded, wrapped};
 use crate::console::{MOST_MESSAGES, counted, grouped};
+use crate::measure::race::MOST_DILUTING_GRIDS;
 use crate::measure::row::{Conditions, Row};
 
 const HEADER: [&str; 11] = [
@@ -160,7 +161,9 @@ impl BenchReport<'_> {
             notes.push(format!("{} The speed-ups rest on this ratio.", slow_against_fast(ratio)));
         }
         if let Some(grids) = rows.iter().filter(|row| row.grids > row.puzzles).map(|row| row.grids).max() {
-            notes.push(format!("The file is filled out to {} grids with symmetries, new ones each round; guesses are those of its own puzzles", grouped(grids as u64)));
+            let has_ratio = rows.iter().any(|row| row.slow_against_fast.is_some());
+            let own = if has_ratio { "The guesses and that ratio" } else { "The guesses" };
+            notes.push(format!("The times are of {} grids: the puzzles, filled out with new symmetries each round. {own} are those of the puzzles alone", grouped(grids as u64)));
         }
         for row in rows {
             let remarks = self.remarks(row, rows.iter().map(|row| row.grids).max().unwrap_or(0));
@@ -170,9 +173,8 @@ impl BenchReport<'_> {
             notes.extend(wrong_answers(row));
         }
         if rows.iter().any(|row| row.same_puzzles == Some(false)) {
-            notes.push(
-                "* The two rows did not run on the same grids; with --sample N they get the same puzzles".to_owned(),
-            );
+            let advice = if self.is_compared { "" } else { "; with --sample N they get the same puzzles" };
+            notes.push(format!("* The two rows did not run on the same grids{advice}"));
         }
         if self.is_compared && rows.iter().all(|row| row.change.is_none()) {
             notes.push("The baseline has no figure for the same file name, engine, threads and goal".to_owned());
@@ -203,8 +205,10 @@ impl BenchReport<'_> {
             remarks.push(format!("gave up on {gave_up}{forms}, so its figures are bounds"));
         }
         if let Some(share) = row.heavy_start_up() {
+            let can_grow = !self.is_compared && row.grids < MOST_DILUTING_GRIDS / 2;
+            let advice = if can_grow { "; a larger --time dilutes that" } else { "" };
             remarks.push(format!(
-                "about {:.0}% of its time is start-up, so its figures are bounds; a larger --time dilutes that",
+                "about {:.0}% of its time is start-up, so its figures are bounds{advice}",
                 100.0 * share
             ));
         }
@@ -251,7 +255,7 @@ fn cells(row: &Row, reference: &Row) -> [String; HEADER.len()] {
         grouped(row.puzzles as u64),
         or_dash(row.puzzles_per_second.map(|speed| format!("{speed_mark}{}", rounded(speed)))),
         row.ns_per_puzzle.zip(row.ns_spread).map_or("WRONG".to_owned(), time),
-        or_dash(row.guesses_per_puzzle.map(|guesses| format!("{}{}", at_least(row.gave_up > 0), rounded(guesses)))),
+        or_dash(row.guesses_per_puzzle.map(|guesses| format!("{}{}", at_least(row.are_guesses_cut), rounded(guesses)))),
         or_dash(row.no_guess_share.map(|share| format!("{:.1}%", share * 100.0))),
         or_dash(speedup(row, reference)),
         grouped(row.verified as u64),

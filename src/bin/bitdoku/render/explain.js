@@ -98,6 +98,7 @@ const KEYS = {
   Home: () => goTo(0),
   End: () => goTo(steps.length),
   h: () => goTo(ratings.indexOf(Math.max(...ratings))),
+  H: () => KEYS.h(),
 };
 addEventListener("keydown", (event) => {
   if (!(event.key in KEYS) || event.altKey || event.ctrlKey || event.metaKey) return;
