@@ -55,8 +55,7 @@ pub struct Row {
     /// If this is not 0, the times are lower bounds.
     pub gave_up: usize,
     /// Whether it gave up on a puzzle as the file has it, so that the guesses are a lower bound too.
-    #[serde(skip)]
-    pub are_guesses_cut: bool,
+    pub guesses_are_bound: bool,
     /// The median ratio, round by round, to the first row of the dataset that is not wrong.
     pub speedup: Option<f64>,
     pub speedup_spread: Option<f64>,
@@ -107,7 +106,7 @@ impl Row {
         self.guesses_per_puzzle = pass.guesses.map(|(guesses, _)| guesses as f64 / puzzles as f64);
         self.no_guess_share = pass.guesses.map(|(_, without)| without as f64 / puzzles as f64);
         self.gave_up = pass.gave_up.len();
-        self.are_guesses_cut = self.gave_up > 0;
+        self.guesses_are_bound = self.gave_up > 0;
     }
 
     /// The share of its time that is start-up, if that is a tenth or more. Its time is then only an upper bound.

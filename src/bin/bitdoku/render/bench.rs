@@ -255,7 +255,9 @@ fn cells(row: &Row, reference: &Row) -> [String; HEADER.len()] {
         grouped(row.puzzles as u64),
         or_dash(row.puzzles_per_second.map(|speed| format!("{speed_mark}{}", rounded(speed)))),
         row.ns_per_puzzle.zip(row.ns_spread).map_or("WRONG".to_owned(), time),
-        or_dash(row.guesses_per_puzzle.map(|guesses| format!("{}{}", at_least(row.are_guesses_cut), rounded(guesses)))),
+        or_dash(
+            row.guesses_per_puzzle.map(|guesses| format!("{}{}", at_least(row.guesses_are_bound), rounded(guesses))),
+        ),
         or_dash(row.no_guess_share.map(|share| format!("{:.1}%", share * 100.0))),
         or_dash(speedup(row, reference)),
         grouped(row.verified as u64),
