@@ -13,8 +13,8 @@
 //! }
 //! ```
 //!
-//! A column of [`Puzzles`] may have any size from 4x4 to 25x25, candidates, and damaged rows. Each command of the program
-//! is one of the [`jobs`], which takes [`Records`] and gives a [`Table`].
+//! A column of [`Puzzles`] may have any size from 4x4 to 25x25, candidates, and damaged rows. Each command of the
+//! program is one of the [`jobs`], which takes [`Records`] and gives a [`Table`].
 //!
 //! Parallel calls run on the current rayon pool. The library never prints, exits or sets an allocator.
 //! The feature `dataset` adds file reading, and `cli` the program; both are on by default. `files` and `program` are

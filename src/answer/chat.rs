@@ -82,7 +82,9 @@ pub(crate) fn exchange<'a>(mut turns: Vec<Turn<'a>>, notation: &Notation) -> [Va
     for turn in later.into_iter().filter(Turn::is_model) {
         let mut content = if turn.is_reasoning() { Value::from(ONLY_REASONING) } else { turn.content };
         // A turn that was begun for the model, inside its reasoning, goes on in the next.
-        if let Some(rest) = content.text().filter(|_| answers.last().is_some_and(Value::opens_reasoning)) {
+        if let Some(rest) = content.text()
+            && answers.last().is_some_and(Value::opens_reasoning)
+        {
             content = Value::Text([b"<think>", rest].concat().into());
         }
         answers.push(content);

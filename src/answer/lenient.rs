@@ -313,7 +313,8 @@ impl LineReader<'_> {
     }
 }
 
-/// The marks of a stretch that count: the sure ones, and whichever kind of doubtful mark makes them a whole row or grid.
+/// The marks of a stretch that count: the sure ones, and whichever kind of doubtful mark makes them a whole row or
+/// grid.
 fn settle(marks: &[Sign], side: usize) -> Vec<Sign> {
     let whole = [side, side * side];
     let counted = |doubts: u8| marks.iter().filter(move |mark| mark.doubt & !doubts == 0);

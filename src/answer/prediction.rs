@@ -79,7 +79,10 @@ impl Answer {
     /// The grid that it gives for `puzzle`. A bad cell becomes a blank, so that the other cells still count.
     pub fn to(self, puzzle: Option<Puzzle>) -> Reading {
         let is_copy = self.last.board().is_some_and(|last| Some(last.digits()) == puzzle.map(Puzzle::digits));
-        let found = self.before_copies.filter(|_| is_copy).map_or(self.last, |found| *found);
+        let found = match self.before_copies {
+            Some(earlier) if is_copy => *earlier,
+            _ => self.last,
+        };
         found.salvage.map_or(found.reading, Ok)
     }
 }

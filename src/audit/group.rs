@@ -57,7 +57,8 @@ impl Measure {
     }
 }
 
-/// Puts the values that start with a number, such as `7.2`, `9.5+` or `2.4-4.4`, in ascending order, and then the others.
+/// Puts the values that start with a number, such as `7.2`, `9.5+` or `2.4-4.4`, in ascending order, and then the
+/// others.
 pub fn compare_groups(one: &str, other: &str) -> Ordering {
     let number = |value: &str| {
         let lower_end =

@@ -124,7 +124,9 @@ fn random_solution(size: Size, random: &mut Random) -> Vec<u8> {
     loop {
         let mut untried = vec![Blanks::new(size, |_| size.all_digits())];
         let mut dead_ends = 0;
-        while let Some(mut node) = untried.pop().filter(|_| dead_ends < size.cells()) {
+        while let Some(mut node) = untried.pop()
+            && dead_ends < size.cells()
+        {
             match node.propagate() {
                 SizedVerdict::Dead => dead_ends += 1,
                 SizedVerdict::Solved => {

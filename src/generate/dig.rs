@@ -70,7 +70,9 @@ impl Draft {
     /// Returns a cell of the next orbit that needs a search to tell whether it is spare. Orbits larger than the
     /// allowance are skipped. Without symmetry, clues that would come straight back as singles are removed on the way.
     fn next_in_doubt(&mut self, symmetry: Symmetry, keep: Invariant) -> Option<Cell> {
-        while let Some(leader) = self.order.pop().filter(|_| self.allowance > 0) {
+        while let Some(leader) = self.order.pop()
+            && self.allowance > 0
+        {
             if symmetry != Symmetry::None {
                 if symmetry.orbit(leader).count() <= self.allowance {
                     return Some(leader);

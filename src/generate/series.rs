@@ -73,8 +73,8 @@ impl Order {
 type Receiver<'a> = &'a mut (dyn FnMut(Table, Option<u64>) -> Result<(), Halt> + Send);
 
 impl Generator {
-    /// Makes the first `count` puzzles of the series for `order`, on the current rayon pool, and gives them to `receive`
-    /// as [tables](Table::of_pairs). Those are the same for every thread count, and may be empty.
+    /// Makes the first `count` puzzles of the series for `order`, on the current rayon pool, and gives them to
+    /// `receive` as [tables](Table::of_pairs). Those are the same for every thread count, and may be empty.
     ///
     /// At 25x25, proving a clue spare can take hours, so a clue is removed only if singles still solve the puzzle.
     ///

@@ -1,4 +1,5 @@
-//! Removing clues from a board of any size that has one solution. A clue is *spare* if the solution stays unique without it.
+//! Removing clues from a board of any size that has one solution. A clue is *spare* if the solution stays unique
+//! without it.
 
 use xxhash_rust::xxh3::xxh3_64;
 

@@ -84,12 +84,15 @@ impl LoopSearch<'_> {
             let digit = Digit::lowest(extra);
             self.add(whole, Escape::OneDigit, board.among(guards.common_peers() & self.view.places().of(digit), extra));
         }
-        for unit in guards.common_units().filter(|_| guards.len() == 2) {
-            if !extra.is_power_of_two() {
-                self.add_sets(whole, unit);
-            }
-            for digit in Digit::each(self.pair).filter(|&digit| self.view.places().of(digit) & unit.set() == guards) {
-                self.add(whole, Escape::Confined { unit, digit }, board.among(guards, self.pair & !digit.mask()));
+        if guards.len() == 2 {
+            for unit in guards.common_units() {
+                if !extra.is_power_of_two() {
+                    self.add_sets(whole, unit);
+                }
+                for digit in Digit::each(self.pair).filter(|&digit| self.view.places().of(digit) & unit.set() == guards)
+                {
+                    self.add(whole, Escape::Confined { unit, digit }, board.among(guards, self.pair & !digit.mask()));
+                }
             }
         }
     }

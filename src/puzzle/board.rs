@@ -103,7 +103,7 @@ impl<'a> Puzzle<'a> {
     /// The same puzzle as a grid, if it is 9x9 and says no more than its clues.
     #[inline]
     pub fn grid(self) -> Option<Grid> {
-        self.clues_as_grid().filter(|_| self.candidates.is_none())
+        if self.candidates.is_none() { self.clues_as_grid() } else { None }
     }
 
     #[inline]

@@ -79,7 +79,9 @@ impl Puzzles {
     pub fn push(&mut self, row: Result<Puzzle, &Fault>) {
         match row {
             Ok(puzzle) => {
-                if let Some(&candidates) = puzzle.candidates().filter(|_| self.size() == Size::CLASSIC) {
+                if let Some(&candidates) = puzzle.candidates()
+                    && self.size() == Size::CLASSIC
+                {
                     self.marks.push((self.len(), Box::new(candidates)));
                 }
                 match puzzle.clues_as_grid() {

@@ -78,7 +78,7 @@ impl Solver {
                 && let Some((report, first)) = searches.next()
             {
                 status = count_of(puzzle, report, goal).map_or(Status::Invalid, Count::status);
-                solution = first.filter(|_| status != Status::GaveUp);
+                solution = if status == Status::GaveUp { None } else { first };
                 solved.guesses.push(report.guesses.min(goal.max_guesses));
             }
             solved.statuses.push(status);

@@ -57,7 +57,8 @@ impl Estimate {
     }
 }
 
-/// Counts each puzzle's solutions if they are fewer than `limit`, and otherwise estimates them, on the current rayon pool.
+/// Counts each puzzle's solutions if they are fewer than `limit`, and otherwise estimates them, on the current rayon
+/// pool.
 ///
 /// An estimate depends only on its puzzle and `seed`.
 ///

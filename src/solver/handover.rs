@@ -172,7 +172,8 @@ impl Setup {
     /// Searches a puzzle that the lanes have handed back, after the guesses in `progress`.
     ///
     /// Whether they hand it back may depend on its helpers, and so on its neighbours, but the answer must not. Of
-    /// several solutions it is therefore the first that a lane without helpers finds within its budget, if there is any.
+    /// several solutions it is therefore the first that a lane without helpers finds within its budget, if there is
+    /// any.
     pub fn search_unfinished(self, puzzle: &Grid, goal: Goal, progress: &mut Progress) -> Result<(), Clash> {
         note(HandOver::LanesToSolo);
         if !goal.wants_solution || goal.max_guesses != NO_GUESS_LIMIT {

@@ -141,7 +141,9 @@ impl<'a, 'p> Queue<'a, 'p> {
 
     /// Answers the puzzles that the engine has handed back unfinished, one at a time.
     pub fn answer_unfinished(&mut self, search: SearchOne) {
-        while let Some((ticket, guesses)) = self.unfinished.pop().filter(|_| !self.has_enough(0)) {
+        while let Some((ticket, guesses)) = self.unfinished.pop()
+            && !self.has_enough(0)
+        {
             self.answer(ticket, guesses, search);
         }
     }

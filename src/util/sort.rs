@@ -1,6 +1,7 @@
 //! A stable sort that is compiled once.
 //!
-//! The standard library's is compiled anew for each call, at several kilobytes each. These are for lists off the hot paths.
+//! The standard library's is compiled anew for each call, at several kilobytes each. These are for lists off the hot
+//! paths.
 
 use std::cmp::Ordering;
 

@@ -85,8 +85,8 @@ impl FamilyCounts {
         FamilyCounts { sizes: counts.into_iter().rev().collect(), sums, rows: members.len() }
     }
 
-    /// The shares that give parts of exactly the `wanted` rows, if it finds any. Families of more than `largest` rows stay in the
-    /// training set as far as they can.
+    /// The shares that give parts of exactly the `wanted` rows, if it finds any. Families of more than `largest` rows
+    /// stay in the training set as far as they can.
     pub fn share_out(&self, wanted: TwoSets, largest: usize, random: Random) -> Option<Vec<Share>> {
         let mut shares =
             self.search(0, wanted, self.rows, &mut ShareSearch { largest, random, dead_ends: HashSet::new() })?;

@@ -96,7 +96,7 @@ impl<R: RowReader> Blocks<R> {
     /// The rows of `input` from `start`, which lies in its buffer.
     pub fn new(mut input: Input, start: Extent, rows: Arc<R>, options: &ReadOptions) -> Blocks<R> {
         input.take(start.bytes as usize);
-        let shares = input.verbatim.clone().filter(|_| !input.ended).map(|file| (file, start.bytes));
+        let shares = if input.ended { None } else { input.verbatim.clone().map(|file| (file, start.bytes)) };
         let records = options.records_per_batch();
         let keeps_text = options.keep != Keep::Nothing;
         let parser =

@@ -120,12 +120,14 @@ pub fn open(text: &Arc<[u8]>, options: &ReadOptions) -> Result<Opened, ReadError
         && let Some(element) = elements.next()?
     {
         seen += 1;
-        for (name, value) in element.fields.iter().filter(|_| seen <= options.sample_rows()) {
-            let position = *positions.entry(name.clone()).or_insert(columns.len());
-            if position == columns.len() {
-                columns.push((ColumnProfile::new(Some(name.clone()), position + 1), element.name.clone()));
+        if seen <= options.sample_rows() {
+            for (name, value) in &element.fields {
+                let position = *positions.entry(name.clone()).or_insert(columns.len());
+                if position == columns.len() {
+                    columns.push((ColumnProfile::new(Some(name.clone()), position + 1), element.name.clone()));
+                }
+                columns[position].0.add(&value.as_bytes().into(), notation);
             }
-            columns[position].0.add(&value.as_bytes().into(), notation);
         }
         if columns.len() > MAX_COLUMNS {
             return Err(ReadError::new("the XML has too many kinds of element and attribute"));

@@ -50,7 +50,7 @@ pub fn members_of(stored: Stored) -> Result<Vec<(Vec<String>, Member)>, ReadErro
             data: stored.starting_at(entry.data_start().ok_or_else(|| refuse("a file has no data"))?),
             packed_size: entry.compressed_size(),
             size: entry.size(),
-            method: Some(entry.compression()).filter(|_| !entry.encrypted()),
+            method: if entry.encrypted() { None } else { Some(entry.compression()) },
             checksum: entry.crc32(),
         };
         members.push((name.split(['/', '\\']).filter(|&part| part != ".").map(str::to_owned).collect(), member));

@@ -57,7 +57,8 @@ fn ending(row: &[u8]) -> &[u8] {
 }
 
 impl Changes<'_> {
-    /// The results of a row as members of JSON, each after a comma. One that its `object` has already is an edit instead.
+    /// The results of a row as members of JSON, each after a comma. One that its `object` has already is an edit
+    /// instead.
     fn as_members(&self, object: Option<&str>, row: usize, edits: &mut Vec<Edit>) -> Vec<u8> {
         let object = object.filter(|object| object.contains("\"bitdoku_")).unwrap_or("{}");
         let old_members = json::children(object);
@@ -213,7 +214,9 @@ pub fn push_json_row(
     }
     let new_members = changes.as_members(parsed.as_deref().filter(|text| text.ends_with('}')), row, &mut edits);
     let start = text.len();
-    if let Some(members) = body.strip_suffix(b"}").filter(|_| parsed.is_some()) {
+    if let Some(members) = body.strip_suffix(b"}")
+        && parsed.is_some()
+    {
         text.extend_from_slice(members);
         apply(text, start, edits);
     } else {

@@ -179,7 +179,8 @@ or Parquet to a .parquet file; this input's format is \"{format}\", and the outp
         Ok(self.begin_kept(format, &columns, input)?.of_records(&columns))
     }
 
-    /// Whether chosen records go as their own rows. They do if they can, and also, to be refused, if columns would be lost.
+    /// Whether chosen records go as their own rows. They do if they can, and also, to be refused, if columns would be
+    /// lost.
     fn must_keep_rows(&self, format: Option<Format>, input: &Reader, adds_labels: bool) -> bool {
         if matches!(self.file, OutputFile::Arrays(_)) {
             return false;

@@ -108,7 +108,8 @@ impl OutputName {
         Ok(OutputName { ending, codec, table, report })
     }
 
-    /// The ending of a file that is to have some of the records of `input`, in its own format where that can be written.
+    /// The ending of a file that is to have some of the records of `input`, in its own format where that can be
+    /// written.
     pub fn ending_like(input: &Reader) -> String {
         let plan = input.plan();
         let ending = match plan.format {

@@ -129,8 +129,8 @@ impl Stack {
 
 /// The band of a stalled node's guess, and a word with that guess in its spare bits.
 ///
-/// With few clues, the top of the tree has no digit with only two routes, and the scores say little. There, the guess is
-/// the digit with the fewest routes in the band with the fewest.
+/// With few clues, the top of the tree has no digit with only two routes, and the scores say little. There, the guess
+/// is the digit with the fewest routes in the band with the fewest.
 #[inline(always)]
 fn best_guess(node: &Node) -> (usize, u64) {
     let routes = |band: usize, shift: u64| (node[band] >> shift & 0o77).count_ones();

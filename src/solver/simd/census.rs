@@ -134,8 +134,9 @@ impl<V: Plane> Notes<V> {
 }
 
 impl<V: Plane> Census<V> {
-    /// Whether two digits have taken one cell, which leaves more blanks than digits. Only the parity of those numbers is
-    /// compared. Two clashes in a box hide each other, but such a node still ends with a blank, and so is never solved.
+    /// Whether two digits have taken one cell, which leaves more blanks than digits. Only the parity of those numbers
+    /// is compared. Two clashes in a box hide each other, but such a node still ends with a blank, and so is never
+    /// solved.
     #[inline(always)]
     pub fn has_clash(&self) -> V {
         self.odd_digits_left ^ odd(three!(|row| odd(self.blank[row])))

@@ -60,7 +60,8 @@ impl LaneJob {
     }
 
     /// Takes the guesses of a lane that needs another, but has used up its allowance. Returns whether it may go on,
-    /// which it may in a count that has had solutions: one barren branch is no reason to throw away all the solutions of the others.
+    /// which it may in a count that has had solutions: one barren branch is no reason to throw away all the solutions
+    /// of the others.
     pub fn renew(&mut self, guesses: u16, goal: &Goal) -> bool {
         self.add_guesses(guesses, goal);
         self.is_cut_short |= !goal.is_free_count() || self.report.solutions == 0;
@@ -89,8 +90,8 @@ impl LaneJob {
 
     /// Whether the search has ended with the answer that a lone lane would give.
     ///
-    /// If a helper has found the first of several solutions, a lone lane might have used up its budget on the way there.
-    /// It would not have if all the lanes together have stayed within that budget.
+    /// If a helper has found the first of several solutions, a lone lane might have used up its budget on the way
+    /// there. It would not have if all the lanes together have stayed within that budget.
     #[inline(always)]
     pub fn is_answered(&self, goal: &Goal) -> bool {
         let is_one_of_several = goal.wants_solution && self.report.solutions >= goal.limit;

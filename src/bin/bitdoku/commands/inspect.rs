@@ -143,7 +143,9 @@ impl Inspection {
             facts.push(("  puzzle", first.puzzle.or(first.puzzle_fault)));
             facts.push(("  label", first.label.or(first.label_fault)));
         }
-        facts.extend(plan.files.iter().filter(|_| plan.files.len() > 1).map(|shard| ("shard", Some(shard.clone()))));
+        if plan.files.len() > 1 {
+            facts.extend(plan.files.iter().map(|shard| ("shard", Some(shard.clone()))));
+        }
         facts.push(("records", Some(grouped(records))));
         facts.push(("stopped", stopped));
         for skipped in &skipped {

@@ -76,7 +76,9 @@ impl Show {
         }
         let solved = Solver::new().engine(Engine::Fast).solve_column(&puzzles);
         let solution = solved.solutions.row(0).ok();
-        if let Some(grid) = puzzle.grid().filter(|_| self.replay) {
+        if let Some(grid) = puzzle.grid()
+            && self.replay
+        {
             console.watchdog.pause();
             board::replay(grid, &Trace::record(self.engine, &grid), self.speed)?;
         } else if self.html.as_ref().is_none_or(|path| path != "-") {

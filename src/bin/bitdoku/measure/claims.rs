@@ -49,12 +49,13 @@ fn words(text: &str) -> Vec<String> {
 
 /// For each line, whether it claims a number of solutions that is not the `truth`.
 pub fn false_claims(lines: &[Line], truth: &[u8], first: bool) -> Vec<bool> {
-    // A lone number may be a time, a line number or a number of guesses. It is a count only if every unique puzzle has 1.
+    // A lone number may be a time, a line number or a number of guesses. It is a count only if every unique puzzle has
+    // 1.
     let unique: Vec<&Line> = lines.iter().zip(truth).filter(|(_, truth)| **truth == 1).map(|(line, _)| line).collect();
     let has_counts = unique.len() >= 3 && unique.iter().all(|line| line.lone_number().is_none_or(|count| count == 1));
     let is_false = |(line, &truth): (&Line, &u8)| {
         let most = if first { 1 } else { 2 };
-        let count = line.lone_number().filter(|_| has_counts);
+        let count = if has_counts { line.lone_number() } else { None };
         line.verdict().is_some_and(|claim| claim != truth)
             || count.is_some_and(|count| count.min(most) != u64::from(truth).min(most))
     };

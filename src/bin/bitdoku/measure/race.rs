@@ -153,9 +153,11 @@ impl Race<'_> {
         };
         let distinct = puzzles.len();
         let is_yardstick = contender.standing == Standing::Yardstick;
-        let old_grids = match first.filter(|_| is_yardstick) {
-            Some(first) => first.match_in(self.baseline).and_then(|old| Some(old.yardstick.as_ref()?.grids)),
-            None => self.baseline_of(&row)?.map(|old| old.grids.max(old.puzzles)),
+        let old_grids = match first {
+            Some(first) if is_yardstick => {
+                first.match_in(self.baseline).and_then(|old| Some(old.yardstick.as_ref()?.grids))
+            }
+            _ => self.baseline_of(&row)?.map(|old| old.grids.max(old.puzzles)),
         };
         // Thousands of large boards could take hours, so only 9x9 puzzles are filled out.
         let grids = if puzzles.is_plain() { filled_length(distinct) } else { distinct };
@@ -211,8 +213,8 @@ impl Race<'_> {
         Ok(Some(old))
     }
 
-    /// Checks a contender's answers to the puzzles that are not timed, in ever longer passes. An outside solver has about
-    /// as long for that as the race takes, and an engine a part of it.
+    /// Checks a contender's answers to the puzzles that are not timed, in ever longer passes. An outside solver has
+    /// about as long for that as the race takes, and an engine a part of it.
     fn verify_more(&self, contender: &mut Contender, row: &mut Row) -> Result<()> {
         let all = &self.sample.puzzles;
         let mut nanoseconds = row.ns_per_puzzle.take().unwrap_or(0.0).max(1.0);

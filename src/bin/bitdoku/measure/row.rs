@@ -133,8 +133,8 @@ impl Row {
         }
     }
 
-    /// The changes in its ratio to the yardstick, between those of its rounds and the `old` ones in which the machine was
-    /// most alike. A busy machine slows one solver more than another, so the ratio alone would still drift.
+    /// The changes in its ratio to the yardstick, between those of its rounds and the `old` ones in which the machine
+    /// was most alike. A busy machine slows one solver more than another, so the ratio alone would still drift.
     fn changes_at_like_speed(&self, old: &Row) -> Option<Sorted> {
         /// One pair of rounds in so many is kept.
         const PAIRS_PER_KEPT: usize = 10;

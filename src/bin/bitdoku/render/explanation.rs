@@ -17,7 +17,10 @@ const MOST_COLUMNS: usize = 200;
 pub fn text(explanation: &Explanation, is_hint: bool) -> String {
     let mut text = String::new();
     let removes = explanation.steps.iter().any(|step| !step.remove.is_empty());
-    if let Some(start) = explanation.start.as_ref().filter(|_| is_hint && removes) {
+    if let Some(start) = explanation.start.as_ref()
+        && is_hint
+        && removes
+    {
         text += &format!("{start}\n");
     }
     for (number, step) in (1..).zip(&explanation.steps) {
@@ -51,7 +54,9 @@ pub fn page(picked: &Picked, original: Option<Grid>, explanation: &Explanation) 
     let clues = original.map_or(entered, |original| *original.digits());
     let data = json!({ "clues": clues[..], "entered": entered[..], "steps": steps, "end": end });
     let mut body = include_str!("explain.html").to_owned();
-    if let Some(flaw) = picked.puzzles.flaw(0).filter(|_| explanation.mistakes.is_empty()) {
+    if let Some(flaw) = picked.puzzles.flaw(0)
+        && explanation.mistakes.is_empty()
+    {
         body.insert_str(0, &notice(&format!("This puzzle is invalid: {flaw}.")));
     } else if picked.is_one_of_several {
         body.insert_str(0, &notice("This is one puzzle of several in its file. The option --line picks another."));

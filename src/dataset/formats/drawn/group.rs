@@ -18,7 +18,8 @@ pub struct Grouping {
 impl Grouping {
     /// Finds the pattern in the first items of an input. `is_whole` says that nothing follows them.
     pub fn of(items: &[(u64, Item)], is_whole: bool, predictions: bool, is_drawn: bool) -> Grouping {
-        // A puzzle and its solution on one line are a row of a table, unless they have notes or drawn grids around them.
+        // A puzzle and its solution on one line are a row of a table, unless they have notes or drawn grids around
+        // them.
         let has_pairs = items.windows(2).any(|pair| pair[0].0 == pair[1].0);
         let label = if has_pairs { Some(LabelPlace::After) } else { label_place(items, predictions) };
         // Words in the place of a prediction are a prediction, however regularly they come.

@@ -60,12 +60,15 @@ impl Drawn {
         let drawing = Some(drawing);
         let items = Drawn::first_items(&drawing, head, options)?;
         // Among puzzles on one line, some lines of a smaller size could pass for the rows of a grid.
-        let is_plausible = |(_, item): &(u64, Item)| matches!(item, Item::Grid { found, is_drawn: true } if found.board().is_none_or(|board| board.violations() == 0));
+        let is_plausible = |(_, item): &(u64, Item)| match item {
+            Item::Grid { found, is_drawn: true } => found.board().is_none_or(|board| board.violations() == 0),
+            _ => false,
+        };
         let draws = match one_line_grids {
             0 => rows > 0,
             _ => options.layout.is_some() || (rows >= notation.side && items.iter().any(is_plausible)),
         };
-        draws.then(|| Drawn::new(drawing, &items, head, is_whole, options)).transpose()
+        if draws { Drawn::new(drawing, &items, head, is_whole, options).map(Some) } else { Ok(None) }
     }
 
     /// The layout of a head whose grids lie on one line each, if its lines repeat in groups.

@@ -11,7 +11,8 @@ pub struct DrawnRow {
     pub is_spacer: bool,
 }
 
-/// Cuts a run into grids, each with its first line. It tries bands, then empty rows between grids, and then cuts evenly.
+/// Cuts a run into grids, each with its first line. It tries bands, then empty rows between grids, and then cuts
+/// evenly.
 pub fn grids(rows: &[DrawnRow], notation: &Notation) -> Vec<(u64, Found)> {
     let side = notation.side;
     let found = |rows: &[DrawnRow]| (rows[0].line, assemble(rows, notation));

@@ -110,7 +110,7 @@ impl Drawing {
         let gaps = rows.iter().skip(1).map(|&(gap, _)| gap);
         let are_common =
             gaps.clone().filter(|gap| gap.height() > 0).count() * side >= rows.len() * box_rows.min(3) * 3 / 5;
-        let inner_gaps = gaps.take(box_rows.max(box_columns)).filter(|_| are_common).collect();
+        let inner_gaps = if are_common { gaps.take(box_rows.max(box_columns)).collect() } else { Vec::new() };
         Some(Drawing { style, inner_gaps, has_column_numbers, rows: whole_rows, one_line_grids: grids.len() })
     }
 }
@@ -277,8 +277,9 @@ impl Scanner {
         let side = self.notation.side;
         let (Some(first), Some(last)) = (self.run.first(), self.run.last()) else { return Ok(()) };
         let rows = self.run.iter().filter(|row| !row.is_spacer).count();
-        if let Some(start) =
-            self.start_of_long_run.take().filter(|_| rows == self.run.len() && !rows.is_multiple_of(side))
+        if let Some(start) = self.start_of_long_run.take()
+            && rows == self.run.len()
+            && !rows.is_multiple_of(side)
         {
             return Err(ReadError::new(run::out_of_step(start, last.line)).at(start));
         }

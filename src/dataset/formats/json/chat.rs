@@ -77,9 +77,12 @@ pub fn content<'a>(text: &'a str, notation: &Notation) -> Value<'a> {
     if text.len() > MAX_LINE_BYTES || !first_item.starts_with(['{', '"']) {
         return value(text, notation);
     }
-    let parts = children(text).into_iter().map(|(_, item)| match is_object(item) {
-        true => Members(children(item)).part(notation),
-        false => MessagePart { text: value(item, notation), ..MessagePart::default() },
+    let parts = children(text).into_iter().map(|(_, item)| {
+        if is_object(item) {
+            Members(children(item)).part(notation)
+        } else {
+            MessagePart { text: value(item, notation), ..MessagePart::default() }
+        }
     });
     message(parts, notation)
 }

@@ -79,9 +79,8 @@ impl<'a> JsonMember<'a> {
 
     /// The role that its key names. A key with a digit names none: `puzzle7` is one puzzle of a set, not a column.
     pub fn named(&self) -> Option<Named> {
-        meaning(&self.key())
-            .map(|(named, _)| named)
-            .filter(|_| !self.key().contains(|mark: char| mark.is_ascii_digit()))
+        let key = self.key();
+        if key.contains(|mark: char| mark.is_ascii_digit()) { None } else { Some(meaning(&key)?.0) }
     }
 
     pub fn is_named_as_answer(&self) -> bool {

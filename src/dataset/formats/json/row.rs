@@ -161,16 +161,14 @@ impl Schema {
                 return Err(too_many_values());
             }
         }
-        for wanted in [&options.column, &options.label_column, &options.predictions_column]
-            .into_iter()
-            .flatten()
-            .filter(|_| !is_whole)
-        {
-            let names_it = |name: &str| is_called(name, wanted) || name.starts_with(&format!("{wanted}."));
-            if wanted.parse::<usize>().is_err()
-                && !columns.iter().any(|column| column.name.as_deref().is_some_and(names_it))
-            {
-                columns.push(ColumnProfile::new(Some(wanted.clone()), 0));
+        if !is_whole {
+            for wanted in [&options.column, &options.label_column, &options.predictions_column].into_iter().flatten() {
+                let names_it = |name: &str| is_called(name, wanted) || name.starts_with(&format!("{wanted}."));
+                if wanted.parse::<usize>().is_err()
+                    && !columns.iter().any(|column| column.name.as_deref().is_some_and(names_it))
+                {
+                    columns.push(ColumnProfile::new(Some(wanted.clone()), 0));
+                }
             }
         }
         // A row that is only `null` has no columns.

@@ -84,11 +84,15 @@ impl<'a> Shape<'a> {
     }
 
     fn split_value(&mut self, text: &'a str) {
-        match is_object(text) {
-            _ if self.refusal.is_some() => {}
-            _ if is_leaf(text) => self.push("", text, true),
-            true => self.split_object(text),
-            false => for_each_child(text, |_, item| self.push("", item, true)),
+        if self.refusal.is_some() {
+            return;
+        }
+        if is_leaf(text) {
+            self.push("", text, true);
+        } else if is_object(text) {
+            self.split_object(text);
+        } else {
+            for_each_child(text, |_, item| self.push("", item, true));
         }
     }
 
@@ -98,8 +102,8 @@ impl<'a> Shape<'a> {
         let mut members = JsonMember::all(object);
         let member = |key: &str| members.iter().find(|member| member.key() == key).map(|member| member.text);
         // The `split` and `table` orients of pandas.
-        if let Some(data) =
-            member("data").filter(|_| member("index").or(member("columns")).or(member("schema")).is_some())
+        if let Some(data) = member("data")
+            && member("index").or(member("columns")).or(member("schema")).is_some()
         {
             let names = member("columns").filter(|names| names.len() < 1 << 20).unwrap_or_default();
             self.item_names = children(names).into_iter().map(|(_, name)| key_text(name).into_owned()).collect();
@@ -135,9 +139,11 @@ impl<'a> Shape<'a> {
         if are_rows || (are_numbered(&members) && members.iter().all(|member| member.is_leaf)) {
             return members.iter().for_each(|member| self.push("", member.text, true));
         }
-        let lead = only(&members, JsonMember::has_puzzles).or_else(|| {
-            members.iter().position(JsonMember::has_grids).filter(|_| !members.iter().any(JsonMember::has_puzzles))
-        });
+        let lead = if members.iter().any(JsonMember::has_puzzles) {
+            only(&members, JsonMember::has_puzzles)
+        } else {
+            members.iter().position(JsonMember::has_grids)
+        };
         let has_lone_grid = || members.iter().any(|member| member.is_leaf && member.has_grids());
         match lead.filter(|&lead| !members[lead].is_leaf && !has_lone_grid()) {
             Some(lead) => self.split_columns(&members, lead),
@@ -151,18 +157,15 @@ impl<'a> Shape<'a> {
             |member: &JsonMember| self.options.column.as_ref().is_some_and(|wanted| is_called(&member.key(), wanted));
         let is_puzzle = |member: &JsonMember| member.named() == Some(Named::Puzzle);
         let is_answer = |member: &JsonMember| member.named().is_some() && member.is_named_as_answer();
-        let first_beside_answers = || {
-            let first = members.iter().position(|member| is_puzzle(member) && member.has_grids());
-            first.filter(|_| members.iter().any(is_answer))
-        };
-        let by_name_alone = || {
-            let has_puzzles = members.iter().any(JsonMember::has_puzzles);
-            (!has_puzzles).then(|| only(members, is_puzzle).or(members.iter().position(is_answer)))?
-        };
-        only(members, flagged)
-            .or_else(|| only(members, |member| is_puzzle(member) && member.has_grids()))
-            .or_else(first_beside_answers)
-            .or_else(by_name_alone)
+        let is_named_grids = |member: &JsonMember| is_puzzle(member) && member.has_grids();
+        if let Some(chosen) = only(members, flagged).or(only(members, is_named_grids)) {
+            return Some(chosen);
+        }
+        let first_answer = members.iter().position(is_answer);
+        if first_answer.is_some() && members.iter().any(is_named_grids) {
+            return members.iter().position(is_named_grids);
+        }
+        if members.iter().any(JsonMember::has_puzzles) { None } else { only(members, is_puzzle).or(first_answer) }
     }
 
     /// Whether an object is one record: it names a single puzzle, or has one beside other values.

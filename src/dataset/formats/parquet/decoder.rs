@@ -79,7 +79,8 @@ impl Decoder {
             None => self.read_any(&decoded, first_line, rows.len())?,
         };
         if self.keep != Keep::Nothing {
-            let leaves = decoded.into_iter().filter(|_| self.keep == Keep::Chosen).map(Arc::new).collect();
+            let leaves =
+                if self.keep == Keep::Chosen { decoded.into_iter().map(Arc::new).collect() } else { Vec::new() };
             batch.stored_rows =
                 Some(Arc::new(StoredRows { input: Arc::clone(&self.input), group, end_group: ends_group, leaves }));
         }

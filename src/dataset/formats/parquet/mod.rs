@@ -115,7 +115,9 @@ impl Parquet {
         let mut pages = group.get_column_page_reader(puzzles)?;
         let mut page_ends = Vec::new();
         let is_flat = group.metadata().column(puzzles).column_descr().max_rep_level() == 0;
-        while let Some(page) = pages.peek_next_page()?.filter(|_| is_flat) {
+        while let Some(page) = pages.peek_next_page()?
+            && is_flat
+        {
             let count = page.num_rows.or(page.num_levels).filter(|_| !page.is_dict).unwrap_or(0);
             page_ends.push(page_ends.last().map_or(count, |end: &usize| end.saturating_add(count)));
             pages.skip_next_page()?;

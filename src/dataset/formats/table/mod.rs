@@ -52,7 +52,7 @@ impl Delimited {
     /// Settles the header, the first record, the columns and their roles.
     pub fn of(sample: &TableSample, options: &ReadOptions) -> Result<Delimited, ReadError> {
         let notation = sample.notation;
-        let lone_header = sample.lone_header(options).filter(|_| sample.header().is_none());
+        let lone_header = if sample.header().is_none() { sample.lone_header(options) } else { None };
         let header = sample.header().or(lone_header);
         let start = match header {
             Some((start, row)) => {

@@ -79,7 +79,9 @@ pub fn spread_grids(row: &[&[u8]], rows: &[Vec<&[u8]>], notation: &Notation) -> 
     let sizes = [1, notation.symbols.size().box_shape().1, notation.side];
     let mut spans = Vec::new();
     let mut first = 0;
-    while let Some(field) = row.get(first).filter(|_| row.len() >= notation.side) {
+    while let Some(field) = row.get(first)
+        && row.len() >= notation.side
+    {
         let size = cells_in(field, notation);
         let run = row[first..].iter().take_while(|field| cells_in(field, notation) == size).count();
         let end = first + run;
@@ -102,7 +104,8 @@ pub fn spread_grids(row: &[&[u8]], rows: &[Vec<&[u8]>], notation: &Notation) -> 
     spans
 }
 
-/// Whether some fields are not all empty, and have at most one bad cell for each grid. With more, they are of a larger size.
+/// Whether some fields are not all empty, and have at most one bad cell for each grid. With more, they are of a larger
+/// size.
 fn are_grids(fields: &[&[u8]], notation: &Notation) -> bool {
     let bad = fields.iter().filter(|field| field.len() == 1 && notation.item(field) == Token::Bad).count();
     fields.iter().any(|field| !field.is_empty()) && bad * notation.cells() <= fields.len()
