@@ -116,6 +116,12 @@ def test_the_reward_follows_the_trainers_conventions():
         bitdoku.reward([SA], puzzle=[A[1:]])
 
 
+def test_a_worked_example_earns_no_reward_wherever_it_lies():
+    example = f"For example, {A2} gives {bitdoku.solve(A2).solution}."
+    for prompt in [f"{example}\nSolve {A}.", f"Solve {A}.\n{example}"]:
+        assert bitdoku.reward([SA, example], prompts=[prompt] * 2) == [1, 0]
+
+
 def test_a_prompt_may_open_the_reasoning():
     for prompt in ["Solve<|im_start|>assistant\n<think>\n", [{"role": "assistant", "content": "<think>"}]]:
         completions = [f"{SA}\nWait", f"Hm.</think>{SA}"]

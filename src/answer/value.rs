@@ -127,7 +127,9 @@ impl<'a> Value<'a> {
     ///
     /// Several puzzles with no words between them are damage. Without any blanks, a damaged first grid is taken, or
     /// else the last grid. With `needs_blanks`, a complete grid among words is no puzzle.
-    pub fn puzzle(self, needs_blanks: bool, notation: &Notation) -> Reading {
+    ///
+    /// A text that `is_prompt` cannot hold its own answer, so a puzzle that it solves is an example wherever it lies.
+    pub fn puzzle(self, needs_blanks: bool, is_prompt: bool, notation: &Notation) -> Reading {
         if let Value::Cells(found) = self {
             return found.reading;
         }
@@ -140,7 +142,9 @@ impl<'a> Value<'a> {
             return Err(Fault::Other(format!("{puzzles} puzzles in one record; give each a row of its own")));
         }
         let is_template = |found: &Found| found.board().is_some_and(|board| board.clue_count() == 0);
-        let last_with_clues = grids.iter().rposition(|found| found.has_blanks && !is_template(found));
+        let has_clues = |found: &Found| found.has_blanks && !is_template(found);
+        let asked = if is_prompt { last_unsolved(&grids, has_clues) } else { None };
+        let last_with_clues = asked.or_else(|| grids.iter().rposition(has_clues));
         if let Some(last) = last_with_clues.or_else(|| grids.iter().rposition(is_template)) {
             return grids.swap_remove(last).reading;
         }
@@ -199,6 +203,21 @@ impl<'a> Value<'a> {
     fn is_cell_sized(&self) -> bool {
         matches!(self, Value::Null | Value::Number(_)) || self.text().is_some_and(|text| text.len() <= "null".len())
     }
+}
+
+/// The index of the last grid that `is_puzzle`, and that the next complete grid does not solve.
+fn last_unsolved(grids: &[Found], is_puzzle: impl Fn(&Found) -> bool) -> Option<usize> {
+    let mut solution = None;
+    for (index, found) in grids.iter().enumerate().rev() {
+        if !found.has_blanks {
+            solution = found.board();
+        }
+        let is_solved = solution.zip(found.board()).is_some_and(|(solution, puzzle)| solution.solves(puzzle));
+        if is_puzzle(found) && !is_solved {
+            return Some(index);
+        }
+    }
+    None
 }
 
 fn grids_of_text(text: &[u8], notation: &Notation) -> Vec<Found> {

@@ -107,6 +107,16 @@ fn a_grid_is_found_inside_text() {
 }
 
 #[test]
+fn a_worked_example_after_the_puzzle_is_not_what_is_scored() {
+    let solved_example = pipe("solve", A2).out;
+    let prompt = format!("Solve {A}.\nFor example, {A2} gives {solved_example}");
+    for (prediction, solved) in [(SA, 2), (&solved_example, 0)] {
+        let rows = format!("{}\n", json!({"prompt": prompt, "prediction": prediction})).repeat(2);
+        assert_eq!(report(&pipe("score - --json", rows).out)["right_puzzles"], solved);
+    }
+}
+
+#[test]
 fn one_bad_cell_in_a_prediction_costs_that_cell() {
     let scratch = Scratch::new().with("test.txt", lines(&[A; 2]));
     let mut numbers: Vec<i32> = SA.bytes().map(|digit| i32::from(digit - b'0')).collect();

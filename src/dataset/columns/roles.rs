@@ -27,6 +27,7 @@ pub struct Roles {
     /// The same with the offset of the predictions.
     predictions_notation: Notation,
     answer_tag: Option<String>,
+    is_scored: bool,
 }
 
 impl Roles {
@@ -43,6 +44,7 @@ impl Roles {
                 options.predictions_offset.unwrap_or(options.offset),
             ),
             answer_tag: options.answer_tag.clone(),
+            is_scored: options.predictions != Predictions::Nowhere,
             ..Roles::default()
         }
     }
@@ -60,17 +62,16 @@ impl Roles {
         if options.predictions == Predictions::Beside && roles.prediction.is_none() {
             roles.prediction = Some(roles.choose_prediction(false)?.ok_or_else(Roles::no_predictions)?);
         }
-        let is_scored = options.predictions != Predictions::Nowhere;
         if !options.labels {
             roles.label = None;
         } else if roles.label.is_none() {
-            roles.label = roles.choose_label(is_scored)?;
+            roles.label = roles.choose_label()?;
         }
         if options.labels && roles.label.is_none() {
             roles.vacant =
                 roles.chooser(Role::Label).matching(&|column| column.is_empty() && !column.is_named_as_answer());
         }
-        if is_scored {
+        if roles.is_scored {
             roles.prompt = roles.choose_prompt();
         }
         Ok(roles)
@@ -139,14 +140,14 @@ impl Roles {
 
     /// A prediction is never the label. A model's turn is, in data for training, and so is a solution that follows the
     /// puzzle in its own column.
-    fn choose_label(&self, is_scored: bool) -> Result<Option<usize>, ReadError> {
+    fn choose_label(&self) -> Result<Option<usize>, ReadError> {
         let chooser = self.chooser(Role::Label);
         let fits = |column: &ColumnProfile| column.holds_solutions() && column.named(Named::Prediction).is_none();
         if let Some(index) = chooser.by_name(Named::Label, &fits)? {
             return Ok(Some(index));
         }
         let fitting = chooser.by_contents(&fits)?;
-        if fitting.is_some() || is_scored {
+        if fitting.is_some() || self.is_scored {
             return Ok(fitting);
         }
         let reply = chooser.by_contents(&|column| column.is_reply() && column.has_grids())?;
@@ -279,7 +280,7 @@ impl Roles {
             batch.groups.push(String::from_utf8_lossy(value_of(group).text().unwrap_or_default()).into_owned());
         }
         let puzzle = match self.puzzle {
-            Some(index) => value_of(index).puzzle(self.columns[index].holds_puzzles(), notation),
+            Some(index) => value_of(index).puzzle(self.columns[index].holds_puzzles(), self.is_scored, notation),
             None => Err(Fault::Missing),
         };
         batch.push(line, puzzle, || {

@@ -82,7 +82,7 @@ impl Message {
         let notation = &Notation::new(symbols, 0);
         let value = self.value(notation);
         let is_bare_grid = value.content(notation).is_grid() && !value.has_words(notation);
-        let puzzle = value.puzzle(true, notation);
+        let puzzle = value.puzzle(true, true, notation);
         let is_sound = |board: Puzzle| board.violations() == 0 && board.clue_count() + 1 >= notation.side;
         (is_bare_grid || puzzle.as_ref().is_ok_and(|board| is_sound(board.view()))).then_some(puzzle)
     }

@@ -209,7 +209,7 @@ impl Scanner {
         let mut grids = if self.drawing.is_some() { grids_of(line, notation) } else { value.grids(notation) };
         if grids.len() > 1 {
             let label = value.answer_after_puzzle(notation);
-            grids = [Found::from(value.puzzle(label.is_some(), notation))].into_iter().chain(label).collect();
+            grids = [Found::from(value.puzzle(label.is_some(), false, notation))].into_iter().chain(label).collect();
         }
         if !grids.is_empty() || self.drawing.is_some() || line.trim_ascii().is_empty() {
             return grids.into_iter().map(|found| Item::Grid { found, is_drawn: false }).collect();
