@@ -78,6 +78,27 @@ fn an_output_replaces_its_input_only_if_it_keeps_the_rows() {
 }
 
 #[test]
+fn a_file_that_is_replaced_keeps_its_titles_and_comments() {
+    let filler = format!("# {A2}\n").repeat(10_000);
+    let five = pipe("generate 5 --seed 1", "").out;
+    let list = format!("My own easy ones\n# CC BY\n{five}Two more\n{A}\n// later\n{A2}\n{filler}");
+    let table = format!("# CC BY\r\nid,puzzle\r\n7,{A}\r\n# the end\r\n");
+    let objects = format!("# CC BY\n{{\"puzzle\":\"{A}\"}}\n# more\n{{\"puzzle\":\"{A2}\"}}\n");
+    for (name, text) in [("a.txt", list), ("a.csv", table), ("a.jsonl", objects)] {
+        let scratch = Scratch::new().with(name, &text);
+        assert!(!scratch.run(&format!("dedupe {name}")).out.contains("CC BY"));
+        for command in [format!("dedupe {name} --exact -o {name}"), format!("check {name} --keep {name}")] {
+            scratch.run(&command).exits(0);
+            assert!(scratch.read(name) == text, "{command}");
+        }
+        let solutions = scratch.run(&format!("solve {name}")).out;
+        scratch.run(&format!("solve {name} --keep-columns -o {name}")).exits(0);
+        assert_eq!(scratch.read(name).lines().count(), text.lines().count());
+        assert_eq!(scratch.run(&format!("solve {name}")).exits(0).out, solutions);
+    }
+}
+
+#[test]
 fn one_of_several_solutions_is_reported_where_no_status_can_stand() {
     pipe("solve -o a.npy", lines(&[A, M])).exits(1).says(&["stdin:2: multiple solutions"]);
     pipe("solve -o a.npy --first", M).exits(0);

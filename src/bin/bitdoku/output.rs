@@ -93,7 +93,8 @@ impl Output {
                 name.report_format(Some(format), &[format])?;
             }
             let Target { outlet, file } = Target::open(path, is_one_of_several)?;
-            Ok(Output { path: path.to_owned(), writer: Writer::new(outlet, name), file })
+            let writer = Writer::new(outlet, name).keep_notes(sources.is_replaced_by(path));
+            Ok(Output { path: path.to_owned(), writer, file })
         };
         open().with_context(|| failure(path))
     }

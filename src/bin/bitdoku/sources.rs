@@ -22,6 +22,10 @@ impl<'a> Sources<'a> {
         self
     }
 
+    pub fn is_replaced_by(&self, output: &Path) -> bool {
+        self.puzzles.iter().any(|input| includes(input, output))
+    }
+
     /// An output may take the place of one whole file of puzzles, if it `keeps_rows`, and of nothing else.
     pub fn refuse_loss(&self, output: &Path, keeps_rows: bool) -> Result<()> {
         let name = shown(output);

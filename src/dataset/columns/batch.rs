@@ -28,8 +28,10 @@ pub struct Batch {
     pub(crate) has_numbers: bool,
     /// Where each record lies in `text`, if the rows of a text are kept.
     pub(crate) spans: Vec<Range<usize>>,
+    /// Where the rows lie that are no record.
+    pub(crate) skipped_spans: Vec<Range<usize>>,
     pub(crate) text: Vec<u8>,
-    /// The same for a binary format, as that format has it.
+    /// The kept rows of a binary format, as that format has them.
     #[cfg_attr(not(feature = "parquet"), expect(dead_code))]
     pub(crate) stored_rows: Option<Arc<dyn Any + Send + Sync>>,
     pub(crate) progress: u64,

@@ -211,8 +211,10 @@ impl<R: RowReader> Parser<R> {
                 }
             }
             let Some(row) = self.rows.read_row(&text[at..], ends_input, lines, &mut batch)? else { break };
-            if self.keeps_text && batch.spans.len() < batch.len() {
-                batch.spans.push(at..at + row.bytes as usize);
+            if self.keeps_text {
+                let is_record = batch.spans.len() < batch.len();
+                let spans = if is_record { &mut batch.spans } else { &mut batch.skipped_spans };
+                spans.push(at..at + row.bytes as usize);
             }
             at += row.bytes as usize;
             lines += row.lines;

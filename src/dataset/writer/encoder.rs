@@ -1,6 +1,7 @@
 //! The part of writing that any thread can do.
 
 use std::io;
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::arrays::{ArrayLayout, ArrayRows};
@@ -10,6 +11,7 @@ use super::name::Format;
 #[cfg(feature = "parquet")]
 use super::parquet::{ParquetLayout, ParquetRows};
 use super::{refuse, text};
+use crate::answer::lines::without_ending;
 use crate::dataset::columns::Batch;
 use crate::dataset::formats::json::JsonLines;
 use crate::puzzle::{Column, Echo, Puzzles, Table};
@@ -20,6 +22,7 @@ pub struct Encoder {
     codec: Option<Codec>,
     /// Which of `puzzle` and `solution` a chosen record is written with.
     record_columns: Vec<&'static str>,
+    keeps_notes: bool,
 }
 
 /// How the rows of one input are written.
@@ -89,8 +92,8 @@ impl Encoding {
 }
 
 impl Encoder {
-    pub(super) fn new(encoding: Encoding, codec: Option<Codec>) -> Encoder {
-        Encoder { encoding, codec, record_columns: Vec::new() }
+    pub(super) fn new(encoding: Encoding, codec: Option<Codec>, keeps_notes: bool) -> Encoder {
+        Encoder { encoding, codec, record_columns: Vec::new(), keeps_notes }
     }
 
     pub(super) fn of_records(self, columns: &Table) -> Encoder {
@@ -121,24 +124,39 @@ impl Encoder {
         self.encode(&table, batch)
     }
 
+    /// Where the titles and comments lie that are to be written. A repeated header is not among them.
+    fn notes(&self, batch: &Batch) -> Vec<Range<usize>> {
+        let header = match &self.encoding {
+            Encoding::KeptTable(kept) if self.keeps_notes => kept.table.header.as_ref(),
+            Encoding::KeptJson { .. } if self.keeps_notes => None,
+            _ => return Vec::new(),
+        };
+        let is_header = |row: &[u8]| header.is_some_and(|(_, header)| without_ending(header) == without_ending(row));
+        let is_wanted = |row: &[u8]| kept::is_note(row) && !is_header(row);
+        batch.skipped_spans.iter().filter(|&span| is_wanted(&batch.text[span.clone()])).cloned().collect()
+    }
+
     /// Encodes a table whose records are those of `batch`.
     ///
     /// # Errors
     /// If rows are kept but were not read with [`keep`](crate::dataset::ReadOptions::keep), or one cannot be rewritten.
     pub fn encode(&self, table: &Table, batch: &Batch) -> io::Result<Chunk> {
+        let notes = self.notes(batch);
         let text = match &self.encoding {
-            _ if table.source_rows.is_empty() => return Ok(Chunk(Encoded::Nothing)),
+            _ if table.source_rows.is_empty() && notes.is_empty() => return Ok(Chunk(Encoded::Nothing)),
             Encoding::Nothing => return Ok(Chunk(Encoded::Nothing)),
             Encoding::Arrays(layout) => return Ok(Chunk(Encoded::Arrays(layout.encode(table, batch)))),
             #[cfg(feature = "parquet")]
             Encoding::Parquet(layout) => return Ok(Chunk(Encoded::Parquet(layout.encode(table, batch)?))),
             Encoding::Text { format, .. } => text::encode(*format, table, batch),
-            Encoding::KeptTable(kept) => {
-                kept::encode(table, batch, 0, |text, body, changes, row| kept.push_row(text, body, changes, row))?
-            }
-            Encoding::KeptJson { lines, offset } => kept::encode(table, batch, *offset, |text, body, changes, row| {
-                kept::push_json_row(text, lines, body, changes, row)
+            Encoding::KeptTable(kept) => kept::encode(table, batch, notes, 0, |text, body, changes, row| {
+                kept.push_row(text, body, changes, row)
             })?,
+            Encoding::KeptJson { lines, offset } => {
+                kept::encode(table, batch, notes, *offset, |text, body, changes, row| {
+                    kept::push_json_row(text, lines, body, changes, row)
+                })?
+            }
         };
         let is_plain = matches!(self.encoding, Encoding::Text { format: Format::Line | Format::Csv | Format::Tsv, .. });
         let is_digits = is_plain && matches!(table.columns.first(), Some((_, Column::Grids(_))));

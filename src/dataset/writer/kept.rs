@@ -27,18 +27,24 @@ pub struct Changes<'a> {
 /// New text for a part of a row.
 type Edit = (Range<usize>, Vec<u8>);
 
-/// The row of each result of `table`, as `push_row` appends it. That gets the row without its ending.
+/// The row of each result of `table`, as `push_row` appends it. That gets the row without its ending. The `notes`,
+/// which are parts of the batch's text, keep their places among the rows.
 pub fn encode(
     table: &Table,
     batch: &Batch,
+    notes: Vec<Range<usize>>,
     offset: i64,
     push_row: impl Fn(&mut Vec<u8>, &[u8], &Changes, usize) -> io::Result<()>,
 ) -> io::Result<Vec<u8>> {
     let notation = Notation::new(batch.records.puzzles.symbols(), 0);
     let changes = Changes { added: added_columns(table), new_grids: new_grids(table), notation, offset };
     let mut text = Vec::with_capacity(table.source_rows.len() * 300);
+    let mut notes = notes.into_iter().peekable();
     for (row, &source) in table.source_rows.iter().enumerate() {
         let Some(span) = batch.spans.get(source as usize) else { return refuse("the input's rows were not kept") };
+        while let Some(note) = notes.next_if(|note| note.start < span.start) {
+            text.extend_from_slice(&batch.text[note]);
+        }
         let source_row = &batch.text[span.clone()];
         if changes.added.is_empty() {
             text.extend_from_slice(without_ending(source_row));
@@ -47,7 +53,16 @@ pub fn encode(
         }
         text.extend_from_slice(ending(source_row));
     }
+    for note in notes {
+        text.extend_from_slice(without_ending(&batch.text[note.clone()]));
+        text.extend_from_slice(ending(&batch.text[note]));
+    }
     Ok(text)
+}
+
+/// Whether a row that is no record is worth keeping. A count of the records would go stale.
+pub fn is_note(row: &[u8]) -> bool {
+    !row.trim_ascii().iter().all(u8::is_ascii_digit)
 }
 
 /// The ending of a row, or the one to give it.
@@ -109,14 +124,18 @@ pub struct KeptTable {
     pub table: Arc<Delimited>,
     /// For each result, the column that it replaces, if the table has one of its name.
     replaced: Vec<Option<usize>>,
+    /// All that goes above the first record.
     pub header: Vec<u8>,
 }
 
 impl KeptTable {
-    pub fn new(table: &Arc<Delimited>, columns: &Table) -> KeptTable {
+    pub fn new(table: &Arc<Delimited>, columns: &Table, keeps_notes: bool) -> KeptTable {
         let added = added_columns(columns);
         let replaced: Vec<_> = added.iter().map(|(name, _)| table.column_named(name)).collect();
         let mut header = Vec::new();
+        if keeps_notes {
+            header.extend(table.title_rows.iter().filter(|row| is_note(row)).flatten());
+        }
         if let Some((_, row)) = &table.header {
             header.extend_from_slice(without_ending(row));
             if !added.is_empty() {

@@ -58,6 +58,7 @@ pub struct Writer {
     first: Option<Encoding>,
     /// Whether `first` came from an input without rows. If so, the next input's takes its place.
     is_provisional: bool,
+    keeps_notes: bool,
 }
 
 enum OutputFile {
@@ -80,7 +81,13 @@ impl Writer {
             Some(format @ (Format::Npy | Format::Npz)) => OutputFile::Arrays(ArrayFile::new(out, format)),
             _ => OutputFile::Text(TextFile::new(out, name.codec)),
         };
-        Writer { name, file, first: None, is_provisional: false }
+        Writer { name, file, first: None, is_provisional: false, keeps_notes: false }
+    }
+
+    /// Whether kept rows of text bring their titles and comments along, as they must if the output replaces the input.
+    #[must_use]
+    pub fn keep_notes(self, keeps_notes: bool) -> Writer {
+        Writer { keeps_notes, ..self }
     }
 
     /// Its name.
@@ -128,7 +135,7 @@ impl Writer {
     pub fn begin_kept(&mut self, format: Option<Format>, columns: &Table, input: &Reader) -> io::Result<Encoder> {
         if !self.can_keep(format, input) {
             if input.is_empty {
-                return Ok(Encoder::new(Encoding::Nothing, None));
+                return Ok(Encoder::new(Encoding::Nothing, None, false));
             }
             let format = input.plan().format;
             return refuse(format_args!(
@@ -143,7 +150,7 @@ or Parquet to a .parquet file; this input's format is \"{format}\", and the outp
             return refuse(respell::NOT_BARE);
         }
         let encoding = match &input.rows {
-            RowFormat::Table(table) => Encoding::KeptTable(Arc::new(KeptTable::new(table, columns))),
+            RowFormat::Table(table) => Encoding::KeptTable(Arc::new(KeptTable::new(table, columns, self.keeps_notes))),
             RowFormat::JsonLines(lines) => {
                 Encoding::KeptJson { lines: Arc::clone(lines), offset: input.options.offset }
             }
@@ -204,7 +211,7 @@ or Parquet to a .parquet file; this input's format is \"{format}\", and the outp
                 self.is_provisional = is_empty;
             }
         }
-        Ok(Encoder::new(encoding, self.name.codec))
+        Ok(Encoder::new(encoding, self.name.codec, self.keeps_notes))
     }
 
     /// Writes the chosen rows of an `input` that is one NumPy file, just as that has them. Otherwise it writes nothing,

@@ -40,6 +40,8 @@ pub struct Delimited {
     start: Extent,
     /// The titles and comments before the first record.
     titles: Skips,
+    /// Their rows, with the endings.
+    pub title_rows: Vec<Vec<u8>>,
     /// Whether it has only a header.
     is_empty: bool,
     /// A list that opens with a title may have more of them between its puzzles.
@@ -62,10 +64,12 @@ impl Delimited {
             None => sample.first_record(options).ok_or_else(ReadError::unreadable)?,
         };
         let mut titles = Skips::default();
+        let mut title_rows = Vec::new();
         let mut opens_with_title = false;
         for (place, row) in
             sample.rows().take_while(|(row, _)| row.bytes < header.map_or(start, |(start, _)| start).bytes)
         {
+            title_rows.push(row.to_vec());
             let row = without_ending(row);
             titles.add_line(place.lines, row, notation);
             opens_with_title |= !is_decoration(row, notation) && is_title(row, notation);
@@ -89,6 +93,7 @@ impl Delimited {
             header: header.map(|(start, row)| (start.lines, row.to_vec())),
             start,
             titles,
+            title_rows,
             is_empty,
             has_titles: match lone_header {
                 // The header may really be the first of several titles, with the next one past the sample.
