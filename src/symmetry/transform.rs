@@ -125,7 +125,7 @@ fn random_lines(side: usize, width: usize, step: usize, random: &mut Random) -> 
     let bands = &mut [0, 1, 2, 3, 4][..side / width];
     random.shuffle(bands);
     let mut lines = [0; MOST_DIGITS];
-    for (band, members) in bands.iter().zip(lines.chunks_mut(width)) {
+    for (band, members) in bands.iter().zip(lines.chunks_exact_mut(width)) {
         for (offset, line) in members.iter_mut().enumerate() {
             *line = ((band * width + offset) * step) as u16;
         }
