@@ -117,7 +117,7 @@ def test_the_reward_follows_the_trainers_conventions():
 
 
 def test_a_worked_example_earns_no_reward_wherever_it_lies():
-    example = f"For example, {A2} gives {bitdoku.solve(A2).solution}."
+    example = f"For example, {A2} gives {bitdoku.solve(A2).solutions}."
     for prompt in [f"{example}\nSolve {A}.", f"Solve {A}.\n{example}"]:
         assert bitdoku.reward([SA, example], prompts=[prompt] * 2) == [1, 0]
 
